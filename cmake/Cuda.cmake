@@ -1,0 +1,38 @@
+# Enables the CUDA language if a toolkit that compiles C++20 is found, and sets CUSCOPE_HAS_CUDA.
+set(CUSCOPE_HAS_CUDA OFF)
+if(NOT CUSCOPE_USE_CUDA)
+    return()
+endif()
+
+find_package(CUDAToolkit 12.0 QUIET)
+if(NOT CUDAToolkit_FOUND)
+    message(NOTICE "No CUDA Toolkit 12.0 or later was found, so this build has the CPU back end only.\n"
+                   "Get one from https://developer.nvidia.com/cuda-downloads, put its nvcc on PATH,\n"
+                   "delete ${PROJECT_BINARY_DIR} and build again.")
+    return()
+endif()
+
+# Machine code for the GPUs that are present; with none, PTX that the driver compiles for Turing and later.
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+                    OUTPUT_VARIABLE capabilities RESULT_VARIABLE failed ERROR_QUIET)
+    string(REPLACE "." "" capabilities "${capabilities}")
+    string(REGEX MATCHALL "[0-9]+" architectures "${capabilities}")
+    if(failed OR NOT architectures)
+        set(architectures 75-virtual)
+    endif()
+    list(REMOVE_DUPLICATES architectures)
+    set(CMAKE_CUDA_ARCHITECTURES "${architectures}" CACHE STRING "CUDA architectures")
+endif()
+
+if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
+    set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE})
+endif()
+enable_language(CUDA)
+
+# CMake before 3.25.2 does not know that nvcc has C++20.
+if(NOT CMAKE_CUDA20_STANDARD_COMPILE_OPTION)
+    set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+    set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+endif()
+set(CUSCOPE_HAS_CUDA ON)

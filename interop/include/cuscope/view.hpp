@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace cuscope {
+
+/// Element types. A `boolean` is one byte, and true unless it is zero.
+enum class Type { boolean, u8, i8, u16, i16, u32, i32, u64, i64, f16, bf16, f32, f64 };
+
+/// Bytes in one element.
+int sizeOf(Type type);
+
+/// "bool", "u8", "f32" and so on.
+std::string_view nameOf(Type type);
+
+/// Where memory is. Managed memory counts as `device`.
+enum class Memory { host, device };
+
+/// A size in texels.
+struct Extent {
+    std::int64_t x = 1;
+    std::int64_t y = 1;
+    std::int64_t z = 1;
+
+    constexpr std::int64_t count() const { return x * y * z; }
+
+    friend constexpr bool operator==(const Extent& a, const Extent& b) {
+        return a.x == b.x && a.y == b.y && a.z == b.z;
+    }
+    friend constexpr bool operator!=(const Extent& a, const Extent& b) { return !(a == b); }
+};
+
+/// Bytes from a sample to its neighbour along each axis. Zero broadcasts; a negative stride reverses.
+struct Strides {
+    std::int64_t x = 0;
+    std::int64_t y = 0;
+    std::int64_t z = 0;
+    std::int64_t channel = 0;
+};
+
+/// Samples that someone else owns. Row 0 is the top. The pointer and the strides are multiples of the element size.
+struct View {
+    const void* data = nullptr;  ///< Channel 0 of texel (0, 0, 0).
+    Type type = Type::u8;
+    Extent size;
+    int channels = 1;  ///< 1 to 4.
+    Strides strides;
+    Memory memory = Memory::device;
+
+    /// Interleaved channels, with no padding.
+    static View packed(const void* data, Type type, Extent size, int channels, Memory memory = Memory::device);
+
+    /// Interleaved channels, with rows `pitch` bytes apart.
+    static View pitched(const void* data, Type type, Extent size, int channels, std::int64_t pitch,
+                        Memory memory = Memory::device);
+
+    /// One channel after another, as in a CHW tensor.
+    static View planar(const void* data, Type type, Extent size, int channels, Memory memory = Memory::device);
+
+    /// The `width` by `height` texels from (x, y) on, of every slice.
+    View crop(std::int64_t x, std::int64_t y, std::int64_t width, std::int64_t height) const;
+
+    View slice(std::int64_t z) const;
+    View channel(int index) const;
+
+    /// The rows in reverse order, for bottom-up data.
+    View flipped() const;
+
+    /// The channels in reverse order, for BGR data.
+    View reversedChannels() const;
+
+    constexpr const void* address(std::int64_t x, std::int64_t y, std::int64_t z = 0, int c = 0) const {
+        return static_cast<const char*>(data) + (x * strides.x + y * strides.y + z * strides.z + c * strides.channel);
+    }
+};
+
+/// The sample values that become black and white. `lo` above `hi` inverts.
+struct Range {
+    double lo = 0;
+    double hi = 1;
+};
+
+}  // namespace cuscope

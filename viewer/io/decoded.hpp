@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cuscope/video_frame.hpp>
+#include <cuscope/view.hpp>
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+namespace cuscope::io {
+
+enum class Kind { image, volume, points };
+
+/// What a file holds, in its own type, and what the file says about showing it.
+struct Decoded {
+    Kind kind = Kind::image;
+
+    /// The first item. An image has one slice; points are one row, with a channel for each coordinate.
+    View view;
+
+    /// A batch is several items like `view`, `itemStride` bytes apart.
+    std::int64_t items = 1;
+    std::int64_t itemStride = 0;
+
+    /// Keeps the samples alive.
+    std::shared_ptr<const void> storage;
+
+    /// Set in place of `view` by a file that holds YCbCr, which takes a kernel to turn into colours.
+    std::optional<VideoFrame> video;
+
+    /// The last channel is straight alpha: opaque at an integer type's maximum, or at 1.
+    bool alpha = false;
+
+    /// The samples are linear light, and are sRGB-encoded for display.
+    bool linearLight = false;
+
+    /// Black and white, where the format defines them. Otherwise they follow from the type and the values.
+    std::optional<Range> range;
+
+    /// Millimetres between texel centres.
+    std::array<double, 3> spacing{1, 1, 1};
+
+    /// How the file was read, for the user: "PNG", or "NumPy (3, 300, 451) as CHW".
+    std::string reading;
+};
+
+}  // namespace cuscope::io
