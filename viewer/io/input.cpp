@@ -1,0 +1,74 @@
+#include "viewer/io/input.hpp"
+
+#include <cuscope/error.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <ios>
+
+namespace cuscope::io {
+
+void throwTruncated() { throw InputError("the file is truncated"); }
+
+void throwDamaged(std::string_view format, std::string_view cause) {
+    throw InputError(fmt::format("the {} file is damaged: {}", format, cause));
+}
+
+Input::Input(std::streambuf& buffer) : buffer_(buffer), size_(buffer.pubseekoff(0, std::ios::end, std::ios::in)) {
+    if (size_ < 0 || buffer_.pubseekpos(0, std::ios::in) != 0) throw InputError("the file has no definite size");
+}
+
+void Input::seek(std::int64_t position) {
+    if (position == position_) return;
+    if (position < 0 || position > size_ || buffer_.pubseekpos(position, std::ios::in) != position) throwTruncated();
+    position_ = position;
+}
+
+void Input::skip(std::int64_t count) {
+    if (count > remaining()) throwTruncated();
+    // A seek drops the stream's buffer, which costs more than reading a little.
+    std::array<char, 1024> discarded;
+    if (count <= std::ssize(discarded)) {
+        read(discarded.data(), count);
+    } else {
+        seek(position_ + count);
+    }
+}
+
+void Input::read(void* destination, std::int64_t count) {
+    if (readSome(destination, count) != count) throwTruncated();
+}
+
+std::string Input::text(std::int64_t count) {
+    if (count < 0 || count > remaining()) throwTruncated();
+    std::string bytes(count, '\0');
+    read(bytes.data(), count);
+    return bytes;
+}
+
+std::int64_t Input::readSome(void* destination, std::int64_t count) noexcept {
+    try {
+        const auto got =
+            buffer_.sgetn(static_cast<char*>(destination), std::clamp<std::int64_t>(count, 0, remaining()));
+        position_ += got;
+        return got;
+    } catch (const std::exception&) {
+        return 0;
+    }
+}
+
+std::uint32_t Input::little(int bytes) {
+    std::uint32_t value = 0;
+    for (int i = 0; i < bytes; ++i) value |= std::uint32_t{byte()} << (8 * i);
+    return value;
+}
+
+std::uint32_t Input::big(int bytes) {
+    std::uint32_t value = 0;
+    for (int i = 0; i < bytes; ++i) value = value << 8 | byte();
+    return value;
+}
+
+}  // namespace cuscope::io

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <streambuf>
+#include <string>
+#include <string_view>
+
+namespace cuscope::io {
+
+/// Throws the InputError for a file that ends before its format allows.
+[[noreturn]] void throwTruncated();
+
+/// Throws the InputError for a file that breaks its format's rules.
+[[noreturn]] void throwDamaged(std::string_view format, std::string_view cause);
+
+/// A cursor over a file, or over bytes in memory. Going past the end throws, so a parser need not check.
+class Input {
+public:
+    static constexpr int end = std::streambuf::traits_type::eof();
+
+    /// `buffer` is seekable, and outlives this.
+    explicit Input(std::streambuf& buffer);
+    Input(const Input&) = delete;
+    Input& operator=(const Input&) = delete;
+
+    std::int64_t size() const { return size_; }
+    std::int64_t position() const { return position_; }
+    std::int64_t remaining() const { return size_ - position_; }
+
+    void seek(std::int64_t position);
+    void skip(std::int64_t count);
+
+    void read(void* destination, std::int64_t count);
+    std::string text(std::int64_t count);
+
+    /// Reads up to `count` bytes and returns how many. It never throws, so a C library may call it.
+    std::int64_t readSome(void* destination, std::int64_t count) noexcept;
+
+    /// The next byte, or `end`. The cursor stays.
+    int peek() { return position_ < size_ ? buffer_.sgetc() : end; }
+
+    std::uint8_t byte() {
+        if (peek() == end) throwTruncated();
+        ++position_;
+        return static_cast<std::uint8_t>(buffer_.sbumpc());
+    }
+
+    /// An unsigned integer of up to four bytes, least or most significant first.
+    std::uint32_t little(int bytes);
+    std::uint32_t big(int bytes);
+
+private:
+    std::streambuf& buffer_;
+    std::int64_t size_;
+    std::int64_t position_ = 0;
+};
+
+}  // namespace cuscope::io

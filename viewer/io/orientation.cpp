@@ -1,0 +1,77 @@
+#include "viewer/io/orientation.hpp"
+
+#include <libexif/exif-data.h>
+
+#include <algorithm>
+#include <cstring>
+#include <memory>
+#include <string>
+#include <utility>
+
+namespace cuscope::io {
+namespace {
+
+View transposed(View view) {
+    std::swap(view.size.x, view.size.y);
+    std::swap(view.strides.x, view.strides.y);
+    return view;
+}
+
+View mirrored(const View& view) { return transposed(transposed(view).flipped()); }
+
+View turned(const View& stored, Orientation orientation) {
+    switch (orientation) {
+        case Orientation::topLeft: break;
+        case Orientation::topRight: return mirrored(stored);
+        case Orientation::bottomRight: return mirrored(stored).flipped();
+        case Orientation::bottomLeft: return stored.flipped();
+        case Orientation::leftTop: return transposed(stored);
+        case Orientation::rightTop: return mirrored(transposed(stored));
+        case Orientation::rightBottom: return mirrored(transposed(stored)).flipped();
+        case Orientation::leftBottom: return transposed(stored).flipped();
+    }
+    return stored;
+}
+
+}  // namespace
+
+Orientation orientationNumbered(int number) {
+    return number >= 1 && number <= 8 ? static_cast<Orientation>(number) : Orientation::topLeft;
+}
+
+Orientation exifOrientation(std::string_view block) {
+    if (block.empty()) return Orientation::topLeft;
+    const std::string marked = std::string("Exif\0\0", 6).append(block);
+    const std::unique_ptr<ExifData, decltype(&exif_data_unref)> exif(
+        exif_data_new_from_data(reinterpret_cast<const unsigned char*>(marked.data()), marked.size()),
+        &exif_data_unref);
+    // The other directories describe the thumbnail and the camera.
+    const ExifEntry* entry = exif ? exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
+    if (entry == nullptr || entry->size < 2) return Orientation::topLeft;
+    const ExifByteOrder order = exif_data_get_byte_order(exif.get());
+    const bool wide = entry->format == EXIF_FORMAT_LONG && entry->size >= 4;
+    return orientationNumbered(wide ? exif_get_slong(entry->data, order) : exif_get_short(entry->data, order));
+}
+
+Raster upright(const Raster& stored, Orientation orientation) {
+    if (orientation == Orientation::topLeft) return stored;
+    const View source = turned(stored.view(), orientation);
+    Raster result({source.type, source.size, source.channels});
+    const std::int64_t texel = source.channels * sizeOf(source.type);
+
+    // A transposing copy touches one source row for each column, so a band of columns keeps those rows in cache.
+    constexpr std::int64_t band = 128;
+    for (std::int64_t z = 0; z < source.size.z; ++z) {
+        for (std::int64_t left = 0; left < source.size.x; left += band) {
+            const std::int64_t right = std::min(left + band, source.size.x);
+            for (std::int64_t y = 0; y < source.size.y; ++y) {
+                std::byte* row = result.row(y, z);
+                for (std::int64_t x = left; x < right; ++x)
+                    std::memcpy(row + x * texel, source.address(x, y, z), texel);
+            }
+        }
+    }
+    return result;
+}
+
+}  // namespace cuscope::io

@@ -1,0 +1,86 @@
+#include "viewer/io/raster.hpp"
+
+#include <cuscope/error.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <string_view>
+#include <utility>
+
+namespace cuscope::io {
+namespace {
+
+constexpr std::int64_t saturation = std::int64_t{1} << 61;
+
+std::string describeBytes(std::int64_t bytes) {
+    constexpr std::array<std::string_view, 7> units{"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+    auto amount = static_cast<double>(bytes);
+    std::size_t unit = 0;
+    for (; amount >= 1024; amount /= 1024) ++unit;
+    return fmt::format("{}{:.4g} {}", bytes >= saturation ? "over " : "", amount, units.at(unit));
+}
+
+template <int Size>
+void reverseEach(std::byte* data, std::int64_t bytes) {
+    for (std::int64_t i = 0; i + Size <= bytes; i += Size) std::reverse(data + i, data + i + Size);
+}
+
+}  // namespace
+
+std::int64_t product(std::initializer_list<std::int64_t> factors) {
+    std::int64_t result = 1;
+    for (const std::int64_t factor : factors) {
+        if (factor <= 0) return 0;
+        result = result > saturation / factor ? saturation : result * factor;
+    }
+    return result;
+}
+
+void checkSizeLimit(std::int64_t bytes, const ReadOptions& options) {
+    if (bytes <= options.sizeLimit && bytes < saturation) return;
+    throw InputError(fmt::format("it would decode to {}, and the limit is {}; --size-limit raises it",
+                                 describeBytes(bytes), describeBytes(options.sizeLimit)));
+}
+
+void checkClaim(const Shape& shape, std::int64_t leastStored, const Input& input, const ReadOptions& options) {
+    if (shape.bytes() == 0) {
+        throw InputError(
+            fmt::format("its header gives a size of {}x{}, which holds no samples", shape.size.x, shape.size.y));
+    }
+    checkSizeLimit(shape.bytes(), options);
+    if (leastStored > input.remaining()) {
+        throw InputError(fmt::format("the file is truncated: its header calls for at least {} bytes, and {} follow",
+                                     leastStored, input.remaining()));
+    }
+}
+
+std::shared_ptr<std::byte> allocate(std::int64_t bytes) {
+    void* memory = std::in_range<std::size_t>(bytes) ? std::calloc(static_cast<std::size_t>(bytes), 1) : nullptr;
+    if (memory == nullptr) throw MachineError(fmt::format("there is no memory for its {}", describeBytes(bytes)));
+    return {static_cast<std::byte*>(memory), [](std::byte* block) { std::free(block); }};
+}
+
+void toNativeOrder(std::byte* data, std::int64_t bytes, Type type, std::endian stored) {
+    if (stored == std::endian::native) return;
+    switch (sizeOf(type)) {
+        case 2: return reverseEach<2>(data, bytes);
+        case 4: return reverseEach<4>(data, bytes);
+        case 8: return reverseEach<8>(data, bytes);
+        default: return;
+    }
+}
+
+Raster::Raster(const Shape& shape, std::shared_ptr<std::byte> samples)
+    : shape_(shape), rowBytes_(shape.size.x * shape.channels * sizeOf(shape.type)), samples_(std::move(samples)) {}
+
+Decoded Raster::toImage(std::string reading) const {
+    Decoded image{
+        .view = view(), .storage = samples_, .alpha = shape_.channels % 2 == 0, .reading = std::move(reading)};
+    if (shape_.type == Type::u16 && shape_.channels >= 3) image.range = Range{0, 65535};
+    return image;
+}
+
+}  // namespace cuscope::io

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cuscope/view.hpp>
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <string>
+
+#include "viewer/io/decoded.hpp"
+#include "viewer/io/input.hpp"
+#include "viewer/io/read_options.hpp"
+
+namespace cuscope::io {
+
+/// Multiplies sizes that come from a file. It saturates at 2^61, more than any file or limit, so that a few
+/// products can still be added.
+std::int64_t product(std::initializer_list<std::int64_t> factors);
+
+constexpr std::int64_t ceilDiv(std::int64_t a, std::int64_t b) { return (a + b - 1) / b; }
+
+/// What a header says that a file decodes to.
+struct Shape {
+    Type type = Type::u8;
+    Extent size;
+    int channels = 1;
+
+    std::int64_t bytes() const { return product({size.x, size.y, size.z, channels, sizeOf(type)}); }
+};
+
+/// Refuses to decode to more bytes than `options.sizeLimit`.
+void checkSizeLimit(std::int64_t bytes, const ReadOptions& options);
+
+/// To be called before allocating. Refuses an empty shape, one above the size limit, and an input with fewer than
+/// `leastStored` bytes left, which for a compressed format follows from its best ratio.
+void checkClaim(const Shape& shape, std::int64_t leastStored, const Input& input, const ReadOptions& options);
+
+/// Zeroed memory, aligned for every element type. The system commits a page only when it is written.
+std::shared_ptr<std::byte> allocate(std::int64_t bytes);
+
+/// Puts elements that were stored in the byte order `stored` into this machine's.
+void toNativeOrder(std::byte* data, std::int64_t bytes, Type type, std::endian stored);
+
+/// Packed samples that a reader fills.
+class Raster {
+public:
+    /// All zeros.
+    explicit Raster(const Shape& shape) : Raster(shape, allocate(shape.bytes())) {}
+    Raster(const Shape& shape, std::shared_ptr<std::byte> samples);
+
+    const Shape& shape() const { return shape_; }
+    View view() const { return View::packed(samples_.get(), shape_.type, shape_.size, shape_.channels, Memory::host); }
+    std::int64_t rowBytes() const { return rowBytes_; }
+    std::byte* data() { return samples_.get(); }
+
+    template <class T = std::byte>
+    T* row(std::int64_t y, std::int64_t z = 0) {
+        return reinterpret_cast<T*>(data() + (z * shape_.size.y + y) * rowBytes_);
+    }
+
+    /// An image that shares these samples. Of two or four channels the last is alpha, and 16-bit colour has its
+    /// full range.
+    Decoded toImage(std::string reading) const;
+
+private:
+    Shape shape_;
+    std::int64_t rowBytes_;
+    std::shared_ptr<std::byte> samples_;
+};
+
+}  // namespace cuscope::io
