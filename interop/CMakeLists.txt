@@ -4,3 +4,16 @@ include(${PROJECT_SOURCE_DIR}/cmake/Glad.cmake)
 cuscope_library(core src/format_table.cpp src/view.cpp)
 target_include_directories(cuscope_core SYSTEM PRIVATE $<TARGET_PROPERTY:cuscope_glad,INTERFACE_INCLUDE_DIRECTORIES>)
 add_dependencies(cuscope_core cuscope_glad)
+
+find_package(OpenGL REQUIRED COMPONENTS EGL)
+cuscope_library(interop src/gl.cpp src/gl_buffer.cpp src/gl_texture.cpp src/platform_egl.cpp)
+target_link_libraries(cuscope_interop PUBLIC cuscope::core PRIVATE cuscope_glad OpenGL::EGL)
+
+if(CUSCOPE_HAS_CUDA)
+    cuscope_library(cuda src/cuda_support.cpp src/device_buffer.cpp src/stream.cpp)
+    target_link_libraries(cuscope_cuda PUBLIC cuscope::core CUDA::cudart_static)
+
+    target_sources(cuscope_interop PRIVATE
+        src/cuda_texture.cpp src/cuda_vertex_buf.cpp src/host_stage.cpp src/link.cpp src/mapping.cpp)
+    target_link_libraries(cuscope_interop PUBLIC cuscope::cuda)
+endif()

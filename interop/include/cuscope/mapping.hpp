@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cuscope/cuda_fwd.hpp>
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace cuscope {
+
+/// What CUDA does with a shared resource.
+enum class Access {
+    read,       ///< Reads what GL left, and writes nothing.
+    overwrite,  ///< Writes every byte, and reads none that it has not written.
+    readWrite
+};
+
+/// How bytes pass between CUDA and GL. The callback of `cudaProcess` is the same for each.
+enum class Route {
+    automatic,  ///< `direct` if a trial shows that it works, else `staged`.
+    direct,     ///< CUDA works in GL's own memory. GL must be on the current CUDA device.
+    staged      ///< CUDA works in a twin, which is copied through pinned host memory.
+};
+
+/// The CUDA device that the current GL context draws on, if it draws on one.
+std::optional<int> cudaDeviceOfGl();
+
+namespace detail {
+class Link;
+}
+
+/// What CudaTexture and CudaVertexBuf have in common. A resource belongs to the CUDA device and the GL context that
+/// were current when it was made. That context must be current whenever the resource is used or destroyed.
+class SharedResource {
+public:
+    /// `direct` or `staged`.
+    Route route() const;
+
+protected:
+    explicit SharedResource(std::unique_ptr<detail::Link> link) noexcept;
+    SharedResource(SharedResource&& other) noexcept;
+    SharedResource& operator=(SharedResource&& other) noexcept;
+    ~SharedResource();
+
+    detail::Link& link() const;
+
+private:
+    friend class Mapping;
+    std::unique_ptr<detail::Link> link_;
+};
+
+class CudaTexture;
+class CudaVertexBuf;
+
+/// Hands resources to CUDA, all in one call, until `unmap` or the end of the scope. Meanwhile their device is the
+/// current one, and GL must not use them. Launch the work on the same stream.
+class Mapping {
+public:
+    template <class... Resources>
+    explicit Mapping(cudaStream_t stream, SharedResource& first, Resources&... rest)
+        : Mapping(stream, std::vector<SharedResource*>{&first, &rest...}) {}
+    Mapping(cudaStream_t stream, const std::vector<SharedResource*>& resources);
+    Mapping(const Mapping&) = delete;
+    Mapping& operator=(const Mapping&) = delete;
+    ~Mapping();
+
+    /// These may differ from one mapping to the next, so keep neither them nor a surface made from them.
+    cudaArray_t array(const CudaTexture& texture) const;
+    void* data(const CudaVertexBuf& buffer) const;
+
+    /// Hands the resources back to GL. Unlike the destructor, this reports a failure.
+    void unmap();
+
+private:
+    struct State;
+    detail::Link& linkOf(const SharedResource& resource) const;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace cuscope

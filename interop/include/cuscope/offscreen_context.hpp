@@ -1,0 +1,25 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+namespace cuscope {
+
+/// An OpenGL 3.3 core context that needs no display. It has no default framebuffer. It is current on the
+/// constructing thread, which must also destroy it, after every GL resource made in it.
+class OffscreenContext {
+public:
+    /// Prefers the GPU that is CUDA device `cudaDevice`, then any GPU, then a software renderer.
+    explicit OffscreenContext(std::optional<int> cudaDevice = 0);
+    OffscreenContext(OffscreenContext&& other) noexcept;
+    OffscreenContext& operator=(OffscreenContext&& other) noexcept;
+    ~OffscreenContext();
+
+    void makeCurrent() const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace cuscope

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+#include <cuscope/format.hpp>
+#include <cuscope/handle.hpp>
+#include <cuscope/view.hpp>
+
+#include <string_view>
+
+namespace cuscope {
+
+/// Throws a CudaError, "cannot <action>: <why>", unless `status` is success.
+void check(cudaError_t status, std::string_view action);
+
+/// True on success. A failure is cleared, so that it does not surface in the caller's next CUDA call.
+bool succeeded(cudaError_t status) noexcept;
+
+template <class T, cudaError_t(CUDARTAPI* Destroy)(T)>
+void destroyQuietly(T value) noexcept {
+    succeeded(Destroy(value));
+}
+
+template <class T, cudaError_t(CUDARTAPI* Destroy)(T)>
+using CudaHandle = detail::Handle<T, destroyQuietly<T, Destroy>>;
+
+using ArrayHandle = CudaHandle<cudaArray_t, cudaFreeArray>;
+using EventHandle = CudaHandle<cudaEvent_t, cudaEventDestroy>;
+
+int currentDevice();
+
+/// Makes a device current, and the caller's again at the end of the scope.
+class DeviceScope {
+public:
+    explicit DeviceScope(int device);
+    DeviceScope(const DeviceScope&) = delete;
+    DeviceScope& operator=(const DeviceScope&) = delete;
+    ~DeviceScope();
+
+private:
+    int previous_;
+    bool switched_;
+};
+
+cudaChannelFormatDesc channelDescOf(Format format);
+
+inline cudaExtent cudaExtentOf(Extent size) {
+    return {static_cast<std::size_t>(size.x), static_cast<std::size_t>(size.y), static_cast<std::size_t>(size.z)};
+}
+
+}  // namespace cuscope
