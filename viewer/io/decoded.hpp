@@ -33,6 +33,9 @@ struct Decoded {
     /// The last channel is straight alpha: opaque at an integer type's maximum, or at 1.
     bool alpha = false;
 
+    /// With `alpha`: the colours are stored already multiplied by it, as floating-point formats have them.
+    bool premultiplied = false;
+
     /// The samples are linear light, and are sRGB-encoded for display.
     bool linearLight = false;
 

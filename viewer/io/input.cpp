@@ -13,7 +13,11 @@ namespace cuscope::io {
 void throwTruncated() { throw InputError("the file is truncated"); }
 
 void throwDamaged(std::string_view format, std::string_view cause) {
-    throw InputError(fmt::format("the {} file is damaged: {}", format, cause));
+    // A library's message may span lines, or repeat bytes of the file.
+    std::string line(cause);
+    std::ranges::replace_if(
+        line, [](char c) { return c < ' ' || c > '~'; }, ' ');
+    throw InputError(fmt::format("the {} file is damaged: {}", format, line));
 }
 
 Input::Input(std::streambuf& buffer) : buffer_(buffer), size_(buffer.pubseekoff(0, std::ios::end, std::ios::in)) {

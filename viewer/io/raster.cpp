@@ -83,4 +83,10 @@ Decoded Raster::toImage(std::string reading) const {
     return image;
 }
 
+Decoded asLinearLight(Decoded image) {
+    image.linearLight = true;
+    image.range = Range{0, 1};
+    return image;
+}
+
 }  // namespace cuscope::io

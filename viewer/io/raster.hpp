@@ -21,6 +21,25 @@ std::int64_t product(std::initializer_list<std::int64_t> factors);
 
 constexpr std::int64_t ceilDiv(std::int64_t a, std::int64_t b) { return (a + b - 1) / b; }
 
+/// Rescales a sample of 0..`maximum` to 0..255.
+constexpr std::uint8_t scaleToByte(std::uint64_t value, std::uint64_t maximum) {
+    return static_cast<std::uint8_t>((value * 255 + maximum / 2) / maximum);
+}
+
+/// Sample `index` of a row in which each takes `bits`, up to 16, from the high end of a byte down.
+inline std::uint32_t bitField(const std::uint8_t* row, std::int64_t index, int bits) {
+    const std::int64_t end = (index + 1) * bits;
+    std::uint32_t window = 0;
+    for (std::int64_t i = index * bits / 8; i * 8 < end; ++i) window = window << 8 | row[i];
+    return window >> (-end & 7) & ((1U << bits) - 1);
+}
+
+/// No zlib stream expands by more.
+constexpr std::int64_t bestDeflateRatio = 1032;
+
+/// Nor does LZW with 12-bit codes.
+constexpr std::int64_t bestLzwRatio = 4096 * 8 / 12 + 1;
+
 /// What a header says that a file decodes to.
 struct Shape {
     Type type = Type::u8;
@@ -69,5 +88,8 @@ private:
     std::int64_t rowBytes_;
     std::shared_ptr<std::byte> samples_;
 };
+
+/// Marks an image as linear light, with white at 1.
+Decoded asLinearLight(Decoded image);
 
 }  // namespace cuscope::io

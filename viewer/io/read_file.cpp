@@ -33,6 +33,15 @@ const std::vector<FileFormat>& fileFormats() {
     static const std::vector<FileFormat> table{
         {"PNG", {".png"}, {"\x89PNG\r\n\x1a\n"}, readPng},
         {"JPEG", {".jpg", ".jpeg", ".jpe", ".jfif"}, {"\xff\xd8\xff"}, readJpeg},
+        {"BMP", {".bmp", ".dib"}, {"BM"}, readBmp},
+        {"TGA", {".tga"}, {}, readTga},
+        {"GIF", {".gif"}, {"GIF87a", "GIF89a"}, readGif},
+        {"Radiance HDR", {".hdr", ".rgbe"}, {"#?"}, readHdr},
+        {"OpenEXR", {".exr"}, {"\x76\x2f\x31\x01"}, readExr},
+        {"TIFF", {".tif", ".tiff"}, {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}, readTiff},
+        {"PNM", {".pbm", ".pgm", ".ppm", ".pnm", ".pam"}, {"P1", "P2", "P3", "P4", "P5", "P6", "P7"}, readPnm},
+        {"PFM", {".pfm"}, {"PF", "Pf"}, readPfm},
+        {"NumPy", {".npy"}, {"\x93NUMPY"}, readNpy},
     };
     return table;
 }
@@ -74,6 +83,7 @@ Decoded decode(std::streambuf& bytes, const std::filesystem::path& name, const R
     try {
         Input input(bytes);
         if (input.size() == 0) throw InputError("the file is empty");
+        if (options.raw) return readRaw(input, options);
 
         const std::string head = input.text(std::min(input.size(), longestSignature));
         input.seek(0);

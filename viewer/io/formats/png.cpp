@@ -10,7 +10,6 @@
 namespace cuscope::io {
 namespace {
 
-constexpr std::int64_t bestDeflateRatio = 1032;
 constexpr std::int64_t largestExif = 65535;
 constexpr int paletteColourType = 3;
 

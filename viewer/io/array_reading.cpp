@@ -1,0 +1,141 @@
+#include "viewer/io/array_reading.hpp"
+
+#include <cuscope/error.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace cuscope::io {
+namespace {
+
+/// One way to read an array. Its axes, outermost first, are N for the items of a batch, D, H and W for depth, height
+/// and width, P for points, and C for channels or coordinates.
+struct Reading {
+    Kind kind;
+    std::string_view axes;
+    std::optional<Layout> layout;
+    bool onRequest = false;  ///< Taken only if its kind is asked for.
+};
+
+/// The first that fits is taken.
+constexpr std::array<Reading, 16> readings{{
+    {Kind::image, "W"},
+    {Kind::points, "PC", Layout::hwc},
+    {Kind::points, "CP", Layout::chw, true},
+    {Kind::image, "HW"},
+    {Kind::image, "HWC", Layout::hwc},
+    {Kind::image, "CHW", Layout::chw},
+    {Kind::volume, "DHW"},
+    {Kind::image, "NHW"},
+    {Kind::points, "NPC", Layout::hwc, true},
+    {Kind::image, "NHWC", Layout::hwc},
+    {Kind::image, "NCHW", Layout::chw},
+    {Kind::volume, "DHWC", Layout::hwc},
+    {Kind::volume, "NDHW"},
+    {Kind::volume, "CDHW", Layout::chw},
+    {Kind::volume, "NDHWC", Layout::hwc, true},
+    {Kind::volume, "NCDHW", Layout::chw, true},
+}};
+
+struct Axis {
+    std::int64_t length = 1;
+    std::int64_t stride = 0;
+};
+
+/// A reading names an array's last axes. One that the reading or the array lacks has length 1.
+Axis axisOf(const Array& array, const Reading& reading, char letter) {
+    const std::size_t place = reading.axes.find(letter);
+    if (place == std::string_view::npos || reading.axes.size() - place > array.shape.size()) return {};
+    const std::size_t index = array.shape.size() - (reading.axes.size() - place);
+    return {array.shape[index], array.strides[index]};
+}
+
+struct Request {
+    std::optional<Kind> kind;
+    std::optional<Layout> layout;
+
+    bool allows(const Reading& reading) const {
+        return (kind ? reading.kind == *kind : !reading.onRequest) && (!layout || reading.layout == layout);
+    }
+};
+
+bool fits(const Array& array, const Reading& reading, const Request& request) {
+    const std::int64_t channels = axisOf(array, reading, 'C').length;
+    if (!request.allows(reading) || channels > 4) return false;
+    if (reading.kind != Kind::points) return true;
+    // Unless points are asked for, a small array is more likely a matrix, and a layout speaks of an image.
+    return channels >= 3 && (request.kind || (!request.layout && axisOf(array, reading, 'P').length > 4));
+}
+
+const Reading* firstFit(const Array& array, const Request& request, std::size_t fewestAxes, std::size_t mostAxes) {
+    for (const Reading& reading : readings) {
+        const std::size_t rank = reading.axes.size();
+        if (rank >= fewestAxes && rank <= mostAxes && fits(array, reading, request)) return &reading;
+    }
+    return nullptr;
+}
+
+std::string shapeText(const Array& array) {
+    return fmt::format("({}{})", fmt::join(array.shape, ", "), array.shape.size() == 1 ? "," : "");
+}
+
+[[noreturn]] void throwUnreadable(const Array& array, const Request& request) {
+    std::vector<std::string_view> accepted;
+    for (const Reading& reading : readings) {
+        if (request.allows(reading)) accepted.push_back(reading.axes);
+    }
+    throw InputError(fmt::format(
+        "an array of shape {} cannot be read{}: after leading axes of length 1, the shapes accepted are {}, with C {}",
+        shapeText(array), request.kind || request.layout ? " as --as and --layout ask" : "", fmt::join(accepted, ", "),
+        request.kind == Kind::points ? "3 or 4" : "at most 4"));
+}
+
+const Reading& choose(const Array& array, const Request& request) {
+    const auto firstLong = std::ranges::find_if(array.shape, [](std::int64_t length) { return length > 1; });
+    const std::size_t rank = array.shape.end() - firstLong;
+
+    // A request may need leading axes of length 1 that would otherwise be dropped.
+    const Reading* reading = firstFit(array, request, rank, array.shape.size());
+    // With too few axes for channels a layout has nothing to say, and a volume is a single slice.
+    if (reading == nullptr && rank <= 2) reading = firstFit(array, {request.kind}, rank, 3);
+    if (reading == nullptr) throwUnreadable(array, request);
+    return *reading;
+}
+
+}  // namespace
+
+Decoded readArray(const Array& array, const ReadOptions& options) {
+    if (array.strides.size() != array.shape.size()) throw InputError("an array needs one stride for each axis");
+    if (std::ranges::any_of(array.shape, [](std::int64_t length) { return length < 1; })) {
+        throw InputError(fmt::format("an array of shape {} holds no samples", shapeText(array)));
+    }
+    const Reading& reading = choose(array, {options.kind, options.layout});
+    const bool points = reading.kind == Kind::points;
+    const Axis x = axisOf(array, reading, points ? 'P' : 'W');
+    const Axis y = axisOf(array, reading, 'H');
+    const Axis z = axisOf(array, reading, 'D');
+    const Axis channels = axisOf(array, reading, 'C');
+    const Axis items = axisOf(array, reading, 'N');
+
+    return {.kind = reading.kind,
+            .view = {.data = array.data,
+                     .type = array.type,
+                     .size = {x.length, y.length, z.length},
+                     .channels = static_cast<int>(channels.length),
+                     .strides = {x.stride, y.stride, z.stride, channels.stride},
+                     .memory = array.memory},
+            .items = items.length,
+            .itemStride = items.stride,
+            .alpha = !points && array.type == Type::u8 && channels.length % 2 == 0,
+            .reading = fmt::format("{} as {}", shapeText(array),
+                                   !points            ? reading.axes
+                                   : items.length > 1 ? "a batch of points"
+                                                      : "points")};
+}
+
+}  // namespace cuscope::io

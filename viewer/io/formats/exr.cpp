@@ -1,0 +1,205 @@
+#include <cuscope/error.hpp>
+
+#include <IexBaseExc.h>
+#include <ImfChannelList.h>
+#include <ImfFrameBuffer.h>
+#include <ImfHeader.h>
+#include <ImfIO.h>
+#include <ImfInputPart.h>
+#include <ImfMultiPartInputFile.h>
+#include <ImfPartType.h>
+#include <ImfRgbaFile.h>
+#include <ImfThreading.h>
+#include <ImfVersion.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+#include <mutex>
+#include <string>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "viewer/io/formats/exr_channels.hpp"
+#include "viewer/io/formats/readers.hpp"
+#include "viewer/io/raster.hpp"
+
+namespace cuscope::io {
+namespace {
+
+class Stream : public Imf::IStream {
+public:
+    explicit Stream(Input& input) : Imf::IStream("input"), input_(input) { input_.seek(0); }
+
+    bool read(char* bytes, int count) override {
+        input_.read(bytes, count);
+        return input_.remaining() > 0;
+    }
+    std::uint64_t tellg() override { return input_.position(); }
+    void seekg(std::uint64_t position) override { input_.seek(static_cast<std::int64_t>(position)); }
+
+private:
+    Input& input_;
+};
+
+/// Passes a text that ends in a zero, and tells whether there was more than the zero.
+bool skipName(Input& input) {
+    if (input.byte() == 0) return false;
+    while (input.byte() != 0) {
+    }
+    return true;
+}
+
+/// Moves to the tables of chunk offsets. The library allocates an attribute's stated length before reading it.
+void walkHeaders(Input& input) {
+    input.skip(4);
+    const bool multiPart = Imf::isMultiPart(static_cast<int>(input.little(4)));
+    do {
+        while (skipName(input)) {
+            skipName(input);
+            input.skip(input.little(4));
+        }
+    } while (multiPart && input.peek() != 0);
+    if (multiPart) input.skip(1);
+}
+
+/// The tables end where the first chunk starts. A writer fills them in last, so a zero means that it did not finish.
+std::int64_t findLastChunk(Input& input) {
+    std::uint64_t first = input.size();
+    std::uint64_t last = 0;
+    do {
+        const std::uint64_t low = input.little(4);
+        const std::uint64_t offset = std::uint64_t{input.little(4)} << 32 | low;
+        if (offset == 0 || std::cmp_greater(offset, input.size())) throwTruncated();
+        first = std::min(first, offset);
+        last = std::max(last, offset);
+    } while (std::cmp_less_equal(input.position() + 8, first));
+    return static_cast<std::int64_t>(last);
+}
+
+/// Finds a cut anywhere in the file, though only one level of one part is decoded. A chunk is its part's number, a
+/// row or a tile's four coordinates, its length, and its data.
+void checkChunkIsWhole(Input& input, std::int64_t chunk, const Imf::MultiPartInputFile& file) {
+    const std::int64_t resume = input.position();
+    input.seek(chunk);
+    const std::uint32_t part = Imf::isMultiPart(file.version()) ? input.little(4) : 0;
+    if (std::cmp_greater_equal(part, file.parts())) throwDamaged("OpenEXR", "a chunk belongs to no part");
+    input.skip(Imf::isTiled(file.header(static_cast<int>(part)).type()) ? 16 : 4);
+    input.skip(input.little(4));
+    input.seek(resume);
+}
+
+int firstFlatPart(const Imf::MultiPartInputFile& file) {
+    for (int part = 0; part < file.parts(); ++part) {
+        if (!Imf::isDeepData(file.header(part).type())) return part;
+    }
+    throw InputError("deep OpenEXR is not supported");
+}
+
+ExrChannels channelsOf(const Imf::Header& header) {
+    std::vector<std::string> names;
+    for (auto channel = header.channels().begin(); channel != header.channels().end(); ++channel) {
+        names.emplace_back(channel.name());
+    }
+    return chooseExrChannels(names);
+}
+
+/// Mixed channels all become f32.
+Type typeOf(const Imf::Header& header, const ExrChannels& channels) {
+    const auto allAre = [&](Imf::PixelType type) {
+        return std::ranges::all_of(channels.names,
+                                   [&](const auto& name) { return header.channels()[name].type == type; });
+    };
+    return channels.chroma || allAre(Imf::HALF) ? Type::f16 : allAre(Imf::UINT) ? Type::u32 : Type::f32;
+}
+
+void readChannels(Imf::InputPart part, const ExrChannels& channels, Raster& raster) {
+    const View view = raster.view();
+    const Imf::PixelType type = view.type == Type::f16 ? Imf::HALF : view.type == Type::u32 ? Imf::UINT : Imf::FLOAT;
+    const Imath::Box2i window = part.header().dataWindow();
+    Imf::FrameBuffer frame;
+    for (int c = 0; c < view.channels; ++c) {
+        frame.insert(channels.names[c],
+                     Imf::Slice::Make(type, view.address(0, 0, 0, c), window, view.strides.x, view.strides.y));
+    }
+    part.setFrameBuffer(frame);
+    part.readPixels(window.min.y, window.max.y);
+}
+
+/// Only the library's RGBA interface rebuilds colour from subsampled chroma.
+void readLuminanceAndChroma(Input& input, const std::string& layer, Raster& raster) {
+    Stream stream(input);
+    Imf::RgbaInputFile file(stream, layer);
+    const Imath::Box2i window = file.dataWindow();
+    std::vector<Imf::Rgba> row(raster.shape().size.x);
+    file.setFrameBuffer(Imf::ComputeBasePointer(row.data(), {window.min.x, 0}, std::ssize(row)), 1, 0);
+    const std::int64_t texel = raster.view().strides.x;
+    for (int y = window.min.y; y <= window.max.y; ++y) {
+        file.readPixels(y);
+        for (std::size_t x = 0; x < row.size(); ++x)
+            std::memcpy(raster.row(y - window.min.y) + x * texel, &row[x], texel);
+    }
+}
+
+std::string describe(const Imf::MultiPartInputFile& file, int part, const ExrChannels& channels) {
+    std::string reading = "OpenEXR";
+    if (file.parts() > 1) reading += fmt::format(", part {} of {}", part + 1, file.parts());
+    return fmt::format("{}, channels {}", reading, fmt::join(channels.names, " "));
+}
+
+Decoded decode(Input& input, std::int64_t lastChunk, const ReadOptions& options) {
+    Stream stream(input);
+    Imf::MultiPartInputFile file(stream, Imf::globalThreadCount(), /*reconstructChunkOffsetTable=*/false);
+    const int part = firstFlatPart(file);
+    const Imf::Header& header = file.header(part);
+    const ExrChannels channels = channelsOf(header);
+    if (channels.chroma && part != 0) throw InputError("luminance and chroma are supported only in the first part");
+
+    const Imath::Box2i window = header.dataWindow();
+    const Shape shape{typeOf(header, channels),
+                      {std::int64_t{window.max.x} - window.min.x + 1, std::int64_t{window.max.y} - window.min.y + 1},
+                      static_cast<int>(channels.names.size())};
+    checkClaim(shape, 0, input, options);
+    if (header.hasTileDescription()) {
+        const Imf::TileDescription& tile = header.tileDescription();
+        checkSizeLimit(
+            Shape{shape.type, {std::max<std::int64_t>(shape.size.x, tile.xSize), tile.ySize}, shape.channels}.bytes(),
+            options);
+    }
+    checkChunkIsWhole(input, lastChunk, file);
+
+    Raster raster(shape);
+    if (channels.chroma) {
+        readLuminanceAndChroma(input, channels.layer, raster);
+    } else {
+        readChannels({file, part}, channels, raster);
+    }
+    Decoded image = raster.toImage(describe(file, part, channels));
+    image.alpha = image.premultiplied = channels.alpha;
+    return shape.type == Type::u32 ? image : asLinearLight(image);  // Integers are identifiers, not light.
+}
+
+}  // namespace
+
+Decoded readExr(Input& input, const ReadOptions& options) {
+    static std::once_flag poolStarted;
+    std::call_once(poolStarted,
+                   [] { Imf::setGlobalThreadCount(std::min<int>(std::thread::hardware_concurrency(), 16)); });
+
+    walkHeaders(input);
+    try {
+        return decode(input, findLastChunk(input), options);
+    } catch (const Iex::BaseExc& error) {
+        // The cause comes after the library's own name for the stream.
+        std::string_view cause = error.what();
+        constexpr std::string_view preamble = "\"input\". ";
+        if (const std::size_t at = cause.rfind(preamble); at != std::string_view::npos)
+            cause.remove_prefix(at + preamble.size());
+        throwDamaged("OpenEXR", cause);
+    } catch (const std::logic_error& error) {
+        throwDamaged("OpenEXR", error.what());
+    }
+}
+
+}  // namespace cuscope::io

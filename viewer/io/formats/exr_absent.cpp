@@ -1,0 +1,11 @@
+#include <cuscope/error.hpp>
+
+#include "viewer/io/formats/readers.hpp"
+
+namespace cuscope::io {
+
+Decoded readExr(Input&, const ReadOptions&) {
+    throw MachineError("this build cannot read OpenEXR files: install OpenEXR (libopenexr-dev) and build again");
+}
+
+}  // namespace cuscope::io

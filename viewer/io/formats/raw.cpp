@@ -1,0 +1,115 @@
+#include <cuscope/error.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <string>
+
+#include "interop/src/text.hpp"
+#include "viewer/io/array_reading.hpp"
+#include "viewer/io/formats/readers.hpp"
+#include "viewer/io/raster.hpp"
+
+namespace cuscope::io {
+namespace {
+
+/// Rows of one length in a dump.
+struct Plane {
+    std::int64_t rows;
+    std::int64_t rowBytes;
+    std::int64_t pitch;
+
+    Plane(std::int64_t count, std::int64_t bytes, const ReadOptions& options)
+        : rows(count), rowBytes(bytes), pitch(options.pitch == 0 ? bytes : options.pitch) {
+        if (pitch < bytes) throw InputError(fmt::format("--pitch {} is less than a row's {} bytes", pitch, bytes));
+    }
+
+    std::int64_t bytes() const { return product({rows, pitch}); }
+    std::int64_t padding() const { return pitch - rowBytes; }
+
+    /// Copying row by row leaves the elements aligned, whatever the skip and the pitch.
+    void read(Input& input, std::byte* destination, std::int64_t destinationPitch) const {
+        if (pitch == rowBytes && destinationPitch == rowBytes) return input.read(destination, bytes());
+        for (std::int64_t y = 0; y < rows; ++y) {
+            input.read(destination + y * destinationPitch, rowBytes);
+            input.skip(std::min(padding(), input.remaining()));
+        }
+    }
+};
+
+/// A size that differs is nearly always a wrong shape or type. But the last row's padding may be missing, a dump
+/// that starts inside a file may end inside it too, and a video may have more frames. Returns a note for `reading`.
+std::string seekDump(Input& input, std::int64_t bytes, std::int64_t lastPadding, const ReadOptions& options) {
+    if (options.skip < 0) throw InputError("--skip cannot be negative");
+    const std::int64_t held = std::max<std::int64_t>(input.size() - options.skip, 0);
+    const bool mayBeLonger = options.skip > 0 || (options.raw->video && held % bytes == 0);
+    if (held < std::max<std::int64_t>(bytes - lastPadding, 1) || (held > bytes && !mayBeLonger)) {
+        throw InputError(fmt::format("--raw calls for {} bytes, and the file has {}{}: {}the shape or type is wrong",
+                                     bytes, held, options.skip > 0 ? " after --skip" : "",
+                                     held < bytes ? "it is truncated, or " : ""));
+    }
+    input.seek(options.skip);
+    return held > bytes ? fmt::format(", with {} bytes left unread", held - bytes) : "";
+}
+
+Decoded readVideoFrame(Input& input, const RawShape& raw, const ReadOptions& options) {
+    const int sample = raw.video == VideoFrame::Encoding::nv12 ? 1 : 2;
+    checkSizeLimit(product({raw.size.x, raw.size.y, sample}), options);
+    const Plane luma(raw.size.y, raw.size.x * sample, options);
+    const Plane chroma(ceilDiv(raw.size.y, 2), ceilDiv(raw.size.x, 2) * 2 * sample, options);
+    const std::int64_t pitch = chroma.rowBytes;
+    const std::int64_t bytes = product({luma.rows + chroma.rows, pitch});
+    checkSizeLimit(bytes, options);
+    const std::string note = seekDump(input, luma.bytes() + chroma.bytes(), chroma.padding(), options);
+
+    const std::shared_ptr<std::byte> samples = allocate(bytes);
+    std::byte* chromaSamples = samples.get() + luma.rows * pitch;
+    luma.read(input, samples.get(), pitch);
+    chroma.read(input, chromaSamples, pitch);
+    return {.storage = samples,
+            .video = VideoFrame{samples.get(), chromaSamples, pitch, pitch, raw.size, *raw.video, options.matrix,
+                                options.fullRange, Memory::host},
+            .reading = concat("raw ", raw.size, sample == 1 ? " NV12" : " P010",
+                              options.matrix == VideoFrame::Matrix::bt601 ? ", BT.601" : ", BT.709",
+                              options.fullRange ? ", full range" : ", limited range", note)};
+}
+
+/// The array rules then serve `--as`. They are told all that the dump's shape has already settled.
+Decoded interpret(const View& view, const ReadOptions& options) {
+    Array array{view.data,
+                view.type,
+                {view.size.z, view.size.y, view.size.x},
+                {view.strides.z, view.strides.y, view.strides.x}};
+    ReadOptions request{.kind = options.kind.value_or(view.size.z > 1 ? Kind::volume : Kind::image)};
+    if (view.channels > 1) {
+        array.shape.push_back(view.channels);
+        array.strides.push_back(view.strides.channel);
+        request.layout = Layout::hwc;
+    }
+    return readArray(array, request);
+}
+
+}  // namespace
+
+Decoded readRaw(Input& input, const ReadOptions& options) {
+    const RawShape& raw = *options.raw;
+    const Shape shape{raw.type, raw.size, raw.channels};
+    checkClaim(shape, 0, input, options);
+    if (raw.video) return readVideoFrame(input, raw, options);
+
+    const bool planar = options.layout == Layout::chw && raw.channels > 1;
+    const std::int64_t rows = raw.size.y * raw.size.z * (planar ? raw.channels : 1);
+    const Plane plane(rows, shape.bytes() / rows, options);
+    const std::string note = seekDump(input, plane.bytes(), plane.padding(), options);
+
+    const std::shared_ptr<std::byte> samples = allocate(shape.bytes());
+    const auto viewOf = planar ? View::planar : View::packed;
+    Decoded decoded = interpret(viewOf(samples.get(), raw.type, raw.size, raw.channels, Memory::host), options);
+    plane.read(input, samples.get(), plane.rowBytes);
+    decoded.storage = samples;
+    decoded.reading =
+        concat("raw ", raw.size, ',', raw.channels, ':', nameOf(raw.type), planar ? ", planar" : "", note);
+    return decoded;
+}
+
+}  // namespace cuscope::io

@@ -1,0 +1,11 @@
+#include <cuscope/error.hpp>
+
+#include "viewer/io/formats/readers.hpp"
+
+namespace cuscope::io {
+
+Decoded readTiff(Input&, const ReadOptions&) {
+    throw MachineError("this build cannot read TIFF files: install libtiff (libtiff-dev) and build again");
+}
+
+}  // namespace cuscope::io

@@ -1,0 +1,65 @@
+#include "viewer/io/formats/tiff_file.hpp"
+
+#include <array>
+#include <cstdarg>
+#include <cstdio>
+#include <mutex>
+
+namespace cuscope::io {
+namespace {
+
+/// Before version 4.5, libtiff has one error handler for the whole process.
+thread_local std::array<char, 256> lastError{};
+
+void keepError(const char* /*module*/, const char* format, va_list arguments) {
+    std::vsnprintf(lastError.data(), lastError.size(), format, arguments);
+}
+
+}  // namespace
+
+TiffFile::TiffFile(Input& input) : input_(input) {
+    static std::once_flag silenced;
+    std::call_once(silenced, [] {
+        TIFFSetErrorHandler(keepError);
+        TIFFSetWarningHandler(nullptr);
+    });
+    lastError = {};
+    input_.seek(0);
+    const TIFFReadWriteProc write = [](thandle_t, void*, tmsize_t) -> tmsize_t { return -1; };
+    const TIFFCloseProc close = [](thandle_t) { return 0; };
+    const TIFFSizeProc size = [](thandle_t self) -> toff_t { return static_cast<TiffFile*>(self)->input_.size(); };
+    handle_.reset(TIFFClientOpen("TIFF", "rm", this, read, write, seek, close, size, nullptr, nullptr));
+    check(handle_ != nullptr);
+}
+
+bool TiffFile::nextPage() {
+    if (TIFFLastDirectory(handle()) != 0) return false;
+    check(TIFFReadDirectory(handle()) != 0);
+    return true;
+}
+
+void TiffFile::check(bool succeeded) const {
+    if (overran_) throwTruncated();
+    if (!succeeded) throwDamaged("TIFF", lastError[0] != 0 ? lastError.data() : "it does not decode");
+}
+
+tmsize_t TiffFile::read(thandle_t self, void* bytes, tmsize_t count) {
+    auto& file = *static_cast<TiffFile*>(self);
+    const tmsize_t got = file.input_.readSome(bytes, count);
+    file.overran_ = file.overran_ || got < count;
+    return got;
+}
+
+toff_t TiffFile::seek(thandle_t self, toff_t offset, int origin) {
+    auto& file = *static_cast<TiffFile*>(self);
+    const toff_t base = origin == SEEK_CUR ? file.input_.position() : origin == SEEK_END ? file.input_.size() : 0;
+    try {
+        file.input_.seek(static_cast<std::int64_t>(base + offset));
+        return base + offset;
+    } catch (const std::exception&) {
+        file.overran_ = true;
+        return static_cast<toff_t>(-1);
+    }
+}
+
+}  // namespace cuscope::io

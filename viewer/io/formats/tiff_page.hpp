@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cuscope/view.hpp>
+
+#include <cstddef>
+
+#include "viewer/io/formats/tiff_file.hpp"
+#include "viewer/io/raster.hpp"
+
+namespace cuscope::io {
+
+/// What a page's tags say about its samples. The pages of a volume agree in all of it.
+struct TiffPage {
+    enum class Colour {
+        direct,    ///< Grey or RGB, as stored.
+        inverted,  ///< Grey, with white at zero.
+        palette,
+        cmyk,
+        other  ///< YCbCr, Lab and the like, which libtiff turns into 8-bit RGB.
+    };
+    enum class Alpha { none, straight, premultiplied };
+
+    Extent size;
+    int bits = 0;
+    int sampleFormat = 0;
+    int samples = 0;  ///< Stored for each texel.
+    Colour colour = Colour::direct;
+    Alpha alpha = Alpha::none;  ///< It is the first sample after the colour's.
+
+    /// The file's current page.
+    static TiffPage of(const TiffFile& file);
+
+    /// What it decodes to. Throws an InputError for samples that cannot be shown.
+    Shape shape() const;
+
+    bool operator==(const TiffPage&) const = default;
+};
+
+/// Decodes the file's current page, which is `page`, into packed memory of `page.shape()`.
+void decodeTiffPage(const TiffFile& file, const TiffPage& page, std::byte* destination, const ReadOptions& options);
+
+}  // namespace cuscope::io

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <charconv>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "viewer/io/input.hpp"
+
+namespace cuscope::io {
+
+/// The number that all of `text` spells, whatever the locale.
+template <class Number>
+std::optional<Number> parseNumber(std::string_view text) {
+    if (text.starts_with('+')) text.remove_prefix(1);
+    Number value{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+    return value;
+}
+
+/// Text from a file, made short and printable for a one-line message.
+std::string quote(std::string_view text);
+
+/// Reads the text parts of a file: lines, or words between white space and `#` comments.
+class HeaderText {
+public:
+    /// `format` names the file in an error.
+    HeaderText(Input& input, std::string_view format) : input_(input), format_(format) {}
+
+    /// Without its LF or CRLF.
+    std::string line();
+
+    /// The cursor stays on the character after the word.
+    std::string word();
+
+    /// The next word, which is a whole number from 0 to `most`. `what` names it in an error.
+    std::int64_t integer(std::string_view what, std::int64_t most = INT32_MAX);
+
+    /// Moves to the start of the next word.
+    void skipSpace();
+
+    /// Passes the one space or line end between the last word and `dataBytes` of binary data.
+    void finish(std::int64_t dataBytes);
+
+private:
+    Input& input_;
+    std::string_view format_;
+    bool sawCrLf_ = false;
+};
+
+}  // namespace cuscope::io
