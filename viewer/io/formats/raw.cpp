@@ -81,7 +81,7 @@ Decoded interpret(const View& view, const ReadOptions& options) {
                 {view.size.z, view.size.y, view.size.x},
                 {view.strides.z, view.strides.y, view.strides.x}};
     ReadOptions request{.kind = options.kind.value_or(view.size.z > 1 ? Kind::volume : Kind::image)};
-    if (view.channels > 1) {
+    if (view.channels > 1 || request.kind != Kind::points) {
         array.shape.push_back(view.channels);
         array.strides.push_back(view.strides.channel);
         request.layout = Layout::hwc;

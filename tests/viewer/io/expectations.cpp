@@ -1,0 +1,70 @@
+#include "tests/viewer/io/expectations.hpp"
+
+#include <cuscope/error.hpp>
+
+#include <string>
+
+#include "interop/src/element.hpp"
+#include "interop/src/view_rules.hpp"
+#include "tests/support/catch.hpp"
+#include "viewer/io/read_file.hpp"
+
+namespace cuscope::test {
+namespace {
+
+/// Every place in the header and near the end, and some between.
+std::size_t nextPlace(std::size_t place, std::size_t size) {
+    return place + (place < 400 || place + 64 > size ? 1 : 7);
+}
+
+void requireCutsRefused(std::string_view file, const std::filesystem::path& name) {
+    for (std::size_t length = 1; length < file.size(); length = nextPlace(length, file.size())) {
+        CAPTURE(length, file.size());
+        REQUIRE_THROWS_WITH(io::readBytes(file.substr(0, length), name), mentions("truncated"));
+    }
+}
+
+void requireDamageSurvived(std::string_view file, const std::filesystem::path& name) {
+    for (std::size_t place = 0; place < file.size(); place = nextPlace(place, file.size())) {
+        for (const int flipped : {0x01, 0xff}) {
+            CAPTURE(place, flipped);
+            std::string damaged(file);
+            damaged[place] = static_cast<char>(damaged[place] ^ flipped);
+            io::Decoded decoded;
+            try {
+                decoded = io::readBytes(damaged, name, {.sizeLimit = 1 << 16});
+            } catch (const Error& error) {
+                REQUIRE(std::string_view(error.what()).find('\n') == std::string_view::npos);
+                continue;
+            }
+            REQUIRE_FALSE(samplesOf(decoded.view).empty());
+        }
+    }
+}
+
+}  // namespace
+
+Samples samplesOf(const View& view) {
+    validate(view);
+    Samples samples;
+    for (std::int64_t z = 0; z < view.size.z; ++z) {
+        for (std::int64_t y = 0; y < view.size.y; ++y) {
+            for (std::int64_t x = 0; x < view.size.x; ++x) {
+                for (int c = 0; c < view.channels; ++c)
+                    samples.push_back(loadDouble(view.type, view.address(x, y, z, c)));
+            }
+        }
+    }
+    return samples;
+}
+
+void requireRobustReading(std::string_view file, const std::filesystem::path& name) {
+    const io::Decoded whole = io::readBytes(file, name);
+    REQUIRE(samplesOf(io::readBytes(std::string(file) + "\nsome trailing bytes", name).view) == samplesOf(whole.view));
+    REQUIRE_THROWS_WITH(io::readBytes(file, name, {.sizeLimit = packedBytes(whole.view) - 1}),
+                        mentions("--size-limit"));
+    requireCutsRefused(file, name);
+    requireDamageSurvived(file, name);
+}
+
+}  // namespace cuscope::test

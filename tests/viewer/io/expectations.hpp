@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cuscope/view.hpp>
+
+#include <filesystem>
+#include <string_view>
+#include <vector>
+
+namespace cuscope::test {
+
+using Samples = std::vector<double>;
+
+/// Every sample of a valid host view, in the order of `View::packed`.
+Samples samplesOf(const View& view);
+
+/// Requires of a sound file that every cut is called a truncation, that trailing bytes change nothing, that the size
+/// limit holds to the byte, and that a changed byte gives a valid picture or a one-line error.
+void requireRobustReading(std::string_view file, const std::filesystem::path& name = {});
+
+}  // namespace cuscope::test

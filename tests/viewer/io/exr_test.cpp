@@ -1,0 +1,121 @@
+#include <ImfChannelList.h>
+#include <ImfFrameBuffer.h>
+#include <ImfHeader.h>
+#include <ImfMultiPartOutputFile.h>
+#include <ImfOutputPart.h>
+#include <ImfPartType.h>
+#include <ImfRgbaFile.h>
+#include <ImfStdIO.h>
+#include <ImfTiledRgbaFile.h>
+
+#include <string>
+#include <vector>
+
+#include "tests/support/catch.hpp"
+#include "tests/viewer/io/expectations.hpp"
+#include "viewer/io/formats/exr_channels.hpp"
+#include "viewer/io/read_file.hpp"
+
+namespace cuscope::test {
+namespace {
+
+using io::Decoded;
+using io::readBytes;
+using Names = std::vector<std::string>;
+
+/// Every part has the same two rows of one texel, in each channel.
+template <class T>
+std::string exrOfParts(const std::vector<Names>& parts, Imf::PixelType type, std::vector<T> rows) {
+    std::vector<Imf::Header> headers(parts.size(), Imf::Header(1, 2));
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        headers[i].setName(std::to_string(i));
+        headers[i].setType(Imf::SCANLINEIMAGE);
+        for (const std::string& name : parts[i]) headers[i].channels().insert(name, Imf::Channel(type));
+    }
+    Imf::StdOSStream stream;
+    {
+        Imf::MultiPartOutputFile file(stream, headers.data(), static_cast<int>(headers.size()));
+        for (int i = 0; i < file.parts(); ++i) {
+            Imf::FrameBuffer frame;
+            for (const std::string& name : parts[i]) {
+                frame.insert(name, Imf::Slice(type, reinterpret_cast<char*>(rows.data()), sizeof(T), sizeof(T)));
+            }
+            Imf::OutputPart part(file, i);
+            part.setFrameBuffer(frame);
+            part.writePixels(2);
+        }
+    }
+    return stream.str();
+}
+
+/// Two by two texels, with the data window away from the origin.
+std::string exrOfTexels(const std::vector<Imf::Rgba>& texels, Imf::RgbaChannels channels) {
+    const Imath::Box2i window({-4, 6}, {-3, 7});
+    Imf::StdOSStream stream;
+    {
+        Imf::RgbaOutputFile file(stream, Imf::Header(Imath::Box2i({0, 0}, {9, 9}), window), channels);
+        file.setFrameBuffer(Imf::ComputeBasePointer(texels.data(), window), 1, 2);
+        file.writePixels(2);
+    }
+    return stream.str();
+}
+
+}  // namespace
+
+TEST_CASE("an EXR's data window is read as half, in linear light") {
+    const std::string file =
+        exrOfTexels({{1, 2, 3, 1}, {4, 5, 6, .5F}, {-7, 8, 9, 0}, {.25F, 0, 1024, 1}}, Imf::WRITE_RGBA);
+    const Decoded image = readBytes(file);
+    CHECK(image.view.type == Type::f16);
+    CHECK(samplesOf(image.view) == Samples{1, 2, 3, 1, 4, 5, 6, .5, -7, 8, 9, 0, .25, 0, 1024, 1});
+    CHECK((image.alpha && image.premultiplied && image.linearLight));
+    requireRobustReading(file, "a.exr");
+}
+
+TEST_CASE("an EXR of luminance and chroma becomes RGB") {
+    const Decoded image = readBytes(exrOfTexels(std::vector<Imf::Rgba>(4, {.8F, .4F, .2F}), Imf::WRITE_YC));
+    const Samples last = samplesOf(image.view.crop(1, 1, 1, 1));
+    REQUIRE(last.size() == 3);
+    CHECK(last[0] == Approx(.8).margin(.02));
+    CHECK(last[1] == Approx(.4).margin(.02));
+    CHECK(last[2] == Approx(.2).margin(.02));
+}
+
+TEST_CASE("a mip-mapped EXR gives its top level, and a cut in a lower one is noticed") {
+    const std::vector<Imf::Rgba> texels{{1, 0, 0}, {2, 0, 0}, {3, 0, 0}, {4, 0, 0}};
+    Imf::StdOSStream stream;
+    {
+        Imf::TiledRgbaOutputFile file(stream, Imf::Header(2, 2), Imf::WRITE_RGB, 2, 2, Imf::MIPMAP_LEVELS);
+        file.setFrameBuffer(texels.data(), 1, 2);
+        file.writeTile(0, 0, 0);
+        file.writeTile(0, 0, 1);
+    }
+    CHECK(samplesOf(readBytes(stream.str()).view.channel(0)) == Samples{1, 2, 3, 4});
+    requireRobustReading(stream.str(), "a.exr");
+}
+
+TEST_CASE("a multi-part EXR gives its first part") {
+    const std::string file = exrOfParts<float>({{"Z"}, {"R", "G", "B"}}, Imf::FLOAT, {1e30F, 0.1F});
+    const Decoded image = readBytes(file);
+    CHECK(samplesOf(image.view) == Samples{1e30F, 0.1F});
+    CHECK(image.reading == "OpenEXR, part 1 of 2, channels Z");
+    requireRobustReading(file, "a.exr");
+}
+
+TEST_CASE("integers in an EXR stay exact, and are not light") {
+    const Decoded image = readBytes(exrOfParts<std::uint32_t>({{"id"}}, Imf::UINT, {4000000001, 7}));
+    CHECK(samplesOf(image.view) == Samples{4000000001, 7});
+    CHECK_FALSE(image.linearLight);
+}
+
+TEST_CASE("the EXR channels shown are the picture's") {
+    const auto chosen = [](const Names& names) { return io::chooseExrChannels(names).names; };
+    CHECK(chosen({"A", "B", "G", "R", "Z", "left.B", "left.G", "left.R"}) == Names{"R", "G", "B", "A"});
+    CHECK(chosen({"Z", "c.blue", "c.green", "c.red"}) == Names{"c.red", "c.green", "c.blue"});
+    CHECK(chosen({"V.AO.B", "V.AO.G", "V.AO.R", "V.Combined.B", "V.Combined.G", "V.Combined.R"})[0] == "V.Combined.R");
+    CHECK(chosen({"N.X", "N.Y", "N.Z"}) == Names{"N.X", "N.Y", "N.Z"});
+    CHECK(chosen({"A", "Y"}) == Names{"Y", "A"});
+    CHECK_FALSE(io::chooseExrChannels({"G", "R"}).alpha);
+}
+
+}  // namespace cuscope::test

@@ -1,0 +1,196 @@
+#include <tiffio.h>
+
+#include <algorithm>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "tests/support/catch.hpp"
+#include "tests/support/scratch_folder.hpp"
+#include "tests/viewer/io/expectations.hpp"
+#include "tests/viewer/io/sample_files.hpp"
+#include "viewer/io/read_file.hpp"
+
+namespace cuscope::test {
+namespace {
+
+using io::Decoded;
+using io::readBytes;
+
+struct Page {
+    int width;
+    int height;
+    int samples;
+    int bits;
+    int photometric;
+    std::vector<std::string> blocks;  ///< Strips or tiles, in this machine's byte order.
+    std::function<void(TIFF*)> moreTags;
+};
+
+/// `mode` is TIFFOpen's: "b" is big-endian and "8" is BigTIFF.
+std::string tiffFile(std::vector<Page> pages, const char* mode = "w") {
+    const ScratchFolder folder;
+    TIFF* tiff = TIFFOpen((folder / "a.tif").string().c_str(), mode);
+    for (Page& page : pages) {
+        TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, page.width);
+        TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, page.height);
+        TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, page.samples);
+        TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, page.bits);
+        TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, page.photometric);
+        TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
+        if (page.moreTags) page.moreTags(tiff);
+        const auto write = TIFFIsTiled(tiff) != 0 ? TIFFWriteEncodedTile : TIFFWriteEncodedStrip;
+        std::uint32_t index = 0;
+        for (std::string& block : page.blocks) REQUIRE(write(tiff, index++, block.data(), std::ssize(block)) > 0);
+        TIFFWriteDirectory(tiff);
+    }
+    TIFFClose(tiff);
+    return contentsOf(folder / "a.tif");
+}
+
+template <class Value>
+std::function<void(TIFF*)> tag(ttag_t number, Value value) {
+    return [=](TIFF* tiff) { TIFFSetField(tiff, number, value); };
+}
+
+std::function<void(TIFF*)> extraSample(std::uint16_t meaning) {
+    return [=](TIFF* tiff) { TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, &meaning); };
+}
+
+Samples decode(const Page& page) { return samplesOf(readBytes(tiffFile({page})).view); }
+
+Page greyTexel(int value, std::function<void(TIFF*)> moreTags = {}) {
+    return {1, 1, 1, 8, PHOTOMETRIC_MINISBLACK, {bytes({value})}, std::move(moreTags)};
+}
+
+}  // namespace
+
+TEST_CASE("16-bit TIFF is read in either byte order, compressed or not") {
+    const int compression = GENERATE(COMPRESSION_NONE, COMPRESSION_LZW);
+    const Page page{1,
+                    2,
+                    3,
+                    16,
+                    PHOTOMETRIC_RGB,
+                    {bytesOf<std::uint16_t>({1, 258, 3, 4, 5, 65535})},
+                    tag(TIFFTAG_COMPRESSION, compression)};
+    const std::string file = tiffFile({page}, GENERATE("wl", "wb8"));
+    const Decoded image = readBytes(file);
+    CHECK(image.kind == io::Kind::image);
+    CHECK(samplesOf(image.view) == Samples{1, 258, 3, 4, 5, 65535});
+    CHECK(image.range.value().hi == 65535);
+    requireRobustReading(file, "a.tif");
+}
+
+TEST_CASE("TIFF samples keep their type") {
+    const auto isFloat = tag(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_IEEEFP);
+    CHECK(decode({1, 1, 1, 16, 1, {bytesOf<std::uint16_t>({0x3e00})}, isFloat}) == Samples{1.5});
+    CHECK(decode({1, 1, 1, 64, 1, {bytesOf<double>({0.1})}, isFloat}) == Samples{0.1});
+    CHECK(decode({1, 1, 1, 32, 1, {bytesOf<std::int32_t>({-70000})}, tag(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_INT)}) ==
+          Samples{-70000});
+    CHECK_THROWS_WITH(decode({1, 1, 1, 64, 1, {"12345678"}, tag(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_COMPLEXIEEEFP)}),
+                      mentions("complex"));
+}
+
+TEST_CASE("TIFF samples of under 8 bits are scaled, and those of 12 are not") {
+    CHECK(decode({3, 2, 1, 1, PHOTOMETRIC_MINISWHITE, {bytes({0xa0, 0x40})}}) == Samples{0, 255, 0, 255, 0, 255});
+    CHECK(decode({3, 1, 1, 4, PHOTOMETRIC_MINISBLACK, {bytes({0x1f, 0x20})}}) == Samples{17, 255, 34});
+    CHECK(decode({2, 1, 1, 12, PHOTOMETRIC_MINISBLACK, {bytes({0x12, 0x3a, 0xbc})}}) == Samples{0x123, 0xabc});
+}
+
+TEST_CASE("TIFF tiles and planes are put together") {
+    const auto tiledPlanes = [](TIFF* tiff) {
+        TIFFSetField(tiff, TIFFTAG_TILEWIDTH, 16);
+        TIFFSetField(tiff, TIFFTAG_TILELENGTH, 16);
+        TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_SEPARATE);
+        TIFFSetField(tiff, TIFFTAG_COMPRESSION, COMPRESSION_PACKBITS);
+    };
+    Page page{17, 18, 3, 8, PHOTOMETRIC_RGB, {}, tiledPlanes};
+    for (char tile = 0; tile < 12; ++tile) page.blocks.emplace_back(256, tile);
+    const std::string file = tiffFile({page});
+    CHECK(samplesOf(readBytes(file).view.crop(15, 15, 2, 2)) == Samples{0, 4, 8, 1, 5, 9, 2, 6, 10, 3, 7, 11});
+    requireRobustReading(file, "a.tif");
+}
+
+TEST_CASE("a TIFF of one very long strip is read to its end") {
+    const Picture picture = Picture::varied(2100, 2100, 1);
+    const Page page{2100, 2100, 1, 8, 1, {bytesOf(picture.samples)}, tag(TIFFTAG_COMPRESSION, COMPRESSION_PACKBITS)};
+    const Decoded image = readBytes(tiffFile({page}));
+    CHECK(
+        std::equal(picture.samples.begin(), picture.samples.end(), static_cast<const std::uint8_t*>(image.view.data)));
+}
+
+TEST_CASE("TIFF palettes, inks and YCbCr become RGB") {
+    const auto palette = [](TIFF* tiff) {
+        const std::vector<std::uint16_t> map{0, 257, 0, 2 * 257, 65535, 3 * 257};
+        TIFFSetField(tiff, TIFFTAG_COLORMAP, &map[0], &map[2], &map[4]);
+    };
+    CHECK(decode({2, 1, 1, 1, PHOTOMETRIC_PALETTE, {bytes({0x80})}, palette}) == Samples{1, 2, 3, 0, 0, 255});
+    CHECK(decode({1, 1, 4, 8, PHOTOMETRIC_SEPARATED, {bytes({0, 255, 155, 51})}}) == Samples{204, 0, 80});
+
+    const auto unsampled = [](TIFF* tiff) { TIFFSetField(tiff, TIFFTAG_YCBCRSUBSAMPLING, 1, 1); };
+    CHECK(decode({1, 2, 3, 8, PHOTOMETRIC_YCBCR, {bytes({90, 128, 128, 40, 128, 128})}, unsampled}) ==
+          Samples{90, 90, 90, 40, 40, 40});
+}
+
+TEST_CASE("a JPEG-compressed TIFF is read as RGB") {
+    const auto jpeg = [](TIFF* tiff) {
+        TIFFSetField(tiff, TIFFTAG_COMPRESSION, COMPRESSION_JPEG);
+        TIFFSetField(tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
+    };
+    std::string orange;
+    for (int i = 0; i < 16 * 16; ++i) orange += bytes({200, 100, 50});
+    const Samples samples = decode({16, 16, 3, 8, PHOTOMETRIC_YCBCR, {orange}, jpeg});
+    CHECK(samples.front() == Approx(200).margin(3));
+    CHECK(samples.back() == Approx(50).margin(3));
+}
+
+TEST_CASE("a TIFF's extra sample is alpha only if it says so, and is made straight") {
+    const auto [meaning, alpha, grey] = GENERATE(table<int, bool, double>({{EXTRASAMPLE_UNSPECIFIED, false, 20},
+                                                                           {EXTRASAMPLE_UNASSALPHA, true, 20},
+                                                                           {EXTRASAMPLE_ASSOCALPHA, true, 100}}));
+    const Decoded image = readBytes(tiffFile({{1, 1, 2, 8, 1, {bytes({20, 51})}, extraSample(meaning)}}));
+    CHECK(image.alpha == alpha);
+    CHECK(samplesOf(image.view) == Samples{grey, 51});
+}
+
+TEST_CASE("a TIFF is turned upright") {
+    CHECK(decode({2, 2, 1, 8, 1, {bytes({1, 2, 3, 4})}, tag(TIFFTAG_ORIENTATION, ORIENTATION_RIGHTTOP)}) ==
+          Samples{3, 1, 4, 2});
+}
+
+TEST_CASE("the like pages of a TIFF are a volume, or on request a batch") {
+    const std::string file = tiffFile({greyTexel(9, tag(TIFFTAG_SUBFILETYPE, FILETYPE_REDUCEDIMAGE)),
+                                       greyTexel(1),
+                                       {2, 1, 1, 8, 1, {"ab"}},
+                                       greyTexel(2)});
+    const Decoded volume = readBytes(file);
+    CHECK(volume.kind == io::Kind::volume);
+    CHECK(samplesOf(volume.view) == Samples{1, 2});
+    CHECK(volume.reading == "TIFF, 2 of 3 pages");
+    CHECK(readBytes(file, {}, {.kind = io::Kind::image}).items == 2);
+    requireRobustReading(file, "a.tif");
+}
+
+TEST_CASE("a stack's spacing comes from ImageJ or OME, in millimetres") {
+    const auto spacingOf = [](const char* description) {
+        const auto tags = [=](TIFF* tiff) {
+            TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, description);
+            TIFFSetField(tiff, TIFFTAG_XRESOLUTION, 2.0);
+            TIFFSetField(tiff, TIFFTAG_YRESOLUTION, 4.0);
+        };
+        return readBytes(tiffFile({greyTexel(1, tags), greyTexel(2)})).spacing;
+    };
+    CHECK(spacingOf("ImageJ=1.53\nunit=cm\nspacing=0.5\n") == std::array{5., 2.5, 5.});
+    CHECK(spacingOf("ImageJ=1.53\nunit=pixel\n") == std::array{1., 1., 1.});
+    CHECK(spacingOf(R"(<OME PhysicalSizeX="1000" PhysicalSizeY="2000" PhysicalSizeZ="3" PhysicalSizeZUnit="mm">)") ==
+          std::array{1., 2., 3.});
+}
+
+TEST_CASE("an ImageJ stack may have tags for its first slice only") {
+    Page page = greyTexel(1, tag(TIFFTAG_IMAGEDESCRIPTION, "ImageJ=1.53\nimages=3\n"));
+    page.blocks = {bytes({1, 2, 3})};
+    CHECK(decode(page) == Samples{1, 2, 3});
+}
+
+}  // namespace cuscope::test
