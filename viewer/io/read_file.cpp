@@ -25,10 +25,12 @@ using namespace std::string_view_literals;
 struct FileFormat {
     std::string_view name;
     std::vector<std::string_view> extensions;
-    std::vector<std::string_view> signatures;  ///< A file starts with one of these. With none, its name decides.
+    std::vector<std::string_view> signatures;  ///< A file has one of these. With none, its name decides.
     Decoded (*read)(Input&, const ReadOptions&);
+    std::size_t signatureOffset = 0;
 };
 
+/// The first row that matches is taken.
 const std::vector<FileFormat>& fileFormats() {
     static const std::vector<FileFormat> table{
         {"PNG", {".png"}, {"\x89PNG\r\n\x1a\n"}, readPng},
@@ -46,7 +48,8 @@ const std::vector<FileFormat>& fileFormats() {
     return table;
 }
 
-constexpr std::int64_t longestSignature = 16;
+/// Every signature lies within this many bytes.
+constexpr std::int64_t headBytes = 512;
 
 template <class Predicate>
 const FileFormat* findFormat(Predicate matches) {
@@ -64,7 +67,8 @@ const FileFormat* formatByName(const std::filesystem::path& path) {
 
 const FileFormat& recognise(std::string_view head, const std::filesystem::path& name) {
     const FileFormat* signedAs = findFormat([&](const FileFormat& format) {
-        return std::ranges::any_of(format.signatures, [&](std::string_view start) { return head.starts_with(start); });
+        const std::string_view place = head.substr(std::min(format.signatureOffset, head.size()));
+        return std::ranges::any_of(format.signatures, [&](std::string_view start) { return place.starts_with(start); });
     });
     if (signedAs != nullptr) return *signedAs;
 
@@ -85,7 +89,7 @@ Decoded decode(std::streambuf& bytes, const std::filesystem::path& name, const R
         if (input.size() == 0) throw InputError("the file is empty");
         if (options.raw) return readRaw(input, options);
 
-        const std::string head = input.text(std::min(input.size(), longestSignature));
+        const std::string head = input.text(std::min(input.size(), headBytes));
         input.seek(0);
         return recognise(head, name).read(input, options);
     } catch (const std::ios::failure& failure) {

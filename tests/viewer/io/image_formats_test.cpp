@@ -165,7 +165,8 @@ TEST_CASE("GIF rows come back in order, interlaced or not") {
 }
 
 TEST_CASE("a small GIF frame lies on the background, and a transparent texel keeps its colour") {
-    GifFile gif{{2, 1, 1, {1, 2}}, bytes({0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}), 1, 3};
+    const Picture indices{2, 1, 1, {1, 2}};
+    GifFile gif{indices, bytes({0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}), 1, 3};
     CHECK(decode(gif.encode()) == Samples{9, 10, 11, 3, 4, 5, 6, 7, 8});
     gif.transparent = 2;
     CHECK(decode(gif.encode()) == Samples{6, 7, 8, 0, 3, 4, 5, 255, 6, 7, 8, 0});
