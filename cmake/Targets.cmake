@@ -30,3 +30,8 @@ function(cuscope_program name)
     add_executable(${name} ${ARGN})
     cuscope_configure(${name})
 endfunction()
+
+# For code with no hot loop, which at -O1 builds in half the time.
+function(cuscope_build_quickly target)
+    target_compile_options(${target} PRIVATE $<$<AND:$<CONFIG:Release>,$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>>:-O1>)
+endfunction()

@@ -1,3 +1,37 @@
+include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
+include(${PROJECT_SOURCE_DIR}/cmake/ImGui.cmake)
+find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
+find_package(glfw3 3.3 REQUIRED)
+find_package(glm REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_file(CUSCOPE_FONT NAMES Roboto-Regular.ttf DejaVuSans.ttf segoeui.ttf Arial.ttf REQUIRED
+    PATHS /usr/share/fonts $ENV{WINDIR}/Fonts /System/Library/Fonts/Supplemental
+    PATH_SUFFIXES truetype/roboto/unhinted/RobotoTTF truetype/dejavu google-roboto TTF
+    DOC "The TrueType font of the panel, which is compiled in")
 
 add_subdirectory(io)
+
+cuscope_library(viewer
+    src/app.cpp src/backend.cpp src/canvas.cpp src/commands.cpp src/comparison.cpp src/content.cpp src/demo.cpp
+    src/doctor.cpp src/gl_objects.cpp src/info.cpp src/library.cpp src/loader.cpp src/names.cpp src/navigation.cpp
+    src/options.cpp src/probe.cpp src/renderer.cpp src/run_batch.cpp src/run_window.cpp src/scene.cpp src/session.cpp
+    src/startup.cpp src/window.cpp src/window_loop.cpp
+    ui/histogram.cpp ui/overlays.cpp ui/panel.cpp ui/source_list.cpp ui/texel_values.cpp ui/theme.cpp ui/ui.cpp)
+if(CUSCOPE_HAS_CUDA)
+    target_sources(cuscope_viewer PRIVATE src/ripples.cu)
+endif()
+target_link_libraries(cuscope_viewer
+    PUBLIC cuscope::interop cuscope::io cuscope::kernels
+    PRIVATE CLI11::CLI11 cuscope_glad cuscope_imgui fmt::fmt glfw glm::glm nlohmann_json::nlohmann_json Threads::Threads)
+target_compile_definitions(cuscope_viewer PRIVATE CUSCOPE_VERSION="${PROJECT_VERSION}" GLFW_INCLUDE_NONE)
+cuscope_build_quickly(cuscope_viewer)
+
+cuscope_embed(cuscope_viewer font ${CUSCOPE_FONT})
+foreach(shader IN ITEMS canvas surface)
+    cuscope_embed(cuscope_viewer ${shader}Vert ${PROJECT_SOURCE_DIR}/shaders/${shader}.vert)
+    cuscope_embed(cuscope_viewer ${shader}Frag ${PROJECT_SOURCE_DIR}/shaders/${shader}.frag)
+endforeach()
+
+cuscope_program(cuscope main.cpp)
+target_link_libraries(cuscope PRIVATE cuscope::viewer)

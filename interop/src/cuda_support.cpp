@@ -21,6 +21,11 @@ bool succeeded(cudaError_t status) noexcept {
     return status == cudaSuccess;
 }
 
+void copyAndWait(void* to, const void* from, std::size_t bytes, cudaStream_t stream) {
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream), "copy between host and device");
+    check(cudaStreamSynchronize(stream), "copy between host and device");
+}
+
 int currentDevice() {
     int device = 0;
     check(cudaGetDevice(&device), "use CUDA");

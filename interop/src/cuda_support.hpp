@@ -26,6 +26,9 @@ using CudaHandle = detail::Handle<T, destroyQuietly<T, Destroy>>;
 using ArrayHandle = CudaHandle<cudaArray_t, cudaFreeArray>;
 using EventHandle = CudaHandle<cudaEvent_t, cudaEventDestroy>;
 
+/// Copies in stream order, in whichever direction the pointers say, and waits.
+void copyAndWait(void* to, const void* from, std::size_t bytes, cudaStream_t stream);
+
 int currentDevice();
 
 /// Makes a device current, and the caller's again at the end of the scope.

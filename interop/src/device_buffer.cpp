@@ -7,10 +7,8 @@
 namespace cuscope {
 namespace {
 
-void copyAndWait(void* to, const void* from, std::size_t bytes, std::size_t capacity, cudaStream_t stream) {
+void requireRoom(std::size_t bytes, std::size_t capacity) {
     if (bytes > capacity) throw InputError(concat(bytes, " bytes do not fit a device buffer of ", capacity));
-    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream), "copy between host and device");
-    check(cudaStreamSynchronize(stream), "copy between host and device");
 }
 
 }  // namespace
@@ -20,11 +18,13 @@ DeviceBuffer::DeviceBuffer(std::size_t bytes) : size_(bytes) {
 }
 
 void DeviceBuffer::upload(const void* host, std::size_t bytes, cudaStream_t stream) {
-    copyAndWait(data(), host, bytes, size(), stream);
+    requireRoom(bytes, size());
+    copyAndWait(data(), host, bytes, stream);
 }
 
 void DeviceBuffer::download(void* host, std::size_t bytes, cudaStream_t stream) const {
-    copyAndWait(host, data(), bytes, size(), stream);
+    requireRoom(bytes, size());
+    copyAndWait(host, data(), bytes, stream);
 }
 
 void DeviceBuffer::destroy(void* data) noexcept { succeeded(cudaFree(data)); }

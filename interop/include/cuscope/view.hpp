@@ -79,6 +79,9 @@ struct View {
 struct Range {
     double lo = 0;
     double hi = 1;
+
+    friend constexpr bool operator==(const Range& a, const Range& b) { return a.lo == b.lo && a.hi == b.hi; }
+    friend constexpr bool operator!=(const Range& a, const Range& b) { return !(a == b); }
 };
 
 }  // namespace cuscope

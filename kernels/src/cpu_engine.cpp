@@ -1,0 +1,35 @@
+#include "kernels/src/cpu_machine.hpp"
+#include "kernels/src/cpu_render.hpp"
+#include "kernels/src/engine_on.hpp"
+
+namespace cuscope {
+namespace {
+
+class CpuEngine final : public EngineOn<CpuMachine> {
+public:
+    void finish(cudaStream_t) const override {}
+
+    void render(const Pane& pane, const Target& target, cudaStream_t) const override { renderOnCpu(pane, target); }
+
+    void render(const VideoDecoder& video, Extent size, const Target& target, cudaStream_t stream) const override {
+        CpuMachine::forEach(
+            size, [&](std::int64_t x, std::int64_t y, std::int64_t) { rowOf(target, y)[x] = video(x, y); }, stream);
+    }
+
+    Array probe(const View& view, cudaStream_t stream) const override {
+        const auto [array, out] = newArray<void>(view.type, view.size, view.channels);
+        CpuMachine::forEach(view.size, PackTransform{view, out}, stream);
+        return array;
+    }
+
+    Array adopt(const Array& host, cudaStream_t) const override { return host; }
+};
+
+}  // namespace
+
+const Engine& cpuEngine() {
+    static const CpuEngine engine;
+    return engine;
+}
+
+}  // namespace cuscope

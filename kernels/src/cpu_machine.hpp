@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cuscope/cuda_fwd.hpp>
+
+#include <algorithm>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "kernels/src/measures.hpp"
+#include "kernels/src/parallel.hpp"
+
+namespace cuscope {
+
+/// The loops of EngineOn, on all cores.
+struct CpuMachine {
+    static constexpr Memory memory = Memory::host;
+
+    static std::shared_ptr<void> allocate(std::int64_t bytes) {
+        return {::operator new(bytes), [](void* data) { ::operator delete(data); }};
+    }
+
+    template <class Transform>
+    static void forEach(Extent size, const Transform& transform, cudaStream_t) {
+        parallelFor(size.count(), grain, [&](std::int64_t begin, std::int64_t end) { walk(size, begin, end, transform); });
+    }
+
+    /// Runs are merged in order, so a sum does not depend on the threads' timing.
+    template <class Reduction>
+    static typename Reduction::Partial reduce(Extent size, const Reduction& reduction, cudaStream_t) {
+        using Partial = typename Reduction::Partial;
+        std::vector<Partial> runs((size.count() + grain - 1) / grain);
+        parallelFor(size.count(), grain, [&](std::int64_t begin, std::int64_t end) {
+            Partial run;
+            walk(size, begin, end, [&](auto... at) { reduction.add(run, reduction.fetch(at...)); });
+            runs[begin / grain] = run;
+        });
+        Partial total;
+        for (const Partial& run : runs) Reduction::merge(total, run);
+        return total;
+    }
+
+    template <class Binning>
+    static Histogram count(const Binning& binning, cudaStream_t) {
+        Histogram total{};
+        std::mutex mutex;
+        parallelFor(binning.view.size.count(), grain, [&](std::int64_t begin, std::int64_t end) {
+            std::array<std::array<std::int32_t, histogramBins>, 4> run{};
+            const auto tally = [&](int channel, int bin) { ++run[channel][bin]; };
+            walk(binning.view.size, begin, end, [&](auto... at) { binning.add(tally, binning.fetch(at...)); });
+            const std::lock_guard lock(mutex);
+            for (int c = 0; c < 4; ++c) {
+                for (int bin = 0; bin < histogramBins; ++bin) total[c][bin] += run[c][bin];
+            }
+        });
+        return total;
+    }
+
+private:
+    static constexpr std::int64_t grain = 1 << 16;
+
+    template <class Visit>
+    static void walk(Extent size, std::int64_t begin, std::int64_t end, const Visit& visit) {
+        for (std::int64_t row = begin / size.x; row * size.x < end; ++row) {
+            const std::int64_t y = row % size.y;
+            const std::int64_t z = row / size.y;
+            const std::int64_t stop = std::min(size.x, end - row * size.x);
+            for (std::int64_t x = std::max<std::int64_t>(0, begin - row * size.x); x < stop; ++x) visit(x, y, z);
+        }
+    }
+};
+
+}  // namespace cuscope

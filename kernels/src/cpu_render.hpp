@@ -1,0 +1,13 @@
+#pragma once
+
+#include "kernels/src/pane.hpp"
+
+namespace cuscope {
+
+void renderOnCpu(const Pane& pane, const Target& target);
+
+inline Rgba8* rowOf(const Target& target, std::int64_t y) {
+    return reinterpret_cast<Rgba8*>(static_cast<char*>(target.data) + y * target.pitch);
+}
+
+}  // namespace cuscope

@@ -1,0 +1,55 @@
+#include "kernels/src/cpu_machine.hpp"
+#include "kernels/src/cuda_machine.cuh"
+#include "kernels/src/cuda_render.hpp"
+#include "kernels/src/engine_on.hpp"
+
+namespace cuscope {
+namespace {
+
+class CudaEngine final : public EngineOn<CudaMachine> {
+public:
+    void finish(cudaStream_t stream) const override { check(cudaStreamSynchronize(stream), "run a kernel"); }
+
+    void render(const Pane& pane, const Target& target, cudaStream_t stream) const override {
+        renderInCuda(pane, target, stream);
+    }
+
+    void render(const VideoDecoder& video, Extent size, const Target& target, cudaStream_t stream) const override {
+        withWriter(target, {0, 0, size.x, size.y}, stream,
+                   [&](const PixelWriter& out) { launchShader(video, out, stream); });
+    }
+
+    Array probe(const View& view, cudaStream_t stream) const override {
+        const std::int64_t bytes = packedBytes(view);
+        const std::shared_ptr<void> host = CpuMachine::allocate(bytes);
+        if (isPacked(view)) {
+            copyAndWait(host.get(), view.data, bytes, stream);
+        } else {
+            const bool fitsScratch = bytes <= static_cast<std::int64_t>(CudaScratch::resultBytes);
+            const std::shared_ptr<void> large = fitsScratch ? nullptr : CudaMachine::allocate(bytes);
+            void* packed = fitsScratch ? CudaScratch::current().result() : large.get();
+            CudaMachine::forEach(view.size, PackTransform{view, packed}, stream);
+            copyAndWait(host.get(), packed, bytes, stream);
+        }
+        return {View::packed(host.get(), view.type, view.size, view.channels, Memory::host), host};
+    }
+
+    Array adopt(const Array& host, cudaStream_t stream) const override {
+        const ByteSpan span = byteSpan(host.view);
+        const std::shared_ptr<void> storage = CudaMachine::allocate(span.size);
+        copyAndWait(storage.get(), static_cast<const char*>(host.view.data) + span.offset, span.size, stream);
+        View view = host.view;
+        view.data = static_cast<const char*>(storage.get()) - span.offset;
+        view.memory = Memory::device;
+        return {view, storage};
+    }
+};
+
+}  // namespace
+
+const Engine& cudaEngine() {
+    static const CudaEngine engine;
+    return engine;
+}
+
+}  // namespace cuscope

@@ -1,0 +1,171 @@
+#pragma once
+
+#include <memory>
+
+#include "kernels/src/cuda_scratch.hpp"
+#include "kernels/src/launch.cuh"
+#include "kernels/src/measures.hpp"
+
+namespace cuscope {
+
+constexpr int threadsInBlock = 256;
+
+template <class Visit>
+__device__ auto atIndex(Extent size, std::int64_t i, const Visit& visit) {
+    const std::int64_t row = i / size.x;
+    const std::int64_t z = size.z == 1 ? 0 : row / size.y;
+    return visit(i - row * size.x, row - z * size.y, z);
+}
+
+template <class Transform>
+__global__ void transformKernel(Extent size, const __grid_constant__ Transform transform) {
+    if (threadX() < size.count()) atIndex(size, threadX(), transform);
+}
+
+/// Adds this thread's share of the texels to `partial`.
+template <class Reduction, class Partial>
+__device__ void accumulate(Extent size, const Reduction& reduction, Partial& partial) {
+    const std::int64_t count = size.count();
+    const std::int64_t stride = std::int64_t{gridDim.x} * threadsInBlock;
+    std::int64_t i = threadX();
+    if (size.x == count) {
+        constexpr int inFlight = 4;
+        for (; i + (inFlight - 1) * stride < count; i += inFlight * stride) {
+            decltype(reduction.fetch(0, 0, 0)) fetched[inFlight];
+#pragma unroll
+            for (int k = 0; k < inFlight; ++k) fetched[k] = reduction.fetch(i + k * stride, 0, 0);
+#pragma unroll
+            for (const auto& texel : fetched) reduction.add(partial, texel);
+        }
+    }
+    for (; i < count; i += stride) {
+        reduction.add(partial, atIndex(size, i, [&](auto... at) { return reduction.fetch(at...); }));
+    }
+}
+
+/// True in the one block that gets here after all others, and so sees all that they wrote.
+__device__ inline bool isLastBlock(unsigned* finishedBlocks) {
+    __threadfence();
+    __syncthreads();
+    // The increment wraps to zero at the last block, ready for the next kernel.
+    const bool last = threadIdx.x == 0 && atomicInc(finishedBlocks, gridDim.x - 1) == gridDim.x - 1;
+    __threadfence();
+    return __syncthreads_or(last) != 0;
+}
+
+/// Leaves the merge of the first `lanes` lanes in lane 0.
+template <class Reduction, class Partial>
+__device__ void mergeWarp(Partial& partial, int lanes) {
+#pragma unroll 1
+    for (int distance = lanes / 2; distance > 0; distance /= 2) {
+        unsigned words[sizeof(Partial) / 4];
+        memcpy(words, &partial, sizeof partial);
+#pragma unroll
+        for (unsigned& word : words) word = __shfl_down_sync(~0U, word, distance);
+        Partial other;
+        memcpy(&other, words, sizeof other);
+        Reduction::merge(partial, other);
+    }
+}
+
+/// Leaves the merge of the block in thread 0.
+template <class Reduction, class Partial>
+__device__ void mergeBlock(Partial& partial) {
+    constexpr int warps = threadsInBlock / 32;
+    __shared__ std::uint64_t storage[warps * sizeof(Partial) / 8];
+    auto* ofWarp = reinterpret_cast<Partial*>(storage);
+    mergeWarp<Reduction>(partial, 32);
+    if (threadIdx.x % 32 == 0) ofWarp[threadIdx.x / 32] = partial;
+    __syncthreads();
+    if (threadIdx.x >= 32) return;
+    partial = ofWarp[threadIdx.x % warps];
+    mergeWarp<Reduction>(partial, warps);
+}
+
+/// The order of merging is fixed, so a sum is the same on every run.
+template <class Reduction, class Partial>
+__global__ void __launch_bounds__(threadsInBlock, 3)
+    reduceKernel(Extent size, const __grid_constant__ Reduction reduction, Partial* ofBlock, unsigned* finishedBlocks,
+                 Partial* result) {
+    Partial partial;
+    accumulate(size, reduction, partial);
+    mergeBlock<Reduction>(partial);
+    if (threadIdx.x == 0) ofBlock[blockIdx.x] = partial;
+    if (!isLastBlock(finishedBlocks)) return;
+
+    partial = {};
+    for (unsigned block = threadIdx.x; block < gridDim.x; block += threadsInBlock) {
+        Reduction::merge(partial, ofBlock[block]);
+    }
+    mergeBlock<Reduction>(partial);
+    if (threadIdx.x == 0) *result = partial;
+}
+
+template <class Binning>
+__global__ void __launch_bounds__(threadsInBlock)
+    countKernel(const __grid_constant__ Binning binning, CudaScratch::Counters* counters, std::int64_t* result) {
+    constexpr int allBins = 4 * histogramBins;
+    __shared__ unsigned bins[allBins];
+    for (int i = threadIdx.x; i < allBins; i += threadsInBlock) bins[i] = 0;
+    __syncthreads();
+    const auto tally = [&](int channel, int bin) { atomicAdd(&bins[channel * histogramBins + bin], 1U); };
+    accumulate(binning.view.size, binning, tally);
+    __syncthreads();
+    for (int i = threadIdx.x; i < allBins; i += threadsInBlock) {
+        if (bins[i] != 0) atomicAdd(&counters->bins[i], bins[i]);
+    }
+    if (!isLastBlock(&counters->finishedBlocks)) return;
+    for (int i = threadIdx.x; i < allBins; i += threadsInBlock) {
+        result[i] = static_cast<std::int64_t>(atomicExch(&counters->bins[i], 0));
+    }
+}
+
+/// The loops of EngineOn, as kernels.
+struct CudaMachine {
+    static constexpr Memory memory = Memory::device;
+
+    static std::shared_ptr<void> allocate(std::int64_t bytes) {
+        const auto buffer = std::make_shared<DeviceBuffer>(bytes);
+        return {buffer, buffer->data()};
+    }
+
+    template <class Transform>
+    static void forEach(Extent size, const Transform& transform, cudaStream_t stream) {
+        launch(transformKernel<Transform>, blocksFor(size.count(), threadsInBlock), threadsInBlock, stream, size,
+               transform);
+    }
+
+    template <class Reduction, class Partial = typename Reduction::Partial>
+    static Partial reduce(Extent size, const Reduction& reduction, cudaStream_t stream) {
+        static_assert(sizeof(Partial) <= CudaScratch::largestPartial);
+        const CudaScratch& scratch = CudaScratch::current();
+        auto* result = static_cast<Partial*>(scratch.result());
+        const auto kernel = reduceKernel<Reduction, Partial>;
+        launch(kernel, residentBlocks(kernel, size, scratch), threadsInBlock, stream, size, reduction,
+               static_cast<Partial*>(scratch.partials()), &scratch.counters()->finishedBlocks, result);
+        check(cudaStreamSynchronize(stream), "measure an array");
+        return *result;
+    }
+
+    template <class Binning>
+    static Histogram count(const Binning& binning, cudaStream_t stream) {
+        const CudaScratch& scratch = CudaScratch::current();
+        const auto kernel = countKernel<Binning>;
+        launch(kernel, residentBlocks(kernel, binning.view.size, scratch), threadsInBlock, stream, binning,
+               scratch.counters(), static_cast<std::int64_t*>(scratch.result()));
+        check(cudaStreamSynchronize(stream), "count a histogram");
+        return *static_cast<const Histogram*>(scratch.result());
+    }
+
+private:
+    /// As many blocks as run at once, so that they all finish together.
+    template <class Kernel>
+    static unsigned residentBlocks(Kernel kernel, Extent size, const CudaScratch& scratch) {
+        int each = 0;
+        check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, threadsInBlock, 0), "inspect a kernel");
+        const unsigned resident = std::min(each * scratch.multiprocessors(), CudaScratch::mostBlocks);
+        return std::min(resident, blocksFor(size.count(), threadsInBlock));
+    }
+};
+
+}  // namespace cuscope

@@ -1,0 +1,138 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "kernels/src/footprint.hpp"
+#include "kernels/src/pane.hpp"
+#include "kernels/src/tone.hpp"
+
+namespace cuscope {
+
+template <class R>
+CUSCOPE_SHARED bool isFinite(R value) {
+    return std::abs(value) <= std::numeric_limits<R>::max();
+}
+
+/// The maths of a pane, for one element type. A kernel and a CPU loop both take it by value.
+template <class T>
+class Painter {
+public:
+    using R = Real<T>;
+    static constexpr bool canBeNonFinite = !std::is_integral_v<T>;
+
+    /// Colour channels, less the pivot. Alpha is as stored, and is in `a` even if it is the second channel.
+    struct Texel {
+        R r = 0;
+        R g = 0;
+        R b = 0;
+        R a = 0;
+    };
+
+    /// Without `pivoted`, a Texel holds the values themselves.
+    explicit Painter(const Pane& pane, bool pivoted = true)
+        : view(pane.view),
+          columns(pane.viewport.x, pane.viewport.zoom, pane.region.width, view.size.x, pane.grid.columns,
+                  pane.grid.gap),
+          rows(pane.viewport.y, pane.viewport.zoom, pane.region.height, view.size.y, pane.grid.rowsFor(view.size.z),
+               pane.grid.gap),
+          tone(pane.display),
+          background(pane.background),
+          alpha(hasAlpha(view, pane.display.alpha)),
+          colours(alpha ? view.channels - 1 : std::min(view.channels, 3)),
+          marks_(pane.display.markNonFinite),
+          gridColumns_(pane.grid.columns),
+          lastChannel_((view.channels - 1) * view.strides.channel) {
+        // Measuring from black keeps the digits of a narrow range that lies far from zero.
+        const auto [lo, hi] = visibleRange(pane.display);
+        constexpr double largest = std::numeric_limits<R>::max();
+        const double scale = std::clamp(127.5 / (hi / 2 - lo / 2), -largest, largest);
+        pivot = pivoted && std::abs(lo) < largest * 1e-9 ? static_cast<R>(lo) : 0;
+        scale_ = static_cast<R>(scale);
+        bias_ = static_cast<R>((pivot - lo) * scale);
+        if constexpr (std::is_integral_v<T>) alphaScale_ = 1 / static_cast<R>(std::numeric_limits<T>::max());
+    }
+
+    CUSCOPE_SHARED Rgba8 pixel(const Footprint& x, const Footprint& y) const {
+        return covers(x, y) ? shade(average(x, y)) : background;
+    }
+
+    /// Stores what `pixel` would shade, one float a channel. Outside the source that is zero.
+    CUSCOPE_SHARED void values(const Footprint& x, const Footprint& y, float* out) const {
+        const Texel texel = covers(x, y) ? average(x, y) : Texel{};
+        out[0] = static_cast<float>(texel.r);
+        if (colours > 1) out[1] = static_cast<float>(texel.g);
+        if (colours > 2) out[2] = static_cast<float>(texel.b);
+        if (view.channels > colours) out[colours] = static_cast<float>(texel.a);
+    }
+
+    CUSCOPE_SHARED Texel fetch(const char* address) const {
+        Texel texel{load<T>(address) - pivot};
+        if (colours > 1) texel.g = load<T>(address + view.strides.channel) - pivot;
+        if (colours > 2) texel.b = load<T>(address + 2 * view.strides.channel) - pivot;
+        if (view.channels > colours) texel.a = load<T>(address + lastChannel_);
+        return texel;
+    }
+
+    CUSCOPE_SHARED float level(R value) const { return static_cast<float>(value * scale_ + bias_); }
+
+    CUSCOPE_SHARED Rgba8 shade(const Texel& t) const { return shade(t, colours); }
+
+    /// For a caller that knows the number of colour channels at compile time.
+    CUSCOPE_SHARED Rgba8 shade(const Texel& t, int knownColours) const {
+        if (canBeNonFinite && marks_ && !(isFinite(t.r) && isFinite(t.g) && isFinite(t.b) && isFinite(t.a))) {
+            return std::isnan(t.r) || std::isnan(t.g) || std::isnan(t.b) || std::isnan(t.a) ? nanColour : infinityColour;
+        }
+        const std::uint32_t opacity = alpha ? toByte(static_cast<float>(t.a * alphaScale_) * 255) : 255;
+        return tone.colour(level(t.r), level(t.g), level(t.b), knownColours, opacity);
+    }
+
+    View view;
+    AxisMap columns;
+    AxisMap rows;
+    Tone tone;
+    Rgba8 background;
+    bool alpha;
+    int colours;
+    R pivot;
+
+private:
+    CUSCOPE_SHARED bool covers(const Footprint& x, const Footprint& y) const {
+        return x.count != 0 && y.count != 0 && y.tile * gridColumns_ + x.tile < view.size.z;
+    }
+
+    /// A sum keeps a NaN or an infinity, so one such texel shows however far the source is reduced.
+    CUSCOPE_SHARED Texel average(const Footprint& x, const Footprint& y) const {
+        const auto* row = static_cast<const char*>(view.address(x.first, y.first, y.tile * gridColumns_ + x.tile));
+        if (x.count == 1 && y.count == 1) return fetch(row);
+
+        Texel sum;
+        R coverage = 0;
+        for (std::int64_t j = 0; j < y.count; ++j) {
+            const float rowWeight = y.weight(j);
+            for (std::int64_t i = 0; i < x.count; ++i) {
+                const Texel texel = fetch(row + (j * view.strides.y + i * view.strides.x));
+                R weight = rowWeight * x.weight(i);
+                sum.a += weight * texel.a;
+                // The floor gives a clear area a colour, and keeps an infinity from turning into a NaN.
+                if (alpha) weight *= clamped(texel.a * alphaScale_, R{1e-12f}, R{1});
+                coverage += weight;
+                sum.r += weight * texel.r;
+                sum.g += weight * texel.g;
+                sum.b += weight * texel.b;
+            }
+        }
+        if (!alpha) return sum;
+        return {sum.r / coverage, sum.g / coverage, sum.b / coverage, sum.a};
+    }
+
+    bool marks_;
+    std::int64_t gridColumns_;
+    std::int64_t lastChannel_;
+    R scale_;
+    R bias_;
+    R alphaScale_ = 1;
+};
+
+}  // namespace cuscope

@@ -1,0 +1,168 @@
+#pragma once
+
+#include <cmath>
+#include <limits>
+
+#include "kernels/src/measures.hpp"
+#include "kernels/src/painter.hpp"
+
+// A reduction reads each texel with `fetch`, folds it into a Partial with `add`, and joins Partials with `merge`.
+// Fetching apart from adding lets a kernel keep several loads in flight.
+namespace cuscope {
+
+template <class T>
+struct Samples {
+    Real<T> channel[4];
+
+    CUSCOPE_SHARED static Samples at(const View& view, std::int64_t x, std::int64_t y, std::int64_t z) {
+        Samples samples{};
+        for (int c = 0; c < 4; ++c) {
+            if (c < view.channels) samples.channel[c] = load<T>(view.address(x, y, z, c));
+        }
+        return samples;
+    }
+};
+
+template <class T>
+struct MomentsReduction {
+    using R = Real<T>;
+    struct Moments {
+        R min = std::numeric_limits<R>::infinity();
+        R max = -std::numeric_limits<R>::infinity();
+        double sum = 0;
+        std::int64_t nan = 0;
+        std::int64_t inf = 0;
+    };
+    struct Partial {
+        Moments channel[4];
+    };
+
+    View view;
+    double scale;  ///< A power of two that doubles are multiplied by, so that their sum does not overflow.
+
+    CUSCOPE_SHARED Samples<T> fetch(std::int64_t x, std::int64_t y, std::int64_t z) const {
+        return Samples<T>::at(view, x, y, z);
+    }
+
+    CUSCOPE_SHARED void add(Partial& partial, const Samples<T>& samples) const {
+        for (int c = 0; c < 4; ++c) {
+            if (c >= view.channels) break;
+            Moments& m = partial.channel[c];
+            const R value = samples.channel[c];
+            if (std::is_integral_v<T> || isFinite(value)) {
+                m.min = value < m.min ? value : m.min;
+                m.max = value > m.max ? value : m.max;
+                m.sum += std::is_same_v<T, double> ? value * scale : value;
+            } else if (std::isnan(value)) {
+                ++m.nan;
+            } else {
+                ++m.inf;
+            }
+        }
+    }
+
+    CUSCOPE_SHARED static void merge(Partial& partial, const Partial& other) {
+        for (int c = 0; c < 4; ++c) {
+            Moments& m = partial.channel[c];
+            const Moments& o = other.channel[c];
+            m = {o.min < m.min ? o.min : m.min, o.max > m.max ? o.max : m.max, m.sum + o.sum, m.nan + o.nan,
+                 m.inf + o.inf};
+        }
+    }
+};
+
+/// Not a full reduction: each engine has its own way to count.
+template <class T>
+struct Binning {
+    using R = Real<T>;
+
+    Binning(const View& source, Range range) : view(source), halfLo_(static_cast<R>(range.lo / 2)) {
+        const double perHalf = histogramBins / (range.hi / 2 - range.lo / 2);
+        scale_ = static_cast<R>(std::min<double>(perHalf, std::numeric_limits<R>::max()));
+    }
+
+    CUSCOPE_SHARED Samples<T> fetch(std::int64_t x, std::int64_t y, std::int64_t z) const {
+        return Samples<T>::at(view, x, y, z);
+    }
+
+    /// Calls `count(channel, bin)` for each finite sample.
+    template <class Count>
+    CUSCOPE_SHARED void add(Count& count, const Samples<T>& samples) const {
+        for (int c = 0; c < 4; ++c) {
+            const R value = samples.channel[c];
+            if (c >= view.channels || !(std::is_integral_v<T> || isFinite(value))) continue;
+            count(c, static_cast<int>(clamped((value * R{0.5} - halfLo_) * scale_, R{0}, R{histogramBins - 1})));
+        }
+    }
+
+    View view;
+
+private:
+    R halfLo_;
+    R scale_;
+};
+
+/// Two views may have any two types, so these read through a switch instead of a template.
+struct Pair {
+    View value;
+    View reference;
+
+    template <class Visit>
+    CUSCOPE_SHARED void forEachChannel(std::int64_t x, std::int64_t y, std::int64_t z, Visit&& visit) const {
+        for (int c = 0; c < value.channels; ++c) {
+            visit(c, loadDouble(value.type, value.address(x, y, z, c)),
+                  loadDouble(reference.type, reference.address(x, y, z, c)));
+        }
+    }
+
+    CUSCOPE_SHARED static bool same(double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); }
+};
+
+struct DifferenceReduction {
+    using Partial = Difference;
+
+    Pair pair;
+
+    CUSCOPE_SHARED Partial fetch(std::int64_t x, std::int64_t y, std::int64_t z) const {
+        Partial texel;
+        pair.forEachChannel(x, y, z, [&](int, double a, double b) {
+            const int differs = Pair::same(a, b) ? 0 : 1;
+            const bool finite = isFinite(a) && isFinite(b);
+            merge(texel, finite ? Partial{std::abs(a - b), (a - b) * (a - b), 1, differs, 0}
+                                : Partial{0, 0, 0, differs, differs});
+        });
+        return texel;
+    }
+
+    CUSCOPE_SHARED void add(Partial& partial, const Partial& texel) const { merge(partial, texel); }
+
+    CUSCOPE_SHARED static void merge(Partial& partial, const Partial& other) { partial.merge(other); }
+};
+
+/// Finds how many texels past `start`, going round in storage order, the next non-finite one lies.
+struct NonFiniteSearch {
+    static constexpr std::int64_t none = std::numeric_limits<std::int64_t>::max();
+    struct Partial {
+        std::int64_t distance = none;
+    };
+
+    View view;
+    std::int64_t start;
+
+    CUSCOPE_SHARED Partial fetch(std::int64_t x, std::int64_t y, std::int64_t z) const {
+        for (int c = 0; c < view.channels; ++c) {
+            if (isFinite(loadDouble(view.type, view.address(x, y, z, c)))) continue;
+            const std::int64_t distance = (z * view.size.y + y) * view.size.x + x - start;
+            return {distance < 0 ? distance + view.size.count() : distance};
+        }
+        return {};
+    }
+
+    CUSCOPE_SHARED void add(Partial& partial, const Partial& texel) const { merge(partial, texel); }
+
+    CUSCOPE_SHARED static void merge(Partial& p, const Partial& o) {
+        p.distance = o.distance < p.distance ? o.distance : p.distance;
+    }
+};
+
+}  // namespace cuscope

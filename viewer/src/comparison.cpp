@@ -1,0 +1,78 @@
+#include "viewer/src/comparison.hpp"
+
+#include <fmt/format.h>
+#include <cuscope/error.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace cuscope::viewer {
+namespace {
+
+/// Errors are small, so they are scaled to the largest.
+Range errorRange(const Statistics& statistics, Metric metric) {
+    double largest = 0;
+    for (const ChannelStatistics& channel : statistics) largest = std::fmax(largest, std::fmax(-channel.min, channel.max));
+    if (largest == 0) largest = 1;
+    return {metric == Metric::signedError ? -largest : 0, largest};
+}
+
+}  // namespace
+
+Comparison::Comparison(std::shared_ptr<const Content> value, std::shared_ptr<const Content> reference,
+                       cudaStream_t stream)
+    : value_(std::move(value)), reference_(std::move(reference)) {
+    const bool sameSize = value_->view.size == reference_->view.size && value_->items == reference_->items;
+    if (!sameSize || value_->view.channels != reference_->view.channels) {
+        throw InputError(fmt::format("its {} from the reference's: {} against {}",
+                                     sameSize ? "channels differ" : "size differs", describeShape(*value_),
+                                     describeShape(*reference_)));
+    }
+    for (std::int64_t i = 0; i < value_->items; ++i) {
+        const auto [a, b] = pairOf(i, stream);
+        difference_.merge(engineFor(a.view.memory).difference(a.view, b.view, stream));
+    }
+}
+
+double Comparison::psnr() const {
+    const Range range = reference_->defaultRange;
+    const double rmse = difference_.rmse();
+    return rmse == 0 ? HUGE_VAL : 20 * std::log10(std::abs(std::max(range.lo, range.hi)) / rmse);
+}
+
+std::string Comparison::caution() const {
+    const auto clashes = [](const Content& bytes, const Content& floats) {
+        return bytes.view.type == Type::u8 && bytes.extremes().hi > 1 && isFloat(floats.view.type) &&
+               floats.defaultRange.hi == 1;
+    };
+    if (!clashes(*value_, *reference_) && !clashes(*reference_, *value_)) return {};
+    return "u8 values of 0..255 are compared as they are with floats of 0..1";
+}
+
+std::pair<Array, Array> Comparison::pairOf(std::int64_t item, cudaStream_t stream) const {
+    const bool together = value_->view.memory == reference_->view.memory;
+    const auto place = [&](const Content& content) {
+        if (together || content.view.memory == Memory::host) return Array{content.item(item), content.storage};
+        return content.engine().probe(content.item(item), stream);
+    };
+    return {place(*value_), place(*reference_)};
+}
+
+std::shared_ptr<const Content> Comparison::error(Metric metric, std::int64_t item, cudaStream_t stream) {
+    if (error_ && errorKey_ == std::pair(metric, item)) return error_;
+    error_.reset();
+    const auto [a, b] = pairOf(item, stream);
+    const Array samples = engineFor(a.view.memory).error(a.view, b.view, metric, stream);
+
+    io::Decoded decoded;
+    decoded.kind = value_->kind;
+    decoded.spacing = value_->spacing;
+    decoded.view = samples.view;
+    decoded.storage = samples.storage;
+    decoded.range = errorRange(engineFor(a.view.memory).statistics(samples.view, stream), metric);
+    error_ = std::make_shared<Content>(measure(std::move(decoded), stream));
+    errorKey_ = {metric, item};
+    return error_;
+}
+
+}  // namespace cuscope::viewer

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "viewer/src/content.hpp"
+
+namespace cuscope::viewer {
+
+/// A source against a reference, with values compared as they are.
+class Comparison {
+public:
+    /// Throws an InputError if their sizes or channel counts differ.
+    Comparison(std::shared_ptr<const Content> value, std::shared_ptr<const Content> reference, cudaStream_t stream);
+
+    bool isOf(const std::shared_ptr<const Content>& value, const std::shared_ptr<const Content>& reference) const {
+        return value == value_ && reference == reference_;
+    }
+
+    const Content& reference() const { return *reference_; }
+    const Difference& difference() const { return difference_; }
+
+    /// In dB. The peak is the top of the reference's default range.
+    double psnr() const;
+
+    /// A warning if the two seem to be on different scales, or else empty.
+    std::string caution() const;
+
+    /// One item of each, in the same memory: on the host if either did not fit the GPU.
+    std::pair<Array, Array> pairOf(std::int64_t item, cudaStream_t stream) const;
+
+    /// The error of one item, as a source of its own. The last one is kept.
+    std::shared_ptr<const Content> error(Metric metric, std::int64_t item, cudaStream_t stream);
+
+private:
+    std::shared_ptr<const Content> value_;
+    std::shared_ptr<const Content> reference_;
+    Difference difference_{};
+    std::shared_ptr<const Content> error_;
+    std::pair<Metric, std::int64_t> errorKey_{};
+};
+
+}  // namespace cuscope::viewer

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "kernels/src/engine.hpp"
+#include "viewer/io/decoded.hpp"
+#include "viewer/src/backend.hpp"
+
+namespace cuscope::viewer {
+
+constexpr std::array<std::string_view, 3> kindNames{"image", "volume", "points"};
+
+/// A source's samples, where the back end wants them, and what is known about them. It never changes once made.
+/// A batch of images is the slices of `view`, so only volumes have several `items`.
+struct Content : io::Decoded {
+    Statistics statistics;
+    Range defaultRange;
+    Histogram histogram;
+    Range histogramRange;
+    std::string note;
+
+    const Engine& engine() const { return engineFor(view.memory); }
+    View item(std::int64_t index) const;
+    std::int64_t batchSize() const { return kind == io::Kind::volume ? items : view.size.z; }
+    std::int64_t bytes() const;
+    std::int64_t nanCount() const;
+    std::int64_t infCount() const;
+    int colourChannels() const { return view.channels - (alpha ? 1 : 0); }
+
+    /// The finite minimum to maximum of one channel, or else of all colour channels. It is never empty.
+    Range extremes(std::optional<int> channel = std::nullopt) const;
+};
+
+/// Measures samples where they are.
+Content measure(io::Decoded decoded, cudaStream_t stream);
+
+/// Moves host samples to the back end's memory, if they fit there, and measures them.
+std::shared_ptr<const Content> prepare(io::Decoded decoded, const Backend& backend);
+
+/// "1920x1080, 3 x f32".
+std::string describeShape(const Content& content);
+
+}  // namespace cuscope::viewer

@@ -1,0 +1,94 @@
+#include "viewer/src/demo.hpp"
+
+#include <glm/gtc/matrix_transform.hpp>
+#include <glm/gtc/type_ptr.hpp>
+
+#include <numbers>
+
+#include "interop/src/gl_texture.hpp"
+#include "kernels/src/cpu_machine.hpp"
+#include "viewer/src/embedded.hpp"
+
+namespace cuscope::viewer {
+namespace {
+
+constexpr int across = Ripples::verticesAcross;
+constexpr int indexCount = 6 * (across - 1) * (across - 1);
+
+class CpuRippleSurface final : public RippleSurface {
+public:
+    void fill(const Ripples& ripples, cudaStream_t stream) override {
+        std::vector<Ripples::Vertex> vertices(vertexBytes / sizeof(Ripples::Vertex));
+        std::vector<Rgba8> texels(textureSize.count());
+        CpuMachine::forEach({across, across}, [&](auto x, auto y, auto) { vertices[y * across + x] = ripples.vertex(x, y); }, stream);
+        CpuMachine::forEach(textureSize, [&](auto x, auto y, auto) { texels[y * textureSize.x + x] = ripples(x, y); }, stream);
+        vertices_.upload(vertices.data());
+        texture_.upload(texels.data());
+    }
+
+    unsigned vertexBuffer() const override { return vertices_.id(); }
+    unsigned texture() const override { return texture_.id(); }
+
+private:
+    GlBuffer vertices_{vertexBytes};
+    GlTexture texture_{TextureKind::flat, textureSize, Format::rgba8};
+};
+
+std::unique_ptr<RippleSurface> makeSurface([[maybe_unused]] const Backend& backend) {
+#if CUSCOPE_HAS_CUDA
+    if (backend.memory() == Memory::device) return makeCudaRippleSurface(backend.route());
+#endif
+    return std::make_unique<CpuRippleSurface>();
+}
+
+std::vector<GLuint> triangleIndices() {
+    std::vector<GLuint> indices;
+    for (GLuint row = 0; row + 1 < across; ++row) {
+        for (GLuint i = row * across; i + 1 < (row + 1) * across; ++i) {
+            indices.insert(indices.end(), {i, i + across, i + 1, i + 1, i + across, i + across + 1});
+        }
+    }
+    return indices;
+}
+
+}  // namespace
+
+Demo::Demo(const Backend& backend)
+    : surface_(makeSurface(backend)),
+      indices_(indexCount * sizeof(GLuint)),
+      program_(embedded::surfaceVert, embedded::surfaceFrag) {
+    indices_.upload(triangleIndices().data());
+    vertexArray_.bind();
+    gl().BindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices_.id());
+    gl().BindBuffer(GL_ARRAY_BUFFER, surface_->vertexBuffer());
+    for (const GLuint attribute : {0, 1}) {
+        gl().EnableVertexAttribArray(attribute);
+        gl().VertexAttribPointer(attribute, 3, GL_FLOAT, GL_FALSE, sizeof(Ripples::Vertex),
+                                 reinterpret_cast<const void*>(attribute * offsetof(Ripples::Vertex, normal)));
+    }
+}
+
+void Demo::fill(const ViewState& state, cudaStream_t stream) {
+    constexpr double period = 8 * std::numbers::pi;
+    const Colormap colormap = state.colormap.value_or(Colormap::grey);
+    const auto palette = static_cast<std::size_t>(colormap == Colormap::grey ? Colormap::turbo : colormap);
+    surface_->fill({static_cast<float>(std::fmod(state.demoSeconds, period)), colormapTable()[palette].palette}, stream);
+}
+
+void Demo::draw(const Orbit& orbit, Extent size) {
+    const auto [yaw, pitch, distance] = orbit;
+    const glm::vec3 eye = distance * glm::vec3(std::cos(pitch) * std::sin(yaw), std::sin(pitch), std::cos(pitch) * std::cos(yaw));
+    const float aspect = static_cast<float>(size.x) / static_cast<float>(size.y);
+    const glm::mat4 viewProjection = glm::perspective(glm::radians(40.f), aspect, 0.05f, 50.f) *
+                                     glm::lookAt(eye, glm::vec3(0, -0.15f, 0), glm::vec3(0, 1, 0));
+    program_.use();
+    gl().UniformMatrix4fv(program_.uniform("viewProjection"), 1, GL_FALSE, glm::value_ptr(viewProjection));
+    gl().Uniform3fv(program_.uniform("eye"), 1, glm::value_ptr(eye));
+    gl().BindTexture(GL_TEXTURE_2D, surface_->texture());
+    vertexArray_.bind();
+    gl().Enable(GL_DEPTH_TEST);
+    gl().DrawElements(GL_TRIANGLES, indexCount, GL_UNSIGNED_INT, nullptr);
+    gl().Disable(GL_DEPTH_TEST);
+}
+
+}  // namespace cuscope::viewer

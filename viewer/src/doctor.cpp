@@ -1,0 +1,90 @@
+#include "viewer/src/doctor.hpp"
+
+#include <fmt/format.h>
+#include <cuscope/error.hpp>
+#include <cuscope/offscreen_context.hpp>
+
+#include <cstdlib>
+#include <filesystem>
+
+#include "viewer/src/window.hpp"
+
+namespace cuscope::viewer {
+namespace {
+
+bool hasNvidiaEglFile() {
+    const auto namesNvidia = [](std::string_view text) { return text.find("nvidia") != std::string_view::npos; };
+    if (const char* files = std::getenv("__EGL_VENDOR_LIBRARY_FILENAMES")) return namesNvidia(files);
+    std::error_code missing;
+    for (const char* folder : {"/etc/glvnd/egl_vendor.d", "/usr/share/glvnd/egl_vendor.d"}) {
+        for (const auto& file : std::filesystem::directory_iterator(folder, missing)) {
+            if (namesNvidia(file.path().filename().string())) return true;
+        }
+    }
+    return false;
+}
+
+/// Tries the machine with a context that `open` makes.
+template <class Open>
+Trial tryWith(const Open& open) {
+    try {
+        const auto context = open();
+        return tryMachine({}, true);
+    } catch (const MachineError& error) {
+        return tryMachine(error.what(), true);
+    }
+}
+
+void describe(const Trial& trial, bool window, std::optional<Backend::Kind> forced) {
+    const auto either = [](const std::string& found, const std::string& problem) {
+        return problem.empty() ? found : "none: " + problem;
+    };
+    fmt::print("\n{}\n", window ? "In a window" : "Offscreen (--output)");
+    fmt::print("  GL renderer  {}\n", either(trial.glRenderer, trial.glProblem));
+    if (window && !trial.glProblem.empty()) return;
+
+    fmt::print("  CUDA device  {}\n", either(trial.cudaDevice, trial.cudaProblem));
+    const Backend backend = chooseBackend(trial, forced);
+    fmt::print("  Back end     {}: {}\n", backend.name(), backend.reason);
+
+    std::error_code missing;
+    const Surroundings surroundings{CUSCOPE_HAS_CUDA != 0, window, std::filesystem::exists("/dev/dxg", missing),
+                                    hasNvidiaEglFile(), trial.glRenderer.find("pipe") != std::string::npos};
+    if (const std::string remedy = remedyFor(trial, surroundings); !remedy.empty()) {
+        fmt::print("  Remedy       {}\n", remedy);
+    }
+}
+
+}  // namespace
+
+std::string remedyFor(const Trial& trial, const Surroundings& surroundings) {
+    if (!surroundings.builtWithCuda) {
+        return "Install the CUDA Toolkit (https://developer.nvidia.com/cuda-downloads), delete the build folder and "
+               "build again.";
+    }
+    if (!trial.cudaProblem.empty()) {
+        if (!trial.cudaDevice.empty()) return "Update the NVIDIA driver, or delete the build folder and build on this machine.";
+        return surroundings.wsl ? "Install or update the NVIDIA driver in Windows, not inside WSL2."
+                                : "If there is an NVIDIA GPU, install or update its driver. Start a container with --gpus all.";
+    }
+    if (trial.glProblem.empty() && trial.sharingProblem.empty()) return {};
+    if (surroundings.wsl) return "WSL2 cannot share memory between CUDA and GL, so staged is the best it has.";
+    if (surroundings.window) {
+        return fmt::format("On a hybrid laptop, set __NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia.{}",
+                           surroundings.softwareGl ? " Over VNC or ssh -X, staged is the best there is." : "");
+    }
+    if (!surroundings.nvidiaEglFile) {
+        return "NVIDIA's EGL vendor file, /usr/share/glvnd/egl_vendor.d/10_nvidia.json, is missing. Start the container "
+               "with NVIDIA_DRIVER_CAPABILITIES=compute,utility,graphics, or name the file in "
+               "__EGL_VENDOR_LIBRARY_FILENAMES.";
+    }
+    return {};
+}
+
+void runDoctor(std::optional<Backend::Kind> forced) {
+    fmt::print("cuscope {}, built {} CUDA\n", CUSCOPE_VERSION, CUSCOPE_HAS_CUDA ? "with" : "without");
+    describe(tryWith([] { return Window(Extent{64, 64}, Window::Visibility::hidden); }), true, forced);
+    describe(tryWith([] { return OffscreenContext(); }), false, forced);
+}
+
+}  // namespace cuscope::viewer

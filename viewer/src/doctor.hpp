@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "viewer/src/backend.hpp"
+
+namespace cuscope::viewer {
+
+/// The circumstances that explain a failed trial.
+struct Surroundings {
+    bool builtWithCuda = true;
+    bool window = false;  ///< The context was a window's, and not an offscreen one.
+    bool wsl = false;
+    bool nvidiaEglFile = true;
+    bool softwareGl = false;
+};
+
+/// What would make a better back end work. Empty if the best one does, or if nothing is known to help.
+std::string remedyFor(const Trial& trial, const Surroundings& surroundings);
+
+/// Prints the report of --doctor.
+void runDoctor(std::optional<Backend::Kind> forced);
+
+}  // namespace cuscope::viewer

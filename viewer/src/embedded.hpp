@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string_view>
+
+/// Files that the build compiles in.
+namespace cuscope::embedded {
+
+extern const std::string_view canvasVert;
+extern const std::string_view canvasFrag;
+extern const std::string_view surfaceVert;
+extern const std::string_view surfaceFrag;
+extern const std::string_view font;
+
+}  // namespace cuscope::embedded

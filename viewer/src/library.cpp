@@ -1,0 +1,171 @@
+#include "viewer/src/library.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "viewer/io/read_file.hpp"
+#include "viewer/src/names.hpp"
+
+namespace cuscope::viewer {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// With the current source, all that the keys 1 to 9 reach.
+constexpr std::size_t lookAhead = 8;
+constexpr std::size_t mostEarlyLoads = 2;
+
+/// Holding a key down in a folder of slow files must not start a thread for each.
+constexpr std::size_t mostLoads = 4;
+
+}  // namespace
+
+Stamp Stamp::of(const fs::path& path) {
+    std::error_code missing;
+    return {fs::last_write_time(path, missing), fs::file_size(path, missing)};
+}
+
+Library::Library(io::ReadOptions options, std::int64_t budget, std::shared_future<Backend> backend)
+    : options_(options), budget_(budget), backend_(std::move(backend)) {}
+
+void Library::add(const fs::path& path) {
+    Source source{textOf(path.has_filename() ? path.filename() : path), path};
+    if (path.empty()) throw InputError("a path is empty");
+    std::error_code error;
+    if (fs::is_directory(path, error)) {
+        const std::size_t before = size();
+        folders_.push_back(path);
+        addNewFiles(path);
+        if (size() > before) return;
+    }
+    sources_.push_back(std::move(source));
+}
+
+void Library::addNewFiles(const fs::path& folder) {
+    std::set<fs::path> known;
+    for (const Source& source : sources_) {
+        if (source.folder == folder) known.insert(source.path);
+    }
+    const std::size_t before = size();
+    std::error_code error;
+    for (fs::directory_iterator file(folder, error), end; !error && file != end; file.increment(error)) {
+        std::string name = textOf(file->path().filename());
+        std::error_code vanished;
+        if (name.starts_with('.') || known.contains(*file) || !file->is_regular_file(vanished)) continue;
+        if (options_.raw || io::hasKnownExtension(*file)) sources_.push_back({std::move(name), *file, folder});
+    }
+    std::sort(sources_.begin() + static_cast<std::ptrdiff_t>(before), sources_.end(),
+              [](const Source& a, const Source& b) { return naturalLess(a.name, b.name); });
+}
+
+void Library::addDemo() { sources_.push_back({.name = "demo", .shape = "animated surface"}); }
+
+std::vector<std::size_t> Library::collect() {
+    std::vector<std::size_t> ended;
+    for (Loader::Result& result : loader_.take()) {
+        Source& source = sources_[result.index];
+        source.loading = false;
+        source.failure.reset();
+        if (auto* failure = std::get_if<Failure>(&result.outcome)) {
+            source.failure = std::move(*failure);
+        } else {
+            source.content = std::get<0>(std::move(result.outcome));
+            source.shape = describeShape(*source.content);
+            source.bytes = source.content->bytes();
+        }
+        ended.push_back(result.index);
+    }
+    return ended;
+}
+
+void Library::load(std::size_t index) {
+    Source& source = sources_[index];
+    source.stale = false;
+    source.loading = true;
+    source.loaded = source.lastSeen = Stamp::of(source.path);
+    loader_.start(index, textOf(source.path), [path = source.path, options = options_, backend = backend_] {
+        if (std::error_code error; fs::is_directory(path, error)) {
+            const fs::directory_iterator listing(path, error);
+            throw InputError(error ? error.message() : "the folder has no file of a known format");
+        }
+        io::Decoded decoded = io::readFile(path, options);
+        return prepare(std::move(decoded), backend.get());
+    });
+}
+
+/// Evicts the sources that were wanted longest ago, but none that is wanted in this update.
+void Library::evict() {
+    for (std::int64_t resident = residentBytes(); resident > budget_;) {
+        Source* oldest = nullptr;
+        for (Source& source : sources_) {
+            if (source.content && source.lastWanted < (oldest ? oldest->lastWanted : clock_)) oldest = &source;
+        }
+        if (oldest == nullptr) return;
+        oldest->content.reset();
+        resident -= oldest->bytes;
+    }
+}
+
+std::vector<std::size_t> Library::update(const std::vector<std::size_t>& needed) {
+    std::vector<std::size_t> ended = collect();
+    if (needed.empty()) return ended;
+    ++clock_;
+    std::int64_t wantedBytes = 0;
+    for (const std::size_t index : needed) {
+        Source& source = sources_[index];
+        source.lastWanted = clock_;
+        wantedBytes += source.bytes;
+        if (source.needsLoad() && loader_.pending() < mostLoads) load(index);
+    }
+
+    // The neighbours wait their turn, and one that was never loaded is taken to be as large as the current source.
+    const Source& current = sources_[needed.front()];
+    for (std::size_t step = 1; current.isSettled() && step <= lookAhead && step < size(); ++step) {
+        const std::size_t index = (needed.front() + step) % size();
+        Source& source = sources_[index];
+        if (source.lastWanted == clock_) continue;
+        wantedBytes += source.bytes != 0 ? source.bytes : current.bytes;
+        if (wantedBytes > budget_) break;
+        source.lastWanted = clock_;
+        if (source.needsLoad() && loader_.pending() < mostEarlyLoads) load(index);
+    }
+    evict();
+    return ended;
+}
+
+void Library::prefetch(const std::vector<std::size_t>& needed) {
+    ++clock_;
+    for (const std::size_t index : needed) {
+        sources_[index].lastWanted = clock_;
+        if (sources_[index].needsLoad()) load(index);
+    }
+}
+
+void Library::settle(const std::vector<std::size_t>& needed) {
+    const auto isSettled = [this](std::size_t index) { return sources_[index].isSettled(); };
+    for (prefetch(needed); !std::all_of(needed.begin(), needed.end(), isSettled); prefetch(needed)) {
+        loader_.waitForResult();
+        collect();
+    }
+    evict();
+}
+
+void Library::watch() {
+    for (Source& source : sources_) {
+        if (!source.content && !source.failure) continue;
+        std::error_code missing;
+        if (source.failure && fs::is_directory(source.path, missing)) continue;
+        const Stamp now = Stamp::of(source.path);
+        if (now != source.loaded && now == source.lastSeen) source.stale = true;
+        source.lastSeen = now;
+    }
+    for (const fs::path& folder : folders_) addNewFiles(folder);
+}
+
+std::int64_t Library::residentBytes() const {
+    std::int64_t total = 0;
+    for (const Source& source : sources_) total += source.content ? source.bytes : 0;
+    return total;
+}
+
+}  // namespace cuscope::viewer

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <future>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "viewer/io/read_options.hpp"
+#include "viewer/src/content.hpp"
+#include "viewer/src/loader.hpp"
+
+namespace cuscope::viewer {
+
+/// What tells one version of a file from another.
+struct Stamp {
+    std::filesystem::file_time_type time;
+    std::uintmax_t size = 0;
+
+    static Stamp of(const std::filesystem::path& path);
+    friend bool operator==(const Stamp&, const Stamp&) = default;
+};
+
+/// One entry in the list of sources. It keeps its index for good.
+struct Source {
+    std::string name;
+    std::filesystem::path path;    ///< Empty for the demo.
+    std::filesystem::path folder;  ///< Set if the file was found by opening its folder.
+
+    std::shared_ptr<const Content> content;  ///< The last good one. Null until it is loaded, and once it is evicted.
+    std::string shape;                       ///< Outlasts eviction, as does `bytes`.
+    std::int64_t bytes = 0;
+    std::optional<Failure> failure;          ///< Of the last load. Its message names the file.
+    bool loading = false;
+    bool stale = false;  ///< To be loaded again.
+
+    Stamp loaded;
+    Stamp lastSeen;
+    std::uint64_t lastWanted = 0;
+
+    bool isDemo() const { return path.empty(); }
+    bool needsLoad() const { return !isDemo() && !loading && (stale || (!content && !failure)); }
+    bool isSettled() const { return !loading && !needsLoad(); }
+};
+
+/// The sources, loaded in the background when they are wanted and evicted to keep within a budget.
+/// One thread uses it; results take effect only in `update`.
+class Library {
+public:
+    /// Decoding does not wait for the back end.
+    Library(io::ReadOptions options, std::int64_t budget, std::shared_future<Backend> backend);
+
+    /// Adds a file, or the files of a folder in natural order. A folder with none becomes a source that fails to load.
+    void add(const std::filesystem::path& path);
+    void addDemo();
+
+    std::size_t size() const { return sources_.size(); }
+    const Source& operator[](std::size_t index) const { return sources_[index]; }
+    std::span<const Source> sources() const { return sources_; }
+
+    /// Takes finished loads, and starts those that are due. The `needed` sources load whatever the budget; those
+    /// around the first of them load as far as it allows. Gives the sources whose loads have just ended.
+    std::vector<std::size_t> update(const std::vector<std::size_t>& needed);
+
+    /// Starts loading the `needed` sources and no others. `settle` also waits for them.
+    void prefetch(const std::vector<std::size_t>& needed);
+    void settle(const std::vector<std::size_t>& needed);
+
+    void reload(std::size_t index) { sources_[index].stale = true; }
+
+    /// Marks for reloading the files that have changed and then stayed the same since the last call, and adds the
+    /// files that are new in open folders.
+    void watch();
+
+    std::int64_t residentBytes() const;
+
+    Loader& loader() { return loader_; }
+
+private:
+    void addNewFiles(const std::filesystem::path& folder);
+    std::vector<std::size_t> collect();
+    void load(std::size_t index);
+    void evict();
+
+    io::ReadOptions options_;
+    std::int64_t budget_;
+    std::shared_future<Backend> backend_;
+    std::vector<Source> sources_;
+    std::vector<std::filesystem::path> folders_;
+    std::uint64_t clock_ = 0;
+    Loader loader_;
+};
+
+}  // namespace cuscope::viewer

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace cuscope::viewer {
+
+/// Arguments, dropped paths and names are UTF-8 on every platform.
+inline std::filesystem::path pathFrom(std::string_view utf8) { return std::u8string(utf8.begin(), utf8.end()); }
+
+inline std::string textOf(const std::filesystem::path& path) {
+    const std::u8string utf8 = path.u8string();
+    return {utf8.begin(), utf8.end()};
+}
+
+/// Writes "cuscope: <message>" to stderr as one line, whatever control characters a file's name brought into it.
+void report(std::string_view message);
+
+/// Orders "frame9" before "frame10", and ignores the case of ASCII letters.
+bool naturalLess(std::string_view a, std::string_view b);
+
+}  // namespace cuscope::viewer

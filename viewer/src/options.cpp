@@ -1,0 +1,200 @@
+#include "viewer/src/options.hpp"
+
+#include <fmt/format.h>
+#include <CLI/CLI.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/src/tone.hpp"
+#include "viewer/src/commands.hpp"
+#include "viewer/src/names.hpp"
+
+namespace cuscope::viewer {
+namespace {
+
+/// The words that a flag takes, and what each means.
+template <class T>
+using Choices = std::vector<std::pair<std::string, T>>;
+
+template <class T, std::size_t N>
+Choices<T> inOrder(const std::array<std::string_view, N>& names) {
+    Choices<T> choices;
+    for (std::size_t i = 0; i < N; ++i) choices.emplace_back(names[i], static_cast<T>(i));
+    return choices;
+}
+
+/// Between `fewest` and `most` numbers, or an error that shows the `form` expected.
+template <class T>
+std::vector<T> numbersIn(const std::string& text, char separator, std::size_t fewest, std::size_t most, const char* form) {
+    std::vector<T> numbers;
+    std::istringstream stream(text + separator);
+    T number{};
+    for (char next = 0; stream >> number >> next && next == separator;) {
+        numbers.push_back(number);
+        if (stream.peek() == EOF && numbers.size() >= fewest && numbers.size() <= most) return numbers;
+    }
+    throw InputError(fmt::format("\"{}\" is not {}", text, form));
+}
+
+template <class T>
+T numberIn(const std::string& text, T least, T most) {
+    const std::string form = fmt::format("a number from {} to {}", least, most);
+    const T number = numbersIn<T>(text, ',', 1, 1, form.c_str()).front();
+    if (number < least || number > most) throw InputError(fmt::format("\"{}\" is not {}", text, form));
+    return number;
+}
+
+std::int64_t bytesIn(std::string text) {
+    const std::string problem = text.starts_with('-') ? "negative" : CLI::AsSizeValue(false)(text);
+    if (!problem.empty()) throw InputError(fmt::format("\"{}\" is not a size such as 4096, 512MB or 16GB", text));
+    return numberIn<std::int64_t>(text, 0, std::int64_t{1} << 50);
+}
+
+/// CLI11, with flags that parse their own text and name themselves in errors.
+class Parser {
+public:
+    using Take = std::function<void(const std::string&)>;
+
+    explicit Parser(CLI::App& app) : app_(app) {}
+
+    void group(std::string title) { group_ = std::move(title); }
+
+    void flag(const std::string& name, bool& set, const std::string& help) { app_.add_flag(name, set, help)->group(group_); }
+
+    CLI::Option* value(const std::string& name, const std::string& form, const std::string& help, const Take& take) {
+        const auto takeAll = [name, take](const CLI::results_t& texts) {
+            try {
+                std::for_each(texts.begin(), texts.end(), take);
+            } catch (const InputError& error) {
+                throw InputError(fmt::format("{}: {}", name, error.what()));
+            }
+            return true;
+        };
+        return app_.add_option(name, takeAll, help)->type_name(form)->group(group_);
+    }
+
+    template <class T, class Set>
+    void choice(const std::string& name, const Choices<T>& choices, const std::string& help, const Set& set) {
+        std::string form;
+        for (const auto& [word, meaning] : choices) form += (form.empty() ? "" : "|") + word;
+        value(name, form, help, [=](const std::string& text) {
+            const auto found = std::find_if(choices.begin(), choices.end(), [&](auto& c) { return c.first == text; });
+            if (found == choices.end()) throw InputError(fmt::format("\"{}\" is not one of {}", text, form));
+            set(found->second);
+        });
+    }
+
+private:
+    CLI::App& app_;
+    std::string group_;
+};
+
+void addReading(Parser& parser, Options& o) {
+    parser.group("Reading");
+    parser.choice("--as", inOrder<io::Kind>(kindNames), "What an array is", [&](io::Kind kind) { o.read.kind = kind; });
+    parser.choice("--layout", Choices<io::Layout>{{"hwc", io::Layout::hwc}, {"chw", io::Layout::chw}},
+                  "Where an array's channels are", [&](io::Layout layout) { o.read.layout = layout; });
+    auto* raw = parser.value("--raw", "WxH[xD][,CHANNELS]:TYPE", "Read dumps of this shape; TYPE may be nv12 or p010",
+                             [&](auto& text) { o.read.raw = io::parseRawShape(text); });
+    parser.value("--pitch", "BYTES", "From one row of a dump to the next", [&](auto& text) { o.read.pitch = bytesIn(text); })->needs(raw);
+    parser.value("--skip", "BYTES", "Before a dump's first row", [&](auto& text) { o.read.skip = bytesIn(text); })->needs(raw);
+    parser.choice("--ycbcr", inOrder<int>(std::array<std::string_view, 4>{"bt601", "bt709", "bt601-full", "bt709-full"}),
+                  "The colours of nv12 and p010; bt709 by default", [&](int i) {
+                      o.read.matrix = i % 2 == 0 ? VideoFrame::Matrix::bt601 : VideoFrame::Matrix::bt709;
+                      o.read.fullRange = i >= 2;
+                  });
+    parser.value("--size-limit", "BYTES", "Refuse a file that decodes to more; 8GB by default",
+                 [&](auto& text) { o.read.sizeLimit = bytesIn(text); });
+    parser.value("--memory-budget", "BYTES", "Keep loaded sources within this; 4GB by default",
+                 [&](auto& text) { o.memoryBudget = bytesIn(text); });
+    parser.flag("--watch", o.watch, "Reload files when they change");
+    parser.flag("--demo", o.demo, "Add the built-in animated source");
+}
+
+void addDisplay(Parser& parser, Options& o) {
+    parser.group("Display");
+    parser.value("--range", "LO,HI", "The values shown as black and white", [&](auto& text) {
+        const auto ends = numbersIn<double>(text, ',', 2, 2, "LO,HI");
+        o.state.range = visibleRange(Display(ends[0], ends[1]));
+        o.state.rangeLocked = true;
+    });
+    Choices<Colormap> colormaps;
+    for (const ColormapRow& row : colormapTable()) colormaps.emplace_back(row.name, row.colormap);
+    parser.choice("--colormap", colormaps, "The colour map", [&](Colormap colormap) { o.state.colormap = colormap; });
+    parser.value("--exposure", "STOPS", "Brighten or darken", [&](auto& text) { o.state.exposure = numberIn(text, -100.f, 100.f); });
+    parser.choice("--mode", inOrder<Mode>(modeNames), "How to show a batch or a volume", [&](Mode mode) { o.state.mode = mode; });
+    parser.value("--slice", "N", "The slice, or the image of a batch, from 0",
+                 [&](auto& text) { o.state.slice = numberIn<std::int64_t>(text, 0, std::int64_t{1} << 36); });
+    parser.value("--size", "WxH", "Of the window or the output; without it an image is written 1:1", [&](auto& text) {
+        const auto sides = numbersIn<std::int64_t>(text, 'x', 2, 2, "WxH");
+        if (std::min(sides[0], sides[1]) < 1 || std::max(sides[0], sides[1]) > 1'000'000) {
+            throw InputError("each side must be from 1 to 1000000");
+        }
+        o.size = Extent{sides[0], sides[1]};
+    });
+    parser.value("--keys", "KEYS", "Press these first, as in \"2 e shift+e\"", [&](auto& text) { o.keys = parseKeys(text); });
+    Choices<std::optional<Backend::Kind>> backends{{"auto", std::nullopt}};
+    for (const auto& named : inOrder<Backend::Kind>(Backend::names)) backends.emplace_back(named);
+    parser.choice("--backend", backends, "Where kernels run", [&](auto kind) { o.backend = kind; });
+}
+
+void addReports(Parser& parser, Options& o) {
+    parser.group("Comparing, and working with no window");
+    auto* reference = parser.value("--reference", "FILE", "Compare each source with this one",
+                                   [&](auto& text) { o.reference = pathFrom(text); });
+    parser.choice("--compare", inOrder<CompareMode>(compareModeNames), "How to show the comparison; absolute by default",
+                  [&](CompareMode mode) { o.state.compareMode = mode; });
+    parser.value("--fail-above", "X", "Exit with 1 if an absolute error exceeds X, or non-finite values differ", [&](auto& text) {
+              o.failAbove = numbersIn<double>(text, ',', 1, 1, "a number").front();
+              if (*o.failAbove < 0) throw InputError("an error cannot be below 0");
+          })->needs(reference);
+    parser.value("--output", "FILE", "Write the view as .png, or its values as .npy", [&](auto& text) {
+        o.output = pathFrom(text);
+        const std::string extension = CLI::detail::to_lower(textOf(o.output->extension()));
+        if (extension != ".png" && extension != ".npy") throw InputError(text + " must end in .png or .npy");
+        o.outputValues = extension == ".npy";
+    });
+    parser.flag("--info", o.info, "Print one line of JSON for each source");
+    parser.value("--at", "X,Y[,Z]|INDEX", "Add this texel's value to --info; repeatable", [&](auto& text) {
+              o.probes.push_back(numbersIn<std::int64_t>(text, ',', 1, 3, "X,Y or X,Y,Z or INDEX"));
+              o.info = true;
+          })->take_all();
+    parser.flag("--doctor", o.doctor, "Say which back end works here, and why");
+}
+
+std::string keysHelp() {
+    std::string text = "Keys:\n";
+    for (const Command& command : commandTable()) text += fmt::format("  {:<28}{}\n", command.keys, command.action);
+    return text + "\nExit status: 0 success, 1 comparison failed, 2 bad input or usage, 3 this machine cannot do it.";
+}
+
+}  // namespace
+
+std::optional<Options> parseOptions(std::vector<std::string> arguments) {
+    Options options;
+    CLI::App app("Shows images and arrays from GPU memory, with their exact values.", "cuscope");
+    app.set_version_flag("--version", "cuscope " CUSCOPE_VERSION);
+    app.footer(keysHelp());
+    const auto takePaths = [&](const CLI::results_t& texts) {
+        std::transform(texts.begin(), texts.end(), std::back_inserter(options.paths), pathFrom);
+        return true;
+    };
+    app.add_option("PATH", takePaths, "Files or folders")->type_name("")->expected(0, -1)->allow_extra_args();
+
+    Parser parser(app);
+    addReading(parser, options);
+    addDisplay(parser, options);
+    addReports(parser, options);
+    try {
+        std::reverse(arguments.begin(), arguments.end());
+        app.parse(arguments);
+    } catch (const CLI::ParseError& error) {
+        if (error.get_exit_code() != 0) throw InputError(error.what());
+        app.exit(error);
+        return std::nullopt;
+    }
+    return options;
+}
+
+}  // namespace cuscope::viewer

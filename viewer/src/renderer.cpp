@@ -1,0 +1,90 @@
+#include "viewer/src/renderer.hpp"
+
+#include <chrono>
+
+#include "viewer/src/embedded.hpp"
+
+namespace cuscope::viewer {
+namespace {
+
+void paintPanes(const Scene& scene, const Target& target, Rgba8 background, cudaStream_t stream) {
+    for (const ScenePane& laidOut : scene.panes) {
+        Pane pane = laidOut;
+        pane.background = background;
+        engineFor(pane.view.memory).render(pane, target, stream);
+    }
+}
+
+Array kernelFrame(const Scene& scene, cudaStream_t stream) {
+    const Memory memory = scene.panes.front().view.memory;
+    const Engine& engine = engineFor(memory);
+    const std::shared_ptr<void> pixels = engine.allocate(4 * scene.size.count());
+    paintPanes(scene, Target(pixels.get(), scene.size, memory), 0, stream);
+    const Array frame{View::packed(pixels.get(), Type::u8, scene.size, 4, memory), pixels};
+    return memory == Memory::host ? frame : engine.probe(frame.view, stream);
+}
+
+}  // namespace
+
+Renderer::Renderer(const Backend& backend, Backdrop backdrop)
+    : backend_(backend),
+      stream_(backend.enter()),
+      backdrop_(backdrop),
+      program_(embedded::canvasVert, embedded::canvasFrag) {
+    gl().Disable(GL_DITHER);
+}
+
+void Renderer::draw(const Scene& scene, std::int64_t left) {
+    gl().Viewport(static_cast<GLint>(left), 0, static_cast<GLsizei>(scene.size.x), static_cast<GLsizei>(scene.size.y));
+    if (!scene.panes.empty()) return drawPanes(scene);
+
+    painted_.reset();
+    clear();
+    if (!scene.demo) return;
+    if (!demo_) demo_.emplace(backend_);
+    timed([&] { demo_->fill(scene.state, stream_); });
+    demo_->draw(scene.state.orbit, scene.size);
+}
+
+void Renderer::clear() const {
+    const auto channel = [this](int shift) { return static_cast<float>(backdrop_.colour >> shift & 0xffU) / 255; };
+    gl().ClearColor(channel(0), channel(8), channel(16), channel(24));
+    gl().Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+}
+
+void Renderer::timed(const std::function<void()>& paint) {
+    const auto start = std::chrono::steady_clock::now();
+    paint();
+    engineFor(backend_.memory()).finish(stream_);
+    paintSeconds_ = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+void Renderer::drawPanes(const Scene& scene) {
+    if (!painted_ || !painted_->looksLike(scene)) {
+        painted_.reset();
+        const Memory memory = scene.panes.front().view.memory;
+        std::unique_ptr<Canvas>& canvas = canvases_[memory];
+        if (!canvas) canvas = makeCanvas(memory, backend_);
+        const auto paint = [&](const Target& target) { paintPanes(scene, target, backdrop_.colour, stream_); };
+        timed([&] { texture_ = canvas->paint(scene.size, stream_, paint); });
+        painted_ = scene;
+    }
+    program_.use();
+    gl().Uniform1i(program_.uniform("checkerSize"), backdrop_.checkerSize);
+    gl().BindTexture(GL_TEXTURE_2D, texture_);
+    noVertices_.bind();
+    gl().DrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+Array snapshot(const Scene& scene, const Backend& backend, bool hasGl) {
+    if (!hasGl || !Framebuffer::allows(scene.size)) {
+        if (scene.demo) throw MachineError("the demo needs OpenGL, and a size that it allows");
+        return kernelFrame(scene, backend.enter());
+    }
+    const Framebuffer framebuffer(scene.size);
+    Renderer(backend).draw(scene);
+    const auto pixels = std::make_shared<std::vector<Rgba8>>(framebuffer.read());
+    return {View::packed(pixels->data(), Type::u8, scene.size, 4, Memory::host), pixels};
+}
+
+}  // namespace cuscope::viewer

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "viewer/src/canvas.hpp"
+#include "viewer/src/demo.hpp"
+#include "viewer/src/scene.hpp"
+
+namespace cuscope::viewer {
+
+/// What lies around and behind the picture. The default is nothing: alpha is kept.
+struct Backdrop {
+    Rgba8 colour = 0;
+    int checkerSize = 0;  ///< Pixels.
+};
+
+/// Draws scenes with GL, in a window or offscreen. Kernels run only when the scene has changed.
+class Renderer {
+public:
+    explicit Renderer(const Backend& backend, Backdrop backdrop = {});
+
+    void setCheckerSize(int pixels) { backdrop_.checkerSize = pixels; }
+
+    /// Fills the bound framebuffer from column `left` on.
+    void draw(const Scene& scene, std::int64_t left = 0);
+    void clear() const;
+
+    /// How long the last changed picture took to reach GL, mapping included.
+    double paintSeconds() const { return paintSeconds_; }
+
+private:
+    void drawPanes(const Scene& scene);
+    void timed(const std::function<void()>& paint);
+
+    const Backend& backend_;
+    cudaStream_t stream_;
+    Backdrop backdrop_;
+    Program program_;
+    VertexArray noVertices_;
+    std::map<Memory, std::unique_ptr<Canvas>> canvases_;
+    std::optional<Demo> demo_;
+    std::optional<Scene> painted_;
+    unsigned texture_ = 0;
+    double paintSeconds_ = 0;
+};
+
+/// The scene as packed RGBA on the host, top row first, with alpha kept. It is drawn as in the window if `hasGl`
+/// and GL allows the size. Otherwise it is the kernel's own frame, which has the same pixels.
+Array snapshot(const Scene& scene, const Backend& backend, bool hasGl);
+
+}  // namespace cuscope::viewer

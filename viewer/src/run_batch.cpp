@@ -1,0 +1,123 @@
+#include <fmt/format.h>
+#include <cuscope/offscreen_context.hpp>
+
+#include <algorithm>
+
+#include "viewer/io/write_file.hpp"
+#include "viewer/src/app.hpp"
+#include "viewer/src/commands.hpp"
+#include "viewer/src/info.hpp"
+#include "viewer/src/names.hpp"
+#include "viewer/src/renderer.hpp"
+#include "viewer/src/startup.hpp"
+
+namespace cuscope::viewer {
+namespace {
+
+/// Reports on standard error why a comparison fails.
+bool passes(const Comparison& comparison, double limit, const std::string& subject) {
+    const Difference& difference = comparison.difference();
+    if (difference.nonFiniteMismatches > 0) {
+        report(fmt::format("{}: {} non-finite samples differ from the reference", subject, difference.nonFiniteMismatches));
+    } else if (difference.maxAbs > limit) {
+        report(fmt::format("{}: the largest absolute error is {}, above {}", subject, difference.maxAbs, limit));
+    } else {
+        return true;
+    }
+    return false;
+}
+
+/// Loads a source, and does for it what --info and --fail-above ask.
+ExitStatus examine(std::size_t index, Session& session, const Options& options) {
+    const std::optional<std::size_t> reference = session.state.reference;
+    session.library.settle({index, reference.value_or(index)});
+    const Source& source = session.library[index];
+    if (source.failure) {
+        report(source.failure->message);
+        return source.failure->status;
+    }
+    if (!options.info && !options.failAbove) return success;
+
+    const std::string subject = source.isDemo() ? "--demo" : textOf(source.path);
+    try {
+        if (source.isDemo()) throw InputError("the demo has no samples");
+        std::optional<Comparison> comparison;
+        if (reference) comparison.emplace(source.content, session.library[*reference].content, session.stream);
+        if (comparison && !comparison->caution().empty()) report(subject + ": " + comparison->caution());
+        if (options.info) {
+            const Comparison* compared = comparison ? &*comparison : nullptr;
+            fmt::print("{}\n", infoOf(source.name, *source.content, options.probes, compared, session.stream));
+        }
+        const bool failed = comparison && options.failAbove && !passes(*comparison, *options.failAbove, subject);
+        return failed ? comparisonFailed : success;
+    } catch (const Error& error) {
+        const Failure failure = Failure::of(error, subject);
+        report(failure.message);
+        return failure.status;
+    }
+}
+
+/// The scene after the keys, at --size or else 1:1.
+Scene playKeys(Session& session, const Options& options) {
+    const auto settle = [&] {
+        session.library.settle(session.neededSources());
+        session.canvas = options.size ? *options.size : session.sceneAt({2, 1}).naturalSize();
+    };
+    for (const std::string& chord : options.keys) {
+        settle();
+        press(session, chord);
+    }
+    settle();
+    Scene scene = session.scene();
+    if (scene.problem) scene.problem->raise();
+    return scene;
+}
+
+Array valuesOf(const Scene& scene, cudaStream_t stream) {
+    if (scene.panes.size() != 1) throw InputError("a .npy output takes one picture: not the demo, and not side by side");
+    const Engine& engine = engineFor(scene.panes.front().view.memory);
+    const Array values = engine.values(scene.panes.front(), stream);
+    return engine.probe(values.view, stream);
+}
+
+}  // namespace
+
+ExitStatus runBatch(const Options& options) {
+    if (options.paths.empty() && !options.demo) throw InputError("there is no source: name a file or a folder");
+    if (options.size && 4 * options.size->count() > options.read.sizeLimit) {
+        throw InputError("--size asks for more bytes than --size-limit allows");
+    }
+    Startup startup(options);
+
+    const bool draws = options.output && !options.outputValues;
+    std::optional<OffscreenContext> context;
+    std::string glProblem;
+    try {
+        if (draws) context.emplace();
+    } catch (const MachineError& error) {
+        glProblem = error.what();
+    }
+    Session session = startup.begin(draws ? findBackend(options.backend, glProblem) : findBackendWithoutGl(options.backend));
+
+    if (const std::optional<std::size_t> reference = session.state.reference) {
+        session.library.settle({*reference});
+        if (const std::optional<Failure>& failure = session.library[*reference].failure) failure->raise();
+    }
+    ExitStatus status = success;
+    for (std::size_t i = 0; i < startup.named(); ++i) {
+        // An output needs only the files of a folder that it shows.
+        const bool lazy = !session.library[i].folder.empty() && !options.info && !options.failAbove;
+        if (!lazy) status = std::max(status, examine(i, session, options));
+    }
+    if (!options.output || status > comparisonFailed) return status;
+
+    const Scene scene = playKeys(session, options);
+    if (options.outputValues) {
+        io::writeNpy(*options.output, valuesOf(scene, session.stream).view);
+    } else {
+        io::writePng(*options.output, snapshot(scene, session.backend, context.has_value()).view);
+    }
+    return status;
+}
+
+}  // namespace cuscope::viewer

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cuscope/display.hpp>
+#include <glm/vec2.hpp>
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace cuscope::viewer {
+
+/// How a source is shown when it is compared. The first four are in the order of `Metric`.
+enum class CompareMode { signedError, absolute, squared, relative, sideBySide };
+constexpr std::array<std::string_view, 5> compareModeNames{"signed", "absolute", "squared", "relative", "side-by-side"};
+
+/// How a source with several slices is shown.
+enum class Mode { slice, grid };
+constexpr std::array<std::string_view, 2> modeNames{"slice", "grid"};
+
+/// A pan and zoom that the user chose.
+struct Camera {
+    glm::dvec2 centre;  ///< The texel position in the middle of a pane.
+    double zoom;        ///< Pixels a texel.
+    Extent picture;     ///< A picture of another size is fitted instead.
+
+    friend bool operator==(const Camera&, const Camera&) = default;
+};
+
+/// An eye that circles a scene of radius 1.
+struct Orbit {
+    float yaw = 0.5f;  ///< Radians.
+    float pitch = 0.55f;
+    float distance = 3;
+
+    friend bool operator==(const Orbit&, const Orbit&) = default;
+};
+
+/// All that decides the picture, apart from the sources. Commands change it, and drawing only reads it.
+struct ViewState {
+    std::size_t current = 0;
+    std::optional<std::size_t> reference;
+    CompareMode compareMode = CompareMode::absolute;
+
+    Mode mode = Mode::slice;
+    std::optional<std::int64_t> slice;  ///< Unset: a volume's middle slice, or a batch's first image.
+    std::int64_t item = 0;              ///< Of a batch of volumes.
+    std::optional<int> channel;         ///< Unset: all.
+    std::optional<Camera> camera;       ///< Unset: fit.
+    Orbit orbit;
+
+    std::optional<Range> range;  ///< Unset: the source's default.
+    bool rangeLocked = false;    ///< The range stays when the source changes.
+    float exposure = 0;
+    float offset = 0;
+    float gamma = 1;
+    std::optional<Colormap> colormap;  ///< Unset: diverging for a signed error, else grey.
+
+    bool playing = false;
+    double demoSeconds = 0;
+
+    friend bool operator==(const ViewState&, const ViewState&) = default;
+};
+
+}  // namespace cuscope::viewer

@@ -1,0 +1,201 @@
+#include "viewer/src/window_loop.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "viewer/io/write_file.hpp"
+#include "viewer/src/commands.hpp"
+#include "viewer/src/names.hpp"
+#include "viewer/src/navigation.hpp"
+
+namespace cuscope::viewer {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto watchPeriod = 200ms;
+constexpr auto playbackPeriod = 40ms;
+constexpr auto animationPeriod = 16ms;
+
+/// The panel acts on input in one frame, lays itself out anew in the next, and is steady in the third.
+constexpr int framesToSettle = 3;
+
+}  // namespace
+
+WindowLoop::WindowLoop(Window& window, Session& session, const Options& options)
+    : window_(window),
+      session_(session),
+      renderer_(session.backend, {ui::backdropColour}),
+      ui_(window),
+      watching_(options.watch),
+      commandLineSources_(session.library.size()),
+      keys_(options.keys.begin(), options.keys.end()),
+      untouched_(keys_.empty()),
+      framesDue_(framesToSettle) {
+    session_.library.loader().onResult(Window::wake);
+}
+
+WindowLoop::~WindowLoop() { session_.library.loader().onResult(nullptr); }
+
+ExitStatus WindowLoop::run() {
+    while (!window_.shouldClose() && !session_.quitRequested && !nothingOpened()) {
+        const std::vector<Window::Event> events = window_.waitForEvents(secondsToSleep());
+        measure();
+        for (const Window::Event& event : events) std::visit([this](const auto& e) { handle(e); }, event);
+        const bool timePassed = passTime();
+        const bool sourcesChanged = updateSources();
+        if (session_.saveRequested) save();
+        if (!events.empty() || sourcesChanged) framesDue_ = framesToSettle;
+        if (timePassed) framesDue_ = std::max(framesDue_, 1);
+        if (framesDue_ == 0) continue;
+        --framesDue_;
+        if (window_.size().count() > 0) draw();
+    }
+    return status_;
+}
+
+void WindowLoop::handle(const Window::Key& key) {
+    if (ui_.wantsKeyboard()) return;
+    untouched_ = false;
+    press(session_, key.chord);
+}
+
+void WindowLoop::handle(const Window::Button& button) { dragging_ = button.down && session_.cursor; }
+
+void WindowLoop::handle(const Window::Motion& motion) {
+    if (dragging_) drag(session_, motion.position - lastPosition_);
+    lastPosition_ = motion.position;
+}
+
+void WindowLoop::handle(const Window::Scroll& scroll) {
+    if (session_.cursor) zoomBy(session_, std::exp2(scroll.notches / 4));
+}
+
+void WindowLoop::handle(const Window::Drop& drop) {
+    const std::size_t first = session_.library.size();
+    for (const std::filesystem::path& path : drop.paths) session_.library.add(path);
+    session_.select(first);
+}
+
+bool WindowLoop::passTime() {
+    const Clock::time_point now = Clock::now();
+    const std::chrono::duration<double> elapsed = now - std::exchange(lastTick_, now);
+    bool changed = false;
+    if (isAnimated() && now >= nextStep_) {
+        const bool demo = session_.library[session_.state.current].isDemo();
+        const std::chrono::milliseconds period = demo ? animationPeriod : playbackPeriod;
+        nextStep_ = std::max(nextStep_ + period, now);
+        if (session_.state.playing && demo) session_.state.demoSeconds += std::clamp(elapsed.count(), 0.016, 0.1);
+        if (session_.state.playing) advancePlayback(session_);
+        changed = true;
+    }
+    if (watching_ && now >= nextWatch_) {
+        nextWatch_ = now + watchPeriod;
+        const std::size_t before = session_.library.size();
+        session_.library.watch();
+        changed |= session_.library.size() != before;
+    }
+    if (session_.notice && now >= session_.notice->until) {
+        session_.notice.reset();
+        changed = true;
+    }
+    return changed;
+}
+
+bool WindowLoop::updateSources() {
+    Library& library = session_.library;
+    bool changed = false;
+    for (bool again = true; again;) {
+        again = false;
+        for (const std::size_t index : library.update(session_.neededSources())) {
+            changed = true;
+            const Source& source = library[index];
+            if (!source.failure || source.content) continue;
+            report(source.failure->message);
+            if (index < commandLineSources_ && !watching_) status_ = std::max(status_, source.failure->status);
+            if (index != session_.state.current || !untouched_ || index + 1 >= commandLineSources_) continue;
+            session_.notify(source.failure->message, true);
+            again = true;
+            while (library[session_.state.current].failure && session_.state.current + 1 < library.size()) {
+                session_.select(session_.state.current + 1);
+            }
+        }
+        if (!keys_.empty() && session_.isSettled()) {
+            press(session_, keys_.front());
+            keys_.pop_front();
+            measure();
+            again = changed = true;
+        }
+    }
+    return changed;
+}
+
+/// Finds the canvas, which is the window less the panel, and the cursor on it.
+void WindowLoop::measure() {
+    const Extent size = window_.size();
+    if (size.count() == 0) return;
+    const std::int64_t left = ui_.panelWidth(session_);
+    session_.canvas = {size.x - left, size.y};
+    session_.cursor = window_.cursor();
+    if (session_.cursor) session_.cursor->x -= static_cast<double>(left);
+    if (session_.cursor && (session_.cursor->x < 0 || ui_.wantsMouse())) session_.cursor.reset();
+}
+
+void WindowLoop::draw() {
+    measure();
+    const bool empty = session_.library.size() == 0;
+    window_.setTitle(empty ? "cuscope" : session_.library[session_.state.current].name + " - cuscope");
+
+    Scene scene = keys_.empty() ? session_.scene() : Scene{session_.state, session_.canvas};
+    renderer_.setCheckerSize(static_cast<int>(8 * window_.contentScale()));
+    try {
+        renderer_.draw(scene, ui_.panelWidth(session_));
+    } catch (const MachineError& error) {
+        scene.problem = Failure::of(error);
+        renderer_.clear();
+    }
+    const ViewState before = session_.state;
+    ui_.draw(session_, scene, renderer_.paintSeconds());
+    if (session_.state != before) framesDue_ = framesToSettle;
+    window_.present();
+}
+
+/// Into the working folder, under a name that is not taken.
+void WindowLoop::save() {
+    session_.saveRequested = false;
+    try {
+        const Scene scene = session_.scene();
+        if (scene.panes.empty() && !scene.demo) throw InputError("there is no view to save");
+        const std::string stem = textOf(pathFrom(session_.library[session_.state.current].name).stem());
+        std::string name = stem + "-view.png";
+        for (int n = 2; std::filesystem::exists(pathFrom(name)); ++n) name = fmt::format("{}-view-{}.png", stem, n);
+        io::writePng(pathFrom(name), snapshot(scene, session_.backend, true).view);
+        session_.notify("Saved " + textOf(std::filesystem::absolute(pathFrom(name))));
+    } catch (const std::exception& error) {
+        session_.notify(Failure::of(error).message, true);
+    }
+}
+
+bool WindowLoop::isAnimated() const {
+    return session_.library.size() > 0 && window_.size().count() > 0 && (session_.state.playing || !session_.isSettled());
+}
+
+std::optional<double> WindowLoop::secondsToSleep() const {
+    if (framesDue_ > 0) return 0;
+    Clock::time_point next = Clock::time_point::max();
+    if (isAnimated()) next = nextStep_;
+    if (watching_) next = std::min(next, nextWatch_);
+    if (session_.notice) next = std::min(next, session_.notice->until);
+    if (next == Clock::time_point::max()) return std::nullopt;
+    return std::chrono::duration<double>(next - Clock::now()).count();
+}
+
+bool WindowLoop::nothingOpened() const {
+    const auto sources = session_.library.sources();
+    const auto failed = [](const Source& source) { return source.failure && source.shape.empty(); };
+    return !watching_ && commandLineSources_ > 0 && std::all_of(sources.begin(), sources.end(), failed);
+}
+
+}  // namespace cuscope::viewer

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <chrono>
+#include <deque>
+
+#include "viewer/src/options.hpp"
+#include "viewer/src/renderer.hpp"
+#include "viewer/src/session.hpp"
+#include "viewer/src/window.hpp"
+#include "viewer/ui/ui.hpp"
+
+namespace cuscope::viewer {
+
+/// Turns a window's events and the passing of time into changes of a session, and draws it. It sleeps when idle.
+class WindowLoop {
+public:
+    WindowLoop(Window& window, Session& session, const Options& options);
+    WindowLoop(const WindowLoop&) = delete;
+    WindowLoop& operator=(const WindowLoop&) = delete;
+    ~WindowLoop();
+
+    /// Until the user quits, or every source of the command line has failed.
+    ExitStatus run();
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    void handle(const Window::Key& key);
+    void handle(const Window::Button& button);
+    void handle(const Window::Motion& motion);
+    void handle(const Window::Scroll& scroll);
+    void handle(const Window::Drop& drop);
+    void handle(const Window::Redraw&) {}
+
+    /// Each is true if the window needs drawing again.
+    bool updateSources();
+    bool passTime();
+
+    void measure();
+    void draw();
+    void save();
+    std::optional<double> secondsToSleep() const;
+    bool isAnimated() const;
+    bool nothingOpened() const;
+
+    Window& window_;
+    Session& session_;
+    Renderer renderer_;
+    ui::Ui ui_;
+    bool watching_;
+    std::size_t commandLineSources_;
+    std::deque<std::string> keys_;  ///< Of --keys. Each waits for the sources that it may look at.
+
+    ExitStatus status_ = success;
+    bool untouched_ = true;  ///< The user has not pressed a key yet.
+    bool dragging_ = false;
+    glm::dvec2 lastPosition_{};
+    int framesDue_ = 0;
+    Clock::time_point lastTick_ = Clock::now();
+    Clock::time_point nextStep_ = Clock::now();
+    Clock::time_point nextWatch_ = Clock::now();
+};
+
+}  // namespace cuscope::viewer

@@ -1,0 +1,104 @@
+#include "viewer/ui/histogram.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/src/tone.hpp"
+#include "viewer/ui/channels.hpp"
+
+namespace cuscope::ui {
+namespace {
+
+/// Between values and positions across the plot. Halves, since a range of doubles may be wider than any double.
+struct Axis {
+    Range values;
+    float left;
+    float width;
+
+    float positionOf(double value) const { return left + width * static_cast<float>(std::clamp(fraction(value, values), 0.0, 1.0)); }
+    double valueAt(float position) const { return std::lerp(values.lo, values.hi, std::clamp((position - left) / width, 0.f, 1.f)); }
+
+    static double fraction(double value, Range range) { return (value / 2 - range.lo / 2) / (range.hi / 2 - range.lo / 2); }
+};
+
+/// Heights go by the square root, and are scaled to the second tallest bin, so that a flat background does not
+/// flatten everything else.
+void drawBars(const viewer::Scene& scene, const Axis& axis, float top, float bottom) {
+    const viewer::Content& content = *scene.shown;
+    const int first = scene.channel.value_or(0);
+    const int end = scene.channel ? first + 1 : content.colourChannels();
+    std::int64_t tallest = 1;
+    for (int c = first; c < end; ++c) {
+        auto bins = content.histogram[c];
+        std::partial_sort(bins.begin(), bins.begin() + 2, bins.end(), std::greater());
+        tallest = std::max(tallest, bins[1] != 0 ? bins[1] : bins[0]);
+    }
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    for (int c = first; c < end; ++c) {
+        const ImU32 colour = (lookOf(content, c).colour & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, end - first > 1 ? 120 : 190);
+        for (int bin = 0; bin < histogramBins; ++bin) {
+            const std::int64_t count = content.histogram[c][bin];
+            if (count == 0) continue;
+            const float share = std::sqrt(std::min(1.f, static_cast<float>(count) / static_cast<float>(tallest)));
+            const auto edge = [&](int i) { return axis.left + axis.width * static_cast<float>(i) / histogramBins; };
+            list.AddRectFilled({edge(bin), bottom - std::max(1.f, share * (bottom - top))}, {edge(bin + 1), bottom}, colour);
+        }
+    }
+}
+
+void drawScale(const Display& display, const Axis& axis, float top, float bottom) {
+    const Tone tone(display);
+    const Range visible = visibleRange(display);
+    for (int i = 0; i < static_cast<int>(axis.width); ++i) {
+        const float x = axis.left + static_cast<float>(i);
+        const auto level = static_cast<float>(255 * std::clamp(Axis::fraction(axis.valueAt(x + 0.5f), visible), 0.0, 1.0));
+        ImGui::GetWindowDrawList()->AddRectFilled({x, top}, {x + 1, bottom}, tone.colour(level, 0, 0, 1, 255));
+    }
+}
+
+/// A press takes the nearer handle, and keeps it until it is released.
+void dragRange(viewer::Session& session, const viewer::Scene& scene, const Axis& axis) {
+    Range range = scene.display.range;
+    const float mouse = ImGui::GetIO().MousePos.x;
+    bool& holdsLo = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID("holds lo"));
+    if (ImGui::IsItemActivated()) {
+        holdsLo = std::abs(mouse - axis.positionOf(range.lo)) < std::abs(mouse - axis.positionOf(range.hi));
+    }
+    if (ImGui::IsItemHovered() || ImGui::IsItemActive()) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+    if (!ImGui::IsItemActive()) return;
+    const double value = axis.valueAt(mouse);
+    (holdsLo ? range.lo : range.hi) = isFloat(scene.shown->view.type) ? value : std::round(value);
+    if (range.lo < range.hi) session.state.range = range;
+}
+
+}  // namespace
+
+void drawHistogram(viewer::Session& session, const viewer::Scene& scene) {
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const Axis axis{scene.shown->histogramRange, corner.x + em(0.25f), std::floor(ImGui::GetContentRegionAvail().x - em(0.5f))};
+    const float right = axis.left + axis.width;
+    const float baseline = corner.y + em(4.4f);
+    ImGui::InvisibleButton("histogram", {axis.width + em(0.5f), em(5.2f)});
+    dragRange(session, scene, axis);
+
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    list.AddRectFilled({axis.left, corner.y}, {right, baseline}, wellColour);
+    drawBars(scene, axis, corner.y + em(0.3f), baseline);
+    drawScale(scene.display, axis, baseline + em(0.15f), corner.y + em(5.2f));
+
+    const auto [from, to] = std::minmax({axis.positionOf(scene.display.range.lo), axis.positionOf(scene.display.range.hi)});
+    list.AddRectFilled({axis.left, corner.y}, {from, baseline}, IM_COL32(31, 34, 40, 170));
+    list.AddRectFilled({to, corner.y}, {right, baseline}, IM_COL32(31, 34, 40, 170));
+    for (const float x : {from, to}) {
+        const float middle = (corner.y + baseline) / 2;
+        list.AddRectFilled({x - em(0.04f), corner.y}, {x + em(0.04f), baseline}, accentColour);
+        list.AddRectFilled({x - em(0.2f), middle - em(0.6f)}, {x + em(0.2f), middle + em(0.6f)}, accentColour, em(0.2f));
+    }
+
+    ImGui::SetCursorPosY(ImGui::GetCursorPosY() - em(0.25f));
+    text(brief(axis.values.lo), dimColour);
+    ImGui::SameLine();
+    rightAlignedText(brief(axis.values.hi - (isFloat(scene.shown->view.type) ? 0 : 1)), dimColour);
+}
+
+}  // namespace cuscope::ui

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "viewer/src/session.hpp"
+
+namespace cuscope::ui {
+
+void drawPanel(viewer::Session& session, const viewer::Scene& scene, float width, double paintSeconds);
+
+}  // namespace cuscope::ui

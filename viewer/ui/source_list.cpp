@@ -1,0 +1,67 @@
+#include "viewer/ui/source_list.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "viewer/ui/theme.hpp"
+
+namespace cuscope::ui {
+namespace {
+
+void drawRow(viewer::Session& session, std::size_t index, float height) {
+    const viewer::Source& source = session.library[index];
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const float width = ImGui::GetContentRegionAvail().x;
+    ImGui::PushID(static_cast<int>(index));
+    const bool clicked = ImGui::InvisibleButton("source", {width, height});
+    ImGui::PopID();
+    if (ImGui::IsItemClicked(ImGuiMouseButton_Right) || (clicked && ImGui::GetIO().KeyShift)) {
+        session.toggleReference(index);
+    } else if (clicked) {
+        session.select(index);
+    }
+
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const bool current = index == session.state.current;
+    if (current || ImGui::IsItemHovered()) {
+        list.AddRectFilled(corner, {corner.x + width, corner.y + height},
+                           ImGui::GetColorU32(current ? ImGuiCol_Header : ImGuiCol_FrameBg), em(0.3f));
+    }
+    const auto put = [&](float x, float y, ImU32 colour, const std::string& words) {
+        list.AddText({std::round(corner.x + x), std::round(corner.y + y)}, colour, words.data(), words.data() + words.size());
+    };
+    const ImU32 quiet = current ? IM_COL32(180, 200, 228, 255) : dimColour;
+    const bool failed = source.failure && !source.content;
+    const float indent = em(1.6f);
+    if (index < 9) put(em(0.5f), em(0.25f), quiet, std::to_string(index + 1));
+    put(indent, em(0.25f), failed ? errorColour : textColour, elided(source.name, width - indent - em(0.4f)));
+    put(indent, em(1.3f), quiet, failed ? "cannot be opened" : source.loading ? "loading" : source.shape.empty() ? "not loaded yet" : source.shape);
+    if (index == session.state.reference) put(width - widthOf("reference") - em(0.5f), em(1.3f), warningColour, "reference");
+}
+
+}  // namespace
+
+void drawSourceList(viewer::Session& session, float tallest) {
+    const float row = std::round(em(2.6f));
+    const auto count = static_cast<int>(session.library.size());
+    const float height = row * std::clamp(std::floor(tallest / row), 1.f, static_cast<float>(std::max(count, 1)));
+    ImGui::BeginChild("sources", {0, height});
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
+
+    // Follows the current source when it changes, and otherwise leaves scrolling to the user.
+    int& followed = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("followed"));
+    if (std::exchange(followed, static_cast<int>(session.state.current)) != static_cast<int>(session.state.current)) {
+        const float top = row * static_cast<float>(followed);
+        ImGui::SetScrollY(std::clamp(ImGui::GetScrollY(), top + row - height, top));
+    }
+    ImGuiListClipper clipper;
+    clipper.Begin(count, row);
+    while (clipper.Step()) {
+        for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) drawRow(session, i, row);
+    }
+    ImGui::PopStyleVar();
+    ImGui::EndChild();
+}
+
+}  // namespace cuscope::ui

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "viewer/src/session.hpp"
+
+namespace cuscope::ui {
+
+/// A click chooses a source, and a right click or Shift and a click the reference.
+void drawSourceList(viewer::Session& session, float tallest);
+
+}  // namespace cuscope::ui

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <string>
+#include <string_view>
+
+namespace cuscope::ui {
+
+constexpr ImU32 textColour = IM_COL32(224, 227, 232, 255);
+constexpr ImU32 dimColour = IM_COL32(140, 147, 158, 255);
+constexpr ImU32 accentColour = IM_COL32(104, 168, 255, 255);
+constexpr ImU32 warningColour = IM_COL32(240, 190, 90, 255);
+constexpr ImU32 errorColour = IM_COL32(255, 120, 110, 255);
+constexpr ImU32 wellColour = IM_COL32(20, 22, 26, 255);
+constexpr ImU32 plateColour = IM_COL32(24, 26, 31, 235);
+
+/// Sets the font and the style for a screen with `scale` pixels for each unit of text size.
+void applyTheme(float scale, float pixelsPerUnit);
+
+/// Sizes are in ems, so they follow the DPI.
+inline float em(float count = 1) { return count * ImGui::GetFontSize(); }
+
+/// Shows a user's text as it is: never as a format or an ImGui label.
+void text(std::string_view words, ImU32 colour = textColour);
+void wrappedText(std::string_view words, ImU32 colour = textColour);
+
+/// Ends at the right edge of the window or the table cell.
+void rightAlignedText(std::string_view words, ImU32 colour = textColour);
+
+float widthOf(std::string_view words);
+
+/// Cuts the middle out of a text that is wider than `width`.
+std::string elided(std::string_view words, float width);
+
+/// Five digits, or all of a whole number of up to seven.
+std::string brief(double value);
+
+}  // namespace cuscope::ui

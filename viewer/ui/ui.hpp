@@ -1,0 +1,32 @@
+#pragma once
+
+#include "viewer/src/session.hpp"
+#include "viewer/src/window.hpp"
+
+namespace cuscope::ui {
+
+constexpr Rgba8 backdropColour = rgba8(20, 22, 26);
+
+/// The panel and the overlays, in Dear ImGui.
+class Ui {
+public:
+    explicit Ui(viewer::Window& window);
+    Ui(const Ui&) = delete;
+    Ui& operator=(const Ui&) = delete;
+    ~Ui();
+
+    /// Pixels. 0 if the panel is hidden, or the window is too narrow for it.
+    std::int64_t panelWidth(const viewer::Session& session) const;
+
+    bool wantsMouse() const;
+    bool wantsKeyboard() const;
+
+    /// Draws over `scene`, and applies to the session what the user did with the widgets.
+    void draw(viewer::Session& session, const viewer::Scene& scene, double paintSeconds);
+
+private:
+    viewer::Window& window_;
+    float scale_ = 0;
+};
+
+}  // namespace cuscope::ui
