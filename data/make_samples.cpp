@@ -55,7 +55,8 @@ dvec4 bubbles(dvec2 point) {
     for (int i = 0; i < 34; ++i) {
         const double angle = 2.39996 * i;
         const double reach = 0.135 * std::sqrt(i + 0.5);
-        const double depth = glm::length(point - reach * dvec2(std::cos(angle), std::sin(angle))) / (0.07 + 0.17 * reach);
+        const double depth =
+            glm::length(point - reach * dvec2(std::cos(angle), std::sin(angle))) / (0.07 + 0.17 * reach);
         if (depth >= 1) continue;
         const double alpha = 0.45 + 0.5 * std::pow(depth, 6);
         const dvec3 colour = 0.6 + 0.4 * glm::cos(angle + dvec3(0, 2.1, 4.2));

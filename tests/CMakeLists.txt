@@ -1,16 +1,63 @@
 find_package(Catch2 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(glm REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PNG REQUIRED)
+find_package(X11 REQUIRED)
 
-cuscope_library(test_main support/catch_main.cpp)
+cuscope_library(test_main support/catch_main.cpp support/catch_runner.cpp)
+cuscope_build_quickly(cuscope_test_main)
 target_link_libraries(cuscope_test_main PUBLIC Catch2::Catch2 cuscope::core)
 target_compile_definitions(cuscope_test_main PUBLIC CUSCOPE_CATCH_VERSION=${Catch2_VERSION_MAJOR})
 
-# cuscope_tests(PROGRAM FILE...) adds the files to a test program, and a CTest entry for each.
+# cuscope_tests(PROGRAM FILE... [BACKENDS NAME...] [LAUNCHER COMMAND...]) adds the files to a test program, and a
+# CTest entry for each file on each back end.
 function(cuscope_tests program)
-    target_sources(${program} PRIVATE ${ARGN})
-    foreach(file IN LISTS ARGN)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "BACKENDS;LAUNCHER")
+    target_sources(${program} PRIVATE ${arg_UNPARSED_ARGUMENTS})
+    foreach(file IN LISTS arg_UNPARSED_ARGUMENTS)
         cmake_path(GET file STEM stem)
-        add_test(NAME ${stem} COMMAND ${program} --filenames-as-tags "[#${stem}]")
+        set(command ${arg_LAUNCHER} $<TARGET_FILE:${program}> --filenames-as-tags "[#${stem}]")
+        if(NOT arg_BACKENDS)
+            add_test(NAME ${stem} COMMAND ${command})
+        endif()
+        foreach(backend IN LISTS arg_BACKENDS)
+            add_test(NAME ${stem}.${backend} COMMAND ${command})
+            set_tests_properties(${stem}.${backend} PROPERTIES
+                ENVIRONMENT CUSCOPE_TEST_BACKEND=${backend} SKIP_RETURN_CODE 77)
+        endforeach()
     endforeach()
 endfunction()
 
 add_subdirectory(viewer/io)
+
+cuscope_program(cuscope_tests support/backend_main.cpp support/process.cpp)
+cuscope_build_quickly(cuscope_tests)
+target_link_libraries(cuscope_tests PRIVATE
+    cuscope_test_main cuscope::viewer cuscope_glad fmt::fmt glm::glm nlohmann_json::nlohmann_json PNG::PNG X11::X11)
+add_dependencies(cuscope_tests cuscope)
+
+set(everywhere BACKENDS cpu staged direct)
+cuscope_tests(cuscope_tests interop/view_test.cpp viewer/usage_test.cpp)
+cuscope_tests(cuscope_tests
+    kernels/convert_test.cpp kernels/measures_test.cpp kernels/resample_test.cpp
+    viewer/info_test.cpp viewer/output_test.cpp viewer/session_test.cpp ${everywhere})
+cuscope_tests(cuscope_tests viewer/window_test.cpp ${everywhere}
+    LAUNCHER ${CMAKE_CURRENT_SOURCE_DIR}/support/with-display)
+set_tests_properties(window_test.cpu window_test.staged window_test.direct PROPERTIES RESOURCE_LOCK display)
+
+if(CUSCOPE_HAS_CUDA)
+    cuscope_tests(cuscope_tests interop/sharing_test.cpp interop/surface_test.cu kernels/device_test.cpp
+        BACKENDS staged direct)
+
+    # The stand-in defines every CUDA call that interop makes, so the linker takes nothing from the real runtime.
+    cuscope_program(cuscope_stand_in_tests interop/stand_in_runtime.cpp interop/sharing_test.cpp)
+    cuscope_build_quickly(cuscope_stand_in_tests)
+    target_link_libraries(cuscope_stand_in_tests PRIVATE cuscope_test_main cuscope::interop cuscope_glad)
+    cuscope_tests(cuscope_stand_in_tests interop/call_order_test.cpp)
+    foreach(name IN ITEMS stand_in stand_in_gl33)
+        add_test(NAME sharing_test.${name} COMMAND cuscope_stand_in_tests --filenames-as-tags "[#sharing_test]")
+    endforeach()
+    set_tests_properties(sharing_test.stand_in_gl33 PROPERTIES
+        ENVIRONMENT "MESA_GL_VERSION_OVERRIDE=3.3;MESA_EXTENSION_OVERRIDE=-GL_ARB_buffer_storage")
+endif()

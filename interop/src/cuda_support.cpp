@@ -11,8 +11,9 @@ namespace cuscope {
 void check(cudaError_t status, std::string_view action) {
     if (succeeded(status)) return;
     // The runtime's own words for this status suggest that there is a driver.
-    const char* why = status == cudaErrorInsufficientDriver ? "there is no NVIDIA driver, or it is too old for this CUDA"
-                                                            : cudaGetErrorString(status);
+    const char* why = status == cudaErrorInsufficientDriver
+                          ? "there is no NVIDIA driver, or it is too old for this CUDA"
+                          : cudaGetErrorString(status);
     throw CudaError(concat("cannot ", action, ": ", why, " (", cudaGetErrorName(status), ")"), status);
 }
 

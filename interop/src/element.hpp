@@ -9,7 +9,7 @@
 
 #ifdef __CUDACC__
 #define CUSCOPE_SHARED __host__ __device__ __forceinline__
-#else
+#elif !defined(CUSCOPE_SHARED)
 /// Marks a function that both a CUDA kernel and a CPU loop call.
 #define CUSCOPE_SHARED inline
 #endif

@@ -44,8 +44,8 @@ void Link::requireIdle() const {
 void Link::connectDirectly() {
     const std::vector<int> devices = cudaDevicesOfGl();
     if (std::find(devices.begin(), devices.end(), device_) == devices.end()) {
-        throw MachineError(concat("GL draws on \"", glText(GL_RENDERER), "\", which cannot share memory with CUDA device ",
-                                  device_));
+        throw MachineError(
+            concat("GL draws on \"", glText(GL_RENDERER), "\", which cannot share memory with CUDA device ", device_));
     }
     cudaGraphicsResource_t resource = nullptr;
     check(registerWithCuda(&resource, registerFlagsFor(access_)), "register a GL object with CUDA");

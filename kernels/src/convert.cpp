@@ -22,7 +22,8 @@ Extent sizeOf(const Target& target, Memory source) {
     if (target.data == nullptr || target.size.x < 1 || target.size.y < 1 || target.size.z != 1) {
         throw InputError(concat("a target needs a pointer and a 2D size, and this one is ", target.size));
     }
-    if (reinterpret_cast<std::uintptr_t>(target.data) % 4 != 0 || target.pitch % 4 != 0 || std::abs(target.pitch) < row) {
+    if (reinterpret_cast<std::uintptr_t>(target.data) % 4 != 0 || target.pitch % 4 != 0 ||
+        std::abs(target.pitch) < row) {
         throw InputError("a target's pointer and pitch must be multiples of 4 bytes, and its pitch must hold a row");
     }
     return target.size;
@@ -45,8 +46,8 @@ const Engine& engineFor(Memory memory) {
 
 void copy(const View& source, const Target& target, Alpha alpha, cudaStream_t stream) {
     if (source.type != Type::u8 || source.channels != 4) {
-        throw InputError(concat("copy takes 4 channels of u8, not ", source.channels, " of ", nameOf(source.type),
-                                ": use convert"));
+        throw InputError(
+            concat("copy takes 4 channels of u8, not ", source.channels, " of ", nameOf(source.type), ": use convert"));
     }
     Display display(0, 255);
     display.alpha = alpha;

@@ -22,7 +22,8 @@ struct CpuMachine {
 
     template <class Transform>
     static void forEach(Extent size, const Transform& transform, cudaStream_t) {
-        parallelFor(size.count(), grain, [&](std::int64_t begin, std::int64_t end) { walk(size, begin, end, transform); });
+        parallelFor(size.count(), grain,
+                    [&](std::int64_t begin, std::int64_t end) { walk(size, begin, end, transform); });
     }
 
     /// Runs are merged in order, so a sum does not depend on the threads' timing.

@@ -128,7 +128,8 @@ void paint(const Pane& pane, const Target& target) {
 
     const auto covered = [](const Footprint& x) { return x.count != 0; };
     const std::size_t left = std::find_if(columns.begin(), columns.end(), covered) - columns.begin();
-    const std::span<const Footprint> inside(columns.data() + left, std::count_if(columns.begin(), columns.end(), covered));
+    const std::span<const Footprint> inside(columns.data() + left,
+                                            std::count_if(columns.begin(), columns.end(), covered));
     const bool byLines = !inside.empty() && hasPackedRows(pane.view) && !painter.alpha && pane.view.size.z == 1 &&
                          pane.grid.columns == 1;
 

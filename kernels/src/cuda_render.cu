@@ -64,8 +64,8 @@ auto convertKernelFor(const Painter<T>& painter, const PixelWriter& out) -> void
     const View& view = painter.view;
     const auto aligned = [](auto bytes) { return bytes % static_cast<decltype(bytes)>(sizeof(Quad<T>)) == 0; };
     if (!painter.columns.isIdentity() || !painter.rows.isIdentity() || out.region.width > view.size.x ||
-        out.region.height > view.size.y || !out.takesQuads() ||
-        !aligned(reinterpret_cast<std::uintptr_t>(view.data)) || !aligned(view.strides.y)) {
+        out.region.height > view.size.y || !out.takesQuads() || !aligned(reinterpret_cast<std::uintptr_t>(view.data)) ||
+        !aligned(view.strides.y)) {
         return nullptr;
     }
     if (hasPackedRows(view)) {

@@ -10,7 +10,8 @@ CudaScratch& CudaScratch::current() {
 }
 
 CudaScratch::CudaScratch() : partials_(mostBlocks * largestPartial), counters_(sizeof(Counters)) {
-    check(cudaDeviceGetAttribute(&multiprocessors_, cudaDevAttrMultiProcessorCount, currentDevice()), "inspect the GPU");
+    check(cudaDeviceGetAttribute(&multiprocessors_, cudaDevAttrMultiProcessorCount, currentDevice()),
+          "inspect the GPU");
     check(cudaHostAlloc(result_.out(), resultBytes, cudaHostAllocMapped), "allocate pinned host memory");
     const Counters zero{};
     counters_.upload(&zero, sizeof zero, cudaStreamPerThread);

@@ -49,8 +49,11 @@ struct PixelWriter {
 /// Calls `launchInto(PixelWriter)`.
 template <class Launch>
 void withWriter(const Target& target, Rect region, cudaStream_t stream, const Launch& launchInto) {
-    if (target.array == nullptr) return launchInto(PixelWriter{0, static_cast<char*>(target.data), target.pitch, region});
-    withSurface(target.array, stream, [&](cudaSurfaceObject_t surface) { launchInto(PixelWriter{surface, nullptr, 0, region}); });
+    if (target.array == nullptr)
+        return launchInto(PixelWriter{0, static_cast<char*>(target.data), target.pitch, region});
+    withSurface(target.array, stream, [&](cudaSurfaceObject_t surface) {
+        launchInto(PixelWriter{surface, nullptr, 0, region});
+    });
 }
 
 /// A grid over `width` by `height` threads. Its y and z both count rows, since y alone stops at 65535 blocks.

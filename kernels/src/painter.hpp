@@ -41,6 +41,7 @@ public:
           background(pane.background),
           alpha(hasAlpha(view, pane.display.alpha)),
           colours(alpha ? view.channels - 1 : std::min(view.channels, 3)),
+          premultiplied_(alpha && pane.display.alpha == Alpha::premultiplied),
           marks_(pane.display.markNonFinite),
           gridColumns_(pane.grid.columns),
           lastChannel_((view.channels - 1) * view.strides.channel) {
@@ -80,9 +81,14 @@ public:
     CUSCOPE_SHARED Rgba8 shade(const Texel& t) const { return shade(t, colours); }
 
     /// For a caller that knows the number of colour channels at compile time.
-    CUSCOPE_SHARED Rgba8 shade(const Texel& t, int knownColours) const {
+    CUSCOPE_SHARED Rgba8 shade(Texel t, int knownColours) const {
         if (canBeNonFinite && marks_ && !(isFinite(t.r) && isFinite(t.g) && isFinite(t.b) && isFinite(t.a))) {
-            return std::isnan(t.r) || std::isnan(t.g) || std::isnan(t.b) || std::isnan(t.a) ? nanColour : infinityColour;
+            return std::isnan(t.r) || std::isnan(t.g) || std::isnan(t.b) || std::isnan(t.a) ? nanColour
+                                                                                            : infinityColour;
+        }
+        if (premultiplied_ && t.a > 0) {
+            const R gain = 1 / (t.a * alphaScale_);
+            t = {(t.r + pivot) * gain - pivot, (t.g + pivot) * gain - pivot, (t.b + pivot) * gain - pivot, t.a};
         }
         const std::uint32_t opacity = alpha ? toByte(static_cast<float>(t.a * alphaScale_) * 255) : 255;
         return tone.colour(level(t.r), level(t.g), level(t.b), knownColours, opacity);
@@ -107,6 +113,7 @@ private:
         const auto* row = static_cast<const char*>(view.address(x.first, y.first, y.tile * gridColumns_ + x.tile));
         if (x.count == 1 && y.count == 1) return fetch(row);
 
+        const bool weighted = alpha && !premultiplied_;
         Texel sum;
         R coverage = 0;
         for (std::int64_t j = 0; j < y.count; ++j) {
@@ -116,17 +123,18 @@ private:
                 R weight = rowWeight * x.weight(i);
                 sum.a += weight * texel.a;
                 // The floor gives a clear area a colour, and keeps an infinity from turning into a NaN.
-                if (alpha) weight *= clamped(texel.a * alphaScale_, R{1e-12f}, R{1});
+                if (weighted) weight *= clamped(texel.a * alphaScale_, R{1e-12f}, R{1});
                 coverage += weight;
                 sum.r += weight * texel.r;
                 sum.g += weight * texel.g;
                 sum.b += weight * texel.b;
             }
         }
-        if (!alpha) return sum;
+        if (!weighted) return sum;
         return {sum.r / coverage, sum.g / coverage, sum.b / coverage, sum.a};
     }
 
+    bool premultiplied_;
     bool marks_;
     std::int64_t gridColumns_;
     std::int64_t lastChannel_;

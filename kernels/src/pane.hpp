@@ -38,7 +38,7 @@ struct Pane {
 };
 
 constexpr bool hasAlpha(const View& view, Alpha alpha) {
-    return view.channels % 2 == 0 && (alpha == Alpha::keep || (alpha == Alpha::automatic && view.type == Type::u8));
+    return view.channels % 2 == 0 && (alpha == Alpha::automatic ? view.type == Type::u8 : alpha != Alpha::opaque);
 }
 
 }  // namespace cuscope

@@ -17,7 +17,8 @@ void parallelFor(std::int64_t count, std::int64_t grain, const std::function<voi
     };
     static const std::int64_t cores = std::max(1U, std::thread::hardware_concurrency());
     std::vector<std::future<void>> helpers;
-    for (std::int64_t i = 1; i < cores && i * grain < count; ++i) helpers.push_back(std::async(std::launch::async, drain));
+    for (std::int64_t i = 1; i < cores && i * grain < count; ++i)
+        helpers.push_back(std::async(std::launch::async, drain));
     drain();
     for (std::future<void>& helper : helpers) helper.get();
 }

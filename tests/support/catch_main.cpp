@@ -1,10 +1,4 @@
-#if CUSCOPE_CATCH_VERSION >= 3
-#include <catch2/catch_session.hpp>
-#else
-#define CATCH_CONFIG_RUNNER
-#include <catch2/catch.hpp>
-#endif
+// The linker takes this from the library only for a program that has no main of its own.
+#include "tests/support/catch_runner.hpp"
 
-int main(int argc, char** argv) {
-    return Catch::Session().run(argc, argv);
-}
+int main(int argc, char** argv) { return cuscope::test::runCatch(argc, argv); }

@@ -36,7 +36,8 @@ void nudge(float& value, int chord, float step, float lo, float hi) {
 }
 
 void stepSource(Session& session, int chord) {
-    if (const std::size_t count = session.library.size()) session.select(cycled(session.state.current, direction(chord), count));
+    if (const std::size_t count = session.library.size())
+        session.select(cycled(session.state.current, direction(chord), count));
 }
 
 void stepChannel(Session& session, int chord) {

@@ -12,7 +12,8 @@ namespace {
 /// Errors are small, so they are scaled to the largest.
 Range errorRange(const Statistics& statistics, Metric metric) {
     double largest = 0;
-    for (const ChannelStatistics& channel : statistics) largest = std::fmax(largest, std::fmax(-channel.min, channel.max));
+    for (const ChannelStatistics& channel : statistics)
+        largest = std::fmax(largest, std::fmax(-channel.min, channel.max));
     if (largest == 0) largest = 1;
     return {metric == Metric::signedError ? -largest : 0, largest};
 }

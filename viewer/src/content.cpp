@@ -74,7 +74,8 @@ void decodeVideo(io::Decoded& decoded, const VideoFrame& frame, Type type) {
         for (std::int64_t x = 0; x < frame.size.x; ++x) {
             const auto [r, g, b] = decoder.colour(x, y);
             for (const float value : {r, g, b}) {
-                samples->push_back(static_cast<T>(std::lrint(clamped(value, 0.f, 1.f) * std::numeric_limits<T>::max())));
+                samples->push_back(
+                    static_cast<T>(std::lrint(clamped(value, 0.f, 1.f) * std::numeric_limits<T>::max())));
             }
         }
     }
@@ -86,8 +87,8 @@ void moveTo(Memory memory, io::Decoded& decoded, cudaStream_t stream) {
     const std::int64_t reach = (decoded.items - 1) * decoded.itemStride;
     ByteSpan span = byteSpan(decoded.view);
     span = {span.offset + std::min<std::int64_t>(reach, 0), span.size + std::abs(reach)};
-    const View bytes = View::packed(static_cast<const char*>(decoded.view.data) + span.offset, Type::u8, {span.size}, 1,
-                                    Memory::host);
+    const View bytes =
+        View::packed(static_cast<const char*>(decoded.view.data) + span.offset, Type::u8, {span.size}, 1, Memory::host);
     const Array moved = engineFor(memory).adopt({bytes, decoded.storage}, stream);
     decoded.view.data = static_cast<const char*>(moved.view.data) - span.offset;
     decoded.view.memory = memory;

@@ -20,8 +20,10 @@ public:
     void fill(const Ripples& ripples, cudaStream_t stream) override {
         std::vector<Ripples::Vertex> vertices(vertexBytes / sizeof(Ripples::Vertex));
         std::vector<Rgba8> texels(textureSize.count());
-        CpuMachine::forEach({across, across}, [&](auto x, auto y, auto) { vertices[y * across + x] = ripples.vertex(x, y); }, stream);
-        CpuMachine::forEach(textureSize, [&](auto x, auto y, auto) { texels[y * textureSize.x + x] = ripples(x, y); }, stream);
+        CpuMachine::forEach(
+            {across, across}, [&](auto x, auto y, auto) { vertices[y * across + x] = ripples.vertex(x, y); }, stream);
+        CpuMachine::forEach(
+            textureSize, [&](auto x, auto y, auto) { texels[y * textureSize.x + x] = ripples(x, y); }, stream);
         vertices_.upload(vertices.data());
         texture_.upload(texels.data());
     }
@@ -72,12 +74,14 @@ void Demo::fill(const ViewState& state, cudaStream_t stream) {
     constexpr double period = 8 * std::numbers::pi;
     const Colormap colormap = state.colormap.value_or(Colormap::grey);
     const auto palette = static_cast<std::size_t>(colormap == Colormap::grey ? Colormap::turbo : colormap);
-    surface_->fill({static_cast<float>(std::fmod(state.demoSeconds, period)), colormapTable()[palette].palette}, stream);
+    surface_->fill({static_cast<float>(std::fmod(state.demoSeconds, period)), colormapTable()[palette].palette},
+                   stream);
 }
 
 void Demo::draw(const Orbit& orbit, Extent size) {
     const auto [yaw, pitch, distance] = orbit;
-    const glm::vec3 eye = distance * glm::vec3(std::cos(pitch) * std::sin(yaw), std::sin(pitch), std::cos(pitch) * std::cos(yaw));
+    const glm::vec3 eye =
+        distance * glm::vec3(std::cos(pitch) * std::sin(yaw), std::sin(pitch), std::cos(pitch) * std::cos(yaw));
     const float aspect = static_cast<float>(size.x) / static_cast<float>(size.y);
     const glm::mat4 viewProjection = glm::perspective(glm::radians(40.f), aspect, 0.05f, 50.f) *
                                      glm::lookAt(eye, glm::vec3(0, -0.15f, 0), glm::vec3(0, 1, 0));

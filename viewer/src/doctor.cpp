@@ -63,9 +63,11 @@ std::string remedyFor(const Trial& trial, const Surroundings& surroundings) {
                "build again.";
     }
     if (!trial.cudaProblem.empty()) {
-        if (!trial.cudaDevice.empty()) return "Update the NVIDIA driver, or delete the build folder and build on this machine.";
-        return surroundings.wsl ? "Install or update the NVIDIA driver in Windows, not inside WSL2."
-                                : "If there is an NVIDIA GPU, install or update its driver. Start a container with --gpus all.";
+        if (!trial.cudaDevice.empty())
+            return "Update the NVIDIA driver, or delete the build folder and build on this machine.";
+        return surroundings.wsl
+                   ? "Install or update the NVIDIA driver in Windows, not inside WSL2."
+                   : "If there is an NVIDIA GPU, install or update its driver. Start a container with --gpus all.";
     }
     if (trial.glProblem.empty() && trial.sharingProblem.empty()) return {};
     if (surroundings.wsl) return "WSL2 cannot share memory between CUDA and GL, so staged is the best it has.";
@@ -74,7 +76,8 @@ std::string remedyFor(const Trial& trial, const Surroundings& surroundings) {
                            surroundings.softwareGl ? " Over VNC or ssh -X, staged is the best there is." : "");
     }
     if (!surroundings.nvidiaEglFile) {
-        return "NVIDIA's EGL vendor file, /usr/share/glvnd/egl_vendor.d/10_nvidia.json, is missing. Start the container "
+        return "NVIDIA's EGL vendor file, /usr/share/glvnd/egl_vendor.d/10_nvidia.json, is missing. Start the "
+               "container "
                "with NVIDIA_DRIVER_CAPABILITIES=compute,utility,graphics, or name the file in "
                "__EGL_VENDOR_LIBRARY_FILENAMES.";
     }

@@ -59,7 +59,8 @@ Framebuffer::Framebuffer(Extent size) : size_(size) {
 bool Framebuffer::allows(Extent size) {
     std::array<GLint, 2> viewport{};
     gl().GetIntegerv(GL_MAX_VIEWPORT_DIMS, viewport.data());
-    const std::int64_t side = std::min<std::int64_t>(largestTexture(TextureKind::flat).x, glInteger(GL_MAX_RENDERBUFFER_SIZE));
+    const std::int64_t side =
+        std::min<std::int64_t>(largestTexture(TextureKind::flat).x, glInteger(GL_MAX_RENDERBUFFER_SIZE));
     return std::max(size.x, size.y) <= side && size.x <= viewport[0] && size.y <= viewport[1];
 }
 

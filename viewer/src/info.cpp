@@ -51,9 +51,11 @@ Json probeOf(const std::vector<std::int64_t>& at, const Content& content, cudaSt
 
 }  // namespace
 
-std::string infoOf(const std::string& name, const Content& content, const std::vector<std::vector<std::int64_t>>& probes,
-                   const Comparison* comparison, cudaStream_t stream) {
-    Json info{{"name", name}, {"kind", kindNames.at(static_cast<std::size_t>(content.kind))}, {"size", sizeOf(content)}};
+std::string infoOf(const std::string& name, const Content& content,
+                   const std::vector<std::vector<std::int64_t>>& probes, const Comparison* comparison,
+                   cudaStream_t stream) {
+    Json info{
+        {"name", name}, {"kind", kindNames.at(static_cast<std::size_t>(content.kind))}, {"size", sizeOf(content)}};
     if (content.batchSize() > 1) info["batch"] = content.batchSize();
     info["channels"] = content.view.channels;
     info["type"] = nameOf(content.view.type);

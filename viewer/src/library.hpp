@@ -32,7 +32,7 @@ struct Source {
     std::shared_ptr<const Content> content;  ///< The last good one. Null until it is loaded, and once it is evicted.
     std::string shape;                       ///< Outlasts eviction, as does `bytes`.
     std::int64_t bytes = 0;
-    std::optional<Failure> failure;          ///< Of the last load. Its message names the file.
+    std::optional<Failure> failure;  ///< Of the last load. Its message names the file.
     bool loading = false;
     bool stale = false;  ///< To be loaded again.
 

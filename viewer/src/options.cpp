@@ -26,7 +26,8 @@ Choices<T> inOrder(const std::array<std::string_view, N>& names) {
 
 /// Between `fewest` and `most` numbers, or an error that shows the `form` expected.
 template <class T>
-std::vector<T> numbersIn(const std::string& text, char separator, std::size_t fewest, std::size_t most, const char* form) {
+std::vector<T> numbersIn(const std::string& text, char separator, std::size_t fewest, std::size_t most,
+                         const char* form) {
     std::vector<T> numbers;
     std::istringstream stream(text + separator);
     T number{};
@@ -60,7 +61,9 @@ public:
 
     void group(std::string title) { group_ = std::move(title); }
 
-    void flag(const std::string& name, bool& set, const std::string& help) { app_.add_flag(name, set, help)->group(group_); }
+    void flag(const std::string& name, bool& set, const std::string& help) {
+        app_.add_flag(name, set, help)->group(group_);
+    }
 
     CLI::Option* value(const std::string& name, const std::string& form, const std::string& help, const Take& take) {
         const auto takeAll = [name, take](const CLI::results_t& texts) {
@@ -97,9 +100,14 @@ void addReading(Parser& parser, Options& o) {
                   "Where an array's channels are", [&](io::Layout layout) { o.read.layout = layout; });
     auto* raw = parser.value("--raw", "WxH[xD][,CHANNELS]:TYPE", "Read dumps of this shape; TYPE may be nv12 or p010",
                              [&](auto& text) { o.read.raw = io::parseRawShape(text); });
-    parser.value("--pitch", "BYTES", "From one row of a dump to the next", [&](auto& text) { o.read.pitch = bytesIn(text); })->needs(raw);
-    parser.value("--skip", "BYTES", "Before a dump's first row", [&](auto& text) { o.read.skip = bytesIn(text); })->needs(raw);
-    parser.choice("--ycbcr", inOrder<int>(std::array<std::string_view, 4>{"bt601", "bt709", "bt601-full", "bt709-full"}),
+    parser
+        .value("--pitch", "BYTES", "From one row of a dump to the next",
+               [&](auto& text) { o.read.pitch = bytesIn(text); })
+        ->needs(raw);
+    parser.value("--skip", "BYTES", "Before a dump's first row", [&](auto& text) { o.read.skip = bytesIn(text); })
+        ->needs(raw);
+    parser.choice("--ycbcr",
+                  inOrder<int>(std::array<std::string_view, 4>{"bt601", "bt709", "bt601-full", "bt709-full"}),
                   "The colours of nv12 and p010; bt709 by default", [&](int i) {
                       o.read.matrix = i % 2 == 0 ? VideoFrame::Matrix::bt601 : VideoFrame::Matrix::bt709;
                       o.read.fullRange = i >= 2;
@@ -122,8 +130,10 @@ void addDisplay(Parser& parser, Options& o) {
     Choices<Colormap> colormaps;
     for (const ColormapRow& row : colormapTable()) colormaps.emplace_back(row.name, row.colormap);
     parser.choice("--colormap", colormaps, "The colour map", [&](Colormap colormap) { o.state.colormap = colormap; });
-    parser.value("--exposure", "STOPS", "Brighten or darken", [&](auto& text) { o.state.exposure = numberIn(text, -100.f, 100.f); });
-    parser.choice("--mode", inOrder<Mode>(modeNames), "How to show a batch or a volume", [&](Mode mode) { o.state.mode = mode; });
+    parser.value("--exposure", "STOPS", "Brighten or darken",
+                 [&](auto& text) { o.state.exposure = numberIn(text, -100.f, 100.f); });
+    parser.choice("--mode", inOrder<Mode>(modeNames), "How to show a batch or a volume",
+                  [&](Mode mode) { o.state.mode = mode; });
     parser.value("--slice", "N", "The slice, or the image of a batch, from 0",
                  [&](auto& text) { o.state.slice = numberIn<std::int64_t>(text, 0, std::int64_t{1} << 36); });
     parser.value("--size", "WxH", "Of the window or the output; without it an image is written 1:1", [&](auto& text) {
@@ -133,7 +143,8 @@ void addDisplay(Parser& parser, Options& o) {
         }
         o.size = Extent{sides[0], sides[1]};
     });
-    parser.value("--keys", "KEYS", "Press these first, as in \"2 e shift+e\"", [&](auto& text) { o.keys = parseKeys(text); });
+    parser.value("--keys", "KEYS", "Press these first, as in \"2 e shift+e\"",
+                 [&](auto& text) { o.keys = parseKeys(text); });
     Choices<std::optional<Backend::Kind>> backends{{"auto", std::nullopt}};
     for (const auto& named : inOrder<Backend::Kind>(Backend::names)) backends.emplace_back(named);
     parser.choice("--backend", backends, "Where kernels run", [&](auto kind) { o.backend = kind; });
@@ -143,12 +154,16 @@ void addReports(Parser& parser, Options& o) {
     parser.group("Comparing, and working with no window");
     auto* reference = parser.value("--reference", "FILE", "Compare each source with this one",
                                    [&](auto& text) { o.reference = pathFrom(text); });
-    parser.choice("--compare", inOrder<CompareMode>(compareModeNames), "How to show the comparison; absolute by default",
+    parser.choice("--compare", inOrder<CompareMode>(compareModeNames),
+                  "How to show the comparison; absolute by default",
                   [&](CompareMode mode) { o.state.compareMode = mode; });
-    parser.value("--fail-above", "X", "Exit with 1 if an absolute error exceeds X, or non-finite values differ", [&](auto& text) {
-              o.failAbove = numbersIn<double>(text, ',', 1, 1, "a number").front();
-              if (*o.failAbove < 0) throw InputError("an error cannot be below 0");
-          })->needs(reference);
+    parser
+        .value("--fail-above", "X", "Exit with 1 if an absolute error exceeds X, or non-finite values differ",
+               [&](auto& text) {
+                   o.failAbove = numbersIn<double>(text, ',', 1, 1, "a number").front();
+                   if (*o.failAbove < 0) throw InputError("an error cannot be below 0");
+               })
+        ->needs(reference);
     parser.value("--output", "FILE", "Write the view as .png, or its values as .npy", [&](auto& text) {
         o.output = pathFrom(text);
         const std::string extension = CLI::detail::to_lower(textOf(o.output->extension()));
@@ -156,10 +171,13 @@ void addReports(Parser& parser, Options& o) {
         o.outputValues = extension == ".npy";
     });
     parser.flag("--info", o.info, "Print one line of JSON for each source");
-    parser.value("--at", "X,Y[,Z]|INDEX", "Add this texel's value to --info; repeatable", [&](auto& text) {
-              o.probes.push_back(numbersIn<std::int64_t>(text, ',', 1, 3, "X,Y or X,Y,Z or INDEX"));
-              o.info = true;
-          })->take_all();
+    parser
+        .value("--at", "X,Y[,Z]|INDEX", "Add this texel's value to --info; repeatable",
+               [&](auto& text) {
+                   o.probes.push_back(numbersIn<std::int64_t>(text, ',', 1, 3, "X,Y or X,Y,Z or INDEX"));
+                   o.info = true;
+               })
+        ->take_all();
     parser.flag("--doctor", o.doctor, "Say which back end works here, and why");
 }
 

@@ -16,7 +16,8 @@ __global__ void vertexKernel(const __grid_constant__ Ripples ripples, Ripples::V
 class CudaRippleSurface final : public RippleSurface {
 public:
     explicit CudaRippleSurface(Route route)
-        : vertices_(vertexBytes, Access::overwrite, route), texture_(textureSize, Format::rgba8, Access::overwrite, route) {}
+        : vertices_(vertexBytes, Access::overwrite, route),
+          texture_(textureSize, Format::rgba8, Access::overwrite, route) {}
 
     void fill(const Ripples& ripples, cudaStream_t stream) override {
         Mapping mapping(stream, vertices_, texture_);

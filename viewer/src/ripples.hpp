@@ -53,7 +53,8 @@ private:
 /// The GL vertex buffer and texture of the demo, and the way to fill them.
 class RippleSurface {
 public:
-    static constexpr std::size_t vertexBytes = sizeof(Ripples::Vertex) * Ripples::verticesAcross * Ripples::verticesAcross;
+    static constexpr std::size_t vertexBytes =
+        sizeof(Ripples::Vertex) * Ripples::verticesAcross * Ripples::verticesAcross;
     static constexpr Extent textureSize{Ripples::texelsAcross, Ripples::texelsAcross};
 
     virtual ~RippleSurface() = default;

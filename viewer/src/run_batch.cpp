@@ -18,7 +18,8 @@ namespace {
 bool passes(const Comparison& comparison, double limit, const std::string& subject) {
     const Difference& difference = comparison.difference();
     if (difference.nonFiniteMismatches > 0) {
-        report(fmt::format("{}: {} non-finite samples differ from the reference", subject, difference.nonFiniteMismatches));
+        report(fmt::format("{}: {} non-finite samples differ from the reference", subject,
+                           difference.nonFiniteMismatches));
     } else if (difference.maxAbs > limit) {
         report(fmt::format("{}: the largest absolute error is {}, above {}", subject, difference.maxAbs, limit));
     } else {
@@ -74,7 +75,8 @@ Scene playKeys(Session& session, const Options& options) {
 }
 
 Array valuesOf(const Scene& scene, cudaStream_t stream) {
-    if (scene.panes.size() != 1) throw InputError("a .npy output takes one picture: not the demo, and not side by side");
+    if (scene.panes.size() != 1)
+        throw InputError("a .npy output takes one picture: not the demo, and not side by side");
     const Engine& engine = engineFor(scene.panes.front().view.memory);
     const Array values = engine.values(scene.panes.front(), stream);
     return engine.probe(values.view, stream);
@@ -97,7 +99,8 @@ ExitStatus runBatch(const Options& options) {
     } catch (const MachineError& error) {
         glProblem = error.what();
     }
-    Session session = startup.begin(draws ? findBackend(options.backend, glProblem) : findBackendWithoutGl(options.backend));
+    Session session =
+        startup.begin(draws ? findBackend(options.backend, glProblem) : findBackendWithoutGl(options.backend));
 
     if (const std::optional<std::size_t> reference = session.state.reference) {
         session.library.settle({*reference});

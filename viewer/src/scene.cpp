@@ -32,7 +32,9 @@ Display displayFor(const Scene& scene) {
     display.srgb = shown.linearLight && !isAlpha;
     display.colormap = state.colormap.value_or(
         isError && state.compareMode == CompareMode::signedError ? Colormap::diverging : Colormap::grey);
-    display.alpha = showsAlpha(shown) && !scene.channel ? Alpha::keep : Alpha::opaque;
+    display.alpha = !showsAlpha(shown) || scene.channel ? Alpha::opaque
+                    : shown.premultiplied               ? Alpha::premultiplied
+                                                        : Alpha::keep;
     display.markNonFinite = true;
     return display;
 }
@@ -115,8 +117,8 @@ void compose(Scene& scene, const std::shared_ptr<Comparison>& comparison, cudaSt
     if (source.kind == io::Kind::points) throw InputError("points cannot be drawn: pass --as image to see the array");
 
     const std::int64_t slices = source.view.size.z;
-    scene.slice = std::clamp<std::int64_t>(state.slice.value_or(source.kind == io::Kind::volume ? slices / 2 : 0), 0,
-                                           slices - 1);
+    scene.slice =
+        std::clamp<std::int64_t>(state.slice.value_or(source.kind == io::Kind::volume ? slices / 2 : 0), 0, slices - 1);
     scene.item = std::clamp<std::int64_t>(state.item, 0, source.items - 1);
     scene.channel = state.channel < source.view.channels && source.view.channels > 1 ? state.channel : std::nullopt;
     scene.comparison = comparison;

@@ -39,7 +39,7 @@ public:
     ViewState state;
 
     Extent canvas;
-    std::optional<glm::dvec2> cursor;            ///< In pixels of the canvas, while it is over it.
+    std::optional<glm::dvec2> cursor;           ///< In pixels of the canvas, while it is over it.
     std::optional<std::int64_t> lastNonFinite;  ///< Where the search for the next one goes on from.
 
     bool showPanel = true;

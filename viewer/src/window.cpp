@@ -52,7 +52,8 @@ glm::dvec2 toPixels(GLFWwindow* window, glm::dvec2 position) {
 
 Extent mostOfTheScreen() {
     glm::ivec2 area(1600, 1000);
-    if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &area.x, &area.y);
+    if (GLFWmonitor* monitor = glfwGetPrimaryMonitor())
+        glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &area.x, &area.y);
     return {std::min(area.x * 4 / 5, area.y * 3 / 2), area.y * 4 / 5};
 }
 
@@ -67,7 +68,8 @@ Window::Window(std::optional<Extent> size, Visibility visibility) : glfw_(glfwIn
     glfwWindowHint(GLFW_VISIBLE, visibility == Visibility::shown ? GLFW_TRUE : GLFW_FALSE);
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "cuscope");
     const Extent wanted = size ? *size : mostOfTheScreen();
-    *handle_.out() = glfwCreateWindow(static_cast<int>(wanted.x), static_cast<int>(wanted.y), "cuscope", nullptr, nullptr);
+    *handle_.out() =
+        glfwCreateWindow(static_cast<int>(wanted.x), static_cast<int>(wanted.y), "cuscope", nullptr, nullptr);
     if (!handle_) fail();
     glfwMakeContextCurrent(handle());
     glfwSwapInterval(1);
@@ -94,8 +96,11 @@ void Window::listen() {
     glfwSetCharCallback(handle(), [](GLFWwindow* window, unsigned c) {
         if (c == '?' || c == '+' || c == '-' || c == '=') post(window, Key{{static_cast<char>(c)}});
     });
-    glfwSetMouseButtonCallback(handle(), [](GLFWwindow* window, int, int action, int) { post(window, Button{action == GLFW_PRESS}); });
-    glfwSetCursorPosCallback(handle(), [](GLFWwindow* window, double x, double y) { post(window, Motion{toPixels(window, {x, y})}); });
+    glfwSetMouseButtonCallback(
+        handle(), [](GLFWwindow* window, int, int action, int) { post(window, Button{action == GLFW_PRESS}); });
+    glfwSetCursorPosCallback(handle(), [](GLFWwindow* window, double x, double y) {
+        post(window, Motion{toPixels(window, {x, y})});
+    });
     glfwSetScrollCallback(handle(), [](GLFWwindow* window, double, double y) { post(window, Scroll{y}); });
     const auto redraw = [](GLFWwindow* window, auto...) { post(window, Redraw{}); };
     glfwSetFramebufferSizeCallback(handle(), redraw);
@@ -125,7 +130,8 @@ void Window::wake() { glfwPostEmptyEvent(); }
 
 Extent Window::size() const {
     glm::ivec2 pixels(0);
-    if (glfwGetWindowAttrib(handle(), GLFW_ICONIFIED) == GLFW_FALSE) glfwGetFramebufferSize(handle(), &pixels.x, &pixels.y);
+    if (glfwGetWindowAttrib(handle(), GLFW_ICONIFIED) == GLFW_FALSE)
+        glfwGetFramebufferSize(handle(), &pixels.x, &pixels.y);
     return {pixels.x, pixels.y};
 }
 

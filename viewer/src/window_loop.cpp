@@ -179,7 +179,8 @@ void WindowLoop::save() {
 }
 
 bool WindowLoop::isAnimated() const {
-    return session_.library.size() > 0 && window_.size().count() > 0 && (session_.state.playing || !session_.isSettled());
+    return session_.library.size() > 0 && window_.size().count() > 0 &&
+           (session_.state.playing || !session_.isSettled());
 }
 
 std::optional<double> WindowLoop::secondsToSleep() const {

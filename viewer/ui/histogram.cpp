@@ -15,10 +15,16 @@ struct Axis {
     float left;
     float width;
 
-    float positionOf(double value) const { return left + width * static_cast<float>(std::clamp(fraction(value, values), 0.0, 1.0)); }
-    double valueAt(float position) const { return std::lerp(values.lo, values.hi, std::clamp((position - left) / width, 0.f, 1.f)); }
+    float positionOf(double value) const {
+        return left + width * static_cast<float>(std::clamp(fraction(value, values), 0.0, 1.0));
+    }
+    double valueAt(float position) const {
+        return std::lerp(values.lo, values.hi, std::clamp((position - left) / width, 0.f, 1.f));
+    }
 
-    static double fraction(double value, Range range) { return (value / 2 - range.lo / 2) / (range.hi / 2 - range.lo / 2); }
+    static double fraction(double value, Range range) {
+        return (value / 2 - range.lo / 2) / (range.hi / 2 - range.lo / 2);
+    }
 };
 
 /// Heights go by the square root, and are scaled to the second tallest bin, so that a flat background does not
@@ -35,13 +41,15 @@ void drawBars(const viewer::Scene& scene, const Axis& axis, float top, float bot
     }
     ImDrawList& list = *ImGui::GetWindowDrawList();
     for (int c = first; c < end; ++c) {
-        const ImU32 colour = (lookOf(content, c).colour & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, end - first > 1 ? 120 : 190);
+        const ImU32 colour =
+            (lookOf(content, c).colour & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, end - first > 1 ? 120 : 190);
         for (int bin = 0; bin < histogramBins; ++bin) {
             const std::int64_t count = content.histogram[c][bin];
             if (count == 0) continue;
             const float share = std::sqrt(std::min(1.f, static_cast<float>(count) / static_cast<float>(tallest)));
             const auto edge = [&](int i) { return axis.left + axis.width * static_cast<float>(i) / histogramBins; };
-            list.AddRectFilled({edge(bin), bottom - std::max(1.f, share * (bottom - top))}, {edge(bin + 1), bottom}, colour);
+            list.AddRectFilled({edge(bin), bottom - std::max(1.f, share * (bottom - top))}, {edge(bin + 1), bottom},
+                               colour);
         }
     }
 }
@@ -51,7 +59,8 @@ void drawScale(const Display& display, const Axis& axis, float top, float bottom
     const Range visible = visibleRange(display);
     for (int i = 0; i < static_cast<int>(axis.width); ++i) {
         const float x = axis.left + static_cast<float>(i);
-        const auto level = static_cast<float>(255 * std::clamp(Axis::fraction(axis.valueAt(x + 0.5f), visible), 0.0, 1.0));
+        const auto level =
+            static_cast<float>(255 * std::clamp(Axis::fraction(axis.valueAt(x + 0.5f), visible), 0.0, 1.0));
         ImGui::GetWindowDrawList()->AddRectFilled({x, top}, {x + 1, bottom}, tone.colour(level, 0, 0, 1, 255));
     }
 }
@@ -75,7 +84,8 @@ void dragRange(viewer::Session& session, const viewer::Scene& scene, const Axis&
 
 void drawHistogram(viewer::Session& session, const viewer::Scene& scene) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const Axis axis{scene.shown->histogramRange, corner.x + em(0.25f), std::floor(ImGui::GetContentRegionAvail().x - em(0.5f))};
+    const Axis axis{scene.shown->histogramRange, corner.x + em(0.25f),
+                    std::floor(ImGui::GetContentRegionAvail().x - em(0.5f))};
     const float right = axis.left + axis.width;
     const float baseline = corner.y + em(4.4f);
     ImGui::InvisibleButton("histogram", {axis.width + em(0.5f), em(5.2f)});
@@ -86,13 +96,15 @@ void drawHistogram(viewer::Session& session, const viewer::Scene& scene) {
     drawBars(scene, axis, corner.y + em(0.3f), baseline);
     drawScale(scene.display, axis, baseline + em(0.15f), corner.y + em(5.2f));
 
-    const auto [from, to] = std::minmax({axis.positionOf(scene.display.range.lo), axis.positionOf(scene.display.range.hi)});
+    const auto [from, to] =
+        std::minmax({axis.positionOf(scene.display.range.lo), axis.positionOf(scene.display.range.hi)});
     list.AddRectFilled({axis.left, corner.y}, {from, baseline}, IM_COL32(31, 34, 40, 170));
     list.AddRectFilled({to, corner.y}, {right, baseline}, IM_COL32(31, 34, 40, 170));
     for (const float x : {from, to}) {
         const float middle = (corner.y + baseline) / 2;
         list.AddRectFilled({x - em(0.04f), corner.y}, {x + em(0.04f), baseline}, accentColour);
-        list.AddRectFilled({x - em(0.2f), middle - em(0.6f)}, {x + em(0.2f), middle + em(0.6f)}, accentColour, em(0.2f));
+        list.AddRectFilled({x - em(0.2f), middle - em(0.6f)}, {x + em(0.2f), middle + em(0.6f)}, accentColour,
+                           em(0.2f));
     }
 
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() - em(0.25f));

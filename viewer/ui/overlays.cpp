@@ -23,14 +23,18 @@ public:
     Plate(const char* id, Placement placement, ImVec2 anchor, ImGuiWindowFlags flags = ImGuiWindowFlags_NoInputs) {
         const ImVec2 display = ImGui::GetIO().DisplaySize;
         const float margin = em(0.6f);
-        const ImVec2 room{std::max(em(4), display.x - placement.left - 2 * margin), std::max(em(2), display.y - 2 * margin)};
-        ImGui::SetNextWindowPos({placement.left + margin + anchor.x * room.x, margin + anchor.y * room.y}, ImGuiCond_Always, anchor);
+        const ImVec2 room{std::max(em(4), display.x - placement.left - 2 * margin),
+                          std::max(em(2), display.y - 2 * margin)};
+        ImGui::SetNextWindowPos({placement.left + margin + anchor.x * room.x, margin + anchor.y * room.y},
+                                ImGuiCond_Always, anchor);
         ImGui::SetNextWindowSizeConstraints({0, 0}, room);
         ImGui::PushStyleColor(ImGuiCol_WindowBg, plateColour);
         ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, em(0.4f));
         ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(0.7f), em(0.4f)});
         ImGui::PushStyleVar(ImGuiStyleVar_WindowMinSize, {1, 1});
-        ImGui::Begin(id, nullptr, flags | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing);
+        ImGui::Begin(id, nullptr,
+                     flags | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize |
+                         ImGuiWindowFlags_NoFocusOnAppearing);
         ImGui::PushTextWrapPos(std::min(em(40), room.x - em(0.7f)));
     }
     Plate(const Plate&) = delete;
@@ -57,7 +61,8 @@ void drawStatus(const Session& session, const Scene& scene, Placement placement)
         const Plate plate("view", placement, {1, 0});
         const double percent = 100 * scene.camera.zoom;
         const Range range = scene.display.range;
-        text(fmt::format("{:.{}f}%    {} to {}", percent, percent < 10 ? 1 : 0, brief(range.lo), brief(range.hi)), dimColour);
+        text(fmt::format("{:.{}f}%    {} to {}", percent, percent < 10 ? 1 : 0, brief(range.lo), brief(range.hi)),
+             dimColour);
     }
     if (!session.cursor) return;
     const viewer::ScenePane& pane = scene.paneAt(*session.cursor);
@@ -67,7 +72,8 @@ void drawStatus(const Session& session, const Scene& scene, Placement placement)
     const Plate plate("probe", placement, {0, 1});
     ImGui::PushTextWrapPos(-1);
     text(pane.samples.view.size.z == 1 ? fmt::format("{}, {}", texel->x, texel->y)
-                                       : fmt::format("{}, {}, {}", texel->x, texel->y, texel->z), dimColour);
+                                       : fmt::format("{}, {}, {}", texel->x, texel->y, texel->z),
+         dimColour);
     if (scene.comparison) {
         text("source", dimColour);
         drawValues(*scene.source, scene.source->item(scene.item), *texel, session.stream);
@@ -76,13 +82,15 @@ void drawStatus(const Session& session, const Scene& scene, Placement placement)
         drawValues(reference, reference.item(scene.item), *texel, session.stream);
         if (scene.shown != scene.source) text("error", dimColour);
     }
-    if (!scene.comparison || scene.shown != scene.source) drawValues(*scene.shown, pane.samples.view, *texel, session.stream);
+    if (!scene.comparison || scene.shown != scene.source)
+        drawValues(*scene.shown, pane.samples.view, *texel, session.stream);
     ImGui::PopTextWrapPos();
 }
 
 void drawDivider(const Scene& scene, Placement placement) {
     const Rect right = scene.panes.back().region;
-    ImGui::GetBackgroundDrawList()->AddLine(placement.at({right.x, 0}), placement.at({right.x, right.height}), dimColour);
+    ImGui::GetBackgroundDrawList()->AddLine(placement.at({right.x, 0}), placement.at({right.x, right.height}),
+                                            dimColour);
     const Plate plate("sides", placement, {0.5f, 1});
     text("source");
     ImGui::SameLine(0, em(2));

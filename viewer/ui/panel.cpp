@@ -69,7 +69,8 @@ std::optional<std::int64_t> indexRow(const char* title, std::int64_t index, std:
     const std::int64_t last = count - 1;
     label(title);
     ImGui::PushID(title);
-    const bool moved = ImGui::SliderScalar("##index", ImGuiDataType_S64, &index, &first, &last, nullptr, ImGuiSliderFlags_AlwaysClamp);
+    const bool moved =
+        ImGui::SliderScalar("##index", ImGuiDataType_S64, &index, &first, &last, nullptr, ImGuiSliderFlags_AlwaysClamp);
     ImGui::PopID();
     return moved ? std::optional(index) : std::nullopt;
 }
@@ -140,7 +141,8 @@ void figure(std::string_view name, const std::string& value, ImU32 colour = text
 
 void drawComparison(Session& session, const viewer::Comparison& comparison) {
     heading("COMPARISON");
-    if (const auto mode = combo("Show", session.state.compareMode, viewer::compareModeNames)) session.setCompareMode(*mode);
+    if (const auto mode = combo("Show", session.state.compareMode, viewer::compareModeNames))
+        session.setCompareMode(*mode);
     const Difference& difference = comparison.difference();
     figure("Largest error", brief(difference.maxAbs));
     figure("RMSE, PSNR", fmt::format("{}, {:.2f} dB", brief(difference.rmse()), comparison.psnr()));
@@ -194,15 +196,17 @@ void drawPanel(Session& session, const Scene& scene, float width, double paintSe
     const float height = ImGui::GetIO().DisplaySize.y;
     ImGui::SetNextWindowPos({0, 0});
     ImGui::SetNextWindowSize({width, height});
-    ImGui::Begin("panel", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus);
+    ImGui::Begin("panel", nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus);
     ImGui::BeginChild("body", {0, -em(1.8f)});
 
     text("SOURCES", dimColour);
     ImGui::SameLine();
     const std::size_t loading = session.library.loader().pending();
-    rightAlignedText(loading > 0                   ? fmt::format("loading {}", loading)
-                     : session.library.size() == 0 ? "none"
-                                                   : fmt::format("{} of {}", session.state.current + 1, session.library.size()),
+    rightAlignedText(loading > 0 ? fmt::format("loading {}", loading)
+                     : session.library.size() == 0
+                         ? "none"
+                         : fmt::format("{} of {}", session.state.current + 1, session.library.size()),
                      dimColour);
     drawSourceList(session, std::max(height - em(38), height / 5));
 

@@ -29,15 +29,21 @@ void drawRow(viewer::Session& session, std::size_t index, float height) {
                            ImGui::GetColorU32(current ? ImGuiCol_Header : ImGuiCol_FrameBg), em(0.3f));
     }
     const auto put = [&](float x, float y, ImU32 colour, const std::string& words) {
-        list.AddText({std::round(corner.x + x), std::round(corner.y + y)}, colour, words.data(), words.data() + words.size());
+        list.AddText({std::round(corner.x + x), std::round(corner.y + y)}, colour, words.data(),
+                     words.data() + words.size());
     };
     const ImU32 quiet = current ? IM_COL32(180, 200, 228, 255) : dimColour;
     const bool failed = source.failure && !source.content;
     const float indent = em(1.6f);
     if (index < 9) put(em(0.5f), em(0.25f), quiet, std::to_string(index + 1));
     put(indent, em(0.25f), failed ? errorColour : textColour, elided(source.name, width - indent - em(0.4f)));
-    put(indent, em(1.3f), quiet, failed ? "cannot be opened" : source.loading ? "loading" : source.shape.empty() ? "not loaded yet" : source.shape);
-    if (index == session.state.reference) put(width - widthOf("reference") - em(0.5f), em(1.3f), warningColour, "reference");
+    put(indent, em(1.3f), quiet,
+        failed                 ? "cannot be opened"
+        : source.loading       ? "loading"
+        : source.shape.empty() ? "not loaded yet"
+                               : source.shape);
+    if (index == session.state.reference)
+        put(width - widthOf("reference") - em(0.5f), em(1.3f), warningColour, "reference");
 }
 
 }  // namespace

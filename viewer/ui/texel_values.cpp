@@ -13,8 +13,12 @@ namespace cuscope::ui {
 namespace {
 
 /// The room that a value takes, in ems, and the digits of a float that fit in more.
-float narrowestCell(Type type) { return isFloat(type) ? 4.f : std::max(2.2f, 1.3f * static_cast<float>(sizeOf(type)) + 0.8f); }
-int digitsFor(float ems, Type type) { return ems > (type == Type::f64 ? 13.f : 8.f) ? 0 : ems > 5.5f && sizeOf(type) > 2 ? 5 : 3; }
+float narrowestCell(Type type) {
+    return isFloat(type) ? 4.f : std::max(2.2f, 1.3f * static_cast<float>(sizeOf(type)) + 0.8f);
+}
+int digitsFor(float ems, Type type) {
+    return ems > (type == Type::f64 ? 13.f : 8.f) ? 0 : ems > 5.5f && sizeOf(type) > 2 ? 5 : 3;
+}
 
 void drawCell(const viewer::Scene& scene, const viewer::Probe& probe, glm::i64vec2 texel, ImVec2 middle, int digits) {
     const int first = scene.channel.value_or(0);
@@ -29,7 +33,8 @@ void drawCell(const viewer::Scene& scene, const viewer::Probe& probe, glm::i64ve
     ImDrawList& list = *ImGui::GetBackgroundDrawList();
     const float top = std::round(middle.y - em(0.5f) * static_cast<float>(count));
     list.AddRectFilled({middle.x - width / 2 - em(0.2f), top - em(0.1f)},
-                       {middle.x + width / 2 + em(0.2f), top + em(static_cast<float>(count) + 0.1f)}, IM_COL32(14, 15, 18, 190), em(0.25f));
+                       {middle.x + width / 2 + em(0.2f), top + em(static_cast<float>(count) + 0.1f)},
+                       IM_COL32(14, 15, 18, 190), em(0.25f));
     for (int i = 0; i < count; ++i) {
         list.AddText({std::round(middle.x - widthOf(lines[i]) / 2), top + em(static_cast<float>(i))},
                      lookOf(*scene.shown, first + i).colour, lines[i].c_str());
@@ -38,10 +43,12 @@ void drawCell(const viewer::Scene& scene, const viewer::Probe& probe, glm::i64ve
 
 }  // namespace
 
-void drawTexelValues(const viewer::Scene& scene, const viewer::ScenePane& pane, Placement placement, cudaStream_t stream) {
+void drawTexelValues(const viewer::Scene& scene, const viewer::ScenePane& pane, Placement placement,
+                     cudaStream_t stream) {
     const View& samples = pane.samples.view;
     const float ems = static_cast<float>(pane.viewport.zoom) / placement.pixelsPerUnit / em();
-    if (ems < std::max(narrowestCell(samples.type), static_cast<float>(scene.channel ? 1 : samples.channels) + 0.8f)) return;
+    if (ems < std::max(narrowestCell(samples.type), static_cast<float>(scene.channel ? 1 : samples.channels) + 0.8f))
+        return;
 
     const glm::dvec2 topLeft(pane.region.x, pane.region.y);
     const glm::dvec2 bottomRight = topLeft + glm::dvec2(pane.region.width, pane.region.height);

@@ -48,7 +48,8 @@ void applyTheme(float scale, float pixelsPerUnit) {
     paint(IM_COL32(31, 34, 40, 255), {ImGuiCol_WindowBg, ImGuiCol_ScrollbarBg});
     paint(IM_COL32(40, 44, 52, 255), {ImGuiCol_PopupBg});
     paint(IM_COL32(45, 49, 58, 255), {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Separator});
-    paint(IM_COL32(56, 62, 74, 255), {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered});
+    paint(IM_COL32(56, 62, 74, 255),
+          {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered});
     paint(IM_COL32(46, 76, 120, 255), {ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_ButtonActive});
     paint(IM_COL32(66, 108, 168, 255), {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
 }
@@ -87,7 +88,8 @@ std::string elided(std::string_view words, float width) {
 
 std::string brief(double value) {
     if (std::isnan(value)) return "nan";
-    return value == std::trunc(value) && std::abs(value) < 1e7 ? fmt::format("{:.0f}", value + 0.0) : fmt::format("{:.5g}", value);
+    return value == std::trunc(value) && std::abs(value) < 1e7 ? fmt::format("{:.0f}", value + 0.0)
+                                                               : fmt::format("{:.5g}", value);
 }
 
 }  // namespace cuscope::ui

@@ -24,7 +24,8 @@ public:
     /// The contents are lost, unless the size is the same.
     void resize(std::size_t bytes);
 
-    /// Calls `work(void* data, std::size_t bytes, cudaStream_t)` with the buffer mapped, and unmaps it on every way out.
+    /// Calls `work(void* data, std::size_t bytes, cudaStream_t)` with the buffer mapped, and unmaps it on every way
+    /// out.
     template <class Work>
     void cudaProcess(Work&& work, cudaStream_t stream = nullptr) {
         Mapping mapping(stream, *this);

@@ -4,11 +4,12 @@
 
 namespace cuscope {
 
-/// Whether the last of two or four channels is straight alpha, opaque at an integer type's maximum or at 1.
+/// Whether the last of two or four channels is alpha, opaque at an integer type's maximum or at 1.
 enum class Alpha {
     automatic,  ///< Only in a view of u8.
     keep,
-    opaque  ///< No channel is alpha.
+    premultiplied,  ///< The colours have been multiplied by it. The pixels' alpha is straight all the same.
+    opaque          ///< No channel is alpha.
 };
 
 /// `grey` leaves colours as they are. The others show one channel, or the mean of the colour channels.

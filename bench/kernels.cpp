@@ -1,0 +1,82 @@
+// Kernels alone, against the bandwidth of a device-to-device copy. Bytes read and written both count.
+#include <fmt/format.h>
+#include <cuscope/device_buffer.hpp>
+
+#include <cmath>
+
+#include "bench/gpu_time.hpp"
+#include "bench/picture.hpp"
+#include "interop/src/cuda_support.hpp"
+#include "interop/src/view_rules.hpp"
+
+namespace cuscope::bench {
+namespace {
+
+struct Case {
+    Type type;
+    int channels;
+    bool planar = false;
+    std::optional<double> convertTarget;
+};
+
+Array onHost(const View& view) { return cudaEngine().probe(view, nullptr); }
+
+/// Times a kernel that writes to an array, as in the viewer, and checks its pixels against the CPU's.
+double bytesPerMicrosecond(const View& source, Extent size, Viewport viewport, const std::string& name) {
+    const cudaChannelFormatDesc channels = channelDescOf(Format::rgba8);
+    ArrayHandle array;
+    check(cudaMallocArray(array.out(), &channels, size.x, size.y, cudaArraySurfaceLoadStore), "allocate an array");
+    const double time = gpuTime([&] { resample(source, array.get(), viewport, {0, 255}); });
+
+    std::vector<Rgba8> pixels(size.count());
+    std::vector<Rgba8> expected(size.count());
+    check(
+        cudaMemcpy2DFromArray(pixels.data(), 4 * size.x, array.get(), 0, 0, 4 * size.x, size.y, cudaMemcpyDeviceToHost),
+        "read an array");
+    resample(onHost(source).view, Target(expected.data(), size, Memory::host), viewport, {0, 255});
+    requireAlike(pixels.data(), expected.data(), 4 * pixels.size(), viewport.zoom == 1 ? 0 : 1, name);
+    return static_cast<double>(packedBytes(source) + 4 * size.count()) / time;
+}
+
+void benchStatistics(Report& report) {
+    const Array picture = makePicture(Type::f32, size4k, 3);
+    const auto measure = [](const Engine& engine, const View& view) {
+        const Statistics statistics = engine.statistics(view, nullptr);
+        return std::pair(statistics[2].mean, engine.histogram(view, {statistics[0].min, statistics[0].max}, nullptr));
+    };
+    if (measure(cudaEngine(), picture.view) != measure(cpuEngine(), onHost(picture.view).view)) {
+        throw std::runtime_error("the outputs differ: statistics");
+    }
+    const double time = medianTime([&] { measure(cudaEngine(), picture.view); }, 40);
+    report.push_back({"4K f32x3: statistics and histogram, to the host", time, "us", 100});
+}
+
+}  // namespace
+
+void benchKernels(Report& report) {
+    const DeviceBuffer from(12 * size8k.count());
+    const DeviceBuffer to(from.size());
+    const double copying =
+        2.0 * static_cast<double>(from.size()) /
+        gpuTime([&] { check(cudaMemcpyAsync(to.data(), from.data(), from.size(), cudaMemcpyDeviceToDevice), "copy"); });
+    report.push_back({"device copy", copying / 1000, "GB/s"});
+
+    const Case cases[] = {{Type::f32, 3, false, 90},
+                          {Type::f32, 3, true},
+                          {Type::f32, 1},
+                          {Type::f16, 4},
+                          {Type::u16, 1},
+                          {Type::u8, 4},
+                          {Type::u8, 3}};
+    for (const auto& [type, channels, planar, target] : cases) {
+        const Array picture = makePicture(type, size8k, channels, planar);
+        const std::string name = fmt::format("8K {}x{}{}", nameOf(type), channels, planar ? " planar" : "");
+        const double converting = bytesPerMicrosecond(picture.view, size8k, {}, name);
+        const double fitting = bytesPerMicrosecond(picture.view, {1824, 1026}, {0, 0, 1026.0 / 4320}, name);
+        report.push_back({name + ": convert / device copy", 100 * converting / copying, "%", {}, target});
+        report.push_back({name + ": fitted at zoom 0.2375 / device copy", 100 * fitting / copying, "%"});
+    }
+    benchStatistics(report);
+}
+
+}  // namespace cuscope::bench

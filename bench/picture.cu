@@ -1,0 +1,36 @@
+#include "bench/picture.hpp"
+
+#include <cuda_fp16.h>
+
+#include "kernels/src/launch.cuh"
+
+namespace cuscope::bench {
+namespace {
+
+__global__ void fillKernel(View view) {
+    const std::int64_t x = threadX();
+    const std::int64_t y = threadY();
+    if (x >= view.size.x || y >= view.size.y) return;
+    for (int c = 0; c < view.channels; ++c) {
+        const std::uint32_t noise = static_cast<std::uint32_t>((y * 7919 + x) * 4 + c) * 2654435761U >> 27;
+        const auto level = static_cast<std::uint8_t>((x * (c + 1) + y * (3 - c)) / 16 + noise);
+        void* sample = const_cast<void*>(view.address(x, y, 0, c));
+        if (view.type == Type::u8) *static_cast<std::uint8_t*>(sample) = level;
+        if (view.type == Type::u16) *static_cast<std::uint16_t*>(sample) = level;
+        if (view.type == Type::f16) *static_cast<__half*>(sample) = __float2half(level);
+        if (view.type == Type::f32) *static_cast<float*>(sample) = level;
+    }
+}
+
+}  // namespace
+
+Array makePicture(Type type, Extent size, int channels, bool planar) {
+    const std::shared_ptr<void> storage = cudaEngine().allocate(size.count() * channels * sizeOf(type));
+    const View view = (planar ? View::planar : View::packed)(storage.get(), type, size, channels, Memory::device);
+    const dim3 block{32, 8};
+    launch(fillKernel, gridFor(size.x, size.y, block), block, nullptr, view);
+    cudaEngine().finish(nullptr);
+    return {view, storage};
+}
+
+}  // namespace cuscope::bench

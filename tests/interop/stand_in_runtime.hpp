@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <set>
+#include <string>
+#include <vector>
+
+namespace cuscope::test {
+
+/// The state of a CUDA runtime that lives in host memory. Linking its file ahead of the real runtime replaces that.
+struct StandIn {
+    /// The graphics calls, in order: "register 2", "map 1", "unmap 1", "unregister". The number is the flags, or
+    /// the count of resources.
+    std::vector<std::string> calls;
+
+    /// Rules of the real runtime that were broken.
+    std::vector<std::string> faults;
+
+    std::set<const void*> live;  ///< Allocations, pins, streams and registrations.
+    int mapped = 0;
+    cudaStream_t mappedOn = nullptr;
+
+    int device = 0;
+    int glDevice = 0;  ///< -1 if GL is not on a CUDA device.
+    bool refuseRegistration = false;
+    int callsUntilFailure = -1;  ///< Counts down at each call that acquires or copies; the one at 0 fails.
+    cudaError_t lastError = cudaSuccess;
+};
+
+StandIn& standIn();
+
+}  // namespace cuscope::test
