@@ -4,7 +4,6 @@
 #include "bench/picture.hpp"
 #include "bench/report.hpp"
 #include "bench/rivals.hpp"
-#include "viewer/src/embedded.hpp"
 #include "viewer/src/renderer.hpp"
 
 namespace cuscope::bench {
@@ -25,7 +24,13 @@ public:
     }
 
 private:
-    Program program_{embedded::canvasVert, R"(#version 330 core
+    Program program_{R"(#version 330 core
+        out vec2 position;
+        void main() {
+            position = 2.0 * vec2(gl_VertexID & 1, gl_VertexID >> 1);
+            gl_Position = vec4(2.0 * position.x - 1.0, 1.0 - 2.0 * position.y, 0.0, 1.0);
+        })",
+                     R"(#version 330 core
         uniform sampler2D image;
         in vec2 position;
         out vec4 colour;
@@ -37,7 +42,7 @@ private:
 class ViewerFrame {
 public:
     ViewerFrame(Backend::Kind kind, const Array& picture)
-        : backend_{kind, currentDevice()}, renderer_(backend_, {0, 8}) {
+        : backend_{kind, currentDevice()}, renderer_(backend_, {rgba8(0, 0, 0), 8}) {
         io::Decoded decoded;
         decoded.view = picture.view;
         decoded.range = {0, 255};

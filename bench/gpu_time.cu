@@ -26,8 +26,7 @@ double gpuTime(const Work& launchWork) {
 
     std::vector<float> milliseconds(21);
     for (float& time : milliseconds) {
-        launch(evictKernel, static_cast<unsigned>(zeros.size() / sizeof(uint4) / 256), 256, nullptr,
-               zeros.data<uint4>());
+        launch(evictKernel, {blocksFor(zeros.size() / sizeof(uint4), 256), 256}, nullptr, zeros.data<uint4>());
         check(cudaEventRecord(start.get()), "record an event");
         launchWork();
         check(cudaEventRecord(stop.get()), "record an event");

@@ -27,9 +27,8 @@ __global__ void fillKernel(View view) {
 Array makePicture(Type type, Extent size, int channels, bool planar) {
     const std::shared_ptr<void> storage = cudaEngine().allocate(size.count() * channels * sizeOf(type));
     const View view = (planar ? View::planar : View::packed)(storage.get(), type, size, channels, Memory::device);
-    const dim3 block{32, 8};
-    launch(fillKernel, gridFor(size.x, size.y, block), block, nullptr, view);
-    cudaEngine().finish(nullptr);
+    launch(fillKernel, covering(size.x, size.y), nullptr, view);
+    check(cudaStreamSynchronize(nullptr), "fill a picture");
     return {view, storage};
 }
 

@@ -45,8 +45,7 @@ GLuint ClassicPipeline::upload(const View& source, cudaStream_t stream) {
     std::size_t bytes = 0;
     check(cudaGraphicsMapResources(1, &resource, stream), "map a pixel buffer");
     check(cudaGraphicsResourceGetMappedPointer(&pixels, &bytes, resource), "map a pixel buffer");
-    const dim3 block{32, 8};
-    launch(sampleKernel, gridFor(size.x, size.y, block), block, stream, sampler_.get(), static_cast<uchar4*>(pixels),
+    launch(sampleKernel, covering(size.x, size.y), stream, sampler_.get(), static_cast<uchar4*>(pixels),
            static_cast<int>(size.x), static_cast<int>(size.y));
     check(cudaGraphicsUnmapResources(1, &resource, stream), "unmap a pixel buffer");
     texture_.upload(nullptr, pixelBuffer_.id());

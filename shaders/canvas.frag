@@ -1,17 +1,18 @@
 #version 330 core
 
 uniform sampler2D canvas;
-uniform int checkerSize;  // Pixels. 0 passes alpha through.
+uniform vec4 backdrop;      // What shows through. If it is clear, alpha is kept.
+uniform float checkerSize;  // Pixels. Above 0, a checkerboard takes the backdrop's place.
 
-in vec2 position;
+in vec2 pixel;
 out vec4 colour;
 
 void main() {
-    ivec2 pixel = ivec2(position * vec2(textureSize(canvas, 0)));
-    colour = texelFetch(canvas, pixel, 0);
-    if (checkerSize > 0) {
-        ivec2 square = pixel / checkerSize;
-        float grey = ((square.x + square.y) & 1) == 0 ? 0.4 : 0.6;
-        colour = vec4(mix(vec3(grey), colour.rgb, colour.a), 1.0);
-    }
+    colour = texelFetch(canvas, ivec2(pixel), 0);
+    // Most pixels stop here, which counts on a compute GPU: it has very few graphics units.
+    if (colour.a == 1.0 || backdrop.a == 0.0) return;
+
+    vec3 behind = backdrop.rgb;
+    if (checkerSize > 0.0) behind = vec3(0.4 + 0.2 * mod(floor(pixel.x / checkerSize) + floor(pixel.y / checkerSize), 2.0));
+    colour = vec4(mix(behind, colour.rgb, colour.a), 1.0);
 }

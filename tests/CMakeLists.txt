@@ -38,7 +38,8 @@ target_link_libraries(cuscope_tests PRIVATE
 add_dependencies(cuscope_tests cuscope)
 
 set(everywhere BACKENDS cpu staged direct)
-cuscope_tests(cuscope_tests interop/view_test.cpp viewer/usage_test.cpp)
+cuscope_tests(cuscope_tests interop/view_test.cpp viewer/manual_test.cpp viewer/usage_test.cpp)
+target_compile_definitions(cuscope_tests PRIVATE CUSCOPE_DOCS="${PROJECT_SOURCE_DIR}/docs")
 cuscope_tests(cuscope_tests
     kernels/convert_test.cpp kernels/measures_test.cpp kernels/resample_test.cpp
     viewer/info_test.cpp viewer/output_test.cpp viewer/session_test.cpp ${everywhere})

@@ -7,8 +7,6 @@ namespace {
 
 class CpuEngine final : public EngineOn<CpuMachine> {
 public:
-    void finish(cudaStream_t) const override {}
-
     void render(const Pane& pane, const Target& target, cudaStream_t) const override { renderOnCpu(pane, target); }
 
     void render(const VideoDecoder& video, Extent size, const Target& target, cudaStream_t stream) const override {

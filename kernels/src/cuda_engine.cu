@@ -8,8 +8,6 @@ namespace {
 
 class CudaEngine final : public EngineOn<CudaMachine> {
 public:
-    void finish(cudaStream_t stream) const override { check(cudaStreamSynchronize(stream), "run a kernel"); }
-
     void render(const Pane& pane, const Target& target, cudaStream_t stream) const override {
         renderInCuda(pane, target, stream);
     }

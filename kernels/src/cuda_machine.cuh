@@ -26,10 +26,10 @@ __global__ void transformKernel(Extent size, const __grid_constant__ Transform t
 template <class Reduction, class Partial>
 __device__ void accumulate(Extent size, const Reduction& reduction, Partial& partial) {
     const std::int64_t count = size.count();
-    const std::int64_t stride = std::int64_t{gridDim.x} * threadsInBlock;
+    const std::int64_t stride = std::int64_t{gridDim.x} * blockDim.x;
     std::int64_t i = threadX();
     if (size.x == count) {
-        constexpr int inFlight = 4;
+        constexpr int inFlight = Reduction::inFlight;
         for (; i + (inFlight - 1) * stride < count; i += inFlight * stride) {
             decltype(reduction.fetch(0, 0, 0)) fetched[inFlight];
 #pragma unroll
@@ -101,23 +101,22 @@ __global__ void __launch_bounds__(threadsInBlock, 3)
     if (threadIdx.x == 0) *result = partial;
 }
 
+/// One for each bin. Large blocks also mean few of them, and each ends by adding its bins to global memory.
+constexpr int threadsInCount = 4 * histogramBins;
+
 template <class Binning>
-__global__ void __launch_bounds__(threadsInBlock)
+__global__ void __launch_bounds__(threadsInCount)
     countKernel(const __grid_constant__ Binning binning, CudaScratch::Counters* counters, std::int64_t* result) {
-    constexpr int allBins = 4 * histogramBins;
-    __shared__ unsigned bins[allBins];
-    for (int i = threadIdx.x; i < allBins; i += threadsInBlock) bins[i] = 0;
+    __shared__ unsigned bins[threadsInCount];
+    const unsigned own = threadIdx.x;
+    bins[own] = 0;
     __syncthreads();
     const auto tally = [&](int channel, int bin) { atomicAdd(&bins[channel * histogramBins + bin], 1U); };
     accumulate(binning.view.size, binning, tally);
     __syncthreads();
-    for (int i = threadIdx.x; i < allBins; i += threadsInBlock) {
-        if (bins[i] != 0) atomicAdd(&counters->bins[i], bins[i]);
-    }
-    if (!isLastBlock(&counters->finishedBlocks)) return;
-    for (int i = threadIdx.x; i < allBins; i += threadsInBlock) {
-        result[i] = static_cast<std::int64_t>(atomicExch(&counters->bins[i], 0));
-    }
+    if (bins[own] != 0) atomicAdd(&counters->bins[own], bins[own]);
+    if (isLastBlock(&counters->finishedBlocks))
+        result[own] = static_cast<std::int64_t>(atomicExch(&counters->bins[own], 0));
 }
 
 /// The loops of EngineOn, as kernels.
@@ -131,7 +130,7 @@ struct CudaMachine {
 
     template <class Transform>
     static void forEach(Extent size, const Transform& transform, cudaStream_t stream) {
-        launch(transformKernel<Transform>, blocksFor(size.count(), threadsInBlock), threadsInBlock, stream, size,
+        launch(transformKernel<Transform>, {blocksFor(size.count(), threadsInBlock), threadsInBlock}, stream, size,
                transform);
     }
 
@@ -141,7 +140,7 @@ struct CudaMachine {
         const CudaScratch& scratch = CudaScratch::current();
         auto* result = static_cast<Partial*>(scratch.result());
         const auto kernel = reduceKernel<Reduction, Partial>;
-        launch(kernel, residentBlocks(kernel, size, scratch), threadsInBlock, stream, size, reduction,
+        launch(kernel, residentBlocks(kernel, threadsInBlock, size, scratch), stream, size, reduction,
                static_cast<Partial*>(scratch.partials()), &scratch.counters()->finishedBlocks, result);
         check(cudaStreamSynchronize(stream), "measure an array");
         return *result;
@@ -151,7 +150,7 @@ struct CudaMachine {
     static Histogram count(const Binning& binning, cudaStream_t stream) {
         const CudaScratch& scratch = CudaScratch::current();
         const auto kernel = countKernel<Binning>;
-        launch(kernel, residentBlocks(kernel, binning.view.size, scratch), threadsInBlock, stream, binning,
+        launch(kernel, residentBlocks(kernel, threadsInCount, binning.view.size, scratch), stream, binning,
                scratch.counters(), static_cast<std::int64_t*>(scratch.result()));
         check(cudaStreamSynchronize(stream), "count a histogram");
         return *static_cast<const Histogram*>(scratch.result());
@@ -160,11 +159,11 @@ struct CudaMachine {
 private:
     /// As many blocks as run at once, so that they all finish together.
     template <class Kernel>
-    static unsigned residentBlocks(Kernel kernel, Extent size, const CudaScratch& scratch) {
+    static Launch residentBlocks(Kernel kernel, int threads, Extent size, const CudaScratch& scratch) {
         int each = 0;
-        check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, threadsInBlock, 0), "inspect a kernel");
+        check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, threads, 0), "inspect a kernel");
         const unsigned resident = std::min(each * scratch.multiprocessors(), CudaScratch::mostBlocks);
-        return std::min(resident, blocksFor(size.count(), threadsInBlock));
+        return {std::min(resident, blocksFor(size.count(), threads)), static_cast<unsigned>(threads)};
     }
 };
 

@@ -25,9 +25,6 @@ public:
 
     virtual std::shared_ptr<void> allocate(std::int64_t bytes) const = 0;
 
-    /// Waits for the stream.
-    virtual void finish(cudaStream_t stream) const = 0;
-
     virtual void render(const Pane& pane, const Target& target, cudaStream_t stream) const = 0;
     virtual void render(const VideoDecoder& video, Extent size, const Target& target, cudaStream_t stream) const = 0;
 

@@ -39,9 +39,12 @@ public:
     }
 
     Histogram histogram(const View& view, Range range, cudaStream_t stream) const override {
-        return dispatch(view.type, [&](auto zero) {
-            return Machine::count(Binning<decltype(zero)>(flattened(view), range), stream);
-        });
+        // Backwards, since the statistics that gave the range have just left the end of the samples in the cache.
+        View flat = flattened(view);
+        flat.data = flat.address(flat.size.x - 1, 0);
+        flat.strides.x = -flat.strides.x;
+        return dispatch(view.type,
+                        [&](auto zero) { return Machine::count(Binning<decltype(zero)>(flat, range), stream); });
     }
 
     std::optional<std::int64_t> findNonFinite(const View& view, std::int64_t start,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include "interop/src/element.hpp"
 
@@ -15,8 +16,9 @@ struct Footprint {
     float innerWeight = 1;
     float lastWeight = 1;
 
-    CUSCOPE_SHARED float weight(std::int64_t i) const {
-        return i == 0 ? firstWeight : i == count - 1 ? lastWeight : innerWeight;
+    template <class Index>
+    CUSCOPE_SHARED float weight(Index i) const {
+        return i == 0 ? firstWeight : i == static_cast<Index>(count) - 1 ? lastWeight : innerWeight;
     }
 };
 
@@ -29,6 +31,15 @@ public:
 
     /// True if pixel i shows texel i, and nothing else.
     bool isIdentity() const { return step_ == one && start_ == 0 && tiles_ == 1; }
+
+    /// The texels that a run of pixels touches, as first and end, where there is one tile.
+    CUSCOPE_SHARED std::pair<std::int64_t, std::int64_t> reach(std::int64_t pixel, int pixels) const {
+        const auto inside = [this](std::int64_t position) {
+            return position < 0 ? 0 : position < length_ ? position : length_;
+        };
+        const std::int64_t begin = start_ + pixel * step_;
+        return {inside(begin) >> fractionBits, (inside(begin + pixels * step_) + one - 1) >> fractionBits};
+    }
 
     CUSCOPE_SHARED Footprint footprint(std::int64_t pixel) const {
         Footprint result;

@@ -10,12 +10,19 @@
 
 namespace cuscope {
 
+struct Launch {
+    dim3 grid;
+    dim3 block;
+    std::size_t sharedBytes = 0;
+};
+
 /// Unlike chevrons, this reports the launch's own failure, and not an older one of the caller's.
 template <class... Parameters>
-void launch(void (*kernel)(Parameters...), dim3 grid, dim3 block, cudaStream_t stream,
+void launch(void (*kernel)(Parameters...), Launch shape, cudaStream_t stream,
             std::remove_cv_t<Parameters>... arguments) {
     void* pointers[] = {&arguments...};
-    check(cudaLaunchKernel(reinterpret_cast<const void*>(kernel), grid, block, pointers, 0, stream), "launch a kernel");
+    const auto* function = reinterpret_cast<const void*>(kernel);
+    check(cudaLaunchKernel(function, shape.grid, shape.block, pointers, shape.sharedBytes, stream), "launch a kernel");
 }
 
 constexpr unsigned blocksFor(std::int64_t threads, unsigned block) {
@@ -47,8 +54,8 @@ struct PixelWriter {
 };
 
 /// Calls `launchInto(PixelWriter)`.
-template <class Launch>
-void withWriter(const Target& target, Rect region, cudaStream_t stream, const Launch& launchInto) {
+template <class LaunchInto>
+void withWriter(const Target& target, Rect region, cudaStream_t stream, const LaunchInto& launchInto) {
     if (target.array == nullptr)
         return launchInto(PixelWriter{0, static_cast<char*>(target.data), target.pitch, region});
     withSurface(target.array, stream, [&](cudaSurfaceObject_t surface) {
@@ -56,11 +63,11 @@ void withWriter(const Target& target, Rect region, cudaStream_t stream, const La
     });
 }
 
-/// A grid over `width` by `height` threads. Its y and z both count rows, since y alone stops at 65535 blocks.
-inline dim3 gridFor(std::int64_t width, std::int64_t height, dim3 block) {
+/// A launch of `width` by `height` threads. Its y and z both count rows, since y alone stops at 65535 blocks.
+inline Launch covering(std::int64_t width, std::int64_t height, dim3 block = {32, 8}) {
     constexpr unsigned limit = 65535;
     const unsigned rows = blocksFor(height, block.y);
-    return {blocksFor(width, block.x), std::min(rows, limit), blocksFor(rows, limit)};
+    return {{blocksFor(width, block.x), std::min(rows, limit), blocksFor(rows, limit)}, block};
 }
 
 __device__ inline std::int64_t threadX() { return std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x; }
@@ -78,7 +85,7 @@ __global__ void shadeKernel(const __grid_constant__ Shader shader, const __grid_
 /// Stores `shader(x, y)` in each pixel.
 template <class Shader>
 void launchShader(const Shader& shader, const PixelWriter& out, cudaStream_t stream, dim3 block = {32, 8}) {
-    launch(shadeKernel<Shader>, gridFor(out.region.width, out.region.height, block), block, stream, shader, out);
+    launch(shadeKernel<Shader>, covering(out.region.width, out.region.height, block), stream, shader, out);
 }
 
 }  // namespace cuscope

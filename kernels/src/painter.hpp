@@ -40,8 +40,8 @@ public:
           tone(pane.display),
           background(pane.background),
           alpha(hasAlpha(view, pane.display.alpha)),
+          weighted(alpha && pane.display.alpha != Alpha::premultiplied),
           colours(alpha ? view.channels - 1 : std::min(view.channels, 3)),
-          premultiplied_(alpha && pane.display.alpha == Alpha::premultiplied),
           marks_(pane.display.markNonFinite),
           gridColumns_(pane.grid.columns),
           lastChannel_((view.channels - 1) * view.strides.channel) {
@@ -78,21 +78,32 @@ public:
 
     CUSCOPE_SHARED float level(R value) const { return static_cast<float>(value * scale_ + bias_); }
 
-    CUSCOPE_SHARED Rgba8 shade(const Texel& t) const { return shade(t, colours); }
-
-    /// For a caller that knows the number of colour channels at compile time.
-    CUSCOPE_SHARED Rgba8 shade(Texel t, int knownColours) const {
+    /// A kernel that knows its number of channels to be 1, 3 or 4 says so, and gets less code.
+    template <int Channels = 0>
+    CUSCOPE_SHARED Rgba8 shade(Texel t) const {
         if (canBeNonFinite && marks_ && !(isFinite(t.r) && isFinite(t.g) && isFinite(t.b) && isFinite(t.a))) {
             return std::isnan(t.r) || std::isnan(t.g) || std::isnan(t.b) || std::isnan(t.a) ? nanColour
                                                                                             : infinityColour;
         }
-        if (premultiplied_ && t.a > 0) {
-            const R gain = 1 / (t.a * alphaScale_);
-            t = {(t.r + pivot) * gain - pivot, (t.g + pivot) * gain - pivot, (t.b + pivot) * gain - pivot, t.a};
+        std::uint32_t opacity = 255;
+        if (Channels % 2 == 0 && alpha) {
+            const R share = t.a * alphaScale_;
+            opacity = toByte(255 * static_cast<float>(share));
+            if (!weighted && share > 0) {
+                const R gain = 1 / share;
+                t = {(t.r + pivot) * gain - pivot, (t.g + pivot) * gain - pivot, (t.b + pivot) * gain - pivot};
+            }
         }
-        const std::uint32_t opacity = alpha ? toByte(static_cast<float>(t.a * alphaScale_) * 255) : 255;
-        return tone.colour(level(t.r), level(t.g), level(t.b), knownColours, opacity);
+        return tone.colour(level(t.r), level(t.g), level(t.b),
+                           Channels == 0   ? colours
+                           : Channels == 1 ? 1
+                                           : 3,
+                           opacity);
     }
+
+    /// What a texel's colour counts for. The floor gives a clear area a colour, and keeps an infinity from turning
+    /// into a NaN.
+    CUSCOPE_SHARED R coverageOf(R storedAlpha) const { return clamped(storedAlpha * alphaScale_, R{1e-12f}, R{1}); }
 
     View view;
     AxisMap columns;
@@ -100,6 +111,7 @@ public:
     Tone tone;
     Rgba8 background;
     bool alpha;
+    bool weighted;  ///< The alpha is straight, so an average must weight colours by it.
     int colours;
     R pivot;
 
@@ -113,7 +125,6 @@ private:
         const auto* row = static_cast<const char*>(view.address(x.first, y.first, y.tile * gridColumns_ + x.tile));
         if (x.count == 1 && y.count == 1) return fetch(row);
 
-        const bool weighted = alpha && !premultiplied_;
         Texel sum;
         R coverage = 0;
         for (std::int64_t j = 0; j < y.count; ++j) {
@@ -122,8 +133,7 @@ private:
                 const Texel texel = fetch(row + (j * view.strides.y + i * view.strides.x));
                 R weight = rowWeight * x.weight(i);
                 sum.a += weight * texel.a;
-                // The floor gives a clear area a colour, and keeps an infinity from turning into a NaN.
-                if (weighted) weight *= clamped(texel.a * alphaScale_, R{1e-12f}, R{1});
+                if (weighted) weight *= coverageOf(texel.a);
                 coverage += weight;
                 sum.r += weight * texel.r;
                 sum.g += weight * texel.g;
@@ -134,7 +144,6 @@ private:
         return {sum.r / coverage, sum.g / coverage, sum.b / coverage, sum.a};
     }
 
-    bool premultiplied_;
     bool marks_;
     std::int64_t gridColumns_;
     std::int64_t lastChannel_;

@@ -7,7 +7,7 @@
 #include "kernels/src/painter.hpp"
 
 // A reduction reads each texel with `fetch`, folds it into a Partial with `add`, and joins Partials with `merge`.
-// Fetching apart from adding lets a kernel keep several loads in flight.
+// Fetching apart from adding lets a kernel keep `inFlight` loads under way.
 namespace cuscope {
 
 template <class T>
@@ -26,6 +26,7 @@ struct Samples {
 template <class T>
 struct MomentsReduction {
     using R = Real<T>;
+    static constexpr int inFlight = 32 / sizeof(R);
     struct Moments {
         R min = std::numeric_limits<R>::infinity();
         R max = -std::numeric_limits<R>::infinity();
@@ -75,6 +76,7 @@ struct MomentsReduction {
 template <class T>
 struct Binning {
     using R = Real<T>;
+    static constexpr int inFlight = 32 / sizeof(R);
 
     Binning(const View& source, Range range) : view(source), halfLo_(static_cast<R>(range.lo / 2)) {
         const double perHalf = histogramBins / (range.hi / 2 - range.lo / 2);
@@ -120,6 +122,7 @@ struct Pair {
 
 struct DifferenceReduction {
     using Partial = Difference;
+    static constexpr int inFlight = 1;
 
     Pair pair;
 
@@ -141,6 +144,7 @@ struct DifferenceReduction {
 
 /// Finds how many texels past `start`, going round in storage order, the next non-finite one lies.
 struct NonFiniteSearch {
+    static constexpr int inFlight = 1;
     static constexpr std::int64_t none = std::numeric_limits<std::int64_t>::max();
     struct Partial {
         std::int64_t distance = none;

@@ -16,8 +16,12 @@ CUSCOPE_SHARED constexpr Rgba8 rgba8(std::uint32_t r, std::uint32_t g, std::uint
 /// NaN gives `lo`.
 template <class R>
 CUSCOPE_SHARED R clamped(R value, R lo, R hi) {
+#ifdef __CUDA_ARCH__
+    return fmin(fmax(value, lo), hi);
+#else
     const R raised = value > lo ? value : lo;
     return raised < hi ? raised : hi;
+#endif
 }
 
 /// Clamps to 0..255 and rounds to nearest. Adding 2^23 leaves the rounded value in the low bits, and is several times

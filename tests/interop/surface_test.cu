@@ -39,7 +39,7 @@ TEST_CASE("a kernel reads and writes each kind of texture as a surface") {
 
     texture.cudaProcess([&](cudaArray_t array, cudaStream_t stream) {
         withSurface(array, stream, [&](cudaSurfaceObject_t surface) {
-            launch(addIndex, 1, {7, 5, depth}, stream, surface, kind);
+            launch(addIndex, {1, {7, 5, depth}}, stream, surface, kind);
         });
     });
     std::vector<float> expected(texels.size());

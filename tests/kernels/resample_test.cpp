@@ -73,6 +73,32 @@ TEST_CASE("random types, arrangements, pans and zooms agree with the definition 
     CHECK(levelsApart(resampled(samples.view, size, viewport, samples.range()), expected) <= 1);
 }
 
+TEST_CASE("the tuned cases of a reduced view agree with the general one") {
+    const Type type = GENERATE(Type::u8, Type::u16, Type::f16, Type::f32);
+    const int channels = GENERATE(1, 3, 4);
+    const double zoom = GENERATE(0.9, 0.5, 0.2375, 0.11);
+    CAPTURE(nameOf(type), channels, zoom);
+    const TypedSamples samples(type, {1204, 40}, channels, Arrangement::packed);
+    Display display(samples.range());
+    display.alpha = isFloat(type) ? Alpha::opaque : Alpha::keep;
+    const Array source = placed(samples.view);
+    const View crop = source.view.crop(0, 0, 1201, 40);  // Its rows end inside a vector.
+
+    // The same samples with a gap after each texel, which no tuned case takes.
+    const std::int64_t texel = samples.view.strides.x;
+    std::vector<char> spread(2 * packedBytes(samples.view));
+    for (std::int64_t i = 0; i < samples.view.size.count(); ++i)
+        std::memcpy(&spread[2 * i * texel], samples.view.address(i, 0), texel);
+    const View general{spread.data(), type, crop.size, channels, {2 * texel, 2 * texel * 1204, 0, sizeOf(type)},
+                       Memory::host};
+
+    const Extent size{static_cast<std::int64_t>(1201 * zoom) + 150, 30};
+    const Viewport viewport{-135.3 / zoom, -2.2, zoom};
+    const GuardedTarget target(size);
+    resample(crop, target, viewport, display);
+    CHECK(levelsApart(target.pixels(), resampled(general, size, viewport, display)) <= 1);
+}
+
 TEST_CASE("magnified texels are crisp squares") {
     const std::vector<Rgba8> texels = noise(5 * 4);
     std::vector<Rgba8> expected;

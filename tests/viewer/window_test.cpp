@@ -157,7 +157,7 @@ TEST_CASE("dragging a handle of the histogram changes the range") {
     const ScratchFolder folder;
     Shown shown({savePlainPng(folder / "a.png", {8, 8}, green)});
     CHECK(shown.shows(550, 300, green));
-    shown.drag(290, 170, 100, 170);
+    shown.drag(270, 170, 100, 170);
     CHECK(eventually([&] { return byteOf(shown.pixel(550, 300), 1) == 255; }));
 }
 

@@ -10,7 +10,7 @@ namespace {
 
 ExitStatus runWith(const Options& options) {
     if (options.doctor) {
-        runDoctor(options.backend);
+        runDoctor(options.backend, options.output.has_value());
         return success;
     }
     return options.info || options.failAbove || options.output ? runBatch(options) : runWindow(options);

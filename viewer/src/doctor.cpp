@@ -24,14 +24,13 @@ bool hasNvidiaEglFile() {
     return false;
 }
 
-/// Tries the machine with a context that `open` makes.
-template <class Open>
-Trial tryWith(const Open& open) {
+template <class Step>
+std::string problemWith(const Step& step) {
     try {
-        const auto context = open();
-        return tryMachine({}, true);
+        step();
+        return {};
     } catch (const MachineError& error) {
-        return tryMachine(error.what(), true);
+        return error.what();
     }
 }
 
@@ -39,19 +38,16 @@ void describe(const Trial& trial, bool window, std::optional<Backend::Kind> forc
     const auto either = [](const std::string& found, const std::string& problem) {
         return problem.empty() ? found : "none: " + problem;
     };
-    fmt::print("\n{}\n", window ? "In a window" : "Offscreen (--output)");
-    fmt::print("  GL renderer  {}\n", either(trial.glRenderer, trial.glProblem));
-    if (window && !trial.glProblem.empty()) return;
-
-    fmt::print("  CUDA device  {}\n", either(trial.cudaDevice, trial.cudaProblem));
+    fmt::print("GL renderer  {}\n", either(trial.glRenderer, trial.glProblem));
+    fmt::print("CUDA device  {}\n", either(trial.cudaDevice, trial.cudaProblem));
     const Backend backend = chooseBackend(trial, forced);
-    fmt::print("  Back end     {}: {}\n", backend.name(), backend.reason);
+    fmt::print("Back end     {}: {}\n", backend.name(), backend.reason);
 
     std::error_code missing;
     const Surroundings surroundings{CUSCOPE_HAS_CUDA != 0, window, std::filesystem::exists("/dev/dxg", missing),
                                     hasNvidiaEglFile(), trial.glRenderer.find("pipe") != std::string::npos};
     if (const std::string remedy = remedyFor(trial, surroundings); !remedy.empty()) {
-        fmt::print("  Remedy       {}\n", remedy);
+        fmt::print("Remedy       {}\n", remedy);
     }
 }
 
@@ -84,10 +80,16 @@ std::string remedyFor(const Trial& trial, const Surroundings& surroundings) {
     return {};
 }
 
-void runDoctor(std::optional<Backend::Kind> forced) {
+void runDoctor(std::optional<Backend::Kind> forced, bool offscreen) {
     fmt::print("cuscope {}, built {} CUDA\n", CUSCOPE_VERSION, CUSCOPE_HAS_CUDA ? "with" : "without");
-    describe(tryWith([] { return Window(Extent{64, 64}, Window::Visibility::hidden); }), true, forced);
-    describe(tryWith([] { return OffscreenContext(); }), false, forced);
+    // One context only: once CUDA has met a GLX context, it no longer recognizes an EGL one in the same process.
+    std::optional<Window> window;
+    std::optional<OffscreenContext> context;
+    const std::string windowProblem = offscreen ? "--output was given" : problemWith([&] {
+        window.emplace(Extent{64, 64}, Window::Visibility::hidden);
+    });
+    fmt::print("GL context   {}\n", window ? "a window's" : "offscreen: " + windowProblem);
+    describe(tryMachine(window ? "" : problemWith([&] { context.emplace(); }), true), window.has_value(), forced);
 }
 
 }  // namespace cuscope::viewer

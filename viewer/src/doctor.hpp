@@ -19,7 +19,7 @@ struct Surroundings {
 /// What would make a better back end work. Empty if the best one does, or if nothing is known to help.
 std::string remedyFor(const Trial& trial, const Surroundings& surroundings);
 
-/// Prints the report of --doctor.
-void runDoctor(std::optional<Backend::Kind> forced);
+/// Prints the report of --doctor, for a window if one opens and `offscreen` is not asked for.
+void runDoctor(std::optional<Backend::Kind> forced, bool offscreen);
 
 }  // namespace cuscope::viewer

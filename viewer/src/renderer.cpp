@@ -1,6 +1,7 @@
 #include "viewer/src/renderer.hpp"
 
-#include <chrono>
+#include <glm/gtc/type_ptr.hpp>
+#include <glm/packing.hpp>
 
 #include "viewer/src/embedded.hpp"
 
@@ -42,35 +43,29 @@ void Renderer::draw(const Scene& scene, std::int64_t left) {
     clear();
     if (!scene.demo) return;
     if (!demo_) demo_.emplace(backend_);
-    timed([&] { demo_->fill(scene.state, stream_); });
+    demo_->fill(scene.state, stream_);
     demo_->draw(scene.state.orbit, scene.size);
 }
 
 void Renderer::clear() const {
-    const auto channel = [this](int shift) { return static_cast<float>(backdrop_.colour >> shift & 0xffU) / 255; };
-    gl().ClearColor(channel(0), channel(8), channel(16), channel(24));
+    const glm::vec4 colour = glm::unpackUnorm4x8(backdrop_.colour);
+    gl().ClearColor(colour.r, colour.g, colour.b, colour.a);
     gl().Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 }
 
-void Renderer::timed(const std::function<void()>& paint) {
-    const auto start = std::chrono::steady_clock::now();
-    paint();
-    engineFor(backend_.memory()).finish(stream_);
-    paintSeconds_ = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
-
 void Renderer::drawPanes(const Scene& scene) {
-    if (!painted_ || !painted_->looksLike(scene)) {
+    if (!hasPainted(scene)) {
         painted_.reset();
         const Memory memory = scene.panes.front().view.memory;
         std::unique_ptr<Canvas>& canvas = canvases_[memory];
         if (!canvas) canvas = makeCanvas(memory, backend_);
         const auto paint = [&](const Target& target) { paintPanes(scene, target, backdrop_.colour, stream_); };
-        timed([&] { texture_ = canvas->paint(scene.size, stream_, paint); });
+        texture_ = canvas->paint(scene.size, stream_, paint);
         painted_ = scene;
     }
     program_.use();
-    gl().Uniform1i(program_.uniform("checkerSize"), backdrop_.checkerSize);
+    gl().Uniform4fv(program_.uniform("backdrop"), 1, glm::value_ptr(glm::unpackUnorm4x8(backdrop_.colour)));
+    gl().Uniform1f(program_.uniform("checkerSize"), static_cast<float>(backdrop_.checkerSize));
     gl().BindTexture(GL_TEXTURE_2D, texture_);
     noVertices_.bind();
     gl().DrawArrays(GL_TRIANGLES, 0, 3);

@@ -27,12 +27,11 @@ public:
     void draw(const Scene& scene, std::int64_t left = 0);
     void clear() const;
 
-    /// How long the last changed picture took to reach GL, mapping included.
-    double paintSeconds() const { return paintSeconds_; }
+    /// True if drawing this scene would run no kernel.
+    bool hasPainted(const Scene& scene) const { return painted_ && painted_->looksLike(scene); }
 
 private:
     void drawPanes(const Scene& scene);
-    void timed(const std::function<void()>& paint);
 
     const Backend& backend_;
     cudaStream_t stream_;
@@ -43,7 +42,6 @@ private:
     std::optional<Demo> demo_;
     std::optional<Scene> painted_;
     unsigned texture_ = 0;
-    double paintSeconds_ = 0;
 };
 
 /// The scene as packed RGBA on the host, top row first, with alpha kept. It is drawn as in the window if `hasGl`

@@ -21,7 +21,7 @@ public:
 
     void fill(const Ripples& ripples, cudaStream_t stream) override {
         Mapping mapping(stream, vertices_, texture_);
-        launch(vertexKernel, Ripples::verticesAcross, Ripples::verticesAcross, stream, ripples,
+        launch(vertexKernel, {Ripples::verticesAcross, Ripples::verticesAcross}, stream, ripples,
                static_cast<Ripples::Vertex*>(mapping.data(vertices_)));
         withWriter(mapping.array(texture_), {0, 0, textureSize.x, textureSize.y}, stream,
                    [&](const PixelWriter& out) { launchShader(ripples, out, stream); });

@@ -151,13 +151,19 @@ void WindowLoop::draw() {
     Scene scene = keys_.empty() ? session_.scene() : Scene{session_.state, session_.canvas};
     renderer_.setCheckerSize(static_cast<int>(8 * window_.contentScale()));
     try {
+        const bool changed = !renderer_.hasPainted(scene);
+        const Clock::time_point start = Clock::now();
         renderer_.draw(scene, ui_.panelWidth(session_));
+        if (changed) {
+            gl().Finish();
+            frameSeconds_ = std::chrono::duration<double>(Clock::now() - start).count();
+        }
     } catch (const MachineError& error) {
         scene.problem = Failure::of(error);
         renderer_.clear();
     }
     const ViewState before = session_.state;
-    ui_.draw(session_, scene, renderer_.paintSeconds());
+    ui_.draw(session_, scene, frameSeconds_);
     if (session_.state != before) framesDue_ = framesToSettle;
     window_.present();
 }

@@ -56,6 +56,7 @@ private:
     bool dragging_ = false;
     glm::dvec2 lastPosition_{};
     int framesDue_ = 0;
+    double frameSeconds_ = 0;  ///< Of the last changed picture: mapping, kernels and drawing.
     Clock::time_point lastTick_ = Clock::now();
     Clock::time_point nextStep_ = Clock::now();
     Clock::time_point nextWatch_ = Clock::now();

@@ -20,7 +20,8 @@ using viewer::Session;
 /// A small box that sizes itself, for as long as this lives. `anchor` places it on the canvas: 0 to 1 on each axis.
 class Plate {
 public:
-    Plate(const char* id, Placement placement, ImVec2 anchor, ImGuiWindowFlags flags = ImGuiWindowFlags_NoInputs) {
+    Plate(const char* id, Placement placement, ImVec2 anchor,
+          ImGuiWindowFlags flags = ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_NoScrollbar) {
         const ImVec2 display = ImGui::GetIO().DisplaySize;
         const float margin = em(0.6f);
         const ImVec2 room{std::max(em(4), display.x - placement.left - 2 * margin),

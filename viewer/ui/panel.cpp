@@ -182,9 +182,9 @@ void drawStatistics(const Scene& scene) {
     rightAlignedText("J goes to the next", dimColour);
 }
 
-void drawFooter(const Session& session, double paintSeconds) {
+void drawFooter(const Session& session, double frameSeconds) {
     ImGui::Separator();
-    text(fmt::format("{} back end, {:.2f} ms", session.backend.name(), 1000 * paintSeconds), dimColour);
+    text(fmt::format("{} back end, {:.2f} ms", session.backend.name(), 1000 * frameSeconds), dimColour);
     if (ImGui::IsItemHovered()) ImGui::SetTooltip("%s", session.backend.reason.c_str());
     ImGui::SameLine();
     rightAlignedText("? for keys", dimColour);
@@ -192,7 +192,7 @@ void drawFooter(const Session& session, double paintSeconds) {
 
 }  // namespace
 
-void drawPanel(Session& session, const Scene& scene, float width, double paintSeconds) {
+void drawPanel(Session& session, const Scene& scene, float width, double frameSeconds) {
     const float height = ImGui::GetIO().DisplaySize.y;
     ImGui::SetNextWindowPos({0, 0});
     ImGui::SetNextWindowSize({width, height});
@@ -219,7 +219,7 @@ void drawPanel(Session& session, const Scene& scene, float width, double paintSe
         drawStatistics(scene);
     }
     ImGui::EndChild();
-    drawFooter(session, paintSeconds);
+    drawFooter(session, frameSeconds);
     ImGui::End();
 }
 

@@ -4,6 +4,6 @@
 
 namespace cuscope::ui {
 
-void drawPanel(viewer::Session& session, const viewer::Scene& scene, float width, double paintSeconds);
+void drawPanel(viewer::Session& session, const viewer::Scene& scene, float width, double frameSeconds);
 
 }  // namespace cuscope::ui

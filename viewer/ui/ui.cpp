@@ -33,7 +33,7 @@ std::int64_t Ui::panelWidth(const viewer::Session& session) const {
 bool Ui::wantsMouse() const { return ImGui::GetIO().WantCaptureMouse; }
 bool Ui::wantsKeyboard() const { return ImGui::GetIO().WantTextInput; }
 
-void Ui::draw(viewer::Session& session, const viewer::Scene& scene, double paintSeconds) {
+void Ui::draw(viewer::Session& session, const viewer::Scene& scene, double frameSeconds) {
     ImGui_ImplGlfw_NewFrame();
     // ImGui counts in window coordinates, which on some desktops are pixels and on others are scaled already.
     const float pixelsPerUnit = ImGui::GetIO().DisplayFramebufferScale.x;
@@ -47,7 +47,7 @@ void Ui::draw(viewer::Session& session, const viewer::Scene& scene, double paint
     ImGui::NewFrame();
 
     const float left = static_cast<float>(panelWidth(session)) / pixelsPerUnit;
-    if (left > 0) drawPanel(session, scene, left, paintSeconds);
+    if (left > 0) drawPanel(session, scene, left, frameSeconds);
     drawOverlays(session, scene, {left, pixelsPerUnit});
 
     ImGui::Render();

@@ -22,7 +22,7 @@ public:
     bool wantsKeyboard() const;
 
     /// Draws over `scene`, and applies to the session what the user did with the widgets.
-    void draw(viewer::Session& session, const viewer::Scene& scene, double paintSeconds);
+    void draw(viewer::Session& session, const viewer::Scene& scene, double frameSeconds);
 
 private:
     viewer::Window& window_;
