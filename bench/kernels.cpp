@@ -42,8 +42,8 @@ void benchStatistics(Report& report) {
     const Array picture = makePicture(Type::f32, size4k, 3);
     const Array other = makePicture(Type::f32, size4k, 3);
     const auto measure = [](const Engine& engine, const View& view) {
-        const Statistics statistics = engine.statistics(view, nullptr);
-        return std::pair(statistics[2].mean, engine.histogram(view, {statistics[0].min, statistics[0].max}, nullptr));
+        const Measures measures = engine.measure(view, {}, nullptr);
+        return std::pair(measures.statistics[2].mean, measures.histogram);
     };
     if (measure(cudaEngine(), picture.view) != measure(cpuEngine(), onHost(picture.view).view)) {
         throw std::runtime_error("the outputs differ: statistics");
@@ -56,33 +56,6 @@ void benchStatistics(Report& report) {
             measure(cudaEngine(), views[0]);
         },
         40);
-    report.push_back({"stats only",
-                      medianTime(
-                          [&] {
-                              std::swap(views[0], views[1]);
-                              cudaEngine().statistics(views[0], nullptr);
-                          },
-                          40),
-                      "us"});
-    report.push_back(
-        {"stats tiny", medianTime([&] { cudaEngine().statistics(views[0].crop(0, 0, 64, 1), nullptr); }, 40), "us"});
-    report.push_back({"hist only",
-                      medianTime(
-                          [&] {
-                              std::swap(views[0], views[1]);
-                              cudaEngine().histogram(views[0], {0, 255}, nullptr);
-                          },
-                          40),
-                      "us"});
-    report.push_back({"hist tiny",
-                      medianTime(
-                          [&] {
-                              cudaEngine().histogram(views[0].crop(0, 0, 64, 1), {0, 255}, nullptr);
-                          },
-                          40),
-                      "us"});
-    bytesPerMicrosecond(picture.view, size1080p, {0, 0, 0.5}, "x");
-    report.push_back({"4K kernel", 107827200 / bytesPerMicrosecond(picture.view, size1080p, {0, 0, 0.5}, "x"), "us"});
     report.push_back({"4K f32x3: statistics and histogram, to the host", time, "us", 100});
 }
 

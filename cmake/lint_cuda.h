@@ -9,6 +9,7 @@
 #define __grid_constant__
 #define __launch_bounds__(...)
 #define CUSCOPE_SHARED __host__ __device__ inline
+#define CUSCOPE_HOST_DEVICE CUSCOPE_SHARED
 
 #include <cuda_runtime.h>
 
@@ -26,7 +27,12 @@ template <class T> T __shfl_down_sync(unsigned, T, int);
 template <class T, class U> T atomicAdd(T*, U);
 template <class T, class U> T atomicExch(T*, U);
 unsigned atomicInc(unsigned*, unsigned);
+template <class T, class... A> T tex1D(A...);
+template <class T, class... A> T tex1Dfetch(A...);
 template <class T, class... A> T tex2D(A...);
+template <class T, class... A> T tex2DLayered(A...);
+template <class T, class... A> T tex2DLod(A...);
+template <class T, class... A> T tex3D(A...);
 template <class T, class... A> T surf2Dread(A...);
 template <class T, class... A> T surf3Dread(A...);
 template <class T, class... A> T surf2DLayeredread(A...);

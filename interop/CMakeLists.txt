@@ -10,10 +10,13 @@ cuscope_library(interop src/gl.cpp src/gl_buffer.cpp src/gl_texture.cpp src/plat
 target_link_libraries(cuscope_interop PUBLIC cuscope::core PRIVATE cuscope_glad OpenGL::EGL)
 
 if(CUSCOPE_HAS_CUDA)
-    cuscope_library(cuda src/cuda_support.cpp src/device_buffer.cpp src/stream.cpp)
+    cuscope_library(cuda
+        src/cuda_array.cpp src/cuda_support.cpp src/device_buffer.cpp src/release_after.cpp src/sampling_rules.cpp
+        src/stream.cpp src/texture_object.cpp)
     target_link_libraries(cuscope_cuda PUBLIC cuscope::core CUDA::cudart_static)
 
     target_sources(cuscope_interop PRIVATE
-        src/cuda_texture.cpp src/cuda_vertex_buf.cpp src/host_stage.cpp src/link.cpp src/mapping.cpp)
+        src/cuda_texture.cpp src/cuda_vertex_buf.cpp src/host_stage.cpp src/link.cpp src/mapped_objects.cpp
+        src/mapping.cpp)
     target_link_libraries(cuscope_interop PUBLIC cuscope::cuda)
 endif()

@@ -92,6 +92,7 @@ CudaTexture CudaTexture::borrow(unsigned id, TextureKind kind, Access access, Ro
 }
 
 unsigned CudaTexture::id() const { return textureLink(link()).texture().id(); }
+TextureKind CudaTexture::kind() const { return textureLink(link()).texture().kind(); }
 Extent CudaTexture::size() const { return textureLink(link()).texture().size(); }
 Format CudaTexture::format() const { return textureLink(link()).texture().format(); }
 void CudaTexture::resize(Extent size) { textureLink(link()).resize(size); }

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "interop/src/link.hpp"
+#include "interop/src/mapping_state.hpp"
 
 namespace cuscope {
 
@@ -20,20 +20,6 @@ detail::Link& SharedResource::link() const {
     if (!link_) throw InputError("the resource has been moved from");
     return *link_;
 }
-
-struct Mapping::State {
-    State(cudaStream_t onStream, int device) : stream(onStream), scope(device) {}
-    State(const State&) = delete;
-    State& operator=(const State&) = delete;
-    ~State() {
-        for (detail::Link* link : links) link->setMapped(false);
-    }
-
-    cudaStream_t stream;
-    DeviceScope scope;
-    std::vector<detail::Link*> links;
-    std::vector<cudaGraphicsResource_t> registrations;
-};
 
 Mapping::Mapping(cudaStream_t stream, const std::vector<SharedResource*>& resources) {
     if (resources.empty()) return;
@@ -69,6 +55,7 @@ void Mapping::unmap() {
         check(cudaGraphicsUnmapResources(static_cast<int>(direct.size()), direct.data(), state->stream),
               "unmap GL objects");
     }
+    for (const std::function<void()>& step : state->afterUnmap) step();
     for (detail::Link* link : state->links) link->stageOut(state->stream);
 }
 

@@ -18,6 +18,8 @@ constexpr std::array<std::string_view, 13> typeNames{"bool", "u8",  "i8",  "u16"
 /// The kernels' fixed-point coordinates hold this many texels along an axis.
 constexpr std::int64_t longestAxis = std::int64_t{1} << 36;
 
+constexpr std::array axisNumbers{0, 1, 2};
+
 struct Axis {
     std::int64_t length;
     std::int64_t stride;
@@ -88,8 +90,21 @@ View View::channel(int index) const {
     return {address(0, 0, 0, index), type, size, 1, strides, memory};
 }
 
-View View::flipped() const {
-    return {address(0, size.y - 1), type, size, channels, {strides.x, -strides.y, strides.z, strides.channel}, memory};
+View View::permuted(int x, int y, int z) const {
+    if (!std::is_permutation(axisNumbers.begin(), axisNumbers.end(), std::array{x, y, z}.begin())) {
+        throw InputError("a permutation has each of the axes 0, 1 and 2 once");
+    }
+    const std::array steps{strides.x, strides.y, strides.z};
+    return {data, type, {size[x], size[y], size[z]}, channels, {steps[x], steps[y], steps[z], strides.channel}, memory};
+}
+
+View View::flipped(int axis) const {
+    if (axis < 0 || axis > 2) throw InputError(concat("there is no axis ", axis));
+    View view = *this;
+    std::int64_t& stride = axis == 0 ? view.strides.x : axis == 1 ? view.strides.y : view.strides.z;
+    view.data = static_cast<const char*>(data) + (size[axis] - 1) * stride;
+    stride = -stride;
+    return view;
 }
 
 View View::reversedChannels() const {

@@ -4,6 +4,7 @@
 #include "interop/src/text.hpp"
 #include "interop/src/view_rules.hpp"
 #include "kernels/src/engine.hpp"
+#include "kernels/src/target_rules.hpp"
 
 #if CUSCOPE_HAS_CUDA
 #include "kernels/src/array_surface.hpp"
@@ -12,7 +13,12 @@
 namespace cuscope {
 namespace {
 
-/// Checks a target, and gives its size.
+void requireSameSize(Extent source, Extent target) {
+    if (source != target) throw InputError(concat("the source is ", source, " and the target is ", target));
+}
+
+}  // namespace
+
 Extent sizeOf(const Target& target, Memory source) {
     if (target.memory != source) throw InputError("the source and the target must both be on the host or the device");
 #if CUSCOPE_HAS_CUDA
@@ -28,12 +34,6 @@ Extent sizeOf(const Target& target, Memory source) {
     }
     return target.size;
 }
-
-void requireSameSize(Extent source, Extent target) {
-    if (source != target) throw InputError(concat("the source is ", source, " and the target is ", target));
-}
-
-}  // namespace
 
 const Engine& engineFor(Memory memory) {
     if (memory == Memory::host) return cpuEngine();

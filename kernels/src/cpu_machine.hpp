@@ -41,9 +41,11 @@ struct CpuMachine {
         return total;
     }
 
-    template <class Binning>
-    static Histogram count(const Binning& binning, cudaStream_t) {
-        Histogram total{};
+    template <class Moments, class Binning>
+    static auto reduceAndCount(const Moments& moments, Binning binning, Histogram& total, cudaStream_t stream) {
+        const auto partial = reduce(moments.view.size, moments, stream);
+        binning.fit(partial);
+        total = {};
         std::mutex mutex;
         parallelFor(binning.view.size.count(), grain, [&](std::int64_t begin, std::int64_t end) {
             std::array<std::array<std::int32_t, histogramBins>, 4> run{};
@@ -54,7 +56,7 @@ struct CpuMachine {
                 for (int bin = 0; bin < histogramBins; ++bin) total[c][bin] += run[c][bin];
             }
         });
-        return total;
+        return partial;
     }
 
 private:

@@ -82,7 +82,7 @@ __device__ void mergeBlock(Partial& partial) {
     mergeWarp<Reduction>(partial, warps);
 }
 
-/// The order of merging is fixed, so a sum is the same on every run.
+/// The order of merging is fixed, so a sum is the same on every run. The total is also left in `ofBlock[0]`.
 template <class Reduction, class Partial>
 __global__ void __launch_bounds__(threadsInBlock, 3)
     reduceKernel(Extent size, const __grid_constant__ Reduction reduction, Partial* ofBlock, unsigned* finishedBlocks,
@@ -98,15 +98,16 @@ __global__ void __launch_bounds__(threadsInBlock, 3)
         Reduction::merge(partial, ofBlock[block]);
     }
     mergeBlock<Reduction>(partial);
-    if (threadIdx.x == 0) *result = partial;
+    if (threadIdx.x == 0) *result = ofBlock[0] = partial;
 }
 
 /// One for each bin. Large blocks also mean few of them, and each ends by adding its bins to global memory.
 constexpr int threadsInCount = 4 * histogramBins;
 
-template <class Binning>
+template <class Binning, class Partial>
 __global__ void __launch_bounds__(threadsInCount)
-    countKernel(const __grid_constant__ Binning binning, CudaScratch::Counters* counters, std::int64_t* result) {
+    countKernel(Binning binning, const Partial* moments, CudaScratch::Counters* counters, std::int64_t* result) {
+    binning.fit(*moments);
     __shared__ unsigned bins[threadsInCount];
     const unsigned own = threadIdx.x;
     bins[own] = 0;
@@ -134,29 +135,40 @@ struct CudaMachine {
                transform);
     }
 
+    template <class Reduction>
+    static auto reduce(Extent size, const Reduction& reduction, cudaStream_t stream) {
+        const auto* result = startReduction(size, reduction, stream);
+        check(cudaStreamSynchronize(stream), "measure an array");
+        return *result;
+    }
+
+    template <class Moments, class Binning, class Partial = typename Moments::Partial>
+    static Partial reduceAndCount(const Moments& moments, const Binning& binning, Histogram& histogram,
+                                  cudaStream_t stream) {
+        const Partial* total = startReduction(moments.view.size, moments, stream);
+        const CudaScratch& scratch = CudaScratch::current();
+        auto* bins = static_cast<std::int64_t*>(scratch.result()) + CudaScratch::largestPartial;
+        const auto kernel = countKernel<Binning, Partial>;
+        launch(kernel, residentBlocks(kernel, threadsInCount, binning.view.size, scratch), stream, binning,
+               static_cast<const Partial*>(scratch.partials()), scratch.counters(), bins);
+        check(cudaStreamSynchronize(stream), "measure an array");
+        memcpy(&histogram, bins, sizeof histogram);
+        return *total;
+    }
+
+private:
+    /// Gives the place on the host where the result will be.
     template <class Reduction, class Partial = typename Reduction::Partial>
-    static Partial reduce(Extent size, const Reduction& reduction, cudaStream_t stream) {
+    static const Partial* startReduction(Extent size, const Reduction& reduction, cudaStream_t stream) {
         static_assert(sizeof(Partial) <= CudaScratch::largestPartial);
         const CudaScratch& scratch = CudaScratch::current();
         auto* result = static_cast<Partial*>(scratch.result());
         const auto kernel = reduceKernel<Reduction, Partial>;
         launch(kernel, residentBlocks(kernel, threadsInBlock, size, scratch), stream, size, reduction,
                static_cast<Partial*>(scratch.partials()), &scratch.counters()->finishedBlocks, result);
-        check(cudaStreamSynchronize(stream), "measure an array");
-        return *result;
+        return result;
     }
 
-    template <class Binning>
-    static Histogram count(const Binning& binning, cudaStream_t stream) {
-        const CudaScratch& scratch = CudaScratch::current();
-        const auto kernel = countKernel<Binning>;
-        launch(kernel, residentBlocks(kernel, threadsInCount, binning.view.size, scratch), stream, binning,
-               scratch.counters(), static_cast<std::int64_t*>(scratch.result()));
-        check(cudaStreamSynchronize(stream), "count a histogram");
-        return *static_cast<const Histogram*>(scratch.result());
-    }
-
-private:
     /// As many blocks as run at once, so that they all finish together.
     template <class Kernel>
     static Launch residentBlocks(Kernel kernel, int threads, Extent size, const CudaScratch& scratch) {

@@ -31,8 +31,7 @@ public:
     /// The pane's region as packed f32, before any mapping to colours.
     virtual Array values(const Pane& pane, cudaStream_t stream) const = 0;
 
-    virtual Statistics statistics(const View& view, cudaStream_t stream) const = 0;
-    virtual Histogram histogram(const View& view, Range range, cudaStream_t stream) const = 0;
+    virtual Measures measure(const View& view, const HistogramRule& rule, cudaStream_t stream) const = 0;
 
     /// The first texel at or after index `start` that has a NaN or an infinity, going round in storage order.
     virtual std::optional<std::int64_t> findNonFinite(const View& view, std::int64_t start,

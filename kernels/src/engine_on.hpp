@@ -16,7 +16,8 @@ inline View flattened(View view) {
 }
 
 /// The part of an engine that needs only a way to loop. A Machine has `memory`, `allocate(bytes)`,
-/// `forEach(size, transform, stream)`, `reduce(size, reduction, stream)` and `count(binning, stream)`.
+/// `forEach(size, transform, stream)`, `reduce(size, reduction, stream)` and
+/// `reduceAndCount(moments, binning, histogram, stream)`.
 template <class Machine>
 class EngineOn : public Engine {
 public:
@@ -32,19 +33,11 @@ public:
         return array;
     }
 
-    Statistics statistics(const View& view, cudaStream_t stream) const override {
-        const Statistics plain = moments(flattened(view), 1, stream);
+    Measures measure(const View& view, const HistogramRule& rule, cudaStream_t stream) const override {
+        const Measures plain = measureScaled(flattened(view), rule, 1, stream);
         const auto overflowed = [](const ChannelStatistics& c) { return isFinite(c.min) && !isFinite(c.mean); };
-        return std::any_of(plain.begin(), plain.end(), overflowed) ? moments(flattened(view), 0x1p-64, stream) : plain;
-    }
-
-    Histogram histogram(const View& view, Range range, cudaStream_t stream) const override {
-        // Backwards, since the statistics that gave the range have just left the end of the samples in the cache.
-        View flat = flattened(view);
-        flat.data = flat.address(flat.size.x - 1, 0);
-        flat.strides.x = -flat.strides.x;
-        return dispatch(view.type,
-                        [&](auto zero) { return Machine::count(Binning<decltype(zero)>(flat, range), stream); });
+        if (std::none_of(plain.statistics.begin(), plain.statistics.end(), overflowed)) return plain;
+        return measureScaled(flattened(view), rule, 0x1p-64, stream);
     }
 
     std::optional<std::int64_t> findNonFinite(const View& view, std::int64_t start,
@@ -75,17 +68,22 @@ protected:
     }
 
 private:
-    static Statistics moments(const View& view, double scale, cudaStream_t stream) {
+    static Measures measureScaled(const View& view, const HistogramRule& rule, double scale, cudaStream_t stream) {
         return dispatch(view.type, [&](auto zero) {
-            const auto total = Machine::reduce(view.size, MomentsReduction<decltype(zero)>{view, scale}, stream);
-            constexpr double nan = std::numeric_limits<double>::quiet_NaN();
-            Statistics result;
-            result.fill({nan, nan, nan, 0, 0});
-            for (int c = 0; c < view.channels; ++c) {
+            using T = decltype(zero);
+            // Backwards, since the first pass has just left the end of the samples in the cache.
+            Binning<T> binning(view.flipped(0), rule);
+            Measures result;
+            const auto total =
+                Machine::reduceAndCount(MomentsReduction<T>{view, scale}, binning, result.histogram, stream);
+            result.histogramRange = binning.fit(total);
+            for (int c = 0; c < 4; ++c) {
+                constexpr double nan = std::numeric_limits<double>::quiet_NaN();
                 const auto& m = total.channel[c];
                 const auto finite = static_cast<double>(view.size.count() - m.nan - m.inf);
-                result[c] = finite == 0 ? ChannelStatistics{nan, nan, nan, m.nan, m.inf}
-                                        : ChannelStatistics{m.min, m.max, m.sum / finite / scale, m.nan, m.inf};
+                result.statistics[c] = m.min > m.max
+                                           ? ChannelStatistics{nan, nan, nan, m.nan, m.inf}
+                                           : ChannelStatistics{m.min, m.max, m.sum / finite / scale, m.nan, m.inf};
             }
             return result;
         });

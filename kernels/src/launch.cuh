@@ -48,6 +48,13 @@ struct PixelWriter {
         }
     }
 
+    __device__ Rgba8 load(std::int64_t x, std::int64_t y) const {
+        x += region.x;
+        y += region.y;
+        if (data != nullptr) return *reinterpret_cast<const Rgba8*>(data + y * pitch + 4 * x);
+        return surf2Dread<Rgba8>(surface, static_cast<int>(4 * x), static_cast<int>(y));
+    }
+
     bool takesQuads() const {
         return region.x % 4 == 0 && pitch % 16 == 0 && reinterpret_cast<std::uintptr_t>(data) % 16 == 0;
     }

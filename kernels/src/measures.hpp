@@ -24,6 +24,34 @@ using Statistics = std::array<ChannelStatistics, 4>;
 constexpr int histogramBins = 256;
 using Histogram = std::array<std::array<std::int64_t, histogramBins>, 4>;
 
+/// How a histogram's range follows from the samples, so that both are measured in one trip to the GPU.
+struct HistogramRule {
+    int channels = 4;                    ///< The range reaches the finite extremes of this many channels,
+    Range atLeast{HUGE_VAL, -HUGE_VAL};  ///< and covers this,
+    Range atMost{-HUGE_VAL, HUGE_VAL};   ///< but stays within this.
+    double lastWidth = 0;                ///< 1 gives the highest integer a bin as wide as the others'.
+
+    static HistogramRule fixed(Range range) { return {0, range, range}; }
+
+    /// Takes extremes that are infinite and reversed if no sample is finite. The result is never empty.
+    CUSCOPE_SHARED Range rangeFor(Range extremes) const {
+        const double lo = std::fmax(std::fmin(extremes.lo, atLeast.lo), atMost.lo);
+        const double hi = std::fmin(std::fmax(extremes.hi, atLeast.hi), atMost.hi) + lastWidth;
+        return lo < hi ? Range{lo, hi} : rangeAround(lo == hi ? lo : 0);
+    }
+
+    /// A constant is seen against zero.
+    CUSCOPE_SHARED static Range rangeAround(double value) {
+        return value > 0 ? Range{0, value} : value < 0 ? Range{value, 0} : Range{0, 1};
+    }
+};
+
+struct Measures {
+    Statistics statistics;
+    Histogram histogram;
+    Range histogramRange;
+};
+
 /// A NaN equals a NaN here, and an infinity one of its sign.
 struct Difference {
     double maxAbs = 0;  ///< Over the pairs that are both finite, as is `squares`.

@@ -33,10 +33,8 @@ public:
     /// Without `pivoted`, a Texel holds the values themselves.
     explicit Painter(const Pane& pane, bool pivoted = true)
         : view(pane.view),
-          columns(pane.viewport.x, pane.viewport.zoom, pane.region.width, view.size.x, pane.grid.columns,
-                  pane.grid.gap),
-          rows(pane.viewport.y, pane.viewport.zoom, pane.region.height, view.size.y, pane.grid.rowsFor(view.size.z),
-               pane.grid.gap),
+          columns(pane.columnMap()),
+          rows(pane.rowMap()),
           tone(pane.display),
           background(pane.background),
           alpha(hasAlpha(view, pane.display.alpha)),

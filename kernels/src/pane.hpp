@@ -2,6 +2,7 @@
 
 #include <cuscope/convert.hpp>
 
+#include "kernels/src/footprint.hpp"
 #include "kernels/src/rgba8.hpp"
 
 namespace cuscope {
@@ -35,6 +36,12 @@ struct Pane {
     Rect region;
     Grid grid;
     Rgba8 background = 0;
+
+    AxisMap columnMap() const { return {viewport.x, viewport.zoom, region.width, view.size.x, grid.columns, grid.gap}; }
+    AxisMap rowMap() const {
+        return {viewport.y,  viewport.zoom * viewport.aspect, region.height,
+                view.size.y, grid.rowsFor(view.size.z),       grid.gap};
+    }
 };
 
 constexpr bool hasAlpha(const View& view, Alpha alpha) {

@@ -78,9 +78,20 @@ struct Binning {
     using R = Real<T>;
     static constexpr int inFlight = 32 / sizeof(R);
 
-    Binning(const View& source, Range range) : view(source), halfLo_(static_cast<R>(range.lo / 2)) {
-        const double perHalf = histogramBins / (range.hi / 2 - range.lo / 2);
-        scale_ = static_cast<R>(std::min<double>(perHalf, std::numeric_limits<R>::max()));
+    Binning(const View& source, HistogramRule rule) : view(source), rule_(rule) {}
+
+    /// Comes before `add`, and gives the range.
+    CUSCOPE_SHARED Range fit(const typename MomentsReduction<T>::Partial& moments) {
+        Range extremes{HUGE_VAL, -HUGE_VAL};
+        for (int c = 0; c < rule_.channels; ++c) {
+            extremes = {std::fmin(extremes.lo, double{moments.channel[c].min}),
+                        std::fmax(extremes.hi, double{moments.channel[c].max})};
+        }
+        const Range range = rule_.rangeFor(extremes);
+        halfLo_ = static_cast<R>(range.lo / 2);
+        scale_ = static_cast<R>(
+            std::fmin(histogramBins / (range.hi / 2 - range.lo / 2), double{std::numeric_limits<R>::max()}));
+        return range;
     }
 
     CUSCOPE_SHARED Samples<T> fetch(std::int64_t x, std::int64_t y, std::int64_t z) const {
@@ -100,8 +111,9 @@ struct Binning {
     View view;
 
 private:
-    R halfLo_;
-    R scale_;
+    HistogramRule rule_;
+    R halfLo_ = 0;
+    R scale_ = 0;
 };
 
 /// Two views may have any two types, so these read through a switch instead of a template.

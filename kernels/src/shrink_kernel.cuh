@@ -94,9 +94,9 @@ template <class T>
 bool launchShrink(const Painter<T>& painter, const Pane& pane, const PixelWriter& out, cudaStream_t stream) {
     const View& view = painter.view;
     const double lineBytes = ((pixelsInRun / pane.viewport.zoom + 3) * view.channels + 8) * sizeof(float);
-    if (pane.viewport.zoom > 0.999 || lineBytes > 24 * 1024 || view.size.z != 1 || pane.grid.columns != 1 ||
-        view.channels == 2 || (painter.weighted && !std::is_integral_v<T>) || !hasPackedRows(view) ||
-        !Quad<T>::startsEachRowOf(view)) {
+    if (pane.viewport.zoom > 0.999 || pane.viewport.zoom * pane.viewport.aspect < 1e-6 || lineBytes > 24 * 1024 ||
+        view.size.z != 1 || pane.grid.columns != 1 || view.channels == 2 ||
+        (painter.weighted && !std::is_integral_v<T>) || !hasPackedRows(view) || !Quad<T>::startsEachRowOf(view)) {
         return false;
     }
     const auto kernel = view.channels == 1   ? shrinkKernel<T, 1>

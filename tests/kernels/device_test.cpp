@@ -95,13 +95,13 @@ TEST_CASE("measures and pictures are right past 2^31 elements") {
     const View whole = View::packed(buffer.data(), Type::u8, size, 1);
 
     for (const View& view : {whole, whole.flipped()}) {
-        const ChannelStatistics statistics = engine().statistics(view, nullptr)[0];
+        const Measures measures = engine().measure(view, HistogramRule::fixed({0, 256}), nullptr);
+        const ChannelStatistics statistics = measures.statistics[0];
         CHECK(statistics.min == 3);
         CHECK(statistics.max == 250);
         CHECK(statistics.mean == (3.0 * size.count() + 247) / size.count());
-        const Histogram histogram = engine().histogram(view, {0, 256}, nullptr);
-        CHECK(histogram[0][3] == size.count() - 1);
-        CHECK(histogram[0][250] == 1);
+        CHECK(measures.histogram[0][3] == size.count() - 1);
+        CHECK(measures.histogram[0][250] == 1);
     }
     const GuardedTarget target({2});
     resample(whole, target, {size.x - 6, size.y - 1, 1}, {0, 255});

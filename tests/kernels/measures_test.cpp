@@ -24,9 +24,9 @@ TEST_CASE("statistics and histograms match float64 for every type and arrangemen
     const TypedSamples samples(type, size, channels, arrangement);
     const Array source = placed(samples.view);
 
-    const Statistics statistics = engine().statistics(source.view, nullptr);
     const double lo = samples.range().lo;
-    const Histogram histogram = engine().histogram(source.view, {lo, lo + 512}, nullptr);
+    const auto [statistics, histogram, range] =
+        engine().measure(source.view, HistogramRule::fixed({lo, lo + 512}), nullptr);
     for (int c = 0; c < channels; ++c) {
         std::vector<double> values;
         std::array<std::int64_t, histogramBins> bins{};
@@ -48,27 +48,38 @@ TEST_CASE("the mean of many floats keeps the digits of float64") {
     for (float& sample : samples) sample = 1000 + static_cast<float>(random()) * 0x1p-32f;
     long double sum = 0;
     for (std::size_t i = 1; i < samples.size(); i += 3) sum += samples[i];
-    CHECK(engine().statistics(rowOf(samples, Type::f32, 3).view, nullptr)[1].mean ==
+    CHECK(engine().measure(rowOf(samples, Type::f32, 3).view, {}, nullptr).statistics[1].mean ==
           Approx(static_cast<double>(sum / 2'000'003)).epsilon(1e-13));
 }
 
 TEST_CASE("NaN and infinity are counted, and spoil nothing") {
     const std::vector<float> samples{NAN, NAN, 2, NAN, -infinity, NAN, -4, NAN, infinity, NAN};
     const Array source = rowOf(samples, Type::f32, 2);
-    const auto [mixed, allNan, third, fourth] = engine().statistics(source.view, nullptr);
+    const auto [mixed, allNan, third, fourth] = engine().measure(source.view, {}, nullptr).statistics;
     CHECK(std::tuple(mixed.min, mixed.max, mixed.mean, mixed.nan, mixed.inf) == std::tuple(-4, 2, -1, 1, 2));
     CHECK(std::tuple(allNan.nan, allNan.inf) == std::tuple(5, 0));
     CHECK((std::isnan(allNan.min) && std::isnan(allNan.max) && std::isnan(allNan.mean)));
 
-    const Histogram histogram = engine().histogram(source.view, {-1, 1}, nullptr);
+    const Histogram histogram = engine().measure(source.view, HistogramRule::fixed({-1, 1}), nullptr).histogram;
     Histogram expected{};
     expected[0].front() = expected[0].back() = 1;
     CHECK(histogram == expected);
 }
 
+TEST_CASE("a histogram's range follows the samples, within its rule") {
+    const Array source = rowOf(std::vector<float>{-4, 900, 0, 900, 124, 900, NAN, 900}, Type::f32, 2);
+    const Measures measures = engine().measure(source.view, {.channels = 1}, nullptr);
+    CHECK(measures.histogramRange == Range{-4, 124});
+    CHECK(std::tuple(measures.histogram[0][0], measures.histogram[0][8], measures.histogram[0][255]) ==
+          std::tuple(1, 1, 1));
+    CHECK(engine().measure(source.view, {2, {-10, 0}, {-99, 500}, 1}, nullptr).histogramRange == Range{-10, 501});
+    CHECK(engine().measure(source.view.channel(1), {}, nullptr).histogramRange == Range{0, 900});
+    CHECK(engine().measure(source.view.crop(3, 0, 1, 1), {.channels = 1}, nullptr).histogramRange == Range{0, 1});
+}
+
 TEST_CASE("the mean of huge doubles does not overflow") {
     const std::vector<double> samples{1.5e308, 1.7e308, 1.6e308};
-    CHECK(engine().statistics(rowOf(samples, Type::f64).view, nullptr)[0].mean == Approx(1.6e308));
+    CHECK(engine().measure(rowOf(samples, Type::f64).view, {}, nullptr).statistics[0].mean == Approx(1.6e308));
 }
 
 TEST_CASE("the search for non-finite texels goes in order, and round") {

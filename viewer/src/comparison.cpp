@@ -70,7 +70,7 @@ std::shared_ptr<const Content> Comparison::error(Metric metric, std::int64_t ite
     decoded.spacing = value_->spacing;
     decoded.view = samples.view;
     decoded.storage = samples.storage;
-    decoded.range = errorRange(engineFor(a.view.memory).statistics(samples.view, stream), metric);
+    decoded.range = errorRange(engineFor(a.view.memory).measure(samples.view, {}, stream).statistics, metric);
     error_ = std::make_shared<Content>(measure(std::move(decoded), stream));
     errorKey_ = {metric, item};
     return error_;

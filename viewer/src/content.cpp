@@ -15,19 +15,44 @@
 namespace cuscope::viewer {
 namespace {
 
-Statistics statisticsOf(const Content& content, cudaStream_t stream) {
-    Statistics total = content.engine().statistics(content.item(0), stream);
+/// The samples and a range that their format or type fixes, except that a few outliers do not squeeze that range
+/// into one bin.
+HistogramRule histogramRuleOf(const Content& content, std::optional<Range> fixed) {
+    HistogramRule rule{.channels = content.colourChannels(), .lastWidth = isFloat(content.view.type) ? 0. : 1.};
+    if (!fixed) return rule;
+    const auto [lo, hi] = std::minmax(fixed->lo, fixed->hi);
+    rule.atLeast = {lo, hi};
+    if (content.linearLight) rule.atMost = {lo - 3 * (hi - lo), hi + 3 * (hi - lo)};
+    return rule;
+}
+
+void merge(ChannelStatistics& total, std::int64_t counted, const ChannelStatistics& next, std::int64_t added) {
+    const auto before = static_cast<double>(counted - total.nan - total.inf);
+    const auto more = static_cast<double>(added - next.nan - next.inf);
+    const double mean = before == 0 ? next.mean
+                        : more == 0 ? total.mean
+                                    : std::lerp(total.mean, next.mean, more / (before + more));
+    total = {std::fmin(total.min, next.min), std::fmax(total.max, next.max), mean, total.nan + next.nan,
+             total.inf + next.inf};
+}
+
+/// Several items take two rounds: one to find a range that holds them all, and one to count in it.
+Measures measuresOf(const Content& content, const HistogramRule& rule, cudaStream_t stream) {
+    Measures total = content.engine().measure(content.item(0), rule, stream);
+    if (content.items == 1) return total;
     const std::int64_t texels = content.view.size.count();
+    Range& range = total.histogramRange;
     for (std::int64_t i = 1; i < content.items; ++i) {
-        const Statistics next = content.engine().statistics(content.item(i), stream);
-        for (int c = 0; c < content.view.channels; ++c) {
-            ChannelStatistics& t = total[c];
-            const ChannelStatistics& n = next[c];
-            const auto before = static_cast<double>(i * texels - t.nan - t.inf);
-            const auto added = static_cast<double>(texels - n.nan - n.inf);
-            const double share = added / (before + added);
-            const double mean = before == 0 ? n.mean : added == 0 ? t.mean : std::lerp(t.mean, n.mean, share);
-            t = {std::fmin(t.min, n.min), std::fmax(t.max, n.max), mean, t.nan + n.nan, t.inf + n.inf};
+        const Measures next = content.engine().measure(content.item(i), rule, stream);
+        for (int c = 0; c < content.view.channels; ++c)
+            merge(total.statistics[c], i * texels, next.statistics[c], texels);
+        range = {std::min(range.lo, next.histogramRange.lo), std::max(range.hi, next.histogramRange.hi)};
+    }
+    total.histogram = {};
+    for (std::int64_t i = 0; i < content.items; ++i) {
+        const Histogram next = content.engine().measure(content.item(i), HistogramRule::fixed(range), stream).histogram;
+        for (std::size_t c = 0; c < next.size(); ++c) {
+            for (int bin = 0; bin < histogramBins; ++bin) total.histogram[c][bin] += next[c][bin];
         }
     }
     return total;
@@ -42,26 +67,15 @@ Range boundsOf(const Statistics& statistics, int firstChannel, int channels) {
     return bounds;
 }
 
-Range defaultRangeOf(const Content& content) {
-    if (content.range) return *content.range;
+/// The default range, where it does not depend on the values.
+std::optional<Range> fixedRangeOf(const Content& content) {
+    if (content.range) return content.range;
     const Type type = content.view.type;
-    if (type == Type::boolean) return {0, 1};
-    if (type == Type::u8) return {0, 255};
-    if (type == Type::i8) return {-128, 127};
-    if (type == Type::u16 && content.view.channels >= 3) return {0, 65535};
-    const Range bounds = boundsOf(content.statistics, 0, content.colourChannels());
-    return isFloat(type) && bounds.lo >= -0.1 && bounds.hi <= 1.1 ? Range{0, 1} : content.extremes();
-}
-
-/// The default range and the samples, except that a few bright outliers do not squeeze the rest into one bin.
-Range histogramRangeOf(const Content& content) {
-    const Range shown = content.defaultRange;
-    const Range bounds = boundsOf(content.statistics, 0, content.colourChannels());
-    const double reach = 3 * std::abs(shown.hi - shown.lo);
-    const double lo = std::min(shown.lo, shown.hi);
-    const double hi = std::max(shown.lo, shown.hi);
-    return {std::max(std::fmin(bounds.lo, lo), lo - reach),
-            std::min(std::fmax(bounds.hi, hi), hi + reach) + (isFloat(content.view.type) ? 0 : 1)};
+    if (type == Type::boolean) return Range{0, 1};
+    if (type == Type::u8) return Range{0, 255};
+    if (type == Type::i8) return Range{-128, 127};
+    if (type == Type::u16 && content.view.channels >= 3) return Range{0, 65535};
+    return std::nullopt;
 }
 
 /// NV12 becomes u8, and P010 u16 so that its ten bits survive.
@@ -115,8 +129,7 @@ std::int64_t Content::infCount() const {
 
 Range Content::extremes(std::optional<int> channel) const {
     const auto [lo, hi] = boundsOf(statistics, channel.value_or(0), channel ? 1 : colourChannels());
-    if (lo < hi) return {lo, hi};
-    return lo > 0 ? Range{0, lo} : lo < 0 ? Range{lo, 0} : Range{0, 1};
+    return lo < hi ? Range{lo, hi} : HistogramRule::rangeAround(lo);
 }
 
 Content measure(io::Decoded decoded, cudaStream_t stream) {
@@ -126,15 +139,12 @@ Content measure(io::Decoded decoded, cudaStream_t stream) {
     }
     validate(decoded.view);
     Content content{std::move(decoded)};
-    content.statistics = statisticsOf(content, stream);
-    content.defaultRange = defaultRangeOf(content);
-    content.histogramRange = histogramRangeOf(content);
-    for (std::int64_t i = 0; i < content.items; ++i) {
-        const Histogram item = content.engine().histogram(content.item(i), content.histogramRange, stream);
-        for (std::size_t c = 0; c < item.size(); ++c) {
-            for (int bin = 0; bin < histogramBins; ++bin) content.histogram[c][bin] += item[c][bin];
-        }
-    }
+    const std::optional<Range> fixed = fixedRangeOf(content);
+    static_cast<Measures&>(content) = measuresOf(content, histogramRuleOf(content, fixed), stream);
+
+    const Range bounds = boundsOf(content.statistics, 0, content.colourChannels());
+    const bool aboutUnit = isFloat(content.view.type) && bounds.lo >= -0.1 && bounds.hi <= 1.1;
+    content.defaultRange = fixed.value_or(aboutUnit ? Range{0, 1} : content.extremes());
     return content;
 }
 

@@ -13,11 +13,8 @@ constexpr std::array<std::string_view, 3> kindNames{"image", "volume", "points"}
 
 /// A source's samples, where the back end wants them, and what is known about them. It never changes once made.
 /// A batch of images is the slices of `view`, so only volumes have several `items`.
-struct Content : io::Decoded {
-    Statistics statistics;
+struct Content : io::Decoded, Measures {
     Range defaultRange;
-    Histogram histogram;
-    Range histogramRange;
     std::string note;
 
     const Engine& engine() const { return engineFor(view.memory); }

@@ -31,7 +31,7 @@ struct Camera {
 struct Orbit {
     float yaw = 0.5f;  ///< Radians.
     float pitch = 0.55f;
-    float distance = 3;
+    float distance = 3.4f;
 
     friend bool operator==(const Orbit&, const Orbit&) = default;
 };

@@ -47,7 +47,10 @@ void drawBars(const viewer::Scene& scene, const Axis& axis, float top, float bot
             const std::int64_t count = content.histogram[c][bin];
             if (count == 0) continue;
             const float share = std::sqrt(std::min(1.f, static_cast<float>(count) / static_cast<float>(tallest)));
-            const auto edge = [&](int i) { return axis.left + axis.width * static_cast<float>(i) / histogramBins; };
+            const auto edge = [&](double i) {
+                return axis.positionOf(
+                    std::lerp(content.histogramRange.lo, content.histogramRange.hi, i / histogramBins));
+            };
             list.AddRectFilled({edge(bin), bottom - std::max(1.f, share * (bottom - top))}, {edge(bin + 1), bottom},
                                colour);
         }
@@ -77,15 +80,17 @@ void dragRange(viewer::Session& session, const viewer::Scene& scene, const Axis&
     if (!ImGui::IsItemActive()) return;
     const double value = axis.valueAt(mouse);
     (holdsLo ? range.lo : range.hi) = isFloat(scene.shown->view.type) ? value : std::round(value);
-    if (range.lo < range.hi) session.state.range = range;
+    if (range.lo != range.hi && (range.lo < range.hi) == (scene.display.range.lo < scene.display.range.hi))
+        session.state.range = range;
 }
 
 }  // namespace
 
 void drawHistogram(viewer::Session& session, const viewer::Scene& scene) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const Axis axis{scene.shown->histogramRange, corner.x + em(0.25f),
-                    std::floor(ImGui::GetContentRegionAvail().x - em(0.5f))};
+    const auto [lo, hi] = std::minmax({scene.shown->histogramRange.lo, scene.shown->histogramRange.hi,
+                                       scene.shown->defaultRange.lo, scene.shown->defaultRange.hi});
+    const Axis axis{{lo, hi}, corner.x + em(0.25f), std::floor(ImGui::GetContentRegionAvail().x - em(0.5f))};
     const float right = axis.left + axis.width;
     const float baseline = corner.y + em(4.4f);
     ImGui::InvisibleButton("histogram", {axis.width + em(0.5f), em(5.2f)});

@@ -31,7 +31,7 @@ public:
         ImGui::SetNextWindowSizeConstraints({0, 0}, room);
         ImGui::PushStyleColor(ImGuiCol_WindowBg, plateColour);
         ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, em(0.4f));
-        ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(0.7f), em(0.4f)});
+        ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {std::round(em(0.7f)), std::round(em(0.4f))});
         ImGui::PushStyleVar(ImGuiStyleVar_WindowMinSize, {1, 1});
         ImGui::Begin(id, nullptr,
                      flags | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize |
@@ -134,7 +134,7 @@ void drawMessages(const Session& session, const Scene& scene, Placement placemen
 void drawHelp(Placement placement) {
     const Plate plate("help", placement, {0.5f, 0.5f}, ImGuiWindowFlags_None);
     ImGui::PushTextWrapPos(-1);
-    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, em(0.25f)});
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, std::round(em(0.25f))});
     for (const viewer::Command& command : viewer::commandTable()) {
         text(command.keys, accentColour);
         ImGui::SameLine(em(12));

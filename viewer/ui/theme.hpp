@@ -13,7 +13,7 @@ constexpr ImU32 accentColour = IM_COL32(104, 168, 255, 255);
 constexpr ImU32 warningColour = IM_COL32(240, 190, 90, 255);
 constexpr ImU32 errorColour = IM_COL32(255, 120, 110, 255);
 constexpr ImU32 wellColour = IM_COL32(20, 22, 26, 255);
-constexpr ImU32 plateColour = IM_COL32(24, 26, 31, 235);
+constexpr ImU32 plateColour = IM_COL32(24, 26, 31, 248);
 
 /// Sets the font and the style for a screen with `scale` pixels for each unit of text size.
 void applyTheme(float scale, float pixelsPerUnit);

@@ -21,6 +21,7 @@ public:
 
     /// The GL name. It does not change.
     unsigned id() const;
+    TextureKind kind() const;
     Extent size() const;
     Format format() const;
 

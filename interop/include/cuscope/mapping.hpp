@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cuscope/cuda_fwd.hpp>
+#include <cuscope/texture_object.hpp>
 
 #include <cstddef>
 #include <memory>
@@ -68,6 +68,11 @@ public:
     /// These may differ from one mapping to the next, so keep neither them nor a surface made from them.
     cudaArray_t array(const CudaTexture& texture) const;
     void* data(const CudaVertexBuf& buffer) const;
+
+    /// Objects over a mapped texture. They end with the mapping, which keeps them until the stream is done with them.
+    TextureObject texture(const CudaTexture& texture, const Sampling& sampling,
+                          const std::optional<ResourceView>& view = {});
+    SurfaceObject surface(const CudaTexture& texture);
 
     /// Hands the resources back to GL. Unlike the destructor, this reports a failure.
     void unmap();

@@ -23,6 +23,7 @@ struct Extent {
     std::int64_t y = 1;
     std::int64_t z = 1;
 
+    constexpr std::int64_t operator[](int axis) const { return axis == 0 ? x : axis == 1 ? y : z; }
     constexpr std::int64_t count() const { return x * y * z; }
 
     friend constexpr bool operator==(const Extent& a, const Extent& b) {
@@ -64,8 +65,11 @@ struct View {
     View slice(std::int64_t z) const;
     View channel(int index) const;
 
-    /// The rows in reverse order, for bottom-up data.
-    View flipped() const;
+    /// The axes in another order, each given as 0, 1 or 2. `permuted(1, 2, 0).slice(i)` is the plane x = i.
+    View permuted(int x, int y, int z) const;
+
+    /// One axis in reverse order: by default the rows, for bottom-up data.
+    View flipped(int axis = 1) const;
 
     /// The channels in reverse order, for BGR data.
     View reversedChannels() const;

@@ -29,7 +29,8 @@ struct Target {
 struct Viewport {
     double x = 0;  ///< The target's top left corner, in texels from the source's.
     double y = 0;
-    double zoom = 1;  ///< Pixels a texel.
+    double zoom = 1;    ///< Pixels across a texel.
+    double aspect = 1;  ///< A texel's height over its width.
 };
 
 /// Copies four channels of u8 to a target of the same size.

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cuscope/texture_object.hpp>
+
+#include "interop/src/cuda_support.hpp"
+
+namespace cuscope {
+
+/// A texture or a surface object, and the memory under it.
+struct detail::ObjectState {
+    std::shared_ptr<const void> memory;
+    CudaHandle<cudaTextureObject_t, cudaDestroyTextureObject> texture;
+    CudaHandle<cudaSurfaceObject_t, cudaDestroySurfaceObject> surface;
+    bool hasView = false;
+    bool unmapped = false;
+};
+
+/// Objects over an array that they do not own.
+std::shared_ptr<detail::ObjectState> makeTextureOver(cudaArray_t array, const ArrayShape& shape, Format format,
+                                                     const Sampling& sampling, const std::optional<ResourceView>& view);
+std::shared_ptr<detail::ObjectState> makeSurfaceOver(cudaArray_t array);
+
+/// Keeps `held` until the stream has done all that is in it now, since destroying an object does not wait for its
+/// kernels. A later call releases it.
+void releaseAfter(cudaStream_t stream, std::shared_ptr<const void> held);
+
+}  // namespace cuscope

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cuscope/cuda_fwd.hpp>
+#include <cuscope/sampler3d.hpp>
+#include <cuscope/view.hpp>
+
+#include <array>
+#include <memory>
+
+namespace cuscope {
+
+struct VolumeOptions {
+    Vec3 spacing{1, 1, 1};  ///< Millimetres.
+    Vec3 centre;            ///< Where the middle of the volume is.
+    std::array<Edge, 3> edges{};
+
+    /// Maps each voxel to attenuation per millimetre, max(0, 0.02 * (1 + HU / 1000)), before any interpolation.
+    bool hounsfield = false;
+};
+
+namespace detail {
+struct Volume;
+}
+
+/// A volume of floats, ready to be sampled where its source was: on the device or on the host.
+/// Keep it until its kernels have finished.
+class Texture3D {
+public:
+    /// Copies one channel of any type and strides, in stream order.
+    explicit Texture3D(const View& voxels, const VolumeOptions& options = {}, cudaStream_t stream = nullptr);
+
+    /// Uses the caller's `cudaTextureObject_t`, which gives the size and the edges. It must read a 3D array as floats,
+    /// with linear filtering and normalized coordinates. Borrow it again after its voxels change.
+    static Texture3D borrow(unsigned long long texture, Vec3 spacing = {1, 1, 1}, Vec3 centre = {},
+                            cudaStream_t stream = nullptr);
+
+    Texture3D(Texture3D&&) noexcept;
+    Texture3D& operator=(Texture3D&&) noexcept;
+    ~Texture3D();
+
+    Extent size() const;
+    Vec3 spacing() const;
+    Vec3 centre() const;
+    Memory memory() const;
+    const Sampler3D& sampler() const;
+
+    /// For the library's own kernels.
+    const detail::Volume& volume() const;
+
+private:
+    explicit Texture3D(std::unique_ptr<detail::Volume> volume);
+    std::unique_ptr<detail::Volume> volume_;
+};
+
+}  // namespace cuscope

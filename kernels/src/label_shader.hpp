@@ -1,0 +1,77 @@
+#pragma once
+
+#include "kernels/src/footprint.hpp"
+#include "kernels/src/pane.hpp"
+
+namespace cuscope {
+
+struct LabelStyle {
+    float opacity = 0.35f;
+    int outline = 1;               ///< Pixels.
+    std::int64_t highlighted = 0;  ///< An id, or 0.
+};
+
+/// An id with all its bits. One of u64 may come out negative; a float that is no id is background.
+CUSCOPE_SHARED std::int64_t loadLabel(Type type, const void* address) {
+    if (type == Type::u64 || type == Type::i64) return *static_cast<const std::int64_t*>(address);
+    const double value = loadDouble(type, address);
+    return value > -0x1p63 && value < 0x1p63 ? static_cast<std::int64_t>(value) : 0;
+}
+
+/// The same for an id in every file and every run. Hues go round by the golden ratio, so neighbours are far apart.
+CUSCOPE_SHARED Rgba8 labelColour(std::int64_t id) {
+    const std::uint64_t turn = static_cast<std::uint64_t>(id - 1) * 0x9e3779b97f4a7c15ULL;
+    const float hue = static_cast<float>(turn >> 48) * (6.f / 65536);
+    const float saturation = (id & 4) != 0 ? 0.6f : 0.85f;
+    const auto level = [&](float offset) {
+        const float k = hue + offset < 6 ? hue + offset : hue + offset - 6;
+        return toByte(255 * (1 - saturation * clamped(k < 2 ? k : 4 - k, 0.f, 1.f)));
+    };
+    return rgba8(level(5), level(3), level(1));
+}
+
+/// Tints the pixels of a pane by the labels under them. Ids are never blended, and 0 leaves a pixel as it is.
+class LabelShader {
+public:
+    /// The pane's view holds the labels.
+    LabelShader(const Pane& pane, LabelStyle style)
+        : view_(pane.view),
+          columns_(pane.columnMap()),
+          rows_(pane.rowMap()),
+          gridColumns_(pane.grid.columns),
+          style_(style) {}
+
+    CUSCOPE_SHARED Rgba8 operator()(std::int64_t x, std::int64_t y, Rgba8 under) const {
+        const std::int64_t id = idAt(x, y);
+        if (id == 0) return under;
+        const bool highlighted = id == style_.highlighted;
+        const int reach = highlighted ? 2 * (style_.outline > 0 ? style_.outline : 1) : style_.outline;
+        const bool edge = reach > 0 && (idAt(x - reach, y) != id || idAt(x + reach, y) != id ||
+                                        idAt(x, y - reach) != id || idAt(x, y + reach) != id);
+        const float share = edge ? 1 : highlighted ? style_.opacity + 0.3f * (1 - style_.opacity) : style_.opacity;
+
+        const Rgba8 over = labelColour(id);
+        const auto blend = [&](int shift) {
+            const auto from = static_cast<float>(under >> shift & 0xffU);
+            return toByte(from + share * (static_cast<float>(over >> shift & 0xffU) - from));
+        };
+        return rgba8(blend(0), blend(8), blend(16), blend(24));
+    }
+
+private:
+    CUSCOPE_SHARED std::int64_t idAt(std::int64_t column, std::int64_t row) const {
+        const Footprint x = columns_.footprint(column);
+        const Footprint y = rows_.footprint(row);
+        const std::int64_t z = y.tile * gridColumns_ + x.tile;
+        if (x.count == 0 || y.count == 0 || z >= view_.size.z) return 0;
+        return loadLabel(view_.type, view_.address(x.first + x.count / 2, y.first + y.count / 2, z));
+    }
+
+    View view_;
+    AxisMap columns_;
+    AxisMap rows_;
+    std::int64_t gridColumns_;
+    LabelStyle style_;
+};
+
+}  // namespace cuscope
