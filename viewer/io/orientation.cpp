@@ -19,43 +19,41 @@ View transposed(View view) {
 
 View mirrored(const View& view) { return transposed(transposed(view).flipped()); }
 
-View turned(const View& stored, Orientation orientation) {
-    switch (orientation) {
-        case Orientation::topLeft: break;
-        case Orientation::topRight: return mirrored(stored);
-        case Orientation::bottomRight: return mirrored(stored).flipped();
-        case Orientation::bottomLeft: return stored.flipped();
-        case Orientation::leftTop: return transposed(stored);
-        case Orientation::rightTop: return mirrored(transposed(stored));
-        case Orientation::rightBottom: return mirrored(transposed(stored)).flipped();
-        case Orientation::leftBottom: return transposed(stored).flipped();
+View turned(const View& stored, Corner corner) {
+    switch (corner) {
+        case Corner::topLeft: break;
+        case Corner::topRight: return mirrored(stored);
+        case Corner::bottomRight: return mirrored(stored).flipped();
+        case Corner::bottomLeft: return stored.flipped();
+        case Corner::leftTop: return transposed(stored);
+        case Corner::rightTop: return mirrored(transposed(stored));
+        case Corner::rightBottom: return mirrored(transposed(stored)).flipped();
+        case Corner::leftBottom: return transposed(stored).flipped();
     }
     return stored;
 }
 
 }  // namespace
 
-Orientation orientationNumbered(int number) {
-    return number >= 1 && number <= 8 ? static_cast<Orientation>(number) : Orientation::topLeft;
-}
+Corner cornerNumbered(int number) { return number >= 1 && number <= 8 ? static_cast<Corner>(number) : Corner::topLeft; }
 
-Orientation exifOrientation(std::string_view block) {
-    if (block.empty()) return Orientation::topLeft;
+Corner exifCorner(std::string_view block) {
+    if (block.empty()) return Corner::topLeft;
     const std::string marked = std::string("Exif\0\0", 6).append(block);
     const std::unique_ptr<ExifData, decltype(&exif_data_unref)> exif(
         exif_data_new_from_data(reinterpret_cast<const unsigned char*>(marked.data()), marked.size()),
         &exif_data_unref);
     // The other directories describe the thumbnail and the camera.
     const ExifEntry* entry = exif ? exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
-    if (entry == nullptr || entry->size < 2) return Orientation::topLeft;
+    if (entry == nullptr || entry->size < 2) return Corner::topLeft;
     const ExifByteOrder order = exif_data_get_byte_order(exif.get());
     const bool wide = entry->format == EXIF_FORMAT_LONG && entry->size >= 4;
-    return orientationNumbered(wide ? exif_get_slong(entry->data, order) : exif_get_short(entry->data, order));
+    return cornerNumbered(wide ? exif_get_slong(entry->data, order) : exif_get_short(entry->data, order));
 }
 
-Raster upright(const Raster& stored, Orientation orientation) {
-    if (orientation == Orientation::topLeft) return stored;
-    const View source = turned(stored.view(), orientation);
+Raster upright(const Raster& stored, Corner corner) {
+    if (corner == Corner::topLeft) return stored;
+    const View source = turned(stored.view(), corner);
     Raster result({source.type, source.size, source.channels});
     const std::int64_t texel = source.channels * sizeOf(source.type);
 

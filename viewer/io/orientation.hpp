@@ -7,15 +7,15 @@
 namespace cuscope::io {
 
 /// The sides of the picture that the stored row 0 and column 0 lie along, numbered as in TIFF and EXIF.
-enum class Orientation { topLeft = 1, topRight, bottomRight, bottomLeft, leftTop, rightTop, rightBottom, leftBottom };
+enum class Corner { topLeft = 1, topRight, bottomRight, bottomLeft, leftTop, rightTop, rightBottom, leftBottom };
 
 /// The value of an orientation tag. One out of range means as stored.
-Orientation orientationNumbered(int number);
+Corner cornerNumbered(int number);
 
 /// The orientation in an EXIF block, given from its TIFF header on. As stored if it has none, or is damaged.
-Orientation exifOrientation(std::string_view block);
+Corner exifCorner(std::string_view block);
 
 /// The samples with the origin at the top left: `stored` itself, or a packed copy.
-Raster upright(const Raster& stored, Orientation orientation);
+Raster upright(const Raster& stored, Corner corner);
 
 }  // namespace cuscope::io

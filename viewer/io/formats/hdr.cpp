@@ -19,12 +19,12 @@ namespace {
 constexpr std::string_view format = "Radiance HDR";
 
 /// `axes` is the two directions of the resolution line, in which Y points up.
-Orientation orientationOf(std::string_view axes) {
+Corner cornerOf(std::string_view axes) {
     constexpr std::array<std::string_view, 8> inExifOrder{"-Y+X", "-Y-X", "+Y-X", "+Y+X",
                                                           "+X-Y", "-X-Y", "-X+Y", "+X+Y"};
     const auto found = std::ranges::find(inExifOrder, axes);
     if (found == inExifOrder.end()) throwDamaged(format, "it has no resolution line");
-    return orientationNumbered(static_cast<int>(found - inExifOrder.begin()) + 1);
+    return cornerNumbered(static_cast<int>(found - inExifOrder.begin()) + 1);
 }
 
 /// A run-length encoded row starts with 2, 2 and its width. Other files hold four bytes for each texel.
@@ -62,7 +62,7 @@ Decoded readHdr(Input& input, const ReadOptions& options) {
     const std::string columnAxis = header.word();
     const Shape shape{Type::f32, {header.integer("the length of a row"), rows}, 3};
     header.line();
-    const Orientation orientation = orientationOf(rowAxis + columnAxis);
+    const Corner corner = cornerOf(rowAxis + columnAxis);
 
     const std::int64_t start = input.position();
     const bool encoded = isRunLengthEncoded(input, shape.size.x);
@@ -73,8 +73,7 @@ Decoded readHdr(Input& input, const ReadOptions& options) {
     // stb_image knows two program names and one orientation.
     const std::string plainHeader =
         fmt::format("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y {} +X {}\n", rows, shape.size.x);
-    return asLinearLight(
-        upright(decodeWithStb(format, shape, input, plainHeader), orientation).toImage("Radiance HDR"));
+    return asLinearLight(upright(decodeWithStb(format, shape, input, plainHeader), corner).toImage("Radiance HDR"));
 }
 
 }  // namespace cuscope::io

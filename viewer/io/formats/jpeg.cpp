@@ -117,7 +117,7 @@ Decoded readJpeg(Input& input, const ReadOptions& options) {
     // Each 8x8 block takes at least a bit.
     input.seek(0);
     checkClaim(jpeg.shape, jpeg.shape.size.count() / 64 / 8, input, options);
-    return upright(decodeWithStb("JPEG", jpeg.shape, input), exifOrientation(jpeg.exif)).toImage("JPEG");
+    return upright(decodeWithStb("JPEG", jpeg.shape, input), exifCorner(jpeg.exif)).toImage("JPEG");
 }
 
 }  // namespace cuscope::io

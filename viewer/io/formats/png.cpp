@@ -64,7 +64,7 @@ Decoded readPng(Input& input, const ReadOptions& options) {
 
     input.seek(0);
     checkClaim(shape, product({png.size.x, png.size.y, stored, png.depth}) / 8 / bestDeflateRatio, input, options);
-    return upright(decodeWithStb("PNG", shape, input), exifOrientation(png.exif)).toImage("PNG");
+    return upright(decodeWithStb("PNG", shape, input), exifCorner(png.exif)).toImage("PNG");
 }
 
 }  // namespace cuscope::io

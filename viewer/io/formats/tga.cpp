@@ -102,7 +102,7 @@ Decoded readTga(Input& input, const ReadOptions& options) {
 
     input.seek(mapped ? mapStart : texelStart);
     const Raster raster = decodeWithStb("TGA", shape, input, plainHeader(header));
-    return upright(raster, header.rightToLeft() ? Orientation::topRight : Orientation::topLeft).toImage("TGA");
+    return upright(raster, header.rightToLeft() ? Corner::topRight : Corner::topLeft).toImage("TGA");
 }
 
 }  // namespace cuscope::io

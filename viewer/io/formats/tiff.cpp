@@ -25,7 +25,7 @@ struct Stack {
     std::int64_t unlike = 0;  ///< Pages of another size or type, previews apart.
     std::int64_t leastStored = 0;
     bool skipsPreviews = true;
-    Orientation orientation = Orientation::topLeft;
+    Corner corner = Corner::topLeft;
     TiffDescription description;
     std::optional<std::int64_t> runStart;  ///< Where the slices lie back to back, if only the first has tags.
 };
@@ -61,7 +61,7 @@ void startStack(const TiffFile& file, Stack& stack) {
     if (file.tag<std::uint32_t>(TIFFTAG_IMAGEDEPTH, 1) > 1) throw InputError("TIFF's ImageDepth tag is not supported");
     stack.page = TiffPage::of(file);
     stack.leastStored = leastStoredBytes(file, stack.page);
-    stack.orientation = orientationNumbered(file.tag<std::uint16_t>(TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT));
+    stack.corner = cornerNumbered(file.tag<std::uint16_t>(TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT));
     stack.description = TiffDescription::parse(file.tag<const char*>(TIFFTAG_IMAGEDESCRIPTION, ""),
                                                file.tag(TIFFTAG_XRESOLUTION, 1.F), file.tag(TIFFTAG_YRESOLUTION, 1.F));
     // So ImageJ writes a stack above 4 GiB.
@@ -141,7 +141,7 @@ Decoded readTiff(Input& input, const ReadOptions& options) {
     if (premultiplied && shape.type == Type::u8) straightenAlpha<std::uint8_t>(raster, white);
     if (premultiplied && shape.type == Type::u16) straightenAlpha<std::uint16_t>(raster, white);
 
-    Decoded decoded = upright(raster, stack.orientation).toImage(describe(stack));
+    Decoded decoded = upright(raster, stack.corner).toImage(describe(stack));
     decoded.alpha = stack.page.alpha != TiffPage::Alpha::none;
     decoded.premultiplied = premultiplied && shape.type != Type::u8 && shape.type != Type::u16;
     if (decoded.range) decoded.range->hi = white;
@@ -151,7 +151,7 @@ Decoded readTiff(Input& input, const ReadOptions& options) {
     } else if (stack.slices > 1) {
         decoded.kind = Kind::volume;
         decoded.spacing = stack.description.spacing.value_or(decoded.spacing);
-        if (stack.orientation >= Orientation::leftTop) std::swap(decoded.spacing[0], decoded.spacing[1]);
+        if (stack.corner >= Corner::leftTop) std::swap(decoded.spacing[0], decoded.spacing[1]);
     }
     return decoded;
 }
