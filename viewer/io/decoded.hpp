@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -12,6 +13,12 @@
 namespace cuscope::io {
 
 enum class Kind { image, volume, points };
+
+/// Where a volume lies in the patient's LPS frame: x grows to the left, y to the back and z to the head.
+struct Orientation {
+    std::array<std::array<double, 3>, 3> axes;  ///< The unit direction of each voxel axis.
+    std::array<double, 3> origin;               ///< The centre of voxel (0, 0, 0), in millimetres.
+};
 
 /// What a file holds, in its own type, and what the file says about showing it.
 struct Decoded {
@@ -23,6 +30,9 @@ struct Decoded {
     /// A batch is several items like `view`, `itemStride` bytes apart.
     std::int64_t items = 1;
     std::int64_t itemStride = 0;
+
+    /// The items are time points.
+    bool sequence = false;
 
     /// Keeps the samples alive.
     std::shared_ptr<const void> storage;
@@ -42,8 +52,17 @@ struct Decoded {
     /// Black and white, where the format defines them. Otherwise they follow from the type and the values.
     std::optional<Range> range;
 
-    /// Millimetres between texel centres.
+    /// Low values are shown white. The samples are as stored.
+    bool inverted = false;
+
+    /// Millimetres between texel centres: positive and finite.
     std::array<double, 3> spacing{1, 1, 1};
+
+    /// Only where the file gives an anatomical one.
+    std::optional<Orientation> orientation;
+
+    /// What a segmentation calls its values.
+    std::map<std::int64_t, std::string> labelNames;
 
     /// How the file was read, for the user: "PNG", or "NumPy (3, 300, 451) as CHW".
     std::string reading;

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
+
 namespace cuscope::io {
 namespace {
 
@@ -26,13 +29,56 @@ std::string quote(std::string_view text) {
     return shown + (text.size() > longest ? "...'" : "'");
 }
 
-std::string HeaderText::line() {
+std::string_view trimmed(std::string_view text) {
+    const auto isPadding = [](char c) { return isSpace(c) || c == '\0'; };
+    while (!text.empty() && isPadding(text.front())) text.remove_prefix(1);
+    while (!text.empty() && isPadding(text.back())) text.remove_suffix(1);
+    return text;
+}
+
+std::string lowerCase(std::string_view text) {
+    std::string lower;
+    for (const char c : text) lower += static_cast<char>(c >= 'A' && c <= 'Z' ? c | 0x20 : c);
+    return lower;
+}
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+    std::vector<std::string_view> pieces;
+    while (!text.empty()) {
+        const std::string_view piece = text.substr(0, text.find_first_of(separators));
+        if (!piece.empty()) pieces.push_back(piece);
+        text.remove_prefix(std::min(piece.size() + 1, text.size()));
+    }
+    return pieces;
+}
+
+std::vector<double> parseNumbers(std::string_view text, std::string_view separators) {
+    std::vector<double> numbers;
+    for (const std::string_view piece : split(text, separators))
+        numbers.push_back(parseNumber<double>(piece).value_or(NAN));
+    return numbers;
+}
+
+std::string HeaderText::restOfLine() {
     std::string text;
-    for (std::uint8_t c = input_.byte(); c != '\n'; c = input_.byte()) {
+    while (input_.peek() != '\n' && input_.peek() != Input::end) {
         if (text.size() == longestLine) throwDamaged(format_, "a line of its header does not end");
-        text += static_cast<char>(c);
+        text += static_cast<char>(input_.byte());
     }
     if (text.ends_with('\r')) text.pop_back();
+    return text;
+}
+
+std::string HeaderText::line() {
+    std::string text = restOfLine();
+    input_.skip(1);
+    return text;
+}
+
+std::string HeaderText::looseLine() {
+    std::string text = restOfLine();
+    if (input_.remaining() > 0) input_.skip(1);
+    if (text.starts_with(byteOrderMark)) text.erase(0, byteOrderMark.size());
     return text;
 }
 

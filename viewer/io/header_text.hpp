@@ -5,10 +5,13 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "viewer/io/input.hpp"
 
 namespace cuscope::io {
+
+constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
 
 /// The number that all of `text` spells, whatever the locale.
 template <class Number>
@@ -23,6 +26,18 @@ std::optional<Number> parseNumber(std::string_view text) {
 /// Text from a file, made short and printable for a one-line message.
 std::string quote(std::string_view text);
 
+/// Without white space or NUL bytes at either end.
+std::string_view trimmed(std::string_view text);
+
+/// ASCII letters only, whatever the locale.
+std::string lowerCase(std::string_view text);
+
+/// The pieces between runs of `separators`.
+std::vector<std::string_view> split(std::string_view text, std::string_view separators = " \t");
+
+/// The numbers of a list, with NaN for a piece that is not one.
+std::vector<double> parseNumbers(std::string_view text, std::string_view separators = " \t");
+
 /// Reads the text parts of a file: lines, or words between white space and `#` comments.
 class HeaderText {
 public:
@@ -31,6 +46,9 @@ public:
 
     /// Without its LF or CRLF.
     std::string line();
+
+    /// Like `line`, but the end of the file may end it, and a UTF-8 byte order mark before it is dropped.
+    std::string looseLine();
 
     /// The cursor stays on the character after the word.
     std::string word();
@@ -45,6 +63,8 @@ public:
     void finish(std::int64_t dataBytes);
 
 private:
+    std::string restOfLine();
+
     Input& input_;
     std::string_view format_;
     bool sawCrLf_ = false;

@@ -6,7 +6,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <ios>
+#include <system_error>
+#include <utility>
 
 namespace cuscope::io {
 
@@ -20,7 +23,8 @@ void throwDamaged(std::string_view format, std::string_view cause) {
     throw InputError(fmt::format("the {} file is damaged: {}", format, line));
 }
 
-Input::Input(std::streambuf& buffer) : buffer_(buffer), size_(buffer.pubseekoff(0, std::ios::end, std::ios::in)) {
+Input::Input(std::streambuf& buffer, std::filesystem::path path)
+    : buffer_(buffer), path_(std::move(path)), size_(buffer.pubseekoff(0, std::ios::end, std::ios::in)) {
     if (size_ < 0 || buffer_.pubseekpos(0, std::ios::in) != 0) throw InputError("the file has no definite size");
 }
 
@@ -73,6 +77,39 @@ std::uint32_t Input::big(int bytes) {
     std::uint32_t value = 0;
     for (int i = 0; i < bytes; ++i) value = value << 8 | byte();
     return value;
+}
+
+std::filebuf openFile(const std::filesystem::path& path) {
+    using std::filesystem::file_type;
+    std::error_code error;
+    const file_type type = std::filesystem::status(path, error).type();
+    if (type == file_type::not_found) throw InputError("no such file");
+    if (type == file_type::directory) throw InputError("it is a folder, not a file");
+    // Opening a pipe would wait for a writer.
+    if (!error && type != file_type::regular) throw InputError("it is not a regular file");
+
+    std::filebuf file;
+    if (file.open(path, std::ios::in | std::ios::binary) == nullptr) {
+        throw InputError("the file cannot be opened: " + std::generic_category().message(errno));
+    }
+    return file;
+}
+
+std::string fileName(const std::filesystem::path& path) {
+    const std::u8string name = path.filename().u8string();
+    return {name.begin(), name.end()};
+}
+
+void withFile(std::string_view role, const std::filesystem::path& path, const std::function<void(Input&)>& work) {
+    try {
+        std::filebuf file = openFile(path);
+        Input input(file, path);
+        work(input);
+    } catch (const InputError& error) {
+        std::string name = fileName(path);
+        std::erase_if(name, [](unsigned char c) { return c < ' '; });
+        throw InputError(fmt::format("its {} '{}': {}", role, name, error.what()));
+    }
 }
 
 }  // namespace cuscope::io

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
+#include <fstream>
+#include <functional>
 #include <streambuf>
 #include <string>
 #include <string_view>
@@ -18,11 +21,12 @@ class Input {
 public:
     static constexpr int end = std::streambuf::traits_type::eof();
 
-    /// `buffer` is seekable, and outlives this.
-    explicit Input(std::streambuf& buffer);
+    /// `buffer` is seekable, and outlives this. A header's data files are looked for beside `path`.
+    explicit Input(std::streambuf& buffer, std::filesystem::path path = {});
     Input(const Input&) = delete;
     Input& operator=(const Input&) = delete;
 
+    const std::filesystem::path& path() const { return path_; }
     std::int64_t size() const { return size_; }
     std::int64_t position() const { return position_; }
     std::int64_t remaining() const { return size_ - position_; }
@@ -51,8 +55,18 @@ public:
 
 private:
     std::streambuf& buffer_;
+    std::filesystem::path path_;
     std::int64_t size_;
     std::int64_t position_ = 0;
 };
+
+/// Opens a regular file, or throws an InputError that says why not.
+std::filebuf openFile(const std::filesystem::path& path);
+
+/// The last part of a path, in UTF-8.
+std::string fileName(const std::filesystem::path& path);
+
+/// Runs `work` on a file that the user did not name, so an InputError gets `role` and the file's name put before it.
+void withFile(std::string_view role, const std::filesystem::path& path, const std::function<void(Input&)>& work);
 
 }  // namespace cuscope::io

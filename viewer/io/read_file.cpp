@@ -6,15 +6,14 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <fstream>
 #include <new>
 #include <sstream>
 #include <string>
-#include <system_error>
 #include <vector>
 
 #include "viewer/io/formats/readers.hpp"
+#include "viewer/io/header_text.hpp"
 #include "viewer/io/input.hpp"
 
 namespace cuscope::io {
@@ -27,12 +26,14 @@ struct FileFormat {
     std::vector<std::string_view> extensions;
     std::vector<std::string_view> signatures;  ///< A file has one of these. With none, its name decides.
     Decoded (*read)(Input&, const ReadOptions&);
-    std::size_t signatureOffset = 0;
+    bool (*startsAs)(std::string_view head) = nullptr;  ///< For what no fixed first bytes give away.
 };
 
 /// The first row that matches is taken.
 const std::vector<FileFormat>& fileFormats() {
     static const std::vector<FileFormat> table{
+        // Its first 128 bytes are free, and may be another format's header.
+        {"DICOM", {".dcm", ".dicom", ".ima"}, {}, readDicom, startsAsDicom},
         {"PNG", {".png"}, {"\x89PNG\r\n\x1a\n"}, readPng},
         {"JPEG", {".jpg", ".jpeg", ".jpe", ".jfif"}, {"\xff\xd8\xff"}, readJpeg},
         {"BMP", {".bmp", ".dib"}, {"BM"}, readBmp},
@@ -44,6 +45,13 @@ const std::vector<FileFormat>& fileFormats() {
         {"PNM", {".pbm", ".pgm", ".ppm", ".pnm", ".pam"}, {"P1", "P2", "P3", "P4", "P5", "P6", "P7"}, readPnm},
         {"PFM", {".pfm"}, {"PF", "Pf"}, readPfm},
         {"NumPy", {".npy"}, {"\x93NUMPY"}, readNpy},
+        {"NRRD", {".nrrd", ".nhdr"}, {"NRRD", "\xef\xbb\xbfNRRD"}, readNrrd},
+        // The header's size, 348 or 540, in either byte order; or gzip.
+        {"NIfTI",
+         {".nii", ".nii.gz", ".hdr.gz"},
+         {"\x5c\x01\0\0"sv, "\0\0\x01\x5c"sv, "\x1c\x02\0\0"sv, "\0\0\x02\x1c"sv, "\x1f\x8b"},
+         readNifti},
+        {"MetaImage", {".mha", ".mhd"}, {}, readMetaImage, startsAsMetaImage},
     };
     return table;
 }
@@ -58,8 +66,7 @@ const FileFormat* findFormat(Predicate matches) {
 }
 
 const FileFormat* formatByName(const std::filesystem::path& path) {
-    std::string name;
-    for (const char8_t c : path.filename().u8string()) name += static_cast<char>(c >= 'A' && c <= 'Z' ? c | 0x20 : c);
+    const std::string name = lowerCase(fileName(path));
     return findFormat([&](const FileFormat& format) {
         return std::ranges::any_of(format.extensions, [&](std::string_view end) { return name.ends_with(end); });
     });
@@ -67,8 +74,8 @@ const FileFormat* formatByName(const std::filesystem::path& path) {
 
 const FileFormat& recognise(std::string_view head, const std::filesystem::path& name) {
     const FileFormat* signedAs = findFormat([&](const FileFormat& format) {
-        const std::string_view place = head.substr(std::min(format.signatureOffset, head.size()));
-        return std::ranges::any_of(format.signatures, [&](std::string_view start) { return place.starts_with(start); });
+        if (format.startsAs != nullptr) return format.startsAs(head);
+        return std::ranges::any_of(format.signatures, [&](std::string_view start) { return head.starts_with(start); });
     });
     if (signedAs != nullptr) return *signedAs;
 
@@ -83,15 +90,11 @@ const FileFormat& recognise(std::string_view head, const std::filesystem::path& 
     throw InputError(fmt::format("unknown format: not {}; --raw reads a dump with no header", fmt::join(names, ", ")));
 }
 
-Decoded decode(std::streambuf& bytes, const std::filesystem::path& name, const ReadOptions& options) {
+/// Turns the standard library's failures into the project's.
+template <class Work>
+Decoded guarded(Work work) {
     try {
-        Input input(bytes);
-        if (input.size() == 0) throw InputError("the file is empty");
-        if (options.raw) return readRaw(input, options);
-
-        const std::string head = input.text(std::min(input.size(), headBytes));
-        input.seek(0);
-        return recognise(head, name).read(input, options);
+        return work();
     } catch (const std::ios::failure& failure) {
         throw InputError("the file cannot be read: " + failure.code().message());
     } catch (const std::bad_alloc&) {
@@ -99,22 +102,24 @@ Decoded decode(std::streambuf& bytes, const std::filesystem::path& name, const R
     }
 }
 
+Decoded decode(std::streambuf& bytes, const std::filesystem::path& name, const ReadOptions& options) {
+    return guarded([&] {
+        Input input(bytes, name);
+        if (input.size() == 0) throw InputError("the file is empty");
+        if (options.raw) return readRaw(input, options);
+
+        const std::string head = input.text(std::min(input.size(), headBytes));
+        input.seek(0);
+        return recognise(head, name).read(input, options);
+    });
+}
+
 }  // namespace
 
 Decoded readFile(const std::filesystem::path& path, const ReadOptions& options) {
-    using std::filesystem::file_type;
-    std::error_code error;
-    const file_type type = std::filesystem::status(path, error).type();
-    if (type == file_type::not_found) throw InputError("no such file");
-    if (type == file_type::directory) throw InputError("it is a folder, not a file");
-    // Opening a pipe would wait for a writer.
-    if (!error && type != file_type::regular) throw InputError("it is not a regular file");
-
-    std::filebuf file;
-    if (file.open(path, std::ios::in | std::ios::binary) == nullptr) {
-        throw InputError("the file cannot be opened: " + std::generic_category().message(errno));
-    }
-    return decode(file, path, options);
+    const std::filesystem::path header = options.raw ? path : niftiHeaderFor(path);
+    std::filebuf file = openFile(header);
+    return decode(file, header, options);
 }
 
 Decoded readBytes(std::string_view bytes, const std::filesystem::path& name, const ReadOptions& options) {
@@ -122,6 +127,14 @@ Decoded readBytes(std::string_view bytes, const std::filesystem::path& name, con
     return decode(buffer, name, options);
 }
 
-bool hasKnownExtension(const std::filesystem::path& path) { return formatByName(path) != nullptr; }
+bool hasKnownExtension(const std::filesystem::path& path) {
+    const FileFormat* format = formatByName(path);
+    return format != nullptr && format->read != readDicom;
+}
+
+Decoded readSeries(const Series& series, const ReadOptions& options) {
+    if (series.files.empty()) throw InputError("the series has no files");
+    return guarded([&] { return readDicomFiles(series.files, options); });
+}
 
 }  // namespace cuscope::io

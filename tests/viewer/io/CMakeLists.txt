@@ -1,14 +1,17 @@
 # The tests write their inputs with the formats' own libraries.
+find_package(BZip2 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(GIF REQUIRED)
 find_package(PNG REQUIRED)
+find_package(ZLIB REQUIRED)
 find_package(OpenEXR 3 CONFIG QUIET)
 find_package(TIFF 4.1 QUIET)
 
-cuscope_program(cuscope_io_tests expectations.cpp sample_files.cpp)
+cuscope_program(cuscope_io_tests expectations.cpp sample_files.cpp volume_files.cpp)
 target_include_directories(cuscope_io_tests SYSTEM PRIVATE ${CUSCOPE_STB_INCLUDE_DIR})
-target_link_libraries(cuscope_io_tests PRIVATE cuscope::io cuscope_test_main fmt::fmt GIF::GIF PNG::PNG)
-cuscope_tests(cuscope_io_tests array_formats_test.cpp files_test.cpp image_formats_test.cpp)
+target_link_libraries(cuscope_io_tests PRIVATE cuscope::io cuscope_test_main BZip2::BZip2 fmt::fmt GIF::GIF PNG::PNG ZLIB::ZLIB)
+cuscope_tests(cuscope_io_tests
+    array_formats_test.cpp dicom_test.cpp files_test.cpp image_formats_test.cpp nifti_test.cpp nrrd_metaimage_test.cpp)
 
 if(OpenEXR_FOUND)
     cuscope_tests(cuscope_io_tests exr_test.cpp)
@@ -22,4 +25,11 @@ if(TIFF_FOUND)
     target_link_libraries(cuscope_io_tests PRIVATE TIFF::TIFF)
 else()
     cuscope_tests(cuscope_io_tests tiff_absent_test.cpp)
+endif()
+
+if(TARGET cuscope_gdcm)
+    cuscope_tests(cuscope_io_tests dicom_jpeg_test.cpp)
+    target_link_libraries(cuscope_io_tests PRIVATE cuscope_gdcm)
+else()
+    cuscope_tests(cuscope_io_tests dicom_jpeg_absent_test.cpp)
 endif()

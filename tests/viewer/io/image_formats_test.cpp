@@ -44,6 +44,12 @@ Samples inBmpPalette(std::initializer_list<double> indices) {
 
 }  // namespace
 
+TEST_CASE("a PNG that inflates to far more than its size is refused") {
+    std::string file = PngFile{2048, 2048, 8, 0, std::string(2048 * 2048, '\0')}.encode();
+    file.replace(16, 8, bigEndian(4, {1, 1}));
+    CHECK_THROWS_WITH(readBytes(file), mentions("expands"));
+}
+
 TEST_CASE("8-bit PNG comes back as written, interlaced or not") {
     const int channels = GENERATE(1, 2, 3, 4);
     const Picture picture = Picture::varied(7, 5, channels);

@@ -1,0 +1,12 @@
+#include <cuscope/error.hpp>
+
+#include "viewer/io/formats/dicom_pixels.hpp"
+
+namespace cuscope::io::dicom {
+
+void decodeJpeg(Codec, std::string_view, const Shape&, std::byte*) {
+    throw MachineError(
+        "this build cannot read JPEG-compressed DICOM files: install GDCM (libgdcm-dev) and build again");
+}
+
+}  // namespace cuscope::io::dicom
