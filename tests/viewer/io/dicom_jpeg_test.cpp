@@ -51,6 +51,8 @@ TEST_CASE("losslessly compressed DICOM frames come back exactly, from one fragme
     CHECK_THROWS_WITH(io::readBytes(file.encapsulate(uid, {first}).encode()), mentions("fewer frames"));
     CHECK_THROWS_WITH(io::readBytes(file.encapsulate(uid, {first, second.substr(0, 100)}).encode()),
                       mentions("truncated"));
+    const std::string holed = second.substr(0, second.size() - 20) + "\xff\xd9";
+    CHECK_THROWS_WITH(io::readBytes(file.encapsulate(uid, {first, holed}).encode()), mentions("does not decode"));
     CHECK_THROWS_WITH(io::readBytes(file.setWord(0x00280010, 8).encode()), mentions("unlike its header"));
 }
 

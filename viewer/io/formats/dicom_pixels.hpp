@@ -13,7 +13,7 @@ void readFrames(File& file, const PixelFormat& format, std::span<std::byte* cons
 
 enum class Codec { jpeg, jpegLs, jpeg2000 };
 
-/// Decodes one frame to packed samples of the shape `stored`. A build without GDCM throws a MachineError.
-void decodeJpeg(Codec codec, std::string_view stream, const Shape& stored, std::byte* samples);
+/// Decodes one frame to packed samples of the shape `stored`. A build without the decoders throws a MachineError.
+void decodeJpeg(Codec codec, std::string_view frame, const Shape& stored, std::byte* samples);
 
 }  // namespace cuscope::io::dicom
