@@ -1,16 +1,25 @@
+find_package(BZip2 REQUIRED)
 find_package(GIF 5.1 REQUIRED)
 find_package(PNG REQUIRED)
+find_package(ZLIB REQUIRED)
+find_path(CUSCOPE_NIFTI_INCLUDE_DIR nifti2_io.h PATH_SUFFIXES nifti REQUIRED)
+find_library(CUSCOPE_NIFTI_LIBRARY nifti2 REQUIRED)
 find_path(CUSCOPE_STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Exif REQUIRED IMPORTED_TARGET libexif)
 
 cuscope_library(io
-    array_reading.cpp atomic_write.cpp header_text.cpp input.cpp orientation.cpp raster.cpp read_file.cpp
-    read_options.cpp stb_decoder.cpp write_npy.cpp write_png.cpp
+    array_reading.cpp atomic_write.cpp grid.cpp header_fields.cpp header_text.cpp input.cpp orientation.cpp
+    payload.cpp raster.cpp read_file.cpp read_options.cpp rescale.cpp stb_decoder.cpp unpacker.cpp
+    write_npy.cpp write_png.cpp
     formats/bmp.cpp formats/gif.cpp formats/hdr.cpp formats/jpeg.cpp formats/npy.cpp formats/pfm.cpp formats/png.cpp
-    formats/pnm.cpp formats/raw.cpp formats/tga.cpp)
-target_include_directories(cuscope_io SYSTEM PRIVATE ${CUSCOPE_STB_INCLUDE_DIR})
-target_link_libraries(cuscope_io PUBLIC cuscope::core PRIVATE fmt::fmt GIF::GIF PkgConfig::Exif PNG::PNG)
+    formats/pnm.cpp formats/raw.cpp formats/tga.cpp
+    formats/metaimage.cpp formats/nifti.cpp formats/nrrd.cpp
+    formats/dicom.cpp formats/dicom_attributes.cpp formats/dicom_header.cpp formats/dicom_pixels.cpp
+    formats/dicom_series.cpp formats/dicom_stack.cpp)
+target_include_directories(cuscope_io SYSTEM PRIVATE ${CUSCOPE_NIFTI_INCLUDE_DIR} ${CUSCOPE_STB_INCLUDE_DIR})
+target_link_libraries(cuscope_io PUBLIC cuscope::core
+    PRIVATE BZip2::BZip2 fmt::fmt GIF::GIF PkgConfig::Exif PNG::PNG ZLIB::ZLIB ${CUSCOPE_NIFTI_LIBRARY})
 
 find_package(OpenEXR 3 CONFIG QUIET)
 if(OpenEXR_FOUND)
@@ -29,4 +38,21 @@ if(TIFF_FOUND)
 else()
     message(STATUS "libtiff was not found, so this build will not read TIFF files")
     target_sources(cuscope_io PRIVATE formats/tiff_absent.cpp)
+endif()
+
+# Debian's GDCMConfig.cmake names programs that libgdcm-dev does not install, so its libraries are found one by one.
+find_path(CUSCOPE_GDCM_INCLUDE_DIR gdcmjpeg/16/jpeglib.h PATH_SUFFIXES gdcm-3.2 gdcm-3.0)
+pkg_check_modules(DicomCodecs QUIET IMPORTED_TARGET charls>=2.1 libopenjp2)
+if(CUSCOPE_GDCM_INCLUDE_DIR AND DicomCodecs_FOUND)
+    foreach(bits IN ITEMS 8 12 16)
+        find_library(CUSCOPE_GDCM_JPEG${bits}_LIBRARY gdcmjpeg${bits} REQUIRED)
+        target_sources(cuscope_io PRIVATE formats/dicom_libjpeg${bits}.cpp)
+        target_link_libraries(cuscope_io PRIVATE ${CUSCOPE_GDCM_JPEG${bits}_LIBRARY})
+    endforeach()
+    target_sources(cuscope_io PRIVATE formats/dicom_jpeg.cpp formats/dicom_jpeg2000.cpp formats/dicom_jpeg_ls.cpp)
+    target_include_directories(cuscope_io SYSTEM PRIVATE ${CUSCOPE_GDCM_INCLUDE_DIR})
+    target_link_libraries(cuscope_io PRIVATE PkgConfig::DicomCodecs)
+else()
+    message(STATUS "GDCM, CharLS or OpenJPEG was not found, so this build will not read JPEG-compressed DICOM files")
+    target_sources(cuscope_io PRIVATE formats/dicom_jpeg_absent.cpp)
 endif()
