@@ -53,7 +53,10 @@ int main(int argc, char** argv) try {
     if (!trial.sharingProblem.empty()) machine["skipped"] = "frames: " + trial.sharingProblem;
 #if CUSCOPE_HAS_CUDA
     if (!machine.contains("skipped")) benchFrames(report);
-    if (trial.cudaProblem.empty()) benchKernels(report);
+    if (trial.cudaProblem.empty()) {
+        benchKernels(report);
+        benchVolumes(report);
+    }
 #endif
     benchCpu(report);
     json ? printJson(machine, report) : printTable(machine, report);

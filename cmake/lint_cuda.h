@@ -11,13 +11,14 @@
 #define CUSCOPE_SHARED __host__ __device__ inline
 #define CUSCOPE_HOST_DEVICE CUSCOPE_SHARED
 
+// To the linter, every function is callable from a kernel.
+#pragma clang force_cuda_host_device begin
+
 #include <cuda_runtime.h>
 
 #include <cmath>
 #include <cstring>
 
-// To the linter, every function is callable from a kernel.
-#pragma clang force_cuda_host_device begin
 extern const uint3 threadIdx, blockIdx;
 extern const dim3 blockDim, gridDim;
 
@@ -39,7 +40,6 @@ template <class T, class... A> T surf2DLayeredread(A...);
 template <class... A> void surf2Dwrite(A...);
 template <class... A> void surf3Dwrite(A...);
 template <class... A> void surf2DLayeredwrite(A...);
-#pragma clang force_cuda_host_device end
 
 extern "C" int cudaConfigureCall(dim3, dim3, std::size_t = 0, cudaStream_t = nullptr);
 extern "C" int __cudaPushCallConfiguration(dim3, dim3, std::size_t = 0, cudaStream_t = nullptr);

@@ -1,8 +1,13 @@
-if(NOT CUSCOPE_HAS_CUDA)
-    return()
-endif()
 find_package(glfw3 3.3 REQUIRED)
 find_package(OpenGL REQUIRED)
 
-cuscope_program(example_own_kernel own_kernel.cu)
-target_link_libraries(example_own_kernel PRIVATE cuscope::interop cuscope::kernels glfw OpenGL::GL)
+cuscope_program(example_recover_pose recover_pose.cpp)
+target_link_libraries(example_recover_pose PRIVATE cuscope::kernels glfw OpenGL::GL)
+add_test(NAME example_recover_pose
+         COMMAND ${PROJECT_SOURCE_DIR}/tests/support/with-display $<TARGET_FILE:example_recover_pose> once)
+set_tests_properties(example_recover_pose PROPERTIES RESOURCE_LOCK display)
+
+if(CUSCOPE_HAS_CUDA)
+    cuscope_program(example_own_kernel own_kernel.cu)
+    target_link_libraries(example_own_kernel PRIVATE cuscope::interop cuscope::kernels glfw OpenGL::GL)
+endif()

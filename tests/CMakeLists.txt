@@ -41,14 +41,17 @@ set(everywhere BACKENDS cpu staged direct)
 cuscope_tests(cuscope_tests interop/view_test.cpp viewer/manual_test.cpp viewer/usage_test.cpp)
 target_compile_definitions(cuscope_tests PRIVATE CUSCOPE_DOCS="${PROJECT_SOURCE_DIR}/docs")
 cuscope_tests(cuscope_tests
-    kernels/convert_test.cpp kernels/measures_test.cpp kernels/resample_test.cpp
-    viewer/info_test.cpp viewer/output_test.cpp viewer/session_test.cpp ${everywhere})
+    kernels/convert_test.cpp kernels/measures_test.cpp kernels/rays_test.cpp kernels/resample_test.cpp
+    kernels/sampler_test.cpp
+    viewer/info_test.cpp viewer/output_test.cpp viewer/session_test.cpp viewer/volume_test.cpp ${everywhere})
 cuscope_tests(cuscope_tests viewer/window_test.cpp ${everywhere}
     LAUNCHER ${CMAKE_CURRENT_SOURCE_DIR}/support/with-display)
 set_tests_properties(window_test.cpu window_test.staged window_test.direct PROPERTIES RESOURCE_LOCK display)
 
 if(CUSCOPE_HAS_CUDA)
-    cuscope_tests(cuscope_tests interop/sharing_test.cpp interop/surface_test.cu kernels/device_test.cpp
+    target_sources(cuscope_tests PRIVATE support/volumes.cu)
+    cuscope_tests(cuscope_tests
+        interop/sharing_test.cpp interop/surface_test.cu interop/texture_object_test.cu kernels/device_test.cpp
         BACKENDS staged direct)
 
     # The stand-in defines every CUDA call that interop makes, so the linker takes nothing from the real runtime.

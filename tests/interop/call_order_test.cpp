@@ -31,7 +31,8 @@ struct FreshRuntime {
     FreshRuntime(const FreshRuntime&) = delete;
     FreshRuntime& operator=(const FreshRuntime&) = delete;
     ~FreshRuntime() {
-        CHECK(standIn().faults == Calls{});
+        CAPTURE(standIn().faults);
+        CHECK(standIn().faults.empty());
         CHECK(standIn().live.empty());
         CHECK(standIn().mapped == 0);
         CHECK(standIn().lastError == cudaSuccess);

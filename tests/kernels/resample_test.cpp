@@ -101,8 +101,8 @@ TEST_CASE("the tuned cases of a reduced view agree with the general one") {
 
 TEST_CASE("magnified texels are crisp squares") {
     const std::vector<Rgba8> texels = noise(5 * 4);
-    std::vector<Rgba8> expected;
-    for (int i = 0; i < 15 * 12; ++i) expected.push_back(texels[i / 15 / 3 * 5 + i % 15 / 3]);
+    std::vector<Rgba8> expected(15 * 12);
+    for (int i = 0; i < 15 * 12; ++i) expected[i] = texels[i / 15 / 3 * 5 + i % 15 / 3];
     CHECK(resampled(View::packed(texels.data(), Type::u8, {5, 4}, 4, Memory::host), {15, 12}, {0, 0, 3}, {0, 255}) ==
           expected);
 }

@@ -76,7 +76,7 @@ TEST_CASE("a comparison fails on a NaN, refuses another shape, and warns of anot
 
     const Outcome longer = against(saveNpy(folder, "longer.npy", "<f4", "(3,)", std::vector{0.f, 0.f, 0.f}));
     CHECK(longer.status == 2);
-    CHECK_THAT(longer.err, mentions("longer.npy: its size differs"));
+    CHECK_THAT(longer.err, mentions("longer.npy: the reference does not fit: the sizes differ"));
 
     const Outcome bytes = against(saveNpy(folder, "bytes.npy", "|u1", "(2,)", std::vector<std::uint8_t>{128, 255}));
     CHECK(bytes.status == 0);

@@ -1,45 +1,15 @@
 // Commands and sources, with no window.
-#include "tests/support/backend.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/opened.hpp"
 #include "tests/support/sample_files.hpp"
-#include "viewer/src/commands.hpp"
 #include "viewer/src/names.hpp"
 #include "viewer/src/navigation.hpp"
 #include "viewer/src/probe.hpp"
-#include "viewer/src/startup.hpp"
 
 namespace cuscope::test {
 namespace {
 
 using namespace viewer;
-
-struct Opened {
-    explicit Opened(const Options& options) : startup(options), session(startup.begin(backend())) {
-        session.canvas = {400, 300};
-        settle();
-    }
-
-    void settle() { session.library.settle(session.neededSources()); }
-
-    /// As the window does, with the neighbours too.
-    void idle() {
-        do {
-            session.library.loader().waitForResult();
-            session.library.update(session.neededSources());
-        } while (session.library.loader().pending() > 0);
-    }
-
-    Scene play(std::string_view keys) {
-        for (const std::string& chord : parseKeys(keys)) {
-            press(session, chord);
-            settle();
-        }
-        return session.scene();
-    }
-
-    Startup startup;
-    Session session;
-};
 
 std::string saveLevel(const ScratchFolder& folder, const std::string& name, float level) {
     return saveNpy(folder, name, "<f4", "(10, 10)", std::vector(100, level));
@@ -88,7 +58,7 @@ TEST_CASE("J visits each non-finite texel in turn") {
         return std::tuple(texel.x, texel.y, texel.z, Probe(pane.samples.view, texel, nullptr).text(0));
     };
     CHECK(middleAfter("j") == std::tuple(3, 2, 1, "nan"));
-    CHECK(middleAfter("m j") == std::tuple(29, 19, 5, "inf"));
+    CHECK(middleAfter("shift+m j") == std::tuple(29, 19, 5, "inf"));
     CHECK(middleAfter("j") == std::tuple(3, 2, 1, "nan"));
 }
 
@@ -97,7 +67,7 @@ TEST_CASE("a reference of another size leaves the source on screen, with the rea
     Opened opened({{saveLevel(folder, "a.npy", 5), savePlainPng(folder / "b.png", {3, 3}, 0)}});
     const Scene scene = opened.play("shift+2");
     CHECK(scene.panes.size() == 1);
-    CHECK_THAT(scene.problem.value().message, mentions("10x10, 1 x f32 against 3x3, 4 x u8"));
+    CHECK_THAT(scene.problem.value().message, mentions("10x10 against 3x3"));
     CHECK_FALSE(opened.play("shift+2").problem);
 }
 

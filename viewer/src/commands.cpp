@@ -11,6 +11,7 @@
 
 #include "kernels/src/tone.hpp"
 #include "viewer/src/navigation.hpp"
+#include "viewer/src/presets.hpp"
 
 namespace cuscope::viewer {
 namespace {
@@ -47,12 +48,6 @@ void stepChannel(Session& session, int chord) {
     session.state.channel = next == 0 ? std::nullopt : std::optional(next - 1);
 }
 
-void stepSlice(Session& session, int chord) {
-    const Scene scene = session.scene();
-    if (!scene.source) return;
-    session.state.slice = std::clamp<std::int64_t>(scene.slice + direction(chord), 0, scene.source->view.size.z - 1);
-}
-
 void stepItem(Session& session, int chord) {
     const Scene scene = session.scene();
     if (!scene.source) return;
@@ -63,17 +58,30 @@ void stepColormap(Session& session, int chord) {
     session.state.colormap = cycled(session.scene().display.colormap, direction(chord), colormapTable().size());
 }
 
+void stepComparison(Session& session, int chord) {
+    session.setCompareMode(cycled(session.state.compareMode, direction(chord), compareModeNames.size()));
+}
+
+/// One image has no modes but those of its comparison.
 void stepMode(Session& session, int chord) {
-    ViewState& state = session.state;
-    if (state.reference && *state.reference != state.current) {
-        session.setCompareMode(cycled(state.compareMode, direction(chord), compareModeNames.size()));
-    } else {
-        state.mode = cycled(state.mode, direction(chord), modeNames.size());
-    }
+    const Scene scene = session.scene();
+    if (!scene.source) return;
+    if (scene.source->kind == io::Kind::volume)
+        return session.setMode(cycled(scene.mode, direction(chord), modeNames.size()));
+    if (scene.source->view.size.z > 1) return session.setMode(scene.mode == Mode::grid ? Mode::slice : Mode::grid);
+    if (scene.comparison) stepComparison(session, chord);
+}
+
+void stepPreset(Session& session, int) {
+    const auto inUse =
+        std::find_if(presets.begin(), presets.end(), [&](const Preset& p) { return session.state.range == p.range(); });
+    const Preset& next = inUse == presets.end() || inUse + 1 == presets.end() ? presets.front() : inUse[1];
+    session.state.range = next.range();
+    session.notify(fmt::format("CT window: {}", next.name));
 }
 
 void normalize(Session& session, int) {
-    const Scene scene = session.scene();
+    const Scene scene = session.rangedScene();
     if (!scene.shown) return;
     session.state.range = scene.shown->extremes(scene.channel);
     session.state.exposure = session.state.offset = 0;
@@ -90,15 +98,17 @@ void resetDisplay(Session& session, int) {
 }
 
 void toggleLock(Session& session, int) {
-    const Scene scene = session.scene();
+    const Scene scene = session.rangedScene();
     if (!scene.shown) return;
-    session.state.range = scene.display.range;
+    session.state.range = scene.range;
     session.state.rangeLocked = !session.state.rangeLocked;
 }
 
 void fit(Session& session, int) {
     session.state.camera.reset();
+    session.state.focus = {};
     session.state.orbit = {};
+    session.state.radiography.magnification = 1;
 }
 
 void reload(Session& session, int) {
@@ -113,10 +123,14 @@ constexpr Command commands[] = {
      "shift+1 shift+2 shift+3 shift+4 shift+5 shift+6 shift+7 shift+8 shift+9",
      [](Session& s, int i) { s.toggleReference(i); }},
     {"Right/Left, D/A", "next or previous channel", "right left d a", stepChannel},
-    {"PageDown/PageUp", "next or previous slice, or image of a batch", "pagedown pageup", stepSlice},
+    {"PageDown/PageUp", "next or previous slice, or image of a batch", "pagedown pageup",
+     [](Session& s, int i) { stepSlice(s, direction(i), false); }},
     {"Shift+PageDown/PageUp", "next or previous volume of a batch", "shift+pagedown shift+pageup", stepItem},
+    {"X", "slice across the next axis", "x", [](Session& s, int) { s.state.axis = cycled(s.state.axis, 1, 3); }},
     {"Space", "play or pause", "space", [](Session& s, int) { s.state.playing = !s.state.playing; }},
-    {"Drag", "pan, or orbit", "", nullptr},
+    {"Drag", "pan, orbit, or move the crosshair", "", nullptr},
+    {"Right drag", "window and level of a volume", "", nullptr},
+    {"Middle drag", "pan the three planes", "", nullptr},
     {"Scroll, +/-", "zoom at the cursor", "+ - =",
      [](Session& s, int i) { zoomBy(s, std::pow(std::numbers::sqrt2, direction(i))); }},
     {"F", "fit", "f", fit},
@@ -126,10 +140,14 @@ constexpr Command commands[] = {
     {"O, Shift+O", "offset up or down", "o shift+o", [](Session& s, int i) { nudge(s.state.offset, i, 0.1f, -100, 100); }},
     {"G, Shift+G", "gamma up or down", "g shift+g", [](Session& s, int i) { nudge(s.state.gamma, i, 0.1f, 0.1f, 10); }},
     {"N", "normalize the range to the samples", "n", normalize},
+    {"P", "next CT window", "p", stepPreset},
     {"L", "lock the range across sources", "l", toggleLock},
     {"R", "reset the display", "r", resetDisplay},
     {"C, Shift+C", "next or previous colour map", "c shift+c", stepColormap},
-    {"M, Shift+M", "next or previous mode, or kind of comparison", "m shift+m", stepMode},
+    {"M, Shift+M", "next or previous mode", "m shift+m", stepMode},
+    {"V, Shift+V", "next or previous kind of comparison", "v shift+v", stepComparison},
+    {"T", "show or hide the labels", "t", [](Session& s, int) { s.state.showLabels = !s.state.showLabels; }},
+    {"[, ]", "labels fainter or stronger", "] [", [](Session& s, int i) { nudge(s.state.labelOpacity, i, 0.05f, 0, 1); }},
     {"Ctrl+S", "save the view as a PNG", "ctrl+s", [](Session& s, int) { s.saveRequested = true; }},
     {"Ctrl+R", "reload", "ctrl+r", reload},
     {"Ctrl+B", "show or hide the panel", "ctrl+b", [](Session& s, int) { s.showPanel = !s.showPanel; }},

@@ -23,11 +23,15 @@ Range errorRange(const Statistics& statistics, Metric metric) {
 Comparison::Comparison(std::shared_ptr<const Content> value, std::shared_ptr<const Content> reference,
                        cudaStream_t stream)
     : value_(std::move(value)), reference_(std::move(reference)) {
-    const bool sameSize = value_->view.size == reference_->view.size && value_->items == reference_->items;
-    if (!sameSize || value_->view.channels != reference_->view.channels) {
-        throw InputError(fmt::format("its {} from the reference's: {} against {}",
-                                     sameSize ? "channels differ" : "size differs", describeShape(*value_),
-                                     describeShape(*reference_)));
+    try {
+        order_ = alignment(*reference_, *value_);
+        if (value_->items != reference_->items || value_->view.channels != reference_->view.channels) {
+            throw InputError(fmt::format("the {} differ, {} against {}",
+                                         value_->items != reference_->items ? "batches" : "channels",
+                                         describeShape(*value_), describeShape(*reference_)));
+        }
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("the reference does not fit: {}", error.what()));
     }
     for (std::int64_t i = 0; i < value_->items; ++i) {
         const auto [a, b] = pairOf(i, stream);
@@ -46,17 +50,18 @@ std::string Comparison::caution() const {
         return bytes.view.type == Type::u8 && bytes.extremes().hi > 1 && isFloat(floats.view.type) &&
                floats.defaultRange.hi == 1;
     };
+    if (value_->orientation.has_value() != reference_->orientation.has_value()) return std::string(unorientedCaution);
     if (!clashes(*value_, *reference_) && !clashes(*reference_, *value_)) return {};
     return "u8 values of 0..255 are compared as they are with floats of 0..1";
 }
 
 std::pair<Array, Array> Comparison::pairOf(std::int64_t item, cudaStream_t stream) const {
     const bool together = value_->view.memory == reference_->view.memory;
-    const auto place = [&](const Content& content) {
-        if (together || content.view.memory == Memory::host) return Array{content.item(item), content.storage};
-        return content.engine().probe(content.item(item), stream);
+    const auto place = [&](const View& view, const Content& content) {
+        return together || view.memory == Memory::host ? Array{view, content.storage}
+                                                       : content.engine().probe(view, stream);
     };
-    return {place(*value_), place(*reference_)};
+    return {place(value_->item(item), *value_), place(referenceItem(item), *reference_)};
 }
 
 std::shared_ptr<const Content> Comparison::error(Metric metric, std::int64_t item, cudaStream_t stream) {

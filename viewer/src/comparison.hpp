@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 
+#include "viewer/src/axis_order.hpp"
 #include "viewer/src/content.hpp"
 
 namespace cuscope::viewer {
@@ -10,7 +11,7 @@ namespace cuscope::viewer {
 /// A source against a reference, with values compared as they are.
 class Comparison {
 public:
-    /// Throws an InputError if their sizes or channel counts differ.
+    /// Throws an InputError if their sizes, channel counts or places in the patient differ.
     Comparison(std::shared_ptr<const Content> value, std::shared_ptr<const Content> reference, cudaStream_t stream);
 
     bool isOf(const std::shared_ptr<const Content>& value, const std::shared_ptr<const Content>& reference) const {
@@ -18,12 +19,15 @@ public:
     }
 
     const Content& reference() const { return *reference_; }
+    /// With each texel where the source has it.
+    View referenceItem(std::int64_t item) const { return order_.apply(reference_->item(item)); }
+
     const Difference& difference() const { return difference_; }
 
     /// In dB. The peak is the top of the reference's default range.
     double psnr() const;
 
-    /// A warning if the two seem to be on different scales, or else empty.
+    /// A warning if the two may be in different orders or on different scales, or else empty.
     std::string caution() const;
 
     /// One item of each, in the same memory: on the host if either did not fit the GPU.
@@ -35,6 +39,7 @@ public:
 private:
     std::shared_ptr<const Content> value_;
     std::shared_ptr<const Content> reference_;
+    AxisOrder order_;
     Difference difference_{};
     std::shared_ptr<const Content> error_;
     std::pair<Metric, std::int64_t> errorKey_{};

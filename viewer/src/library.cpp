@@ -35,6 +35,7 @@ void Library::add(const fs::path& path) {
     if (fs::is_directory(path, error)) {
         const std::size_t before = size();
         folders_.push_back(path);
+        for (io::Series& series : io::findSeries(path)) sources_.push_back({series.name, path, {}, std::move(series)});
         addNewFiles(path);
         if (size() > before) return;
     }
@@ -83,14 +84,15 @@ void Library::load(std::size_t index) {
     source.stale = false;
     source.loading = true;
     source.loaded = source.lastSeen = Stamp::of(source.path);
-    loader_.start(index, textOf(source.path), [path = source.path, options = options_, backend = backend_] {
-        if (std::error_code error; fs::is_directory(path, error)) {
+    const auto job = [path = source.path, series = source.series, options = options_, backend = backend_] {
+        if (std::error_code error; !series && fs::is_directory(path, error)) {
             const fs::directory_iterator listing(path, error);
             throw InputError(error ? error.message() : "the folder has no file of a known format");
         }
-        io::Decoded decoded = io::readFile(path, options);
+        io::Decoded decoded = series ? io::readSeries(*series, options) : io::readFile(path, options);
         return prepare(std::move(decoded), backend.get());
-    });
+    };
+    loader_.start(index, textOf(source.path), job);
 }
 
 /// Evicts the sources that were wanted longest ago, but none that is wanted in this update.
@@ -154,7 +156,7 @@ void Library::watch() {
     for (Source& source : sources_) {
         if (!source.content && !source.failure) continue;
         std::error_code missing;
-        if (source.failure && fs::is_directory(source.path, missing)) continue;
+        if (fs::is_directory(source.path, missing)) continue;
         const Stamp now = Stamp::of(source.path);
         if (now != source.loaded && now == source.lastSeen) source.stale = true;
         source.lastSeen = now;

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "viewer/io/read_options.hpp"
+#include "viewer/io/read_file.hpp"
 #include "viewer/src/content.hpp"
 #include "viewer/src/loader.hpp"
 
@@ -26,8 +26,9 @@ struct Stamp {
 /// One entry in the list of sources. It keeps its index for good.
 struct Source {
     std::string name;
-    std::filesystem::path path;    ///< Empty for the demo.
-    std::filesystem::path folder;  ///< Set if the file was found by opening its folder.
+    std::filesystem::path path;        ///< Empty for the demo.
+    std::filesystem::path folder;      ///< Set if the file was found by opening its folder.
+    std::optional<io::Series> series;  ///< Set if `path` is a folder of DICOM slices.
 
     std::shared_ptr<const Content> content;  ///< The last good one. Null until it is loaded, and once it is evicted.
     std::string shape;                       ///< Outlasts eviction, as does `bytes`.
@@ -52,7 +53,8 @@ public:
     /// Decoding does not wait for the back end.
     Library(io::ReadOptions options, std::int64_t budget, std::shared_future<Backend> backend);
 
-    /// Adds a file, or the files of a folder in natural order. A folder with none becomes a source that fails to load.
+    /// Adds a file, or a folder's DICOM series and then its files in natural order.
+    /// A folder with none becomes a source that fails to load.
     void add(const std::filesystem::path& path);
     void addDemo();
 

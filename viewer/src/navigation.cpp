@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 #include <glm/common.hpp>
+#include <glm/trigonometric.hpp>
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 namespace cuscope::viewer {
 namespace {
@@ -14,76 +17,139 @@ void moveCamera(Session& session, Camera camera) {
     session.state.camera = camera;
 }
 
+/// Moves the middle of the three planes by some pixels of one of them.
+void moveFocus(Session& session, const ScenePane& pane, glm::dvec2 pixels) {
+    const glm::dvec2 share = pixels / pane.scale() / glm::dvec2(pane.view.size.x, pane.view.size.y);
+    for (const int i : {0, 1}) {
+        double& centre = session.state.focus.centre[pane.order.axes[i]];
+        centre = std::clamp(centre + (pane.order.flips[i] ? -share[i] : share[i]), 0.0, 1.0);
+    }
+}
+
+/// How far the middle must move, in pixels before the zoom, for what is under the cursor to stay there.
+glm::dvec2 shiftForZoom(const Session& session, const Scene& scene, double factor) {
+    if (!session.cursor) return {0, 0};
+    const Rect region = scene.paneAt(*session.cursor).region;
+    return (*session.cursor - glm::dvec2(region.x, region.y) - glm::dvec2(region.width, region.height) / 2.0) *
+           (1 - 1 / factor);
+}
+
 void zoomTo(Session& session, const Scene& scene, double zoom) {
     Camera camera = scene.camera;
     camera.zoom = std::clamp(zoom, std::min(scene.fitZoom / 4, 1.0), std::max(scene.fitZoom, 512.0));
-    if (session.cursor) {
-        const Rect region = scene.paneAt(*session.cursor).region;
-        const glm::dvec2 middle = glm::dvec2(region.x, region.y) + glm::dvec2(region.width, region.height) / 2.0;
-        camera.centre += (*session.cursor - middle) * (1 / scene.camera.zoom - 1 / camera.zoom);
-    }
+    camera.centre += shiftForZoom(session, scene, camera.zoom / scene.camera.zoom) / scene.panes.front().scale();
     moveCamera(session, camera);
 }
 
+void turn(Session& session, const Scene& scene, glm::dvec2 distance) {
+    const glm::vec2 radians(distance * 4.0 / static_cast<double>(scene.size.y));
+    if (scene.mode == Mode::drr) {
+        session.state.radiography.degrees += glm::degrees(glm::vec3(-radians.y, radians.x, 0));
+        return;
+    }
+    Orbit& orbit = session.state.orbit;
+    orbit.yaw -= radians.x;
+    orbit.pitch = std::clamp(orbit.pitch + radians.y, -1.55f, 1.55f);
+}
+
+/// Across widens the window, and down raises the level.
+void adjustWindow(Session& session, const Scene& scene, glm::dvec2 distance) {
+    const glm::dvec2 share = distance / static_cast<double>(scene.size.y);
+    const double half = (scene.range.hi / 2 - scene.range.lo / 2) * std::exp2(3 * share.x);
+    const double level = scene.range.lo / 2 + scene.range.hi / 2 + 2 * half * share.y;
+    if (std::isfinite(std::abs(level) + std::abs(half)) && level - half != level + half)
+        session.state.range = {level - half, level + half};
+}
+
+void moveTo(Session& session, Texel stored) { session.state.position = {stored.x, stored.y, stored.z}; }
+
 }  // namespace
 
-void drag(Session& session, glm::dvec2 distance) {
-    const Scene scene = session.scene();
-    if (scene.demo) {
-        Orbit& orbit = session.state.orbit;
-        const glm::vec2 turn(distance * 4.0 / static_cast<double>(scene.size.y));
-        orbit.yaw -= turn.x;
-        orbit.pitch = std::clamp(orbit.pitch + turn.y, -1.55f, 1.55f);
-    } else if (!scene.panes.empty()) {
+void drag(Session& session, glm::dvec2 distance, Grip grip) {
+    const Scene scene = grip.button == Button::right ? session.rangedScene() : session.scene();
+    if (scene.demo) return turn(session, scene, distance);
+    if (scene.panes.empty()) return;
+    if (grip.button == Button::right && scene.source->kind == io::Kind::volume)
+        return adjustWindow(session, scene, distance);
+    if (castsRays(scene.mode)) return turn(session, scene, distance);
+    const ScenePane& pane = scene.paneAt(grip.start);
+    if (scene.mode != Mode::mpr) {
         Camera camera = scene.camera;
-        camera.centre -= distance / camera.zoom;
+        camera.centre -= distance / pane.scale();
         moveCamera(session, camera);
+    } else if (grip.button != Button::left) {
+        moveFocus(session, pane, -distance);
+    } else if (const std::optional<Texel> texel = pane.texelUnder(session.cursor.value_or(glm::dvec2(-1e9)))) {
+        moveTo(session, pane.order.toStored(*texel, pane.samples.view.size));
     }
 }
 
 void zoomBy(Session& session, double factor) {
     const Scene scene = session.scene();
-    if (scene.demo) {
-        float& distance = session.state.orbit.distance;
-        distance = std::clamp(distance / static_cast<float>(factor), 0.3f, 20.f);
+    ViewState& state = session.state;
+    if (scene.mode == Mode::drr) {
+        state.radiography.magnification =
+            std::clamp(state.radiography.magnification * static_cast<float>(factor), 0.1f, 100.f);
+    } else if (scene.demo || castsRays(scene.mode)) {
+        state.orbit.distance = std::clamp(state.orbit.distance / static_cast<float>(factor), 0.3f, 20.f);
+    } else if (scene.mode == Mode::mpr && !scene.panes.empty()) {
+        const double before =
+            std::exchange(state.focus.magnification, std::clamp(state.focus.magnification * factor, 0.5, 256.0));
+        moveFocus(session, scene.paneAt(session.cursor.value_or(glm::dvec2(0))),
+                  shiftForZoom(session, scene, state.focus.magnification / before));
     } else if (!scene.panes.empty()) {
         zoomTo(session, scene, scene.camera.zoom * factor);
     }
 }
 
 void zoomToActualSize(Session& session) {
-    if (const Scene scene = session.scene(); !scene.panes.empty()) zoomTo(session, scene, 1);
+    const Scene scene = session.scene();
+    if (!scene.panes.empty() && !castsRays(scene.mode)) zoomBy(session, 1 / scene.panes.front().viewport.zoom);
+    if (session.state.camera && std::abs(session.state.camera->zoom - 1) < 1e-9) session.state.camera->zoom = 1;
+}
+
+void stepSlice(Session& session, int step, bool wrap) {
+    Scene scene = session.scene();
+    if (scene.panes.empty()) return;
+    const int axis = scene.paneAt(session.cursor.value_or(glm::dvec2(0))).order.axes[2];
+    const std::int64_t count = scene.source->view.size[axis];
+    const std::int64_t next = scene.position[axis] + step;
+    session.state.position[axis] = wrap ? (next + count) % count : std::clamp<std::int64_t>(next, 0, count - 1);
 }
 
 void jumpToNonFinite(Session& session) {
-    const Scene scene = session.scene();
-    if (scene.panes.empty()) return;
-    const View& view = scene.panes.front().samples.view;
+    const Scene before = session.scene();
+    if (before.panes.empty()) return;
+    const View view = before.shown->item(before.shown == before.source ? before.item : 0);
     const std::int64_t start = session.lastNonFinite ? *session.lastNonFinite + 1 : 0;
     const std::optional<std::int64_t> found = engineFor(view.memory).findNonFinite(view, start, session.stream);
     session.lastNonFinite = found;
     if (!found) return session.notify("There is no NaN or infinity");
 
     const Texel texel{*found % view.size.x, *found / view.size.x % view.size.y, *found / view.size.x / view.size.y};
-    session.state.slice = texel.z;
-    Camera camera = scene.camera;
-    camera.centre = session.scene().panes.front().positionOf(texel) + 0.5;
-    camera.zoom = std::max(camera.zoom, 32.0);
-    moveCamera(session, camera);
     session.notify(view.size.z == 1 ? fmt::format("Not finite at {}, {}", texel.x, texel.y)
                                     : fmt::format("Not finite at {}, {}, {}", texel.x, texel.y, texel.z));
+    moveTo(session, texel);
+    if (before.mode != Mode::grid) session.setMode(Mode::slice);
+    const Scene scene = session.scene();
+    const ScenePane& pane = scene.panes.front();
+    const glm::dvec2 centre = pane.positionOf(pane.order.fromStored(texel, pane.samples.view.size)) + 0.5;
+    moveCamera(session, {centre, std::max(scene.camera.zoom, 32.0), scene.camera.picture});
 }
 
 void advancePlayback(Session& session) {
     const Library& library = session.library;
     if (library.size() == 0) return;
     const Source& current = library[session.state.current];
-    if (current.isDemo()) return;
-    if (current.folder.empty() && current.content && current.content->view.size.z > 1) {
-        session.state.slice = (session.scene().slice + 1) % current.content->view.size.z;
-        return;
+    if (current.isDemo() || !current.isSettled()) return;
+    if (current.folder.empty() && current.content) {
+        if (current.content->items > 1) {
+            session.state.item = (session.scene().item + 1) % current.content->items;
+            return;
+        }
+        if (castsRays(session.scene().mode)) return turn(session, session.scene(), {session.canvas.y / 150, 0});
+        if (current.content->view.size.z > 1) return stepSlice(session, 1, true);
     }
-    if (!current.isSettled()) return;
     std::size_t next = session.state.current;
     do {
         next = (next + 1) % library.size();

@@ -135,7 +135,7 @@ void addDisplay(Parser& parser, Options& o) {
     parser.choice("--mode", inOrder<Mode>(modeNames), "How to show a batch or a volume",
                   [&](Mode mode) { o.state.mode = mode; });
     parser.value("--slice", "N", "The slice, or the image of a batch, from 0",
-                 [&](auto& text) { o.state.slice = numberIn<std::int64_t>(text, 0, std::int64_t{1} << 36); });
+                 [&](auto& text) { o.state.position[2] = numberIn<std::int64_t>(text, 0, std::int64_t{1} << 36); });
     parser.value("--size", "WxH", "Of the window or the output; without it an image is written 1:1", [&](auto& text) {
         const auto sides = numbersIn<std::int64_t>(text, 'x', 2, 2, "WxH");
         if (std::min(sides[0], sides[1]) < 1 || std::max(sides[0], sides[1]) > 1'000'000) {
@@ -148,6 +148,26 @@ void addDisplay(Parser& parser, Options& o) {
     Choices<std::optional<Backend::Kind>> backends{{"auto", std::nullopt}};
     for (const auto& named : inOrder<Backend::Kind>(Backend::names)) backends.emplace_back(named);
     parser.choice("--backend", backends, "Where kernels run", [&](auto kind) { o.backend = kind; });
+}
+
+void addVolumes(Parser& parser, Options& o) {
+    parser.group("Volumes");
+    Radiography& r = o.state.radiography;
+    parser.value("--labels", "FILE", "Ids to show over the source", [&](auto& text) { o.labels = pathFrom(text); });
+    parser.value("--drr", "DISTANCE,PITCH", "Show a radiograph, with this source and detector pitch in mm",
+                 [&](auto& text) {
+                     const auto lengths = numbersIn<float>(text, ',', 2, 2, "DISTANCE,PITCH");
+                     if (std::min(lengths[0], lengths[1]) <= 0) throw InputError("both lengths must be above 0");
+                     r.distance = lengths[0];
+                     r.pitch = lengths[1];
+                 });
+    parser.value("--pose", "TX,TY,TZ,RX,RY,RZ", "The volume's place in a radiograph, in mm and degrees",
+                 [&](auto& text) {
+                     const auto pose = numbersIn<float>(text, ',', 6, 6, "TX,TY,TZ,RX,RY,RZ");
+                     r.position = {pose[0], pose[1], pose[2]};
+                     r.degrees = {pose[3], pose[4], pose[5]};
+                 });
+    parser.flag("--hounsfield", r.hounsfield, "Take a radiograph's voxels as Hounsfield units");
 }
 
 void addReports(Parser& parser, Options& o) {
@@ -203,6 +223,7 @@ std::optional<Options> parseOptions(std::vector<std::string> arguments) {
     Parser parser(app);
     addReading(parser, options);
     addDisplay(parser, options);
+    addVolumes(parser, options);
     addReports(parser, options);
     try {
         std::reverse(arguments.begin(), arguments.end());
@@ -212,6 +233,7 @@ std::optional<Options> parseOptions(std::vector<std::string> arguments) {
         app.exit(error);
         return std::nullopt;
     }
+    if (app.count("--mode") == 0 && app.count("--drr") + app.count("--pose") > 0) options.state.mode = Mode::drr;
     return options;
 }
 

@@ -15,6 +15,7 @@ namespace cuscope::viewer {
 struct Options {
     std::vector<std::filesystem::path> paths;
     std::optional<std::filesystem::path> reference;
+    std::optional<std::filesystem::path> labels;
     bool demo = false;
     io::ReadOptions read;
     std::int64_t memoryBudget = std::int64_t{4} << 30;

@@ -3,6 +3,7 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <glm/packing.hpp>
 
+#include "kernels/src/volume_engine.hpp"
 #include "viewer/src/embedded.hpp"
 
 namespace cuscope::viewer {
@@ -13,6 +14,9 @@ void paintPanes(const Scene& scene, const Target& target, Rgba8 background, cuda
         Pane pane = laidOut;
         pane.background = background;
         engineFor(pane.view.memory).render(pane, target, stream);
+        if (!laidOut.labels) continue;
+        pane.view = scene.mode == Mode::grid ? *laidOut.labels : laidOut.labels->slice(laidOut.firstSlice);
+        volumeEngineFor(pane.view.memory).overlay(pane, scene.labelStyle, target, stream);
     }
 }
 
@@ -65,7 +69,8 @@ void Renderer::drawPanes(const Scene& scene) {
     }
     program_.use();
     gl().Uniform4fv(program_.uniform("backdrop"), 1, glm::value_ptr(glm::unpackUnorm4x8(backdrop_.colour)));
-    gl().Uniform1f(program_.uniform("checkerSize"), static_cast<float>(backdrop_.checkerSize));
+    gl().Uniform1f(program_.uniform("checkerSize"),
+                   castsRays(scene.mode) ? 0 : static_cast<float>(backdrop_.checkerSize));
     gl().BindTexture(GL_TEXTURE_2D, texture_);
     noVertices_.bind();
     gl().DrawArrays(GL_TRIANGLES, 0, 3);

@@ -46,8 +46,12 @@ ExitStatus examine(std::size_t index, Session& session, const Options& options) 
         if (reference) comparison.emplace(source.content, session.library[*reference].content, session.stream);
         if (comparison && !comparison->caution().empty()) report(subject + ": " + comparison->caution());
         if (options.info) {
+            // A time series is described by its first volume.
+            io::Decoded first = *source.content;
+            first.items = 1;
+            const Content& described = source.content->sequence ? measure(first, session.stream) : *source.content;
             const Comparison* compared = comparison ? &*comparison : nullptr;
-            fmt::print("{}\n", infoOf(source.name, *source.content, options.probes, compared, session.stream));
+            fmt::print("{}\n", infoOf(source.name, described, options.probes, compared, session.stream));
         }
         const bool failed = comparison && options.failAbove && !passes(*comparison, *options.failAbove, subject);
         return failed ? comparisonFailed : success;
@@ -69,14 +73,22 @@ Scene playKeys(Session& session, const Options& options) {
         press(session, chord);
     }
     settle();
-    Scene scene = session.scene();
+    Scene scene = session.picture(Pace::whole);
     if (scene.problem) scene.problem->raise();
+    if (scene.labels && scene.labels->mayBeMirrored(*scene.source))
+        report(fmt::format("--labels: {}", unorientedCaution));
+    if (options.state.mode != Mode::slice && options.state.mode != Mode::grid && scene.source &&
+        scene.source->kind != io::Kind::volume) {
+        throw InputError(fmt::format("{}: the {} mode needs a volume", session.library[session.state.current].name,
+                                     modeNames.at(static_cast<std::size_t>(options.state.mode))));
+    }
     return scene;
 }
 
 Array valuesOf(const Scene& scene, cudaStream_t stream) {
-    if (scene.panes.size() != 1)
-        throw InputError("a .npy output takes one picture: not the demo, and not side by side");
+    if (scene.panes.size() != 1 || scene.mode == Mode::volume || scene.mode == Mode::iso) {
+        throw InputError("a .npy output takes one picture of values: not mpr, volume, iso, side by side or the demo");
+    }
     const Engine& engine = engineFor(scene.panes.front().view.memory);
     const Array values = engine.values(scene.panes.front(), stream);
     return engine.probe(values.view, stream);

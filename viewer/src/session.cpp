@@ -1,6 +1,7 @@
 #include "viewer/src/session.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "viewer/src/names.hpp"
 
@@ -17,38 +18,78 @@ Scene Session::sceneAt(Extent size) {
         return scene;
     }
 
-    const auto attempt = [&](const auto& step) {
+    // Labels or a comparison that fail leave the source on screen, with the reason.
+    const auto attempt = [&](bool withLabels, bool withComparison) {
         try {
-            step();
+            scene.labels = withLabels ? labelsFor(scene) : nullptr;
+            compose(scene, withComparison ? comparisonFor(scene) : nullptr, stream);
             return true;
         } catch (const std::exception& error) {
-            scene.problem = Failure::of(error, textOf(source.path));
+            if (!scene.problem) scene.problem = Failure::of(error, textOf(source.path));
+            scene.panes.clear();
             return false;
         }
     };
-    // A comparison that fails leaves the source on screen, with the reason.
-    if (state.reference && *state.reference != state.current) {
-        const Source& reference = library[*state.reference];
-        const auto compare = [&] {
-            if (!comparison_ || !comparison_->isOf(source.content, reference.content)) {
-                comparison_.reset();
-                comparison_ = std::make_shared<Comparison>(source.content, reference.content, stream);
-            }
-            compose(scene, comparison_, stream);
-        };
-        if (reference.content && attempt(compare)) return scene;
-        if (!reference.content) scene.problem = reference.failure;
-    } else if (!state.reference) {
-        comparison_.reset();
-    }
-    attempt([&] { compose(scene, nullptr, stream); });
+    if (!attempt(true, true) && !attempt(false, true)) attempt(false, false);
     return scene;
+}
+
+std::shared_ptr<Comparison> Session::comparisonFor(Scene& scene) {
+    if (!state.reference) comparison_.reset();
+    if (!state.reference || *state.reference == state.current) return nullptr;
+    const Source& reference = library[*state.reference];
+    if (!reference.content) {
+        if (reference.failure) scene.problem = reference.failure;
+        return nullptr;
+    }
+    if (!comparison_ || !comparison_->isOf(scene.source, reference.content)) {
+        comparison_.reset();
+        comparison_ = std::make_shared<Comparison>(scene.source, reference.content, stream);
+    }
+    return comparison_;
+}
+
+std::shared_ptr<const Labels> Session::labelsFor(Scene& scene) {
+    if (!state.labels || !state.showLabels) return nullptr;
+    const Source& labels = library[*state.labels];
+    if (!labels.content) {
+        if (labels.failure) scene.problem = labels.failure;
+        return nullptr;
+    }
+    if (!labels_ || labels_->content() != labels.content) labels_ = std::make_shared<Labels>(labels.content, stream);
+    return labels_;
+}
+
+Scene Session::picture(Pace pace) {
+    Scene result = scene();
+    if (result.panes.empty()) return result;
+    try {
+        if (castsRays(result.mode)) {
+            for (std::size_t i = 0; i < result.panes.size(); ++i)
+                projectors_.at(i).project(result, result.panes[i], pace, stream);
+            return result;
+        }
+        projectors_ = {};
+        const ScenePane& pane = result.paneAt(cursor.value_or(glm::dvec2(0)));
+        if (const std::optional<Texel> texel = cursor ? pane.texelUnder(*cursor) : std::nullopt; texel && pane.labels) {
+            const Array id =
+                engineFor(pane.view.memory).probe(pane.labels->slice(texel->z).crop(texel->x, texel->y, 1, 1), stream);
+            result.labelStyle.highlighted = loadLabel(id.view.type, id.view.data);
+        }
+    } catch (const std::exception& error) {
+        result.problem = Failure::of(error, textOf(library[state.current].path));
+        result.panes.clear();
+    }
+    return result;
 }
 
 std::vector<std::size_t> Session::neededSources() const {
     if (library.size() == 0) return {};
-    if (state.reference && *state.reference != state.current) return {state.current, *state.reference};
-    return {state.current};
+    std::vector<std::size_t> needed{state.current};
+    for (const std::optional<std::size_t> other : {state.reference, state.labels}) {
+        if (other && std::count(needed.begin(), needed.end(), *other) == 0) needed.push_back(*other);
+    }
+    return needed;
 }
 
 bool Session::isSettled() const {
@@ -67,6 +108,11 @@ void Session::toggleReference(std::size_t index) {
     if (index >= library.size() || library[index].isDemo()) return;
     state.reference = state.reference == index ? std::nullopt : std::optional(index);
     releaseRange();
+}
+
+void Session::setMode(Mode mode) {
+    // A radiograph has other units than its volume.
+    if ((std::exchange(state.mode, mode) == Mode::drr) != (mode == Mode::drr)) releaseRange();
 }
 
 void Session::setCompareMode(CompareMode mode) {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "viewer/src/library.hpp"
-#include "viewer/src/scene.hpp"
+#include "viewer/src/projector.hpp"
 
 namespace cuscope::viewer {
 
@@ -20,7 +20,13 @@ public:
     Scene scene() { return sceneAt(canvas); }
     Scene sceneAt(Extent size);
 
-    /// The current source, then the reference.
+    /// The scene with its rays cast and the segment under the cursor highlighted, ready to draw.
+    Scene picture(Pace pace);
+
+    /// The scene with the range that is on screen, which for a radiograph takes casting it.
+    Scene rangedScene() { return state.mode == Mode::drr ? picture(Pace::interactive) : scene(); }
+
+    /// The current source, then the reference and the labels.
     std::vector<std::size_t> neededSources() const;
     bool isSettled() const;
 
@@ -28,6 +34,7 @@ public:
     void select(std::size_t index);
     void toggleReference(std::size_t index);
 
+    void setMode(Mode mode);
     void setCompareMode(CompareMode mode);
 
     /// Says something to the user for a few seconds.
@@ -55,9 +62,13 @@ public:
     std::optional<Notice> notice;
 
 private:
+    std::shared_ptr<Comparison> comparisonFor(Scene& scene);
+    std::shared_ptr<const Labels> labelsFor(Scene& scene);
     void releaseRange();
 
     std::shared_ptr<Comparison> comparison_;
+    std::shared_ptr<const Labels> labels_;
+    std::array<Projector, 2> projectors_;  ///< The second serves the reference.
 };
 
 }  // namespace cuscope::viewer

@@ -20,7 +20,7 @@ public:
     /// Lets the loads finish. Call it once.
     Session begin(Backend backend);
 
-    /// The sources below this index are the paths and the demo. The reference comes after them.
+    /// The sources below this index are the paths and the demo. The reference and the labels come after them.
     std::size_t named() const { return named_; }
 
 private:

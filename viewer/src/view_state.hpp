@@ -2,6 +2,7 @@
 
 #include <cuscope/display.hpp>
 #include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
 
 #include <array>
 #include <cstdint>
@@ -14,9 +15,11 @@ namespace cuscope::viewer {
 enum class CompareMode { signedError, absolute, squared, relative, sideBySide };
 constexpr std::array<std::string_view, 5> compareModeNames{"signed", "absolute", "squared", "relative", "side-by-side"};
 
-/// How a source with several slices is shown.
-enum class Mode { slice, grid };
-constexpr std::array<std::string_view, 2> modeNames{"slice", "grid"};
+/// How a source with several slices is shown. A batch of images has `slice` and `grid`; a volume has all.
+enum class Mode { slice, mpr, mip, volume, iso, drr, grid };
+constexpr std::array<std::string_view, 7> modeNames{"slice", "mpr", "mip", "volume", "iso", "drr", "grid"};
+
+constexpr bool castsRays(Mode mode) { return mode >= Mode::mip && mode <= Mode::drr; }
 
 /// A pan and zoom that the user chose.
 struct Camera {
@@ -27,10 +30,30 @@ struct Camera {
     friend bool operator==(const Camera&, const Camera&) = default;
 };
 
+/// The pan and zoom that three planes share.
+struct Focus {
+    glm::dvec3 centre{0.5};  ///< 0 to 1 along each stored axis.
+    double magnification = 1;
+
+    friend bool operator==(const Focus&, const Focus&) = default;
+};
+
+/// The set-up of a radiograph, in millimetres. What is unset follows from the volume and the canvas.
+struct Radiography {
+    std::optional<float> distance;
+    std::optional<float> pitch;
+    std::optional<glm::vec3> position;
+    glm::vec3 degrees{0};
+    float magnification = 1;  ///< Divides the pitch.
+    bool hounsfield = false;
+
+    friend bool operator==(const Radiography&, const Radiography&) = default;
+};
+
 /// An eye that circles a scene of radius 1.
 struct Orbit {
     float yaw = 0.5f;  ///< Radians.
-    float pitch = 0.55f;
+    float pitch = 0.4f;
     float distance = 3.4f;
 
     friend bool operator==(const Orbit&, const Orbit&) = default;
@@ -43,11 +66,19 @@ struct ViewState {
     CompareMode compareMode = CompareMode::absolute;
 
     Mode mode = Mode::slice;
-    std::optional<std::int64_t> slice;  ///< Unset: a volume's middle slice, or a batch's first image.
-    std::int64_t item = 0;              ///< Of a batch of volumes.
-    std::optional<int> channel;         ///< Unset: all.
-    std::optional<Camera> camera;       ///< Unset: fit.
+    std::array<std::optional<std::int64_t>, 3> position;  ///< Unset: a volume's middle, or a batch's first image.
+    int axis = 2;                                         ///< The stored axis that a volume is sliced across.
+    std::int64_t item = 0;                                ///< Of a batch of volumes.
+    std::optional<int> channel;                           ///< Unset: all.
+    std::optional<Camera> camera;                         ///< Unset: fit.
+    Focus focus;
     Orbit orbit;
+    Radiography radiography;
+
+    std::optional<std::size_t> labels;
+    float labelOpacity = 0.35f;
+    bool labelOutlines = true;
+    bool showLabels = true;
 
     std::optional<Range> range;  ///< Unset: the source's default.
     bool rangeLocked = false;    ///< The range stays when the source changes.

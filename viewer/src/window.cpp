@@ -1,5 +1,6 @@
 #include "viewer/src/window.hpp"
 
+#define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 #include <fmt/format.h>
 #include <cuscope/error.hpp>
@@ -94,10 +95,12 @@ void Window::listen() {
         post(window, Key{fmt::format("{}{}{}", control ? "ctrl+" : "", shift ? "shift+" : "", name)});
     });
     glfwSetCharCallback(handle(), [](GLFWwindow* window, unsigned c) {
-        if (c == '?' || c == '+' || c == '-' || c == '=') post(window, Key{{static_cast<char>(c)}});
+        if (c == '?' || c == '+' || c == '-' || c == '=' || c == '[' || c == ']')
+            post(window, Key{{static_cast<char>(c)}});
     });
-    glfwSetMouseButtonCallback(
-        handle(), [](GLFWwindow* window, int, int action, int) { post(window, Button{action == GLFW_PRESS}); });
+    glfwSetMouseButtonCallback(handle(), [](GLFWwindow* window, int button, int action, int) {
+        post(window, Click{button, action == GLFW_PRESS});
+    });
     glfwSetCursorPosCallback(handle(), [](GLFWwindow* window, double x, double y) {
         post(window, Motion{toPixels(window, {x, y})});
     });

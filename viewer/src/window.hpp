@@ -21,7 +21,8 @@ public:
     struct Key {
         std::string chord;  ///< As the command table spells it.
     };
-    struct Button {
+    struct Click {
+        int button;  ///< 0 left, 1 right, 2 middle.
         bool down;
     };
     struct Motion {
@@ -35,7 +36,7 @@ public:
     };
     /// The window was resized, uncovered, rescaled or left by the cursor.
     struct Redraw {};
-    using Event = std::variant<Key, Button, Motion, Scroll, Drop, Redraw>;
+    using Event = std::variant<Key, Click, Motion, Scroll, Drop, Redraw>;
 
     enum class Visibility { shown, hidden };
 

@@ -8,7 +8,6 @@
 #include "viewer/io/write_file.hpp"
 #include "viewer/src/commands.hpp"
 #include "viewer/src/names.hpp"
-#include "viewer/src/navigation.hpp"
 
 namespace cuscope::viewer {
 namespace {
@@ -62,10 +61,15 @@ void WindowLoop::handle(const Window::Key& key) {
     press(session_, key.chord);
 }
 
-void WindowLoop::handle(const Window::Button& button) { dragging_ = button.down && session_.cursor; }
+void WindowLoop::handle(const Window::Click& click) {
+    grip_.reset();
+    if (!click.down || !session_.cursor) return;
+    grip_ = {static_cast<Button>(std::min(click.button, 2)), *session_.cursor};
+    if (session_.scene().mode == Mode::mpr && grip_->button == Button::left) drag(session_, {0, 0}, *grip_);
+}
 
 void WindowLoop::handle(const Window::Motion& motion) {
-    if (dragging_) drag(session_, motion.position - lastPosition_);
+    if (grip_) drag(session_, motion.position - lastPosition_, *grip_);
     lastPosition_ = motion.position;
 }
 
@@ -148,11 +152,11 @@ void WindowLoop::draw() {
     const bool empty = session_.library.size() == 0;
     window_.setTitle(empty ? "cuscope" : session_.library[session_.state.current].name + " - cuscope");
 
-    Scene scene = keys_.empty() ? session_.scene() : Scene{session_.state, session_.canvas};
+    const Clock::time_point start = Clock::now();
+    Scene scene = keys_.empty() ? session_.picture(Pace::interactive) : Scene{session_.state, session_.canvas};
     renderer_.setCheckerSize(static_cast<int>(8 * window_.contentScale()));
     try {
         const bool changed = !renderer_.hasPainted(scene);
-        const Clock::time_point start = Clock::now();
         renderer_.draw(scene, ui_.panelWidth(session_));
         if (changed) {
             gl().Finish();
@@ -164,7 +168,7 @@ void WindowLoop::draw() {
     }
     const ViewState before = session_.state;
     ui_.draw(session_, scene, frameSeconds_);
-    if (session_.state != before) framesDue_ = framesToSettle;
+    if (session_.state != before || scene.unfinished) framesDue_ = framesToSettle;
     window_.present();
 }
 
@@ -172,7 +176,7 @@ void WindowLoop::draw() {
 void WindowLoop::save() {
     session_.saveRequested = false;
     try {
-        const Scene scene = session_.scene();
+        const Scene scene = session_.picture(Pace::whole);
         if (scene.panes.empty() && !scene.demo) throw InputError("there is no view to save");
         const std::string stem = textOf(pathFrom(session_.library[session_.state.current].name).stem());
         std::string name = stem + "-view.png";

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <deque>
 
+#include "viewer/src/navigation.hpp"
 #include "viewer/src/options.hpp"
 #include "viewer/src/renderer.hpp"
 #include "viewer/src/session.hpp"
@@ -26,7 +27,7 @@ private:
     using Clock = std::chrono::steady_clock;
 
     void handle(const Window::Key& key);
-    void handle(const Window::Button& button);
+    void handle(const Window::Click& click);
     void handle(const Window::Motion& motion);
     void handle(const Window::Scroll& scroll);
     void handle(const Window::Drop& drop);
@@ -53,7 +54,7 @@ private:
 
     ExitStatus status_ = success;
     bool untouched_ = true;  ///< The user has not pressed a key yet.
-    bool dragging_ = false;
+    std::optional<Grip> grip_;
     glm::dvec2 lastPosition_{};
     int framesDue_ = 0;
     double frameSeconds_ = 0;  ///< Of the last changed picture: mapping, kernels and drawing.

@@ -70,7 +70,7 @@ void drawScale(const Display& display, const Axis& axis, float top, float bottom
 
 /// A press takes the nearer handle, and keeps it until it is released.
 void dragRange(viewer::Session& session, const viewer::Scene& scene, const Axis& axis) {
-    Range range = scene.display.range;
+    Range range = scene.range;
     const float mouse = ImGui::GetIO().MousePos.x;
     bool& holdsLo = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID("holds lo"));
     if (ImGui::IsItemActivated()) {
@@ -80,8 +80,7 @@ void dragRange(viewer::Session& session, const viewer::Scene& scene, const Axis&
     if (!ImGui::IsItemActive()) return;
     const double value = axis.valueAt(mouse);
     (holdsLo ? range.lo : range.hi) = isFloat(scene.shown->view.type) ? value : std::round(value);
-    if (range.lo != range.hi && (range.lo < range.hi) == (scene.display.range.lo < scene.display.range.hi))
-        session.state.range = range;
+    if (range.lo != range.hi && (range.lo < range.hi) == (scene.range.lo < scene.range.hi)) session.state.range = range;
 }
 
 }  // namespace
@@ -101,8 +100,7 @@ void drawHistogram(viewer::Session& session, const viewer::Scene& scene) {
     drawBars(scene, axis, corner.y + em(0.3f), baseline);
     drawScale(scene.display, axis, baseline + em(0.15f), corner.y + em(5.2f));
 
-    const auto [from, to] =
-        std::minmax({axis.positionOf(scene.display.range.lo), axis.positionOf(scene.display.range.hi)});
+    const auto [from, to] = std::minmax({axis.positionOf(scene.range.lo), axis.positionOf(scene.range.hi)});
     list.AddRectFilled({axis.left, corner.y}, {from, baseline}, IM_COL32(31, 34, 40, 170));
     list.AddRectFilled({to, corner.y}, {right, baseline}, IM_COL32(31, 34, 40, 170));
     for (const float x : {from, to}) {

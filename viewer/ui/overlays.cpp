@@ -1,13 +1,13 @@
 #include "viewer/ui/overlays.hpp"
 
 #include <fmt/format.h>
-#include <glm/common.hpp>
 
 #include <algorithm>
 #include <cmath>
 
 #include "viewer/src/commands.hpp"
 #include "viewer/src/probe.hpp"
+#include "viewer/ui/anatomy.hpp"
 #include "viewer/ui/channels.hpp"
 #include "viewer/ui/texel_values.hpp"
 
@@ -56,42 +56,46 @@ void drawValues(const viewer::Content& content, const View& samples, viewer::Tex
     }
 }
 
-/// The zoom and the range, or the value under the cursor.
-void drawStatus(const Session& session, const Scene& scene, Placement placement) {
-    {
-        const Plate plate("view", placement, {1, 0});
-        const double percent = 100 * scene.camera.zoom;
-        const Range range = scene.display.range;
-        text(fmt::format("{:.{}f}%    {} to {}", percent, percent < 10 ? 1 : 0, brief(range.lo), brief(range.hi)),
-             dimColour);
-    }
-    if (!session.cursor) return;
-    const viewer::ScenePane& pane = scene.paneAt(*session.cursor);
-    const std::optional<viewer::Texel> texel = pane.texelAt(pane.toPicture(glm::floor(*session.cursor) + 0.5));
-    if (!texel) return;
+void drawViewStatus(const Scene& scene, Placement placement) {
+    const Plate plate("view", placement, {1, 0});
+    const double percent = 100 * scene.panes.front().viewport.zoom;
+    const std::string how = castsRays(scene.mode)
+                                ? std::string(viewer::modeNames.at(static_cast<std::size_t>(scene.mode)))
+                                : fmt::format("{:.{}f}%", percent, percent < 10 ? 1 : 0);
+    text(fmt::format("{}{}    {} to {}", how, scene.unfinished ? ", refining" : "", brief(scene.range.lo),
+                     brief(scene.range.hi)),
+         dimColour);
+}
+
+/// The values under the cursor. Those of a projection are its own, and a shaded picture has none.
+void drawProbe(const Session& session, const Scene& scene, glm::dvec2 cursor, Placement placement) {
+    const viewer::ScenePane& pane = scene.paneAt(cursor);
+    const std::optional<viewer::Texel> texel = pane.texelUnder(cursor);
+    if (!texel || scene.mode == viewer::Mode::volume || scene.mode == viewer::Mode::iso) return;
+    const View& samples = pane.samples.view;
+    const viewer::Texel stored = pane.order.toStored(*texel, samples.size);
+    const bool compared = scene.comparison && !castsRays(scene.mode);
 
     const Plate plate("probe", placement, {0, 1});
     ImGui::PushTextWrapPos(-1);
-    text(pane.samples.view.size.z == 1 ? fmt::format("{}, {}", texel->x, texel->y)
-                                       : fmt::format("{}, {}, {}", texel->x, texel->y, texel->z),
+    if (const std::int64_t id = scene.labelStyle.highlighted; id != 0) text(scene.labels->nameOf(id), labelColour(id));
+    const bool flat = castsRays(scene.mode) || scene.source->view.size.z == 1;
+    text(flat ? fmt::format("{}, {}", stored.x, stored.y) : fmt::format("{}, {}, {}", stored.x, stored.y, stored.z),
          dimColour);
-    if (scene.comparison) {
+    if (compared) {
         text("source", dimColour);
-        drawValues(*scene.source, scene.source->item(scene.item), *texel, session.stream);
+        drawValues(*scene.source, scene.source->item(scene.item), stored, session.stream);
         text("reference", dimColour);
-        const viewer::Content& reference = scene.comparison->reference();
-        drawValues(reference, reference.item(scene.item), *texel, session.stream);
+        drawValues(scene.comparison->reference(), scene.comparison->referenceItem(scene.item), stored, session.stream);
         if (scene.shown != scene.source) text("error", dimColour);
     }
-    if (!scene.comparison || scene.shown != scene.source)
-        drawValues(*scene.shown, pane.samples.view, *texel, session.stream);
+    if (!compared || scene.shown != scene.source) drawValues(*scene.shown, samples, *texel, session.stream);
     ImGui::PopTextWrapPos();
 }
 
 void drawDivider(const Scene& scene, Placement placement) {
-    const Rect right = scene.panes.back().region;
-    ImGui::GetBackgroundDrawList()->AddLine(placement.at({right.x, 0}), placement.at({right.x, right.height}),
-                                            dimColour);
+    const std::int64_t middle = scene.size.x / 2;
+    ImGui::GetBackgroundDrawList()->AddLine(placement.at({middle, 0}), placement.at({middle, scene.size.y}), dimColour);
     const Plate plate("sides", placement, {0.5f, 1});
     text("source");
     ImGui::SameLine(0, em(2));
@@ -147,9 +151,15 @@ void drawHelp(Placement placement) {
 }  // namespace
 
 void drawOverlays(Session& session, const Scene& scene, Placement placement) {
-    for (const viewer::ScenePane& pane : scene.panes) drawTexelValues(scene, pane, placement, session.stream);
-    if (scene.panes.size() > 1) drawDivider(scene, placement);
-    if (!scene.panes.empty()) drawStatus(session, scene, placement);
+    for (const viewer::ScenePane& pane : scene.panes) {
+        drawTexelValues(scene, pane, placement, session.stream);
+        drawAnatomy(scene, pane, placement);
+    }
+    if (!scene.panes.empty()) {
+        if (scene.sideBySide()) drawDivider(scene, placement);
+        drawViewStatus(scene, placement);
+        if (session.cursor) drawProbe(session, scene, *session.cursor, placement);
+    }
     drawMessages(session, scene, placement);
     if (session.showHelp) drawHelp(placement);
 }

@@ -10,6 +10,8 @@
 #include "viewer/ui/channels.hpp"
 #include "viewer/ui/histogram.hpp"
 #include "viewer/ui/source_list.hpp"
+#include "viewer/ui/volume_section.hpp"
+#include "viewer/ui/widgets.hpp"
 
 namespace cuscope::ui {
 namespace {
@@ -17,67 +19,9 @@ namespace {
 using viewer::Scene;
 using viewer::Session;
 
-void heading(std::string_view title) {
-    ImGui::Dummy({0, em(0.2f)});
-    text(title, dimColour);
-}
-
-/// Starts a row, and leaves the rest of its width to the next widget.
-void label(std::string_view name) {
-    ImGui::AlignTextToFramePadding();
-    text(name);
-    ImGui::SameLine(em(5.6f));
-    ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
-}
-
-float shareOfRow(int count) {
-    return (ImGui::GetContentRegionAvail().x - static_cast<float>(count - 1) * em(0.25f)) / static_cast<float>(count);
-}
-
-bool toggleButton(const char* name, bool on, float width) {
-    ImGui::PushStyleColor(ImGuiCol_Button, ImGui::GetColorU32(on ? ImGuiCol_Header : ImGuiCol_Button));
-    const bool pressed = ImGui::Button(name, {width, 0});
-    ImGui::PopStyleColor();
-    return pressed;
-}
-
-/// Gives what the user has just chosen. The names end in a null.
-template <class T, class Names>
-std::optional<T> combo(const char* title, T current, const Names& names) {
-    std::optional<T> chosen;
-    label(title);
-    ImGui::PushID(title);
-    if (ImGui::BeginCombo("##combo", names[static_cast<std::size_t>(current)].data())) {
-        for (std::size_t i = 0; i < names.size(); ++i) {
-            if (ImGui::Selectable(names[i].data(), static_cast<T>(i) == current)) chosen = static_cast<T>(i);
-        }
-        ImGui::EndCombo();
-    }
-    ImGui::PopID();
-    return chosen;
-}
-
-void dragRow(const char* title, float& value, float speed, float lo, float hi, const char* format) {
-    label(title);
-    ImGui::PushID(title);
-    ImGui::DragFloat("##drag", &value, speed, lo, hi, format, ImGuiSliderFlags_AlwaysClamp);
-    ImGui::PopID();
-}
-
-std::optional<std::int64_t> indexRow(const char* title, std::int64_t index, std::int64_t count) {
-    const std::int64_t first = 0;
-    const std::int64_t last = count - 1;
-    label(title);
-    ImGui::PushID(title);
-    const bool moved =
-        ImGui::SliderScalar("##index", ImGuiDataType_S64, &index, &first, &last, nullptr, ImGuiSliderFlags_AlwaysClamp);
-    ImGui::PopID();
-    return moved ? std::optional(index) : std::nullopt;
-}
-
 void drawRange(Session& session, const Scene& scene) {
     drawHistogram(session, scene);
-    Range range = scene.display.range;
+    Range range = scene.range;
     label("Range");
     const float half = shareOfRow(2);
     for (double* end : {&range.lo, &range.hi}) {
@@ -85,7 +29,7 @@ void drawRange(Session& session, const Scene& scene) {
         ImGui::SetNextItemWidth(half);
         ImGui::InputDouble(end == &range.lo ? "##lo" : "##hi", end, 0, 0, "%.6g");
     }
-    if (range != scene.display.range && std::isfinite(range.lo) && std::isfinite(range.hi) && range.lo != range.hi) {
+    if (range != scene.range && std::isfinite(range.lo) && std::isfinite(range.hi) && range.lo != range.hi) {
         session.state.range = range;
     }
 
@@ -101,6 +45,7 @@ void drawDisplay(Session& session, const Scene& scene) {
     viewer::ViewState& state = session.state;
     heading("DISPLAY");
     drawRange(session, scene);
+    if (scene.source->kind == io::Kind::volume || scene.source->orientation) drawWindowRows(session, scene);
     dragRow("Exposure", state.exposure, 0.02f, -100, 100, "%+.2f");
     dragRow("Offset", state.offset, 0.005f, -100, 100, "%+.2f");
     dragRow("Gamma", state.gamma, 0.01f, 0.1f, 10, "%.2f");
@@ -118,19 +63,6 @@ void drawDisplay(Session& session, const Scene& scene) {
             if (toggleButton(lookOf(*scene.shown, c).name, scene.channel == c, width)) state.channel = c;
         }
     }
-}
-
-void drawSlices(Session& session, const Scene& scene) {
-    const viewer::Content& source = *scene.source;
-    viewer::ViewState& state = session.state;
-    if (source.view.size.z > 1) {
-        state.mode = combo("Mode", state.mode, viewer::modeNames).value_or(state.mode);
-        const char* title = source.kind == io::Kind::volume ? "Slice" : "Image";
-        if (state.mode == viewer::Mode::slice) {
-            if (const auto slice = indexRow(title, scene.slice, source.view.size.z)) state.slice = slice;
-        }
-    }
-    if (source.items > 1) state.item = indexRow("Volume", scene.item, source.items).value_or(state.item);
 }
 
 void figure(std::string_view name, const std::string& value, ImU32 colour = textColour) {
@@ -155,7 +87,9 @@ void drawComparison(Session& session, const viewer::Comparison& comparison) {
 
 void drawStatistics(const Scene& scene) {
     const viewer::Content& content = *scene.shown;
-    heading(scene.shown == scene.source ? "STATISTICS" : "STATISTICS OF THE ERROR");
+    heading(scene.shown == scene.source       ? "STATISTICS"
+            : scene.mode == viewer::Mode::drr ? "STATISTICS OF THE RADIOGRAPH"
+                                              : "STATISTICS OF THE ERROR");
     if (ImGui::BeginTable("statistics", 4)) {
         ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed, em(0.8f));
         for (const char* title : {"", "min", "mean", "max"}) {
@@ -208,12 +142,13 @@ void drawPanel(Session& session, const Scene& scene, float width, double frameSe
                          ? "none"
                          : fmt::format("{} of {}", session.state.current + 1, session.library.size()),
                      dimColour);
-    drawSourceList(session, std::max(height - em(38), height / 5));
+    drawSourceList(session,
+                   std::max(height - em(scene.mode == viewer::Mode::slice && !scene.comparison ? 38 : 48), em(5.3f)));
 
     if (!scene.panes.empty()) {
         wrappedText("Read as " + scene.source->reading, dimColour);
         if (!scene.source->note.empty()) wrappedText(scene.source->note, warningColour);
-        drawSlices(session, scene);
+        drawVolumeSection(session, scene);
         if (scene.comparison) drawComparison(session, *scene.comparison);
         drawDisplay(session, scene);
         drawStatistics(scene);

@@ -42,6 +42,7 @@ void drawRow(viewer::Session& session, std::size_t index, float height) {
         : source.loading       ? "loading"
         : source.shape.empty() ? "not loaded yet"
                                : source.shape);
+    if (index == session.state.labels) put(width - widthOf("labels") - em(0.5f), em(1.3f), accentColour, "labels");
     if (index == session.state.reference)
         put(width - widthOf("reference") - em(0.5f), em(1.3f), warningColour, "reference");
 }

@@ -46,7 +46,7 @@ void drawCell(const viewer::Scene& scene, const viewer::Probe& probe, glm::i64ve
 void drawTexelValues(const viewer::Scene& scene, const viewer::ScenePane& pane, Placement placement,
                      cudaStream_t stream) {
     const View& samples = pane.samples.view;
-    const float ems = static_cast<float>(pane.viewport.zoom) / placement.pixelsPerUnit / em();
+    const float ems = static_cast<float>(std::min(pane.scale().x, pane.scale().y)) / placement.pixelsPerUnit / em();
     if (ems < std::max(narrowestCell(samples.type), static_cast<float>(scene.channel ? 1 : samples.channels) + 0.8f))
         return;
 

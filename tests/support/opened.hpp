@@ -1,0 +1,38 @@
+#pragma once
+
+#include "tests/support/backend.hpp"
+#include "viewer/src/commands.hpp"
+#include "viewer/src/startup.hpp"
+
+namespace cuscope::test {
+
+/// A session with its sources loaded, and no window.
+struct Opened {
+    explicit Opened(const viewer::Options& options) : startup(options), session(startup.begin(backend())) {
+        session.canvas = {400, 300};
+        settle();
+    }
+
+    void settle() { session.library.settle(session.neededSources()); }
+
+    /// As the window does, with the neighbours too.
+    void idle() {
+        do {
+            session.library.loader().waitForResult();
+            session.library.update(session.neededSources());
+        } while (session.library.loader().pending() > 0);
+    }
+
+    viewer::Scene play(std::string_view keys) {
+        for (const std::string& chord : viewer::parseKeys(keys)) {
+            press(session, chord);
+            settle();
+        }
+        return session.scene();
+    }
+
+    viewer::Startup startup;
+    viewer::Session session;
+};
+
+}  // namespace cuscope::test

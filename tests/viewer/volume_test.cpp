@@ -1,0 +1,192 @@
+// Volumes in the viewer: modes, orientation and labels.
+#include <fmt/format.h>
+
+#include "tests/support/catch.hpp"
+#include "tests/support/opened.hpp"
+#include "tests/support/pixels.hpp"
+#include "tests/support/sample_files.hpp"
+#include "viewer/src/navigation.hpp"
+#include "viewer/src/renderer.hpp"
+
+namespace cuscope::test {
+namespace {
+
+using namespace viewer;
+
+constexpr std::string_view upright = "(1,0,0) (0,2,0) (0,0,4)";
+
+/// `field` gives each voxel as text.
+template <class Field>
+std::string saveNrrd(const ScratchFolder& folder, const std::string& name, std::string_view type, Extent size,
+                     std::string_view directions, std::string_view origin, const Field& field) {
+    std::string text = fmt::format(
+        "NRRD0004\ntype: {}\ndimension: 3\nsizes: {} {} {}\nspace: left-posterior-superior\nspace directions: {}\n"
+        "space origin: {}\nencoding: ascii\nSegment0_Name:=liver\nSegment0_LabelValue:=7\n\n",
+        type, size.x, size.y, size.z, directions, origin);
+    for (std::int64_t i = 0; i < size.count(); ++i)
+        text += fmt::format("{}\n", field(i % size.x, i / size.x % size.y, i / size.x / size.y));
+    return folder.write(name, text);
+}
+
+/// A cube of 16 mm, whose voxel (x, y, z) holds x + 16 y + 40 z, up to 247.
+std::string saveScan(const ScratchFolder& folder) {
+    return saveNrrd(folder, "scan.nrrd", "uint8", {16, 8, 4}, upright, "(0,0,0)",
+                    [](auto x, auto y, auto z) { return x + 16 * y + 40 * z; });
+}
+
+Picture draw(Opened& opened, std::string_view keys = "", Extent size = {0}) {
+    const Extent natural = opened.play(keys).naturalSize();
+    opened.session.canvas = size.x != 0 ? size : natural;
+    const Scene scene = opened.session.picture(Pace::whole);
+    if (scene.problem) scene.problem->raise();
+    const Array frame = snapshot(scene, backend(), true);
+    const auto* first = static_cast<const Rgba8*>(frame.view.data);
+    return {scene.size, {first, first + scene.size.count()}};
+}
+
+TEST_CASE("a slice across each axis has its voxels, its shape in millimetres and its sides") {
+    const ScratchFolder folder;
+    Opened opened({{saveScan(folder)}});
+    const Picture axial = draw(opened, "pagedown");
+    CHECK(axial.size == Extent{16, 16});
+    CHECK(byteOf(axial.at(5, 7), 0) == 5 + 16 * 3 + 40 * 3);
+    CHECK(opened.session.scene().panes[0].sides == "RLAP");
+
+    const Picture sagittal = draw(opened, "x");
+    CHECK(sagittal.size == Extent{8, 8});
+    CHECK(byteOf(sagittal.at(6, 3), 0) == 8 + 16 * 6 + 40 * 1);
+    CHECK(opened.session.scene().panes[0].sides == "APIS");
+}
+
+TEST_CASE("three planes look the same however the scan is stored, and share a crosshair") {
+    const ScratchFolder folder;
+    const std::string turned =
+        saveNrrd(folder, "turned.nrrd", "uint8", {4, 16, 8}, "(0,0,-4) (-1,0,0) (0,2,0)", "(15,0,12)",
+                 [](auto z, auto x, auto y) { return 15 - x + 16 * y + 40 * (3 - z); });
+    std::vector<Picture> pictures;
+    for (const std::string& path : {saveScan(folder), turned}) {
+        Opened opened({{path}});
+        draw(opened, "m", {500, 300});
+        const Scene scene = opened.session.scene();
+        REQUIRE(scene.panes.size() == 3);
+        CHECK(scene.panes[0].sides + scene.panes[1].sides + scene.panes[2].sides ==
+              "RLAP"
+              "RLSI"
+              "APSI");
+
+        // Voxel (2, 5) of the axial plane, and then the top row of the coronal one.
+        for (const auto& [pane, place] : {std::pair(0, glm::dvec2(2.5, 5.5)), std::pair(1, glm::dvec2(2.5, 0.5))}) {
+            opened.session.cursor = scene.panes[pane].toCanvas(place);
+            drag(opened.session, {}, {Button::left, *opened.session.cursor});
+        }
+        pictures.push_back(draw(opened, "", {500, 300}));
+        const glm::ivec2 inSagittal = scene.panes[2].toCanvas({5.5, 0.5});
+        CHECK(byteOf(pictures.back().at(inSagittal.x, inSagittal.y), 0) == 2 + 16 * 5 + 40 * 3);
+    }
+    CHECK(levelsApart(pictures[0].pixels, pictures[1].pixels) == 0);
+
+    Opened compared({{saveScan(folder)}, turned});
+    CHECK(compared.session.scene().comparison->difference().differing == 0);
+}
+
+TEST_CASE("labels in another orientation land on their voxels, and leave the background alone") {
+    const ScratchFolder folder;
+    const auto isLiver = [](auto x, auto y, auto) { return 15 - x < 6 && 7 - y >= 4 ? 7 : 0; };
+    const std::string labels = saveNrrd(folder, "labels.nrrd", GENERATE("uint8", "float"), {16, 8, 4},
+                                        "(-1,0,0) (0,-2,0) (0,0,4)", "(15,14,0)", isLiver);
+    Opened opened({.paths = {saveScan(folder)}, .labels = labels});
+    const Picture tinted = draw(opened, "", {160, 160});
+    const Picture plain = draw(opened, "t", {160, 160});
+    for (int i = 0; i < 160 * 160; ++i)
+        REQUIRE((tinted.pixels[i] != plain.pixels[i]) == (i % 160 < 60 && i / 160 >= 80));
+    CHECK(tinted.at(59, 120) == labelColour(7));
+    CHECK(byteOf(tinted.at(30, 120), 0) ==
+          Approx(0.65 * byteOf(plain.at(30, 120), 0) + 0.35 * byteOf(labelColour(7), 0)).margin(0.51));
+
+    opened.session.cursor = {30, 120};
+    CHECK(draw(opened, "t", {160, 160}).at(30, 120) != tinted.at(30, 120));
+    const Scene scene = opened.session.picture(Pace::whole);
+    CHECK(scene.labels->nameOf(scene.labelStyle.highlighted) == "liver (7)");
+}
+
+TEST_CASE("labels that cannot be placed are refused") {
+    const ScratchFolder folder;
+    const auto refusal = [&](std::string_view type, Extent size, std::string_view directions, std::string_view origin,
+                             double id) {
+        Opened opened(
+            {.paths = {saveScan(folder)},
+             .labels = saveNrrd(folder, "l.nrrd", type, size, directions, origin, [&](auto...) { return id; })});
+        const Scene scene = opened.session.scene();
+        CHECK(scene.panes.size() == 1);
+        return scene.problem.value_or(Failure{}).message;
+    };
+    CHECK_THAT(refusal("uint8", {16, 8, 5}, upright, "(0,0,0)", 1), mentions("16x8x4 against 16x8x5"));
+    CHECK_THAT(refusal("uint8", {16, 8, 4}, upright, "(0,3,0)", 1), mentions("3 mm apart"));
+    CHECK_THAT(refusal("uint8", {16, 8, 4}, "(-1,0,0) (0,2,0) (0,0,4)", "(0,0,0)", 1), mentions("15 mm apart"));
+    CHECK_THAT(refusal("float", {16, 8, 4}, upright, "(0,0,0)", 0.5), mentions("one of these is 0.5"));
+}
+
+TEST_CASE("ids past the precision of a double stay apart, and a bool mask works on an image") {
+    const ScratchFolder folder;
+    const std::string image = savePlainPng(folder / "a.png", {2, 1}, rgba8(9, 9, 9));
+    constexpr std::int64_t large = (std::int64_t{1} << 60) + 1;
+    Opened ids(
+        {.paths = {image}, .labels = saveNpy(folder, "ids.npy", "<i8", "(1, 2)", std::vector{large, large + 1})});
+    CHECK(draw(ids).pixels == std::vector{labelColour(large), labelColour(large + 1)});
+    CHECK(levelsApart({labelColour(large)}, {labelColour(large + 1)}) > 50);
+
+    Opened mask({.paths = {image}, .labels = saveNpy(folder, "mask.npy", "|b1", "(1, 2)", std::vector<char>{0, 1})});
+    CHECK(draw(mask).pixels == std::vector{rgba8(9, 9, 9), labelColour(1)});
+}
+
+TEST_CASE("each mode of rays shows the patient's left on the right, however the scan is stored") {
+    const ScratchFolder folder;
+    const bool mirrored = GENERATE(false, true);
+    const auto onTheLeft = [&](auto x, auto, auto z) { return (mirrored ? x < 4 : x >= 12) && z >= 2 ? 255 : 0; };
+    Options options{{saveNrrd(folder, "a.nrrd", "uint8", {16, 8, 4}, mirrored ? "(-1,0,0) (0,2,0) (0,0,4)" : upright,
+                              "(0,0,0)", onTheLeft)}};
+    options.state.mode = GENERATE(Mode::mip, Mode::volume, Mode::iso);
+    options.state.orbit = {0, 0};
+    Opened opened(options);
+    const Picture picture = draw(opened, "", {100, 100});
+    CHECK(byteOf(picture.at(74, 34), 0) > 100);
+    CHECK(byteOf(picture.at(26, 34), 0) + byteOf(picture.at(74, 70), 0) == 0);
+    CHECK(opened.session.picture(Pace::whole).panes[0].sides == "RLSI");
+}
+
+TEST_CASE("the radiograph flags give line integrals of attenuation") {
+    const ScratchFolder folder;
+    const std::string water =
+        saveNrrd(folder, "a.nrrd", "int16", {16, 8, 6}, upright, "(0,0,0)", [](auto...) { return 0; });
+    const auto centreOf = [&](const std::string& pose) {
+        Opened opened(parseOptions({water, "--drr", "1000,1", "--pose", pose, "--hounsfield"}).value());
+        opened.session.canvas = {1, 1};
+        return opened.session.picture(Pace::whole).shown->statistics[0].max;
+    };
+    CHECK(centreOf("0,0,500,0,0,0") == Approx(0.02 * 24).epsilon(0.002));
+    CHECK(centreOf("0,0,500,0,90,0") == Approx(0.02 * 16).epsilon(0.002));
+    CHECK(centreOf("20,0,500,0,0,0") == 0);
+}
+
+TEST_CASE("an interactive picture becomes the whole one, and is coarse at first only on the CPU") {
+    const ScratchFolder folder;
+    Opened opened({{saveScan(folder)}});
+    const Picture whole = draw(opened, "m m", {1200, 900});
+    drag(opened.session, {40, 0});
+    CHECK(opened.session.picture(Pace::interactive).unfinished == (backend().memory() == Memory::host));
+    opened.play("f");
+    while (opened.session.picture(Pace::interactive).unfinished) {
+    }
+    CHECK(levelsApart(draw(opened, "", {1200, 900}).pixels, whole.pixels) == 0);
+}
+
+TEST_CASE("presets and the right button set the window and the level") {
+    const ScratchFolder folder;
+    Opened opened({{saveScan(folder)}});
+    CHECK(opened.play("p p").range == Range{-1350, 150});
+    drag(opened.session, {100, 0}, {Button::right});
+    CHECK(opened.session.scene().range == Range{-2100, 900});
+}
+
+}  // namespace
+}  // namespace cuscope::test
