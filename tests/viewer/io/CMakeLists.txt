@@ -9,7 +9,8 @@ find_package(TIFF 4.1 QUIET)
 
 cuscope_program(cuscope_io_tests expectations.cpp sample_files.cpp volume_files.cpp)
 target_include_directories(cuscope_io_tests SYSTEM PRIVATE ${CUSCOPE_STB_INCLUDE_DIR})
-target_link_libraries(cuscope_io_tests PRIVATE cuscope::io cuscope_test_main BZip2::BZip2 fmt::fmt GIF::GIF PNG::PNG ZLIB::ZLIB)
+target_link_libraries(cuscope_io_tests
+    PRIVATE cuscope::io cuscope_test_main BZip2::BZip2 fmt::fmt GIF::GIF PNG::PNG ZLIB::ZLIB)
 cuscope_tests(cuscope_io_tests
     array_formats_test.cpp dicom_test.cpp files_test.cpp image_formats_test.cpp nifti_test.cpp nrrd_metaimage_test.cpp)
 

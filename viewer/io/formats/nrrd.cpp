@@ -154,12 +154,13 @@ Grid gridOf(const HeaderFields& fields) {
     const std::vector<std::int64_t> lengths = fields.lengths("sizes", "dimension");
     if (lengths.size() > mostAxes) fields.throwUnknownValue("sizes");
     const std::vector<double> spacings = parseNumbers(fields["spacings"]);
-    const std::vector<std::optional<Vector>> directions = vectorsOf(fields, "space directions");
+    std::vector<std::optional<Vector>> directions = vectorsOf(fields, "space directions");
+    directions.resize(lengths.size());
     const bool placed = std::any_of(directions.begin(), directions.end(), [](const auto& d) { return d.has_value(); });
 
     Grid grid;
     for (std::size_t i = 0; i < lengths.size(); ++i) {
-        const std::optional<Vector> direction = i < directions.size() ? directions[i] : std::nullopt;
+        const std::optional<Vector>& direction = directions[i];
         const bool spatial = placed ? direction.has_value() : i > 0 || !startsWithChannels(lengths, spacings);
         const Role unnamed = spatial ? Role::space : i >= 3 ? Role::time : Role::list;
         GridAxis axis{lengths[i], roleOfKind(wordAt(fields["kinds"], i)).value_or(unnamed)};
