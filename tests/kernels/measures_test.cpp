@@ -67,7 +67,8 @@ TEST_CASE("NaN and infinity are counted, and spoil nothing") {
 }
 
 TEST_CASE("a histogram's range follows the samples, within its rule") {
-    const Array source = rowOf(std::vector<float>{-4, 900, 0, 900, 124, 900, NAN, 900}, Type::f32, 2);
+    const std::vector<float> samples{-4, 900, 0, 900, 124, 900, NAN, 900};
+    const Array source = rowOf(samples, Type::f32, 2);
     const Measures measures = engine().measure(source.view, {.channels = 1}, nullptr);
     CHECK(measures.histogramRange == Range{-4, 124});
     CHECK(std::tuple(measures.histogram[0][0], measures.histogram[0][8], measures.histogram[0][255]) ==
