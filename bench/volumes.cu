@@ -58,8 +58,8 @@ void benchVolumes(Report& report) {
     launch(phantomKernel, {{side, side}, side}, nullptr, buffer.data<float>());
     const View voxels = View::packed(buffer.data(), Type::f32, {side, side, side}, 1);
     const Texture3D volume(voxels, {.edges = {Edge::clamp, Edge::clamp, Edge::clamp}});
-    // The viewer's first view: the whole box, from the front and a little above.
-    const RayCamera camera = RayCamera::lookAt({665, -1218, 587}, {}, {0, 0, 1});
+    // From the front and a little above, so near that the body fills the frame's height.
+    const RayCamera camera = RayCamera::lookAt({400, -730, 350}, {}, {0, 0, 1});
 
     const auto emission = [&](Range range, float extinction) -> Render {
         return [&, transfer = TransferFunction::ramp(range, extinction)](const Target& target, RayOptions options) {

@@ -14,8 +14,8 @@ struct PoseFrame {
     Vec3 hinges[3];  ///< What each angle turns the volume about.
 };
 
-/// Line integrals. Samples lie at fixed distances from the source, so that they do not slide when the pose changes,
-/// and the derivative is exactly that of the sum.
+/// Line integrals. Samples are counted from where a ray passes nearest the volume's centre, so moving the volume along
+/// the ray moves none of them within it. The sum then has no ripple, and the derivative is exactly the sum's.
 class Radiographer {
 public:
     Radiographer(const detail::Volume& volume, const Detector& detector);
@@ -27,9 +27,11 @@ public:
         const Vec3 unit = normalize(toPixel);
         const Vec3 direction = unit.x * pose.axes[0] + unit.y * pose.axes[1] + unit.z * pose.axes[2];
         const Span span = clip({0, length(toPixel)}, pose.source, direction, -1 * reach_, reach_);
-        const float first = std::ceil(span.enter / step_ - 0.5f) + 0.5f;
-        const int count = span.enter < span.leave ? static_cast<int>(std::ceil(span.leave / step_ - first)) : 0;
-        const Vec3 start = pose.source + first * step_ * direction;
+        const float nearest = -dot(pose.source, direction);
+        const float first = std::ceil((span.enter - nearest) / step_);
+        const int count =
+            span.enter < span.leave ? static_cast<int>(std::ceil((span.leave - nearest) / step_ - first)) : 0;
+        const Vec3 start = (pose.source + nearest * direction) + first * step_ * direction;
 
         float sum = 0;
         Vec3 force;
@@ -46,6 +48,13 @@ public:
         }
         // Moving the volume one way is moving the samples the other. A turn moves the point q by hinge x q.
         const Vec3 torque = cross(start, force) + step_ * cross(direction, lever);
+        // Along the ray the gradient integrates to the difference of the ends, which is zero unless the source or the
+        // detector is inside the volume.
+        const auto sampleAt = [&](float distance) {
+            return sampler_.sample(Vec3{0.5f, 0.5f, 0.5f} +
+                                   (pose.source + distance * direction) * sampler_.perMillimetre);
+        };
+        force = force + ((sampleAt(length(toPixel)) - sampleAt(0)) / step_ - dot(force, direction)) * direction;
         constexpr float perDegree = 0.017453292f;
         for (int axis = 0; axis < 3; ++axis) {
             derivatives[axis] = -step_ * dot(pose.axes[axis], force);

@@ -211,6 +211,9 @@ TEST_CASE("objects work on a mapped texture, and end with the mapping") {
 TEST_CASE("a Texture3D borrows a handle, with its size and edges") {
     const CudaArray array = counting(Extent{4, 2, 2});
     const TextureObject texture(array, {{Address::wrap, Address::border}, {}, Filter::linear, Filter::point, true});
+    CHECK(fetch(texture, Call::three, {0.5f, -2, 0.5f}) == 0);
+    CHECK(texture.textureDesc().borderColor[0] == 0);
+    CHECK(texture.textureDesc().addressMode[2] == cudaAddressModeClamp);
     {
         const Texture3D volume = Texture3D::borrow(texture.get(), {2, 1, 1});
         CHECK(volume.size() == Extent{4, 2, 2});

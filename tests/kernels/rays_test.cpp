@@ -62,7 +62,8 @@ TEST_CASE("a ball's radiograph is its chord lengths, wherever the pose puts it")
 }
 
 TEST_CASE("the pose derivative matches central differences on the CPU, and the back end's matches that") {
-    // The second phantom is dense at the box's faces, whose term an ungrown box would lose.
+    // The second phantom is dense at the box's faces, whose term an ungrown box would lose. It is not smooth there,
+    // so its differences are less exact.
     const float floor = GENERATE(0.f, 0.5f);
     const auto field = [&](Vec3 p) {
         const auto blob = [&](Vec3 centre, float width) {
@@ -78,7 +79,7 @@ TEST_CASE("the pose derivative matches central differences on the CPU, and the b
 
     std::vector<float> numeric(analytic.size());
     for (int k = 0; k < 6; ++k) {
-        const float h = k == 2 ? 0.01f : 0.004f;
+        const float h = (floor > 0 ? 0.01f : 0.05f) * (k == 2 ? 10.f : 1.f);
         const Vec3 change = Vec3{}.with(k % 3, h);
         const auto moved = [&](float sign) {
             return k < 3 ? Pose{pose.position + sign * change, pose.degrees}
@@ -91,7 +92,7 @@ TEST_CASE("the pose derivative matches central differences on the CPU, and the b
     const std::vector<float> here = derivativesOf(volumeOf({60, 48, 40}, options, field), detector, {pose});
     for (int k = 0; k < 6; ++k) {
         CAPTURE(floor, k);
-        CHECK(relativeL2(analytic, numeric, k, 6) < 0.01);
+        CHECK(relativeL2(analytic, numeric, k, 6) < (floor > 0 ? 0.05 : 0.01));
         CHECK(relativeL2(here, analytic, k, 6) < 0.01);
     }
 }

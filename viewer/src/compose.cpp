@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "viewer/src/scene.hpp"
 
@@ -19,6 +20,21 @@ Alpha alphaOf(const Content& content) {
     if (!content.alpha || (last.min == 0 && last.max == 0) || (content.view.type == Type::u8 && last.min == 255))
         return Alpha::opaque;
     return content.premultiplied ? Alpha::premultiplied : Alpha::keep;
+}
+
+/// From the mean to all but the brightest thousandth: air and the bulk fall away, and metal does not dim the rest.
+Range solidRangeOf(const Content& content, int channel) {
+    const auto& bins = content.histogram[channel];
+    std::int64_t above = std::accumulate(bins.begin(), bins.end(), std::int64_t{0}) / 1000;
+    int top = histogramBins - 1;
+    for (; top > 0 && (above -= bins[top]) >= 0; --top) {
+    }
+    const ChannelStatistics& statistics = content.statistics[channel];
+    const double bright = std::lerp(content.histogramRange.lo, content.histogramRange.hi, (top + 1.0) / histogramBins);
+    // In a volume that is nearly all background, the brightest thousandth is all there is to see.
+    const bool sparse = bins[top] == *std::max_element(bins.begin(), bins.end());
+    const Range range{statistics.mean, sparse ? statistics.max : std::min(bright, statistics.max)};
+    return range.lo < range.hi ? range : content.extremes(channel);
 }
 
 std::string sidesOf(const AxisOrder& order, const io::Orientation& orientation) {
@@ -128,7 +144,8 @@ void chooseDisplay(Scene& scene) {
     const bool signedError = scene.comparison && state.compareMode == CompareMode::signedError;
     const bool isAlpha = shown.alpha && scene.channel == shown.view.channels - 1;
 
-    scene.range = state.range.value_or(shown.defaultRange);
+    const bool solid = (scene.mode == Mode::volume || scene.mode == Mode::iso) && !signedError;
+    scene.range = state.range.value_or(solid ? solidRangeOf(shown, scene.channel.value_or(0)) : shown.defaultRange);
     Display& display = scene.display = shown.inverted ? Range{scene.range.hi, scene.range.lo} : scene.range;
     display.exposure = state.exposure;
     display.offset = state.offset;

@@ -29,7 +29,7 @@ std::optional<std::size_t> combo(const char* title, std::size_t current, std::sp
     std::optional<std::size_t> chosen;
     label(title);
     ImGui::PushID(title);
-    if (ImGui::BeginCombo("##combo", current < names.size() ? names[current].data() : "")) {
+    if (ImGui::BeginCombo("##combo", current < names.size() ? names[current].data() : "none")) {
         for (std::size_t i = 0; i < names.size(); ++i) {
             if (ImGui::Selectable(names[i].data(), i == current)) chosen = i;
         }
