@@ -11,6 +11,7 @@ struct detail::ObjectState {
     std::shared_ptr<const void> memory;
     CudaHandle<cudaTextureObject_t, cudaDestroyTextureObject> texture;
     CudaHandle<cudaSurfaceObject_t, cudaDestroySurfaceObject> surface;
+    std::array<float, 4> border{};
     bool hasView = false;
     bool unmapped = false;
 };

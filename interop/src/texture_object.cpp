@@ -41,6 +41,7 @@ cudaResourceViewFormat viewFormatOf(const FormatRow& format) {
 State create(const cudaResourceDesc& resource, const cudaTextureDesc& texture, const cudaResourceViewDesc* view) {
     State state = std::make_shared<detail::ObjectState>();
     check(cudaCreateTextureObject(state->texture.out(), &resource, &texture, view), "create a texture object");
+    std::copy_n(texture.borderColor, 4, state->border.begin());
     state->hasView = view != nullptr;
     return state;
 }
@@ -164,6 +165,8 @@ cudaResourceDesc TextureObject::resourceDesc() const {
 cudaTextureDesc TextureObject::textureDesc() const {
     cudaTextureDesc desc{};
     check(cudaGetTextureObjectTextureDesc(&desc, get()), "inspect a texture object");
+    // The driver can give stray bits for a border of zero.
+    std::copy_n(state_->border.begin(), 4, desc.borderColor);
     return desc;
 }
 

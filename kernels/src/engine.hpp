@@ -33,9 +33,9 @@ public:
 
     virtual Measures measure(const View& view, const HistogramRule& rule, cudaStream_t stream) const = 0;
 
-    /// The first texel at or after index `start` that has a NaN or an infinity, going round in storage order.
-    virtual std::optional<std::int64_t> findNonFinite(const View& view, std::int64_t start,
-                                                      cudaStream_t stream) const = 0;
+    /// The first texel at or after index `start` that has such a sample, going round in storage order.
+    virtual std::optional<std::int64_t> find(const View& view, Oddity oddity, std::int64_t start,
+                                             cudaStream_t stream) const = 0;
 
     /// These two need views of the same size and channel count. The error is packed f32.
     virtual Difference difference(const View& value, const View& reference, cudaStream_t stream) const = 0;

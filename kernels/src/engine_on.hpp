@@ -40,12 +40,12 @@ public:
         return measureScaled(flattened(view), rule, 0x1p-64, stream);
     }
 
-    std::optional<std::int64_t> findNonFinite(const View& view, std::int64_t start,
-                                              cudaStream_t stream) const override {
+    std::optional<std::int64_t> find(const View& view, Oddity oddity, std::int64_t start,
+                                     cudaStream_t stream) const override {
         const View flat = flattened(view);
         start %= flat.size.count();
-        const std::int64_t distance = Machine::reduce(flat.size, NonFiniteSearch{flat, start}, stream).distance;
-        if (distance == NonFiniteSearch::none) return std::nullopt;
+        const std::int64_t distance = Machine::reduce(flat.size, OdditySearch{flat, oddity, start}, stream).distance;
+        if (distance == OdditySearch::none) return std::nullopt;
         return (start + distance) % flat.size.count();
     }
 

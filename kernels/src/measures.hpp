@@ -71,6 +71,8 @@ struct Difference {
     }
 };
 
+enum class Oddity { notFinite, notWhole };
+
 enum class Metric {
     signedError,  ///< value - reference
     absolute,

@@ -154,8 +154,8 @@ struct DifferenceReduction {
     CUSCOPE_SHARED static void merge(Partial& partial, const Partial& other) { partial.merge(other); }
 };
 
-/// Finds how many texels past `start`, going round in storage order, the next non-finite one lies.
-struct NonFiniteSearch {
+/// Finds how many texels past `start`, going round in storage order, the next odd one lies.
+struct OdditySearch {
     static constexpr int inFlight = 1;
     static constexpr std::int64_t none = std::numeric_limits<std::int64_t>::max();
     struct Partial {
@@ -163,11 +163,14 @@ struct NonFiniteSearch {
     };
 
     View view;
+    Oddity oddity;
     std::int64_t start;
 
     CUSCOPE_SHARED Partial fetch(std::int64_t x, std::int64_t y, std::int64_t z) const {
         for (int c = 0; c < view.channels; ++c) {
-            if (isFinite(loadDouble(view.type, view.address(x, y, z, c)))) continue;
+            const double value = loadDouble(view.type, view.address(x, y, z, c));
+            if (oddity == Oddity::notFinite ? isFinite(value) : value == std::trunc(value) && std::abs(value) < 0x1p63)
+                continue;
             const std::int64_t distance = (z * view.size.y + y) * view.size.x + x - start;
             return {distance < 0 ? distance + view.size.count() : distance};
         }

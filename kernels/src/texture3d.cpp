@@ -66,9 +66,7 @@ Texture3D Texture3D::borrow(cudaTextureObject_t texture, Vec3 spacing, Vec3 cent
     VolumeOptions options{spacing, centre};
     for (int axis = 0; axis < 3; ++axis) {
         const cudaTextureAddressMode mode = sampling.addressMode[axis];
-        if (mode == cudaAddressModeMirror || (mode == cudaAddressModeBorder && sampling.borderColor[0] != 0)) {
-            throw InputError("a borrowed volume clamps, wraps or has a border of zero");
-        }
+        if (mode == cudaAddressModeMirror) throw InputError("a borrowed volume cannot mirror at its edges");
         options.edges[axis] = mode == cudaAddressModeBorder ? Edge::zero
                               : mode == cudaAddressModeWrap ? Edge::wrap
                                                             : Edge::clamp;

@@ -86,7 +86,7 @@ TEST_CASE("the mean of huge doubles does not overflow") {
 TEST_CASE("the search for non-finite texels goes in order, and round") {
     std::vector<float> samples(2 * 100'000);
     const auto find = [&](std::int64_t start) {
-        return engine().findNonFinite(rowOf(samples, Type::f32, 2).view, start, nullptr);
+        return engine().find(rowOf(samples, Type::f32, 2).view, Oddity::notFinite, start, nullptr);
     };
     CHECK(find(0) == std::nullopt);
     samples[2 * 7 + 1] = NAN;

@@ -46,6 +46,8 @@ TEST_CASE("statistics and differences cover a whole batch of volumes") {
     CHECK(result["size"] == json{5, 5, 5});
     CHECK(result["batch"] == 2);
     CHECK(result["mean"][0] == 3.5);
+    CHECK(info({folder / "a.npy", "--at", "249"})["probes"][0]["value"][0] == 254);
+    CHECK(info({folder / "a.npy", "--at", "4,4", "--slice", "4"})["probes"][0]["value"][0] == 1);
     CHECK(result["difference"]["max_abs"] == 250);
 }
 
@@ -64,6 +66,19 @@ TEST_CASE("a difference has its PSNR against the top of the reference's range") 
     const Outcome failed = runViewer({source, "--reference", reference, "--fail-above", "3.99"});
     CHECK(failed.status == 1);
     CHECK_THAT(failed.err, mentions("a.npy: the largest absolute error is 4"));
+}
+
+TEST_CASE("a dump or a CHW tensor is compared with an ordinary file") {
+    const ScratchFolder folder;
+    std::vector<std::uint8_t> interleaved(5 * 6 * 3);
+    std::vector<std::uint8_t> planes(interleaved.size());
+    for (std::size_t i = 0; i < planes.size(); ++i)
+        planes[i % 3 * 30 + i / 3] = interleaved[i] = static_cast<std::uint8_t>(i);
+    const std::string reference = saveNpy(folder, "hwc.npy", "|u1", "(5, 6, 3)", interleaved);
+    const std::string dump = folder.write("a.bin", std::string(interleaved.begin(), interleaved.end()));
+    CHECK(info({dump, "--raw", "6x5,3:u8", "--reference", reference})["difference"]["differing"] == 0);
+    CHECK(info({saveNpy(folder, "chw.npy", "|u1", "(3, 5, 6)", planes), "--layout", "chw", "--reference",
+                reference})["difference"]["differing"] == 0);
 }
 
 TEST_CASE("a comparison fails on a NaN, refuses another shape, and warns of another scale") {

@@ -137,6 +137,28 @@ TEST_CASE("a comparison is shown as its error, or side by side") {
     CHECK(errors == std::vector<float>{190, -90, 0, 0});
 }
 
+TEST_CASE("a difference in alpha alone is visible") {
+    const ScratchFolder folder;
+    const std::string reference = savePlainPng(folder / "reference.png", {2, 1}, red);
+    CHECK(render({savePlainPng(folder / "a.png", {2, 1}, red & 0x80ffffffU), "--reference", reference}).at(0, 0) ==
+          rgba8(255, 255, 255));
+}
+
+TEST_CASE("a slice's values are written as they are, across any axis and whatever the spacing") {
+    const ScratchFolder folder;
+    const std::string volume = folder.write("a.nrrd",
+                                            "NRRD0004\ntype: float\ndimension: 3\nsizes: 2 2 3\nspacings: 1 1.3 "
+                                            "5\nencoding: ascii\n\n0 1 2 3 4 5 6 7 8 9 10 11\n");
+    REQUIRE(runViewer({volume, "--keys", "x", "--slice", "0", "--output", folder / "a.npy"}).status == 0);
+    const std::string file = contentsOf(folder / "a.npy");
+    CHECK_THAT(file, mentions("(3, 2)"));
+    std::vector<float> values(6);
+    std::memcpy(values.data(), file.data() + file.size() - 24, 24);
+    CHECK(values == std::vector<float>{0, 2, 4, 6, 8, 10});
+    CHECK(runViewer({volume, "--slice", "3", "--output", folder / "a.npy"}).status == 2);
+    CHECK(runViewer({volume, "--labels", folder / "absent.npy", "--info"}).status == 2);
+}
+
 TEST_CASE("a raw NV12 frame is shown in colour") {
     const ScratchFolder folder;
     // Red in BT.601 is Y 81, Cb 90, Cr 240.

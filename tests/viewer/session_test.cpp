@@ -62,6 +62,34 @@ TEST_CASE("J visits each non-finite texel in turn") {
     CHECK(middleAfter("j") == std::tuple(3, 2, 1, "nan"));
 }
 
+TEST_CASE("J goes on through the volumes of a batch") {
+    const ScratchFolder folder;
+    std::vector<float> samples(3 * 125);
+    samples[125 + 7] = samples[250 + 3] = NAN;
+    Opened opened({{saveNpy(folder, "a.npy", "<f4", "(3, 5, 5, 5)", samples)}});
+    for (const int item : {1, 2, 1}) CHECK(opened.play("j").item == item);
+}
+
+TEST_CASE("playback leaves out the reference, and stops if there is nothing else") {
+    const ScratchFolder folder;
+    Opened opened({{saveLevel(folder, "a.npy", 1)}, saveLevel(folder, "b.npy", 2)});
+    opened.play("space");
+    advancePlayback(opened.session);
+    CHECK((opened.session.state.current == 0 && !opened.session.state.playing));
+}
+
+TEST_CASE("watching follows an empty folder, and a file that never stops changing") {
+    const ScratchFolder folder;
+    Opened opened({{folder.path()}});
+    for (int version = 1; version <= 4; ++version) {
+        saveNpy(folder, "a.npy", "<f4", "(" + std::to_string(version) + ",)", std::vector(version, 0.f));
+        opened.session.library.watch();
+        opened.idle();
+    }
+    CHECK(opened.session.library.size() == 1);
+    CHECK(opened.session.scene().source->view.size.x >= 3);
+}
+
 TEST_CASE("a reference of another size leaves the source on screen, with the reason") {
     const ScratchFolder folder;
     Opened opened({{saveLevel(folder, "a.npy", 5), savePlainPng(folder / "b.png", {3, 3}, 0)}});

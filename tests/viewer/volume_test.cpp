@@ -166,6 +166,9 @@ TEST_CASE("the radiograph flags give line integrals of attenuation") {
     CHECK(centreOf("0,0,500,0,0,0") == Approx(0.02 * 24).epsilon(0.002));
     CHECK(centreOf("0,0,500,0,90,0") == Approx(0.02 * 16).epsilon(0.002));
     CHECK(centreOf("20,0,500,0,0,0") == 0);
+
+    Opened same(parseOptions({water, "--reference", water, "--mode", "drr", "--hounsfield"}).value());
+    CHECK(same.session.picture(Pace::whole).shown->statistics[0].max == 0);
 }
 
 TEST_CASE("an interactive picture becomes the whole one, and is coarse at first only on the CPU") {

@@ -12,6 +12,11 @@ struct Texel {
     std::int64_t y = 0;
     std::int64_t z = 0;
 
+    /// From an index in storage order.
+    static Texel at(std::int64_t index, Extent size) {
+        return {index % size.x, index / size.x % size.y, index / size.x / size.y};
+    }
+
     std::int64_t& operator[](int axis) { return axis == 0 ? x : axis == 1 ? y : z; }
     friend bool operator==(const Texel&, const Texel&) = default;
 };

@@ -180,7 +180,7 @@ std::vector<std::string> parseKeys(std::string_view text) {
     for (std::string& chord : chords) {
         for (char& c : chord) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
         if (findChord(chord).first == nullptr) {
-            throw InputError(fmt::format("--keys: \"{}\" is not a key; --help lists them", chord));
+            throw InputError(fmt::format("\"{}\" is not a key; --help lists them", chord));
         }
     }
     return chords;

@@ -9,12 +9,12 @@
 namespace cuscope::viewer {
 namespace {
 
-/// Errors are small, so they are scaled to the largest.
+/// Errors are small, so they are scaled to the largest. A fourth channel is not shown with the others, and counts only
+/// if they have none.
 Range errorRange(const Statistics& statistics, Metric metric) {
-    double largest = 0;
-    for (const ChannelStatistics& channel : statistics)
-        largest = std::fmax(largest, std::fmax(-channel.min, channel.max));
-    if (largest == 0) largest = 1;
+    const auto reach = [&](int c) { return std::fmax(0, std::fmax(-statistics[c].min, statistics[c].max)); };
+    double largest = std::max({reach(0), reach(1), reach(2)});
+    if (largest == 0) largest = reach(3) > 0 ? reach(3) : 1;
     return {metric == Metric::signedError ? -largest : 0, largest};
 }
 
@@ -42,7 +42,8 @@ Comparison::Comparison(std::shared_ptr<const Content> value, std::shared_ptr<con
 double Comparison::psnr() const {
     const Range range = reference_->defaultRange;
     const double rmse = difference_.rmse();
-    return rmse == 0 ? HUGE_VAL : 20 * std::log10(std::abs(std::max(range.lo, range.hi)) / rmse);
+    const double top = std::max(range.lo, range.hi);
+    return rmse == 0 ? HUGE_VAL : 20 * std::log10((top > 0 ? top : std::abs(range.hi - range.lo)) / rmse);
 }
 
 std::string Comparison::caution() const {

@@ -24,7 +24,7 @@ public:
 
     const Difference& difference() const { return difference_; }
 
-    /// In dB. The peak is the top of the reference's default range.
+    /// In dB. The peak is the top of the reference's default range, or its width if that is not above zero.
     double psnr() const;
 
     /// A warning if the two may be in different orders or on different scales, or else empty.

@@ -37,6 +37,12 @@ Range solidRangeOf(const Content& content, int channel) {
     return range.lo < range.hi ? range : content.extremes(channel);
 }
 
+/// Such an error would be a black picture.
+bool differsOnlyInLast(const Content& error) {
+    const auto differs = [&](int c) { return error.statistics[c].min != 0 || error.statistics[c].max != 0; };
+    return error.view.channels == 4 && !differs(0) && !differs(1) && !differs(2) && differs(3);
+}
+
 std::string sidesOf(const AxisOrder& order, const io::Orientation& orientation) {
     std::string sides;
     for (const int axis : {0, 1}) {
@@ -64,7 +70,7 @@ ScenePane paneFor(const Scene& scene, const Array& stored, Rect region, const Ax
         pane.firstSlice = order.fromStored(scene.position, samples.size).z;
         pane.view = pane.view.slice(pane.firstSlice);
     }
-    if (source.kind == io::Kind::volume) {
+    if (source.kind == io::Kind::volume && !scene.state.squareTexels) {
         pane.viewport.aspect =
             std::clamp(source.spacing[order.axes[1]] / source.spacing[order.axes[0]], 1 / 64.0, 64.0);
     }
@@ -128,8 +134,9 @@ void resolve(Scene& scene) {
     scene.axis = volume ? state.axis : 2;
     for (int axis = 0; axis < 3; ++axis) {
         const std::int64_t length = source.view.size[axis];
-        scene.position[axis] =
-            std::clamp<std::int64_t>(state.position[axis].value_or(volume ? length / 2 : 0), 0, length - 1);
+        const std::int64_t usual = volume ? length / 2 : 0;
+        scene.position[axis] = std::clamp<std::int64_t>(
+            state.position[axis].value_or(axis == scene.axis ? state.slice.value_or(usual) : usual), 0, length - 1);
     }
     scene.item = std::clamp<std::int64_t>(state.item, 0, source.items - 1);
     scene.channel = state.channel < source.view.channels && source.view.channels > 1 ? state.channel : std::nullopt;
@@ -165,6 +172,7 @@ void compose(Scene& scene, const std::shared_ptr<Comparison>& comparison, cudaSt
     const bool error = comparison && scene.state.compareMode != CompareMode::sideBySide;
     scene.shown =
         error ? comparison->error(static_cast<Metric>(scene.state.compareMode), scene.item, stream) : scene.source;
+    if (error && !scene.channel && differsOnlyInLast(*scene.shown)) scene.channel = 3;
     chooseDisplay(scene);
 
     const auto add = [&](const Array& samples, Rect region) {

@@ -28,20 +28,21 @@ Json sizeOf(const Content& content) {
     return content.kind == io::Kind::image ? Json::array({x, y}) : Json::array({x, y, z});
 }
 
-/// One number is an index in storage order.
-Texel texelAt(const std::vector<std::int64_t>& at, const Content& content) {
+/// One number is an index in storage order, through all items. Two take their z from --slice.
+Probe probeAt(const std::vector<std::int64_t>& at, std::optional<std::int64_t> slice, const Content& content,
+              cudaStream_t stream) {
     const Extent size = content.view.size;
-    const Texel texel = at.size() == 1 ? Texel{at[0] % size.x, at[0] / size.x % size.y, at[0] / size.x / size.y}
-                                       : Texel{at[0], at[1], at.size() > 2 ? at[2] : 0};
-    if (content.kind == io::Kind::volume && at.size() == 2) throw InputError("--at needs X,Y,Z in a volume");
+    if (content.kind == io::Kind::volume && at.size() == 2 && !slice) throw InputError("--at needs X,Y,Z in a volume");
+    const bool indexed = at.size() == 1 && at[0] >= 0 && at[0] < content.items * size.count();
+    const Texel texel = indexed ? Texel::at(at[0] % size.count(), size)
+                                : Texel{at[0], at.size() > 1 ? at[1] : -1, at.size() > 2 ? at[2] : slice.value_or(0)};
     if (std::min({texel.x, texel.y, texel.z}) < 0 || texel.x >= size.x || texel.y >= size.y || texel.z >= size.z) {
         throw InputError(fmt::format("--at {} is outside {}", fmt::join(at, ","), describeShape(content)));
     }
-    return texel;
+    return {content.item(indexed ? at[0] / size.count() : 0), texel, stream};
 }
 
-Json probeOf(const std::vector<std::int64_t>& at, const Content& content, cudaStream_t stream) {
-    const Probe probe(content.view, texelAt(at, content), stream);
+Json jsonOf(const std::vector<std::int64_t>& at, const Probe& probe) {
     Json value = Json::array();
     for (int c = 0; c < probe.channels(); ++c) {
         value.push_back(std::visit([](auto number) { return jsonOf(number); }, probe.number(c)));
@@ -52,8 +53,8 @@ Json probeOf(const std::vector<std::int64_t>& at, const Content& content, cudaSt
 }  // namespace
 
 std::string infoOf(const std::string& name, const Content& content,
-                   const std::vector<std::vector<std::int64_t>>& probes, const Comparison* comparison,
-                   cudaStream_t stream) {
+                   const std::vector<std::vector<std::int64_t>>& probes, std::optional<std::int64_t> slice,
+                   const Comparison* comparison, cudaStream_t stream) {
     Json info{
         {"name", name}, {"kind", kindNames.at(static_cast<std::size_t>(content.kind))}, {"size", sizeOf(content)}};
     if (content.batchSize() > 1) info["batch"] = content.batchSize();
@@ -69,7 +70,7 @@ std::string infoOf(const std::string& name, const Content& content,
     info["spacing"] = content.spacing;
     if (content.kind == io::Kind::image) info["spacing"].erase(2);
     info["probes"] = Json::array();
-    for (const auto& at : probes) info["probes"].push_back(probeOf(at, content, stream));
+    for (const auto& at : probes) info["probes"].push_back(jsonOf(at, probeAt(at, slice, content, stream)));
 
     if (comparison != nullptr) {
         const Difference& difference = comparison->difference();

@@ -3,21 +3,18 @@
 #include <fmt/format.h>
 #include <cuscope/error.hpp>
 
-#include <cmath>
+#include "viewer/src/probe.hpp"
 
 namespace cuscope::viewer {
 
 Labels::Labels(std::shared_ptr<const Content> content, cudaStream_t stream) : content_(std::move(content)) {
     const View& view = content_->view;
     if (view.channels != 1) throw InputError(fmt::format("labels have one channel, and these have {}", view.channels));
-    for (std::int64_t slice = 0; isFloat(view.type) && slice < content_->items * view.size.z; ++slice) {
-        const Array host =
-            content_->engine().probe(content_->item(slice / view.size.z).slice(slice % view.size.z), stream);
-        for (std::int64_t i = 0; i < host.view.size.count(); ++i) {
-            const double value = loadDouble(view.type, host.view.address(i, 0));
-            if (!(value == std::trunc(value) && std::abs(value) < 0x1p63)) {
-                throw InputError(fmt::format("labels are whole numbers, and one of these is {}", value));
-            }
+    for (std::int64_t item = 0; isFloat(view.type) && item < content_->items; ++item) {
+        if (const std::optional<std::int64_t> odd =
+                content_->engine().find(content_->item(item), Oddity::notWhole, 0, stream)) {
+            const Probe probe(content_->item(item), Texel::at(*odd, view.size), stream);
+            throw InputError(fmt::format("labels are whole numbers, and one of these is {}", probe.text(0)));
         }
     }
 }

@@ -18,6 +18,27 @@ constexpr std::size_t mostEarlyLoads = 2;
 /// Holding a key down in a folder of slow files must not start a thread for each.
 constexpr std::size_t mostLoads = 4;
 
+io::Decoded read(const Source& source, io::ReadOptions options) {
+    if (source.series) return io::readSeries(*source.series, options);
+    if (std::error_code error; fs::is_directory(source.path, error)) {
+        const fs::directory_iterator listing(source.path, error);
+        throw InputError(error ? error.message() : "the folder has no file of a known format");
+    }
+    if (source.role == Role::picture) return io::readFile(source.path, options);
+
+    // A dump or a CHW tensor may be compared with an ordinary file, which the flags for reading it would misread.
+    if (io::hasKnownExtension(source.path) && source.path.extension() != ".bin") options.raw.reset();
+    if (options.kind || options.layout) {
+        try {
+            return io::readFile(source.path, options);
+        } catch (const InputError&) {
+            options.kind.reset();
+            options.layout.reset();
+        }
+    }
+    return io::readFile(source.path, options);
+}
+
 }  // namespace
 
 Stamp Stamp::of(const fs::path& path) {
@@ -28,18 +49,16 @@ Stamp Stamp::of(const fs::path& path) {
 Library::Library(io::ReadOptions options, std::int64_t budget, std::shared_future<Backend> backend)
     : options_(options), budget_(budget), backend_(std::move(backend)) {}
 
-void Library::add(const fs::path& path) {
-    Source source{textOf(path.has_filename() ? path.filename() : path), path};
+void Library::add(const fs::path& path, Role role) {
     if (path.empty()) throw InputError("a path is empty");
-    std::error_code error;
-    if (fs::is_directory(path, error)) {
-        const std::size_t before = size();
-        folders_.push_back(path);
+    const std::size_t before = size();
+    if (std::error_code error; fs::is_directory(path, error)) {
+        if (role == Role::picture) folders_.push_back(path);
         for (io::Series& series : io::findSeries(path)) sources_.push_back({series.name, path, {}, std::move(series)});
         addNewFiles(path);
-        if (size() > before) return;
     }
-    sources_.push_back(std::move(source));
+    if (size() == before) sources_.push_back({textOf(path.has_filename() ? path.filename() : path), path});
+    for (std::size_t i = before; i < size(); ++i) sources_[i].role = role;
 }
 
 void Library::addNewFiles(const fs::path& folder) {
@@ -84,12 +103,9 @@ void Library::load(std::size_t index) {
     source.stale = false;
     source.loading = true;
     source.loaded = source.lastSeen = Stamp::of(source.path);
-    const auto job = [path = source.path, series = source.series, options = options_, backend = backend_] {
-        if (std::error_code error; !series && fs::is_directory(path, error)) {
-            const fs::directory_iterator listing(path, error);
-            throw InputError(error ? error.message() : "the folder has no file of a known format");
-        }
-        io::Decoded decoded = series ? io::readSeries(*series, options) : io::readFile(path, options);
+    const Source unloaded{source.name, source.path, source.folder, source.series, source.role};
+    const auto job = [unloaded, options = options_, backend = backend_] {
+        io::Decoded decoded = read(unloaded, options);
         return prepare(std::move(decoded), backend.get());
     };
     loader_.start(index, textOf(source.path), job);
@@ -158,10 +174,21 @@ void Library::watch() {
         std::error_code missing;
         if (fs::is_directory(source.path, missing)) continue;
         const Stamp now = Stamp::of(source.path);
-        if (now != source.loaded && now == source.lastSeen) source.stale = true;
+        // One period's wait lets most writers finish, and does not starve behind one that never stops.
+        if (source.lastSeen != source.loaded) source.stale = true;
         source.lastSeen = now;
     }
-    for (const fs::path& folder : folders_) addNewFiles(folder);
+    for (const fs::path& folder : folders_) {
+        const auto first = static_cast<std::ptrdiff_t>(size());
+        addNewFiles(folder);
+        // The first file of an empty folder takes the place of its error.
+        const auto empty = std::find_if(sources_.begin(), sources_.end(), [&](const Source& s) {
+            return s.path == folder && !s.series && s.isSettled();
+        });
+        if (empty == sources_.end() || std::ssize(sources_) == first) continue;
+        *empty = std::move(sources_[first]);
+        sources_.erase(sources_.begin() + first);
+    }
 }
 
 std::int64_t Library::residentBytes() const {

@@ -23,12 +23,16 @@ struct Stamp {
     friend bool operator==(const Stamp&, const Stamp&) = default;
 };
 
+/// What a source was opened as. Only pictures are played, and only they must fit the flags for reading.
+enum class Role { picture, reference, labels, colours };
+
 /// One entry in the list of sources. It keeps its index for good.
 struct Source {
     std::string name;
     std::filesystem::path path;        ///< Empty for the demo.
     std::filesystem::path folder;      ///< Set if the file was found by opening its folder.
     std::optional<io::Series> series;  ///< Set if `path` is a folder of DICOM slices.
+    Role role = Role::picture;
 
     std::shared_ptr<const Content> content;  ///< The last good one. Null until it is loaded, and once it is evicted.
     std::string shape;                       ///< Outlasts eviction, as does `bytes`.
@@ -55,7 +59,7 @@ public:
 
     /// Adds a file, or a folder's DICOM series and then its files in natural order.
     /// A folder with none becomes a source that fails to load.
-    void add(const std::filesystem::path& path);
+    void add(const std::filesystem::path& path, Role role = Role::picture);
     void addDemo();
 
     std::size_t size() const { return sources_.size(); }
@@ -72,8 +76,7 @@ public:
 
     void reload(std::size_t index) { sources_[index].stale = true; }
 
-    /// Marks for reloading the files that have changed and then stayed the same since the last call, and adds the
-    /// files that are new in open folders.
+    /// Marks for reloading the files that had changed by the last call, and adds those that are new in open folders.
     void watch();
 
     std::int64_t residentBytes() const;

@@ -66,7 +66,7 @@ void moveTo(Session& session, Texel stored) { session.state.position = {stored.x
 }  // namespace
 
 void drag(Session& session, glm::dvec2 distance, Grip grip) {
-    const Scene scene = grip.button == Button::right ? session.rangedScene() : session.scene();
+    const Scene scene = grip.button == Button::right ? session.rangedScene(Pace::interactive) : session.scene();
     if (scene.demo) return turn(session, scene, distance);
     if (scene.panes.empty()) return;
     if (grip.button == Button::right && scene.source->kind == io::Kind::volume)
@@ -120,13 +120,23 @@ void stepSlice(Session& session, int step, bool wrap) {
 void jumpToNonFinite(Session& session) {
     const Scene before = session.scene();
     if (before.panes.empty()) return;
-    const View view = before.shown->item(before.shown == before.source ? before.item : 0);
-    const std::int64_t start = session.lastNonFinite ? *session.lastNonFinite + 1 : 0;
-    const std::optional<std::int64_t> found = engineFor(view.memory).findNonFinite(view, start, session.stream);
+    const Content& shown = *before.shown;
+    const View& view = shown.view;
+    const auto find = [&](std::int64_t item, std::int64_t start) {
+        return shown.engine().find(shown.item(item), Oddity::notFinite, start, session.stream);
+    };
+    std::int64_t item = before.shown == before.source ? before.item : 0;
+    std::optional<std::int64_t> found = find(item, session.lastNonFinite.value_or(-1) + 1);
+    // Where the search has gone round, the other items come first.
+    for (std::int64_t step = 1; step <= shown.items && (step == 1 ? found <= session.lastNonFinite : !found); ++step) {
+        item = (item + 1) % shown.items;
+        found = find(item, 0);
+    }
     session.lastNonFinite = found;
     if (!found) return session.notify("There is no NaN or infinity");
+    if (shown.items > 1) session.state.item = item;
 
-    const Texel texel{*found % view.size.x, *found / view.size.x % view.size.y, *found / view.size.x / view.size.y};
+    const Texel texel = Texel::at(*found, view.size);
     session.notify(view.size.z == 1 ? fmt::format("Not finite at {}, {}", texel.x, texel.y)
                                     : fmt::format("Not finite at {}, {}, {}", texel.x, texel.y, texel.z));
     moveTo(session, texel);
@@ -141,7 +151,7 @@ void advancePlayback(Session& session) {
     const Library& library = session.library;
     if (library.size() == 0) return;
     const Source& current = library[session.state.current];
-    if (current.isDemo() || !current.isSettled()) return;
+    if (current.isDemo() || !session.isSettled()) return;
     if (current.folder.empty() && current.content) {
         if (current.content->items > 1) {
             session.state.item = (session.scene().item + 1) % current.content->items;
@@ -150,11 +160,12 @@ void advancePlayback(Session& session) {
         if (castsRays(session.scene().mode)) return turn(session, session.scene(), {session.canvas.y / 150, 0});
         if (current.content->view.size.z > 1) return stepSlice(session, 1, true);
     }
-    std::size_t next = session.state.current;
-    do {
-        next = (next + 1) % library.size();
-    } while (library[next].folder != current.folder || library[next].isDemo());
-    session.select(next);
+    for (std::size_t step = 1; step < library.size(); ++step) {
+        const std::size_t next = (session.state.current + step) % library.size();
+        if (library[next].folder == current.folder && library[next].role == Role::picture && !library[next].isDemo())
+            return session.select(next);
+    }
+    session.state.playing = false;
 }
 
 }  // namespace cuscope::viewer

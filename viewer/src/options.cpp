@@ -135,7 +135,7 @@ void addDisplay(Parser& parser, Options& o) {
     parser.choice("--mode", inOrder<Mode>(modeNames), "How to show a batch or a volume",
                   [&](Mode mode) { o.state.mode = mode; });
     parser.value("--slice", "N", "The slice, or the image of a batch, from 0",
-                 [&](auto& text) { o.state.position[2] = numberIn<std::int64_t>(text, 0, std::int64_t{1} << 36); });
+                 [&](auto& text) { o.state.slice = numberIn<std::int64_t>(text, 0, std::int64_t{1} << 36); });
     parser.value("--size", "WxH", "Of the window or the output; without it an image is written 1:1", [&](auto& text) {
         const auto sides = numbersIn<std::int64_t>(text, 'x', 2, 2, "WxH");
         if (std::min(sides[0], sides[1]) < 1 || std::max(sides[0], sides[1]) > 1'000'000) {
@@ -234,6 +234,7 @@ std::optional<Options> parseOptions(std::vector<std::string> arguments) {
         return std::nullopt;
     }
     if (app.count("--mode") == 0 && app.count("--drr") + app.count("--pose") > 0) options.state.mode = Mode::drr;
+    options.state.squareTexels = options.outputValues && !options.size;
     return options;
 }
 

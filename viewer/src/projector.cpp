@@ -44,7 +44,7 @@ RayShader shaderFor(const Scene& scene, const Texture3D& volume, Extent size, st
     if (scene.mode == Mode::drr) return radiographOf(volume, scene.state.radiography, size);
     const float diagonal = diagonalOf(volume);
     const Marcher marcher(volume.volume(), cameraFor(scene.state.orbit, *scene.source, diagonal, size, sides), size,
-                          {});
+                          {.step = 0.5f});
     if (scene.mode == Mode::mip)
         return MaximumShader{marcher, static_cast<float>(scene.shown->extremes(scene.channel.value_or(0)).lo)};
     const Range visible = visibleRange(scene.display);
@@ -103,7 +103,9 @@ void Projector::project(Scene& scene, ScenePane& pane, Pace pace, cudaStream_t s
 
 void Projector::prepareTexture(const Scene& scene, const ScenePane& pane, cudaStream_t stream) {
     const bool drr = scene.mode == Mode::drr;
-    const Voxels voxels{pane.samples.storage, pane.view.data, drr, drr && scene.state.radiography.hounsfield};
+    const bool isError = scene.comparison && !scene.sideBySide();
+    const Voxels voxels{pane.samples.storage, pane.view.data, drr,
+                        drr && scene.state.radiography.hounsfield && !isError};
     if (texture_ && voxels == voxels_) return;
     texture_.reset();
     shot_.reset();

@@ -51,7 +51,8 @@ ExitStatus examine(std::size_t index, Session& session, const Options& options) 
             first.items = 1;
             const Content& described = source.content->sequence ? measure(first, session.stream) : *source.content;
             const Comparison* compared = comparison ? &*comparison : nullptr;
-            fmt::print("{}\n", infoOf(source.name, described, options.probes, compared, session.stream));
+            fmt::print("{}\n",
+                       infoOf(source.name, described, options.probes, options.state.slice, compared, session.stream));
         }
         const bool failed = comparison && options.failAbove && !passes(*comparison, *options.failAbove, subject);
         return failed ? comparisonFailed : success;
@@ -82,6 +83,11 @@ Scene playKeys(Session& session, const Options& options) {
         throw InputError(fmt::format("{}: the {} mode needs a volume", session.library[session.state.current].name,
                                      modeNames.at(static_cast<std::size_t>(options.state.mode))));
     }
+    if (const std::int64_t slices = scene.source ? scene.source->view.size[scene.axis] : 1;
+        options.state.slice >= slices) {
+        throw InputError(
+            fmt::format("--slice: {} has slices 0 to {}", session.library[session.state.current].name, slices - 1));
+    }
     return scene;
 }
 
@@ -89,8 +95,12 @@ Array valuesOf(const Scene& scene, cudaStream_t stream) {
     if (scene.panes.size() != 1 || scene.mode == Mode::volume || scene.mode == Mode::iso) {
         throw InputError("a .npy output takes one picture of values: not mpr, volume, iso, side by side or the demo");
     }
-    const Engine& engine = engineFor(scene.panes.front().view.memory);
-    const Array values = engine.values(scene.panes.front(), stream);
+    ScenePane pane = scene.panes.front();
+    if (!scene.state.channel && !castsRays(scene.mode)) {
+        pane.view = scene.mode == Mode::grid ? pane.samples.view : pane.samples.view.slice(pane.firstSlice);
+    }
+    const Engine& engine = engineFor(pane.view.memory);
+    const Array values = engine.values(pane, stream);
     return engine.probe(values.view, stream);
 }
 
@@ -114,9 +124,10 @@ ExitStatus runBatch(const Options& options) {
     Session session =
         startup.begin(draws ? findBackend(options.backend, glProblem) : findBackendWithoutGl(options.backend));
 
-    if (const std::optional<std::size_t> reference = session.state.reference) {
-        session.library.settle({*reference});
-        if (const std::optional<Failure>& failure = session.library[*reference].failure) failure->raise();
+    for (const std::optional<std::size_t> other : {session.state.reference, session.state.labels}) {
+        if (!other) continue;
+        session.library.settle({*other});
+        if (const std::optional<Failure>& failure = session.library[*other].failure) failure->raise();
     }
     ExitStatus status = success;
     for (std::size_t i = 0; i < startup.named(); ++i) {

@@ -56,7 +56,13 @@ std::shared_ptr<const Labels> Session::labelsFor(Scene& scene) {
         if (labels.failure) scene.problem = labels.failure;
         return nullptr;
     }
-    if (!labels_ || labels_->content() != labels.content) labels_ = std::make_shared<Labels>(labels.content, stream);
+    try {
+        if (!labels_ || labels_->content() != labels.content)
+            labels_ = std::make_shared<Labels>(labels.content, stream);
+    } catch (const InputError& error) {
+        scene.problem = Failure::of(error, textOf(labels.path));
+        return nullptr;
+    }
     return labels_;
 }
 

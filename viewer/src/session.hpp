@@ -24,7 +24,7 @@ public:
     Scene picture(Pace pace);
 
     /// The scene with the range that is on screen, which for a radiograph takes casting it.
-    Scene rangedScene() { return state.mode == Mode::drr ? picture(Pace::interactive) : scene(); }
+    Scene rangedScene(Pace pace = Pace::whole) { return state.mode == Mode::drr ? picture(pace) : scene(); }
 
     /// The current source, then the reference and the labels.
     std::vector<std::size_t> neededSources() const;

@@ -13,16 +13,17 @@ Startup::Startup(const Options& options)
     for (const std::filesystem::path& path : options.paths) library_.add(path);
     named_ = library_.size();
 
-    const auto addOne = [this](const std::optional<std::filesystem::path>& path) -> std::optional<std::size_t> {
+    const auto addOne = [this](const std::optional<std::filesystem::path>& path,
+                               Role role) -> std::optional<std::size_t> {
         if (!path) return std::nullopt;
         const std::size_t index = library_.size();
-        library_.add(*path);
+        library_.add(*path, role);
         if (library_.size() == index + 1) return index;
         throw InputError(
             fmt::format("{}: one source is needed, and this has {}", textOf(*path), library_.size() - index));
     };
-    state_.reference = addOne(options.reference);
-    state_.labels = addOne(options.labels);
+    state_.reference = addOne(options.reference, Role::reference);
+    state_.labels = addOne(options.labels, Role::labels);
     if (library_.size() > 0) library_.prefetch({0, state_.reference.value_or(0), state_.labels.value_or(0)});
 }
 

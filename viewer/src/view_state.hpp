@@ -68,9 +68,11 @@ struct ViewState {
     Mode mode = Mode::slice;
     std::array<std::optional<std::int64_t>, 3> position;  ///< Unset: a volume's middle, or a batch's first image.
     int axis = 2;                                         ///< The stored axis that a volume is sliced across.
-    std::int64_t item = 0;                                ///< Of a batch of volumes.
-    std::optional<int> channel;                           ///< Unset: all.
-    std::optional<Camera> camera;                         ///< Unset: fit.
+    std::optional<std::int64_t> slice;                    ///< Stands in for the position along that axis.
+    bool squareTexels = false;     ///< Ignore the spacing, for values that are written as they are.
+    std::int64_t item = 0;         ///< Of a batch of volumes.
+    std::optional<int> channel;    ///< Unset: all.
+    std::optional<Camera> camera;  ///< Unset: fit.
     Focus focus;
     Orbit orbit;
     Radiography radiography;

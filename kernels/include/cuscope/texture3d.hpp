@@ -30,7 +30,7 @@ public:
     explicit Texture3D(const View& voxels, const VolumeOptions& options = {}, cudaStream_t stream = nullptr);
 
     /// Uses the caller's `cudaTextureObject_t`, which gives the size and the edges. It must read a 3D array as floats,
-    /// with linear filtering and normalized coordinates. Borrow it again after its voxels change.
+    /// with linear filtering, normalized coordinates and no border but zero. Borrow it again after its voxels change.
     static Texture3D borrow(unsigned long long texture, Vec3 spacing = {1, 1, 1}, Vec3 centre = {},
                             cudaStream_t stream = nullptr);
 
