@@ -7,19 +7,22 @@ find_library(CUSCOPE_NIFTI_LIBRARY nifti2 REQUIRED)
 find_path(CUSCOPE_STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Exif REQUIRED IMPORTED_TARGET libexif)
+pkg_check_modules(Lzf REQUIRED IMPORTED_TARGET liblzf)
 
 cuscope_library(io
     array_reading.cpp atomic_write.cpp grid.cpp header_fields.cpp header_text.cpp input.cpp orientation.cpp
     payload.cpp raster.cpp read_file.cpp read_options.cpp rescale.cpp stb_decoder.cpp unpacker.cpp
-    write_npy.cpp write_png.cpp
+    cloud.cpp records.cpp text_lines.cpp write_npy.cpp write_png.cpp
     formats/bmp.cpp formats/gif.cpp formats/hdr.cpp formats/jpeg.cpp formats/npy.cpp formats/pfm.cpp formats/png.cpp
-    formats/pnm.cpp formats/raw.cpp formats/tga.cpp
+    formats/png_indices.cpp formats/pnm.cpp formats/raw.cpp formats/tga.cpp
+    formats/kitti.cpp formats/pcd.cpp formats/ply.cpp formats/xyz.cpp formats/xyz_row.cpp
     formats/metaimage.cpp formats/nifti.cpp formats/nrrd.cpp
     formats/dicom.cpp formats/dicom_attributes.cpp formats/dicom_header.cpp formats/dicom_pixels.cpp
     formats/dicom_series.cpp formats/dicom_stack.cpp)
 target_include_directories(cuscope_io SYSTEM PRIVATE ${CUSCOPE_NIFTI_INCLUDE_DIR} ${CUSCOPE_STB_INCLUDE_DIR})
 target_link_libraries(cuscope_io PUBLIC cuscope::core
-    PRIVATE BZip2::BZip2 fmt::fmt GIF::GIF PkgConfig::Exif PNG::PNG ZLIB::ZLIB ${CUSCOPE_NIFTI_LIBRARY})
+    PRIVATE BZip2::BZip2 fmt::fmt GIF::GIF PkgConfig::Exif PkgConfig::Lzf PNG::PNG ZLIB::ZLIB
+        ${CUSCOPE_NIFTI_LIBRARY})
 
 find_package(OpenEXR 3 CONFIG QUIET)
 if(OpenEXR_FOUND)

@@ -107,14 +107,19 @@ const Reading& choose(const Array& array, const Request& request) {
     return *reading;
 }
 
+bool isEmptyCloud(const Array& array) {
+    return array.shape.size() == 2 && array.shape[0] == 0 && (array.shape[1] == 3 || array.shape[1] == 4);
+}
+
 }  // namespace
 
 Decoded readArray(const Array& array, const ReadOptions& options) {
     if (array.strides.size() != array.shape.size()) throw InputError("an array needs one stride for each axis");
-    if (std::ranges::any_of(array.shape, [](std::int64_t length) { return length < 1; })) {
-        throw InputError(fmt::format("an array of shape {} holds no samples", shapeText(array)));
+    const bool emptyCloud = isEmptyCloud(array) && options.kind.value_or(Kind::points) == Kind::points;
+    if (!emptyCloud && std::ranges::any_of(array.shape, [](std::int64_t length) { return length < 1; })) {
+        throw InputError(fmt::format("an array of shape {} is empty: it holds no samples", shapeText(array)));
     }
-    const Reading& reading = choose(array, {options.kind, options.layout});
+    const Reading& reading = choose(array, emptyCloud ? Request{Kind::points} : Request{options.kind, options.layout});
     const bool points = reading.kind == Kind::points;
     const Axis x = axisOf(array, reading, points ? 'P' : 'W');
     const Axis y = axisOf(array, reading, 'H');

@@ -20,11 +20,17 @@ struct Orientation {
     std::array<double, 3> origin;               ///< The centre of voxel (0, 0, 0), in millimetres.
 };
 
+/// The colour of each point of a cloud: packed u8 RGB, N x 1, in its own storage.
+struct Colours {
+    View view;
+    std::shared_ptr<const void> storage;
+};
+
 /// What a file holds, in its own type, and what the file says about showing it.
 struct Decoded {
     Kind kind = Kind::image;
 
-    /// The first item. An image has one slice; points are one row, with a channel for each coordinate.
+    /// The first item. An image has one slice; points are one row, perhaps empty, of x, y, z and any intensity.
     View view;
 
     /// A batch is several items like `view`, `itemStride` bytes apart.
@@ -36,6 +42,9 @@ struct Decoded {
 
     /// Keeps the samples alive.
     std::shared_ptr<const void> storage;
+
+    /// Only for points, where the file has them.
+    std::optional<Colours> colours;
 
     /// Set in place of `view` by a file that holds YCbCr, which takes a kernel to turn into colours.
     std::optional<VideoFrame> video;

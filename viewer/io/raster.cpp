@@ -58,7 +58,9 @@ void checkClaim(const Shape& shape, std::int64_t leastStored, const Input& input
 }
 
 std::shared_ptr<std::byte> allocate(std::int64_t bytes) {
-    void* memory = std::in_range<std::size_t>(bytes) ? std::calloc(static_cast<std::size_t>(bytes), 1) : nullptr;
+    // Asked for nothing, calloc may return null.
+    const std::int64_t asked = bytes == 0 ? 1 : bytes;
+    void* memory = std::in_range<std::size_t>(asked) ? std::calloc(static_cast<std::size_t>(asked), 1) : nullptr;
     if (memory == nullptr) throw MachineError(fmt::format("there is no memory for its {}", describeBytes(bytes)));
     return {static_cast<std::byte*>(memory), [](std::byte* block) { std::free(block); }};
 }

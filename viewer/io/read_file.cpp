@@ -52,6 +52,10 @@ const std::vector<FileFormat>& fileFormats() {
          {"\x5c\x01\0\0"sv, "\0\0\x01\x5c"sv, "\x1c\x02\0\0"sv, "\0\0\x02\x1c"sv, "\x1f\x8b"},
          readNifti},
         {"MetaImage", {".mha", ".mhd"}, {}, readMetaImage, startsAsMetaImage},
+        {"PLY", {".ply"}, {"ply\n", "ply\r", "ply ", "PLY\n", "PLY\r", "\xef\xbb\xbfply"}, readPly},
+        {"PCD", {".pcd"}, {}, readPcd, startsAsPcd},
+        {"XYZ text", {".xyz", ".xyzn", ".xyzrgb", ".pts", ".csv", ".tsv", ".txt"}, {}, readXyz},
+        {"KITTI", {".bin"}, {}, readKitti},
     };
     return table;
 }
@@ -72,10 +76,20 @@ const FileFormat* formatByName(const std::filesystem::path& path) {
     });
 }
 
+/// Points with no header may start with any bytes, or have none.
+bool isNamedAsBarePoints(const std::filesystem::path& name) {
+    const FileFormat* format = formatByName(name);
+    return format != nullptr && (format->read == readXyz || format->read == readKitti);
+}
+
 const FileFormat& recognise(std::string_view head, const std::filesystem::path& name) {
+    // One lidar scan in a few thousand starts with some format's two-byte signature.
+    const std::size_t shortestSignature = isNamedAsBarePoints(name) ? 3 : 0;
     const FileFormat* signedAs = findFormat([&](const FileFormat& format) {
         if (format.startsAs != nullptr) return format.startsAs(head);
-        return std::ranges::any_of(format.signatures, [&](std::string_view start) { return head.starts_with(start); });
+        return std::ranges::any_of(format.signatures, [&](std::string_view start) {
+            return start.size() >= shortestSignature && head.starts_with(start);
+        });
     });
     if (signedAs != nullptr) return *signedAs;
 
@@ -105,7 +119,7 @@ Decoded guarded(Work work) {
 Decoded decode(std::streambuf& bytes, const std::filesystem::path& name, const ReadOptions& options) {
     return guarded([&] {
         Input input(bytes, name);
-        if (input.size() == 0) throw InputError("the file is empty");
+        if (input.size() == 0 && !isNamedAsBarePoints(name)) throw InputError("the file is empty");
         if (options.raw) return readRaw(input, options);
 
         const std::string head = input.text(std::min(input.size(), headBytes));
@@ -129,7 +143,9 @@ Decoded readBytes(std::string_view bytes, const std::filesystem::path& name, con
 
 bool hasKnownExtension(const std::filesystem::path& path) {
     const FileFormat* format = formatByName(path);
-    return format != nullptr && format->read != readDicom;
+    const std::string extension = lowerCase(fileName(path.extension()));
+    const bool likelyNotes = extension == ".txt" || extension == ".csv" || extension == ".tsv";
+    return format != nullptr && format->read != readDicom && !likelyNotes;
 }
 
 Decoded readSeries(const Series& series, const ReadOptions& options) {

@@ -18,7 +18,8 @@ Decoded readFile(const std::filesystem::path& path, const ReadOptions& options =
 Decoded readBytes(std::string_view bytes, const std::filesystem::path& name = {}, const ReadOptions& options = {});
 
 /// True if the name ends as that of a format that `readFile` knows. It picks the files of a folder, so it
-/// leaves out DICOM, which `findSeries` picks, and the data files that a header names.
+/// leaves out DICOM, which `findSeries` picks, the data files that a header names, and .txt, .csv and .tsv,
+/// which in a folder are more often notes or labels than points.
 bool hasKnownExtension(const std::filesystem::path& path);
 
 /// DICOM files that make one image, volume or sequence.

@@ -83,7 +83,6 @@ std::vector<std::int64_t> parseShape(std::string_view list) {
         if (item.ends_with('L')) item.remove_suffix(1);  // Python 2's long integers.
         const std::int64_t length = parseNumber<std::int64_t>(item).value_or(-1);
         if (length < 0) throwDamaged("NumPy", fmt::format("an axis has length {}", quote(item)));
-        if (length == 0) throw InputError("the array is empty");
         if (shape.size() == mostAxes) throwDamaged("NumPy", "it has too many axes");
         shape.push_back(length);
     }
@@ -112,7 +111,7 @@ Decoded readNpy(Input& input, const ReadOptions& options) {
         array.strides[axis] = bytes;
         bytes = product({bytes, array.shape[axis]});
     }
-    checkClaim({Type::u8, {bytes}}, bytes, input, options);
+    if (bytes > 0) checkClaim({Type::u8, {bytes}}, bytes, input, options);
 
     const std::shared_ptr<std::byte> samples = allocate(bytes);
     array.data = samples.get();

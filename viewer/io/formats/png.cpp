@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "viewer/io/formats/png_indices.hpp"
 #include "viewer/io/formats/readers.hpp"
 #include "viewer/io/orientation.hpp"
 #include "viewer/io/raster.hpp"
@@ -61,10 +62,13 @@ Decoded readPng(Input& input, const ReadOptions& options) {
     const int stored = storedChannels(png.colourType);
     Shape shape{png.depth == 16 ? Type::u16 : Type::u8, png.size, png.colourType == paletteColourType ? 3 : stored};
     if (png.transparency && shape.channels % 2 == 1) ++shape.channels;
+    const bool indices = options.paletteIndices && png.colourType == paletteColourType;
+    if (indices) shape = {Type::u8, png.size};
 
     input.seek(0);
     checkClaim(shape, product({png.size.x, png.size.y, stored, png.depth}) / 8 / bestDeflateRatio, input, options);
-    return upright(decodeWithStb("PNG", shape, input), exifCorner(png.exif)).toImage("PNG");
+    const Raster samples = indices ? decodePngIndices(shape, input) : decodeWithStb("PNG", shape, input);
+    return upright(samples, exifCorner(png.exif)).toImage(indices ? "PNG palette indices" : "PNG");
 }
 
 }  // namespace cuscope::io

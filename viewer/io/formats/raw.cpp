@@ -3,12 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <string>
+#include <utility>
 
 #include "interop/src/text.hpp"
 #include "viewer/io/array_reading.hpp"
 #include "viewer/io/formats/readers.hpp"
 #include "viewer/io/raster.hpp"
+#include "viewer/io/records.hpp"
 
 namespace cuscope::io {
 namespace {
@@ -74,6 +77,12 @@ Decoded readVideoFrame(Input& input, const RawShape& raw, const ReadOptions& opt
                               options.fullRange ? ", full range" : ", limited range", note)};
 }
 
+/// Each row is a point, and may have more values than a view has channels.
+bool holdsPointRecords(const RawShape& raw, const ReadOptions& options) {
+    return options.kind == Kind::points && options.layout != Layout::chw && raw.channels == 1 && raw.size.x >= 3 &&
+           raw.size.z == 1;
+}
+
 /// The array rules then serve `--as`. They are told all that the dump's shape has already settled.
 Decoded interpret(const View& view, const ReadOptions& options) {
     Array array{view.data,
@@ -101,14 +110,20 @@ Decoded readRaw(Input& input, const ReadOptions& options) {
     const std::int64_t rows = raw.size.y * raw.size.z * (planar ? raw.channels : 1);
     const Plane plane(rows, shape.bytes() / rows, options);
     const std::string note = seekDump(input, plane.bytes(), plane.padding(), options);
+    std::string reading =
+        concat("raw ", raw.size, ',', raw.channels, ':', nameOf(raw.type), planar ? ", planar" : "", note);
+    if (holdsPointRecords(raw, options)) {
+        Cloud cloud(leadingCoordinates(raw.type, raw.size.x), raw.size.y, options);
+        readBinaryRecords(input, cloud, std::endian::native, plane.padding());
+        return cloud.finish(std::move(reading));
+    }
 
     const std::shared_ptr<std::byte> samples = allocate(shape.bytes());
     const auto viewOf = planar ? View::planar : View::packed;
     Decoded decoded = interpret(viewOf(samples.get(), raw.type, raw.size, raw.channels, Memory::host), options);
     plane.read(input, samples.get(), plane.rowBytes);
     decoded.storage = samples;
-    decoded.reading =
-        concat("raw ", raw.size, ',', raw.channels, ':', nameOf(raw.type), planar ? ", planar" : "", note);
+    decoded.reading = std::move(reading);
     return decoded;
 }
 

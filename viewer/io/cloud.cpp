@@ -1,0 +1,132 @@
+#include "viewer/io/cloud.hpp"
+
+#include <cuscope/error.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "interop/src/element.hpp"
+#include "viewer/io/header_text.hpp"
+#include "viewer/io/raster.hpp"
+
+namespace cuscope::io {
+namespace {
+
+struct RoleNames {
+    Role role;
+    std::string_view names;
+};
+
+constexpr std::array<RoleNames, 8> roleNames{{
+    {Role::x, "x easting"},
+    {Role::y, "y northing"},
+    {Role::z, "z elevation height"},
+    {Role::intensity, "intensity intensities scalar_intensity reflectance reflectivity remission"},
+    {Role::red, "red r diffuse_red"},
+    {Role::green, "green g diffuse_green"},
+    {Role::blue, "blue b diffuse_blue"},
+    {Role::packedColour, "rgb rgba"},
+}};
+
+bool has(std::span<const Field> fields, Role role) {
+    return std::ranges::any_of(fields, [&](const Field& field) { return field.role == role; });
+}
+
+bool isColourChannel(Role role) { return role >= Role::red && role <= Role::blue; }
+
+void dropUnusableRoles(std::vector<Field>& fields) {
+    const bool separateColours = has(fields, Role::red) && has(fields, Role::green) && has(fields, Role::blue);
+    std::array<bool, roleNames.size()> taken{};
+    for (Field& field : fields) {
+        if (field.role == Role::none) continue;
+        const bool unusable = separateColours ? field.role == Role::packedColour : isColourChannel(field.role);
+        if (std::exchange(taken[static_cast<int>(field.role)], true) || unusable) field.role = Role::none;
+    }
+}
+
+template <class T>
+T* elements(const std::shared_ptr<std::byte>& storage) {
+    return reinterpret_cast<T*>(storage.get());
+}
+
+}  // namespace
+
+Role roleNamed(std::string_view name) {
+    const std::string lower = lowerCase(name);
+    for (const auto& [role, names] : roleNames) {
+        if (std::ranges::count(split(names), lower) > 0) return role;
+    }
+    return Role::none;
+}
+
+bool hasCoordinates(std::span<const Field> fields) {
+    return has(fields, Role::x) && has(fields, Role::y) && has(fields, Role::z);
+}
+
+Cloud::Cloud(std::vector<Field> fields, std::int64_t points, const ReadOptions& options)
+    : fields_(std::move(fields)), points_(points) {
+    if (!hasCoordinates(fields_)) throw InputError("its points do not have all of x, y and z");
+    dropUnusableRoles(fields_);
+    bool wide = false;
+    for (const Field& field : fields_) {
+        if (field.role <= Role::z && sizeOf(field.type) > 2 && field.type != Type::f32) type_ = Type::f64;
+        if (field.role == Role::intensity) channels_ = 4;
+        wide |= isColourChannel(field.role) && field.type != Type::u8;
+        floatColours_ |= isColourChannel(field.role) && isFloat(field.type);
+    }
+    const bool coloured = has(fields_, Role::red) || has(fields_, Role::packedColour);
+    checkSizeLimit(product({points, channels_ * sizeOf(type_) + (coloured ? 3 : 0)}), options);
+
+    samples_ = allocate(points * channels_ * sizeOf(type_));
+    if (coloured) colours_ = allocate(points * 3);
+    if (wide) wideColours_ = allocate(points * 3 * sizeOf(Type::f32));
+}
+
+void Cloud::set(std::int64_t point, Role role, double value) {
+    if (role <= Role::intensity) {
+        const std::int64_t index = point * channels_ + static_cast<int>(role);
+        if (type_ == Type::f32) {
+            elements<float>(samples_)[index] = static_cast<float>(value);
+        } else {
+            elements<double>(samples_)[index] = value;
+        }
+    } else if (role == Role::packedColour) {
+        // A signed field holds the same bits as a negative number.
+        const auto bits = std::abs(value) < 0x1p32 ? static_cast<std::int64_t>(value) : 0;
+        for (int c = 0; c < 3; ++c) elements<std::uint8_t>(colours_)[point * 3 + c] = bits >> (16 - 8 * c) & 0xff;
+    } else {
+        const std::int64_t index = point * 3 + static_cast<int>(role) - static_cast<int>(Role::red);
+        const double level = value > 0 ? std::min(value, wideColours_ ? 65535. : 255.) : 0;
+        if (wideColours_) {
+            elements<float>(wideColours_)[index] = static_cast<float>(level);
+        } else {
+            elements<std::uint8_t>(colours_)[index] = static_cast<std::uint8_t>(level);
+        }
+    }
+}
+
+/// No format says what white is, and writers put 1, 255 or 65535 into the same types.
+void Cloud::scaleWideColours() {
+    const std::span levels(elements<float>(wideColours_), points_ * 3);
+    float highest = 0;
+    for (const float level : levels) highest = std::max(highest, level);
+    // Filtering leaves floats a little above 1.
+    const float white = floatColours_ && highest < 2 ? 1.f : highest < 256 ? 255.f : 65535.f;
+    std::ranges::transform(levels, elements<std::uint8_t>(colours_), [&](float level) {
+        return static_cast<std::uint8_t>(std::lround(std::min(level / white, 1.f) * 255));
+    });
+}
+
+Decoded Cloud::finish(std::string reading) {
+    Decoded cloud{.kind = Kind::points,
+                  .view = View::packed(samples_.get(), type_, {points_}, channels_, Memory::host),
+                  .storage = samples_,
+                  .reading = std::move(reading)};
+    if (wideColours_) scaleWideColours();
+    if (colours_) cloud.colours = Colours{View::packed(colours_.get(), Type::u8, {points_}, 3, Memory::host), colours_};
+    return cloud;
+}
+
+}  // namespace cuscope::io
