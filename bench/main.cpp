@@ -57,6 +57,7 @@ int main(int argc, char** argv) try {
         benchKernels(report);
         benchVolumes(report);
     }
+    if (!machine.contains("skipped")) benchClouds(report);
 #endif
     benchCpu(report);
     json ? printJson(machine, report) : printTable(machine, report);

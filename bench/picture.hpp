@@ -12,4 +12,7 @@ constexpr Extent size16k{15360, 8640};
 /// Gradients with noise, in whole numbers from 0 to 255, in device memory. The type is u8, u16, f16 or f32.
 Array makePicture(Type type, Extent size, int channels, bool planar = false);
 
+/// Points of f32 in device memory.
+Array makeLandscape(std::int64_t count);
+
 }  // namespace cuscope::bench

@@ -31,6 +31,7 @@ void requireAlike(const void* a, const void* b, std::size_t bytes, int levels, c
 void benchFrames(Report& report);
 void benchKernels(Report& report);
 void benchVolumes(Report& report);
+void benchClouds(Report& report);
 void benchCpu(Report& report);
 
 }  // namespace cuscope::bench

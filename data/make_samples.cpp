@@ -6,6 +6,7 @@
 #include <iostream>
 #include <vector>
 
+#include "data/make_clouds.hpp"
 #include "data/make_phantom.hpp"
 #include "kernels/src/rgba8.hpp"
 #include "viewer/io/write_file.hpp"
@@ -90,6 +91,7 @@ int main(int argc, char** argv) try {
     writePicture(folder / "bubbles.png", {560, 560}, bubbles);
     writeInterference(folder / "interference.npy");
     writePhantom(folder);
+    writeClouds(folder);
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

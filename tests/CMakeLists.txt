@@ -42,7 +42,7 @@ cuscope_tests(cuscope_tests interop/view_test.cpp viewer/manual_test.cpp viewer/
 target_compile_definitions(cuscope_tests PRIVATE CUSCOPE_DOCS="${PROJECT_SOURCE_DIR}/docs")
 cuscope_tests(cuscope_tests
     kernels/convert_test.cpp kernels/measures_test.cpp kernels/rays_test.cpp kernels/resample_test.cpp
-    kernels/sampler_test.cpp
+    kernels/points_test.cpp kernels/sampler_test.cpp viewer/cloud_test.cpp
     viewer/info_test.cpp viewer/output_test.cpp viewer/session_test.cpp viewer/volume_test.cpp ${everywhere})
 cuscope_tests(cuscope_tests viewer/window_test.cpp ${everywhere}
     LAUNCHER ${CMAKE_CURRENT_SOURCE_DIR}/support/with-display)

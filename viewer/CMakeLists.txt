@@ -17,9 +17,9 @@ cuscope_library(viewer
     src/content.cpp src/demo.cpp src/doctor.cpp src/gl_objects.cpp src/info.cpp src/labels.cpp src/library.cpp
     src/loader.cpp src/names.cpp src/navigation.cpp src/options.cpp src/probe.cpp src/projector.cpp src/renderer.cpp
     src/run_batch.cpp src/run_window.cpp src/scene.cpp src/session.cpp src/startup.cpp src/window.cpp
-    src/window_loop.cpp
+    src/window_loop.cpp src/cloud_renderer.cpp src/cloud_scene.cpp src/shared_geometry.cpp
     ui/anatomy.cpp ui/histogram.cpp ui/overlays.cpp ui/panel.cpp ui/source_list.cpp ui/texel_values.cpp ui/theme.cpp
-    ui/ui.cpp ui/volume_section.cpp ui/widgets.cpp)
+    ui/ui.cpp ui/volume_section.cpp ui/widgets.cpp ui/cloud_section.cpp)
 if(CUSCOPE_HAS_CUDA)
     target_sources(cuscope_viewer PRIVATE src/ripples.cu)
 endif()
@@ -30,7 +30,8 @@ target_compile_definitions(cuscope_viewer PRIVATE CUSCOPE_VERSION="${PROJECT_VER
 cuscope_build_quickly(cuscope_viewer)
 
 cuscope_embed(cuscope_viewer font ${CUSCOPE_FONT})
-foreach(shader IN ITEMS canvas surface)
+cuscope_embed(cuscope_viewer eyeDomeFrag ${PROJECT_SOURCE_DIR}/shaders/eye_dome.frag)
+foreach(shader IN ITEMS canvas points surface)
     cuscope_embed(cuscope_viewer ${shader}Vert ${PROJECT_SOURCE_DIR}/shaders/${shader}.vert)
     cuscope_embed(cuscope_viewer ${shader}Frag ${PROJECT_SOURCE_DIR}/shaders/${shader}.frag)
 endforeach()

@@ -10,8 +10,7 @@ public:
     void render(const Pane& pane, const Target& target, cudaStream_t) const override { renderOnCpu(pane, target); }
 
     void render(const VideoDecoder& video, Extent size, const Target& target, cudaStream_t stream) const override {
-        CpuMachine::forEach(
-            size, [&](std::int64_t x, std::int64_t y, std::int64_t) { rowOf(target, y)[x] = video(x, y); }, stream);
+        CpuMachine::shade(video, target, size, stream);
     }
 
     Array probe(const View& view, cudaStream_t stream) const override {

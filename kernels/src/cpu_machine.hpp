@@ -7,6 +7,7 @@
 #include <mutex>
 #include <vector>
 
+#include "kernels/src/cpu_render.hpp"
 #include "kernels/src/measures.hpp"
 #include "kernels/src/parallel.hpp"
 
@@ -24,6 +25,12 @@ struct CpuMachine {
     static void forEach(Extent size, const Transform& transform, cudaStream_t) {
         parallelFor(size.count(), grain,
                     [&](std::int64_t begin, std::int64_t end) { walk(size, begin, end, transform); });
+    }
+
+    template <class Shader>
+    static void shade(const Shader& shader, const Target& target, Extent size, cudaStream_t stream) {
+        forEach(
+            size, [&](std::int64_t x, std::int64_t y, std::int64_t) { rowOf(target, y)[x] = shader(x, y); }, stream);
     }
 
     /// Runs are merged in order, so a sum does not depend on the threads' timing.

@@ -13,8 +13,7 @@ public:
     }
 
     void render(const VideoDecoder& video, Extent size, const Target& target, cudaStream_t stream) const override {
-        withWriter(target, {0, 0, size.x, size.y}, stream,
-                   [&](const PixelWriter& out) { launchShader(video, out, stream); });
+        CudaMachine::shade(video, target, size, stream);
     }
 
     Array probe(const View& view, cudaStream_t stream) const override {

@@ -12,7 +12,7 @@ constexpr int threadsInBlock = 256;
 
 template <class Visit>
 __device__ auto atIndex(Extent size, std::int64_t i, const Visit& visit) {
-    const std::int64_t row = i / size.x;
+    const std::int64_t row = i < size.x ? 0 : i / size.x;
     const std::int64_t z = size.z == 1 ? 0 : row / size.y;
     return visit(i - row * size.x, row - z * size.y, z);
 }
@@ -133,6 +133,12 @@ struct CudaMachine {
     static void forEach(Extent size, const Transform& transform, cudaStream_t stream) {
         launch(transformKernel<Transform>, {blocksFor(size.count(), threadsInBlock), threadsInBlock}, stream, size,
                transform);
+    }
+
+    template <class Shader>
+    static void shade(const Shader& shader, const Target& target, Extent size, cudaStream_t stream) {
+        withWriter(target, {0, 0, size.x, size.y}, stream,
+                   [&](const PixelWriter& out) { launchShader(shader, out, stream); });
     }
 
     template <class Reduction>

@@ -71,6 +71,8 @@ struct Difference {
     }
 };
 
+enum class PointColour { rgb, intensity, height, distance };
+
 enum class Oddity { notFinite, notWhole };
 
 enum class Metric {

@@ -66,10 +66,34 @@ void stepComparison(Session& session, int chord) {
 void stepMode(Session& session, int chord) {
     const Scene scene = session.scene();
     if (!scene.source) return;
+    if (scene.isDepth || scene.source->depth) return session.setFlatDepth(!session.state.cloud.flat);
+    if (scene.cloud) {
+        PointColour colour = scene.cloud->colour;
+        do {
+            colour = cycled(colour, direction(chord), pointColourNames.size());
+        } while (!hasColouring(scene, colour));
+        return session.setPointColour(colour);
+    }
     if (scene.source->kind == io::Kind::volume)
         return session.setMode(cycled(scene.mode, direction(chord), modeNames.size()));
     if (scene.source->view.size.z > 1) return session.setMode(scene.mode == Mode::grid ? Mode::slice : Mode::grid);
     if (scene.comparison) stepComparison(session, chord);
+}
+
+void stepUp(Session& session, int) {
+    if (const std::optional<CloudScene> cloud = session.scene().cloud)
+        session.state.cloud.up = cycled(cloud->up, 1, upNames.size());
+}
+
+void toggleOverlay(Session& session, int) {
+    bool& shown = session.scene().cloud ? session.state.cloud.guides : session.state.showLabels;
+    shown = !shown;
+}
+
+void stepStrength(Session& session, int chord) {
+    const std::optional<CloudScene> cloud = session.scene().cloud;
+    if (!cloud) return nudge(session.state.labelOpacity, chord, 0.05f, 0, 1);
+    session.state.cloud.size = std::clamp(cloud->style.size + direction(chord), 1, largestPoint);
 }
 
 void stepPreset(Session& session, int) {
@@ -83,7 +107,7 @@ void stepPreset(Session& session, int) {
 void normalize(Session& session, int) {
     const Scene scene = session.rangedScene();
     if (!scene.shown) return;
-    session.state.range = scene.shown->extremes(scene.channel);
+    session.state.range = scene.cloud ? std::nullopt : std::optional(scene.shown->extremes(scene.channel));
     session.state.exposure = session.state.offset = 0;
 }
 
@@ -107,6 +131,8 @@ void toggleLock(Session& session, int) {
 void fit(Session& session, int) {
     session.state.camera.reset();
     session.state.focus = {};
+    session.state.cloud.ball.reset();
+    session.state.cloud.pan = {};
     session.state.orbit = {};
     session.state.radiography.magnification = 1;
 }
@@ -129,7 +155,7 @@ constexpr Command commands[] = {
     {"X", "slice across the next axis", "x", [](Session& s, int) { s.state.axis = cycled(s.state.axis, 1, 3); }},
     {"Space", "play or pause", "space", [](Session& s, int) { s.state.playing = !s.state.playing; }},
     {"Drag", "pan, orbit, or move the crosshair", "", nullptr},
-    {"Right drag", "window and level of a volume", "", nullptr},
+    {"Right drag", "window and level of a volume; pan a cloud", "", nullptr},
     {"Middle drag", "pan the three planes", "", nullptr},
     {"Scroll, +/-", "zoom at the cursor", "+ - =",
      [](Session& s, int i) { zoomBy(s, std::pow(std::numbers::sqrt2, direction(i))); }},
@@ -146,8 +172,9 @@ constexpr Command commands[] = {
     {"C, Shift+C", "next or previous colour map", "c shift+c", stepColormap},
     {"M, Shift+M", "next or previous mode", "m shift+m", stepMode},
     {"V, Shift+V", "next or previous kind of comparison", "v shift+v", stepComparison},
-    {"T", "show or hide the labels", "t", [](Session& s, int) { s.state.showLabels = !s.state.showLabels; }},
-    {"[, ]", "labels fainter or stronger", "] [", [](Session& s, int i) { nudge(s.state.labelOpacity, i, 0.05f, 0, 1); }},
+    {"T", "show or hide the labels, or a cloud's grid", "t", toggleOverlay},
+    {"[, ]", "fainter or stronger labels; smaller or larger points", "] [", stepStrength},
+    {"U", "a cloud's next up axis", "u", stepUp},
     {"Ctrl+S", "save the view as a PNG", "ctrl+s", [](Session& s, int) { s.saveRequested = true; }},
     {"Ctrl+R", "reload", "ctrl+r", reload},
     {"Ctrl+B", "show or hide the panel", "ctrl+b", [](Session& s, int) { s.showPanel = !s.showPanel; }},

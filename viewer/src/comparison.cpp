@@ -33,7 +33,7 @@ Comparison::Comparison(std::shared_ptr<const Content> value, std::shared_ptr<con
     } catch (const InputError& error) {
         throw InputError(fmt::format("the reference does not fit: {}", error.what()));
     }
-    for (std::int64_t i = 0; i < value_->items; ++i) {
+    for (std::int64_t i = 0; value_->view.size.x > 0 && i < value_->items; ++i) {
         const auto [a, b] = pairOf(i, stream);
         difference_.merge(engineFor(a.view.memory).difference(a.view, b.view, stream));
     }

@@ -165,8 +165,7 @@ void chooseDisplay(Scene& scene) {
 
 void compose(Scene& scene, const std::shared_ptr<Comparison>& comparison, cudaStream_t stream) {
     scene.panes.clear();
-    if (scene.source->kind == io::Kind::points)
-        throw InputError("points cannot be drawn: pass --as image to see the array");
+    if (scene.source->kind == io::Kind::points) return composeCloud(scene);
     resolve(scene);
     scene.comparison = comparison;
     const bool error = comparison && scene.state.compareMode != CompareMode::sideBySide;

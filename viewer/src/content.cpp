@@ -11,6 +11,7 @@
 
 #include "interop/src/text.hpp"
 #include "interop/src/view_rules.hpp"
+#include "kernels/src/point_engine.hpp"
 
 namespace cuscope::viewer {
 namespace {
@@ -58,6 +59,19 @@ Measures measuresOf(const Content& content, const HistogramRule& rule, cudaStrea
     return total;
 }
 
+/// Measures again, without the finite coordinates of points that have one that is not.
+void keepFinitePoints(Content& points, cudaStream_t stream) {
+    const View& view = points.view;
+    const std::shared_ptr<void> sifted = points.engine().allocate(8 * view.size.count() * view.channels);
+    pointEngineFor(view.memory).run(PointSifting{view, static_cast<double*>(sifted.get())}, stream);
+    const View finite = View::packed(sifted.get(), Type::f64, view.size, view.channels, view.memory);
+    const Statistics statistics = points.engine().measure(finite, {}, stream).statistics;
+    for (int c = 0; c < view.channels; ++c) {
+        points.statistics[c] = {statistics[c].min, statistics[c].max, statistics[c].mean, points.statistics[c].nan,
+                                points.statistics[c].inf};
+    }
+}
+
 /// Both ends are NaN if no sample is finite.
 Range boundsOf(const Statistics& statistics, int firstChannel, int channels) {
     Range bounds{statistics[firstChannel].min, statistics[firstChannel].max};
@@ -98,6 +112,12 @@ void decodeVideo(io::Decoded& decoded, const VideoFrame& frame, Type type) {
 }
 
 void moveTo(Memory memory, io::Decoded& decoded, cudaStream_t stream) {
+    if (decoded.view.size.x == 0) return;
+    std::optional<io::Colours> colours = decoded.colours;
+    if (colours) {
+        const Array moved = engineFor(memory).adopt({colours->view, colours->storage}, stream);
+        colours = {moved.view, moved.storage};
+    }
     const std::int64_t reach = (decoded.items - 1) * decoded.itemStride;
     ByteSpan span = byteSpan(decoded.view);
     span = {span.offset + std::min<std::int64_t>(reach, 0), span.size + std::abs(reach)};
@@ -107,6 +127,7 @@ void moveTo(Memory memory, io::Decoded& decoded, cudaStream_t stream) {
     decoded.view.data = static_cast<const char*>(moved.view.data) - span.offset;
     decoded.view.memory = memory;
     decoded.storage = moved.storage;
+    decoded.colours = colours;
 }
 
 }  // namespace
@@ -117,7 +138,9 @@ View Content::item(std::int64_t index) const {
     return result;
 }
 
-std::int64_t Content::bytes() const { return items * packedBytes(view); }
+std::int64_t Content::bytes() const {
+    return items * packedBytes(view) + (colours ? packedBytes(colours->view) : 0) + (depth ? depth->bytes() : 0);
+}
 
 std::int64_t Content::nanCount() const {
     return statistics[0].nan + statistics[1].nan + statistics[2].nan + statistics[3].nan;
@@ -137,10 +160,17 @@ Content measure(io::Decoded decoded, cudaStream_t stream) {
         decoded.view.size.z = std::exchange(decoded.items, 1);
         decoded.view.strides.z = decoded.itemStride;
     }
-    validate(decoded.view);
     Content content{std::move(decoded)};
+    if (content.kind == io::Kind::points && content.view.size.x == 0) {
+        content.statistics.fill({NAN, NAN, NAN, 0, 0});
+        return content;
+    }
+    validate(content.view);
     const std::optional<Range> fixed = fixedRangeOf(content);
     static_cast<Measures&>(content) = measuresOf(content, histogramRuleOf(content, fixed), stream);
+
+    if (content.kind == io::Kind::points && content.nanCount() + content.infCount() > 0)
+        keepFinitePoints(content, stream);
 
     const Range bounds = boundsOf(content.statistics, 0, content.colourChannels());
     const bool aboutUnit = isFloat(content.view.type) && bounds.lo >= -0.1 && bounds.hi <= 1.1;

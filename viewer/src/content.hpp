@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cuscope/points.hpp>
+
 #include <memory>
 #include <string>
 
@@ -17,6 +19,10 @@ struct Content : io::Decoded, Measures {
     Range defaultRange;
     std::string note;
 
+    /// The image that points were made from, if they were.
+    std::shared_ptr<const Content> depth;
+    DepthCamera depthCamera;
+
     const Engine& engine() const { return engineFor(view.memory); }
     View item(std::int64_t index) const;
     std::int64_t batchSize() const { return kind == io::Kind::volume ? items : view.size.z; }
@@ -27,6 +33,11 @@ struct Content : io::Decoded, Measures {
 
     /// The finite minimum to maximum of one channel, or else of all colour channels. It is never empty.
     Range extremes(std::optional<int> channel = std::nullopt) const;
+};
+
+struct DepthOptions {
+    Intrinsics intrinsics;
+    std::optional<float> scale;  ///< Unset: millimetres for integers, else metres.
 };
 
 /// Measures samples where they are.

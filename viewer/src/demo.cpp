@@ -5,43 +5,15 @@
 
 #include <numbers>
 
-#include "interop/src/gl_texture.hpp"
 #include "kernels/src/cpu_machine.hpp"
 #include "viewer/src/embedded.hpp"
+#include "viewer/src/ripples.hpp"
 
 namespace cuscope::viewer {
 namespace {
 
 constexpr int across = Ripples::verticesAcross;
 constexpr int indexCount = 6 * (across - 1) * (across - 1);
-
-class CpuRippleSurface final : public RippleSurface {
-public:
-    void fill(const Ripples& ripples, cudaStream_t stream) override {
-        std::vector<Ripples::Vertex> vertices(vertexBytes / sizeof(Ripples::Vertex));
-        std::vector<Rgba8> texels(textureSize.count());
-        CpuMachine::forEach(
-            {across, across}, [&](auto x, auto y, auto) { vertices[y * across + x] = ripples.vertex(x, y); }, stream);
-        CpuMachine::forEach(
-            textureSize, [&](auto x, auto y, auto) { texels[y * textureSize.x + x] = ripples(x, y); }, stream);
-        vertices_.upload(vertices.data());
-        texture_.upload(texels.data());
-    }
-
-    unsigned vertexBuffer() const override { return vertices_.id(); }
-    unsigned texture() const override { return texture_.id(); }
-
-private:
-    GlBuffer vertices_{vertexBytes};
-    GlTexture texture_{TextureKind::flat, textureSize, Format::rgba8};
-};
-
-std::unique_ptr<RippleSurface> makeSurface([[maybe_unused]] const Backend& backend) {
-#if CUSCOPE_HAS_CUDA
-    if (backend.memory() == Memory::device) return makeCudaRippleSurface(backend.route());
-#endif
-    return std::make_unique<CpuRippleSurface>();
-}
 
 std::vector<GLuint> triangleIndices() {
     std::vector<GLuint> indices;
@@ -56,7 +28,7 @@ std::vector<GLuint> triangleIndices() {
 }  // namespace
 
 Demo::Demo(const Backend& backend)
-    : surface_(makeSurface(backend)),
+    : surface_(makeSharedGeometry(backend.memory(), backend)),
       indices_(indexCount * sizeof(GLuint)),
       program_(embedded::surfaceVert, embedded::surfaceFrag) {
     indices_.upload(triangleIndices().data());
@@ -74,8 +46,14 @@ void Demo::fill(const ViewState& state, cudaStream_t stream) {
     constexpr double period = 8 * std::numbers::pi;
     const Colormap colormap = state.colormap.value_or(Colormap::grey);
     const auto palette = static_cast<std::size_t>(colormap == Colormap::grey ? Colormap::turbo : colormap);
-    surface_->fill({static_cast<float>(std::fmod(state.demoSeconds, period)), colormapTable()[palette].palette},
-                   stream);
+    const Ripples ripples{static_cast<float>(std::fmod(state.demoSeconds, period)), colormapTable()[palette].palette};
+    const Extent size{Ripples::texelsAcross, Ripples::texelsAcross};
+    surface_->fill(sizeof(Ripples::Vertex) * across * across, size, stream, [&](void* vertices, const Target& texture) {
+#if CUSCOPE_HAS_CUDA
+        if (texture.memory == Memory::device) return fillRipplesInCuda(ripples, vertices, texture, stream);
+#endif
+        fillRipples<CpuMachine>(ripples, vertices, texture, stream);
+    });
 }
 
 void Demo::draw(const Orbit& orbit, Extent size) {

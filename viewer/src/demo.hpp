@@ -4,7 +4,7 @@
 
 #include "interop/src/gl_buffer.hpp"
 #include "viewer/src/gl_objects.hpp"
-#include "viewer/src/ripples.hpp"
+#include "viewer/src/shared_geometry.hpp"
 #include "viewer/src/view_state.hpp"
 
 namespace cuscope::viewer {
@@ -20,7 +20,7 @@ public:
     void draw(const Orbit& orbit, Extent size);
 
 private:
-    std::unique_ptr<RippleSurface> surface_;
+    std::unique_ptr<SharedGeometry> surface_;
     GlBuffer indices_;
     VertexArray vertexArray_;
     Program program_;

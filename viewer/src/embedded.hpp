@@ -9,6 +9,9 @@ extern const std::string_view canvasVert;
 extern const std::string_view canvasFrag;
 extern const std::string_view surfaceVert;
 extern const std::string_view surfaceFrag;
+extern const std::string_view pointsVert;
+extern const std::string_view pointsFrag;
+extern const std::string_view eyeDomeFrag;
 extern const std::string_view font;
 
 }  // namespace cuscope::embedded

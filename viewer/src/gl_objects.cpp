@@ -42,15 +42,17 @@ Program::Program(std::string_view vertexShader, std::string_view fragmentShader)
 
 Framebuffer::Framebuffer(Extent size) : size_(size) {
     gl().GenFramebuffers(1, handle_.out());
-    gl().BindFramebuffer(GL_FRAMEBUFFER, handle_.get());
-    const auto attach = [&](GLuint* id, GLenum format, GLenum attachment) {
-        gl().GenRenderbuffers(1, id);
-        gl().BindRenderbuffer(GL_RENDERBUFFER, *id);
-        gl().RenderbufferStorage(GL_RENDERBUFFER, format, static_cast<GLsizei>(size.x), static_cast<GLsizei>(size.y));
-        gl().FramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, *id);
+    bind();
+    const auto attach = [&](GLuint* id, GLint format, GLenum layout, GLenum attachment) {
+        gl().GenTextures(1, id);
+        gl().BindTexture(GL_TEXTURE_2D, *id);
+        gl().TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+        gl().TexImage2D(GL_TEXTURE_2D, 0, format, static_cast<GLsizei>(size.x), static_cast<GLsizei>(size.y), 0, layout,
+                        GL_UNSIGNED_BYTE, nullptr);
+        gl().FramebufferTexture2D(GL_FRAMEBUFFER, attachment, GL_TEXTURE_2D, *id, 0);
     };
-    attach(colour_.out(), GL_RGBA8, GL_COLOR_ATTACHMENT0);
-    attach(depth_.out(), GL_DEPTH_COMPONENT24, GL_DEPTH_ATTACHMENT);
+    attach(colour_.out(), GL_RGBA8, GL_RGBA, GL_COLOR_ATTACHMENT0);
+    attach(depth_.out(), GL_DEPTH_COMPONENT24, GL_DEPTH_COMPONENT, GL_DEPTH_ATTACHMENT);
     if (gl().CheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
         throw MachineError(concat("GL cannot make a framebuffer of ", size));
     }
@@ -59,8 +61,7 @@ Framebuffer::Framebuffer(Extent size) : size_(size) {
 bool Framebuffer::allows(Extent size) {
     std::array<GLint, 2> viewport{};
     gl().GetIntegerv(GL_MAX_VIEWPORT_DIMS, viewport.data());
-    const std::int64_t side =
-        std::min<std::int64_t>(largestTexture(TextureKind::flat).x, glInteger(GL_MAX_RENDERBUFFER_SIZE));
+    const std::int64_t side = largestTexture(TextureKind::flat).x;
     return std::max(size.x, size.y) <= side && size.x <= viewport[0] && size.y <= viewport[1];
 }
 

@@ -42,16 +42,20 @@ public:
     /// True if the current context can draw to one of this size, from a texture of this size.
     static bool allows(Extent size);
 
+    void bind() const { gl().BindFramebuffer(GL_FRAMEBUFFER, handle_.get()); }
+    Extent size() const { return size_; }
+    GLuint colourTexture() const { return colour_.get(); }
+    GLuint depthTexture() const { return depth_.get(); }
+
     /// Top row first.
     std::vector<Rgba8> read() const;
 
 private:
     static void destroy(GLuint id) noexcept { gl().DeleteFramebuffers(1, &id); }
-    static void destroyAttachment(GLuint id) noexcept { gl().DeleteRenderbuffers(1, &id); }
 
     Extent size_;
-    detail::Handle<GLuint, destroyAttachment> colour_;
-    detail::Handle<GLuint, destroyAttachment> depth_;
+    TextureHandle colour_;
+    TextureHandle depth_;
     detail::Handle<GLuint, destroy> handle_;
 };
 

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "viewer/io/read_file.hpp"
+#include "viewer/src/cloud_scene.hpp"
 #include "viewer/src/names.hpp"
 
 namespace cuscope::viewer {
@@ -28,6 +29,7 @@ io::Decoded read(const Source& source, io::ReadOptions options) {
 
     // A dump or a CHW tensor may be compared with an ordinary file, which the flags for reading it would misread.
     if (io::hasKnownExtension(source.path) && source.path.extension() != ".bin") options.raw.reset();
+    options.paletteIndices = source.role == Role::labels;
     if (options.kind || options.layout) {
         try {
             return io::readFile(source.path, options);
@@ -46,8 +48,9 @@ Stamp Stamp::of(const fs::path& path) {
     return {fs::last_write_time(path, missing), fs::file_size(path, missing)};
 }
 
-Library::Library(io::ReadOptions options, std::int64_t budget, std::shared_future<Backend> backend)
-    : options_(options), budget_(budget), backend_(std::move(backend)) {}
+Library::Library(io::ReadOptions options, std::optional<DepthOptions> depth, std::int64_t budget,
+                 std::shared_future<Backend> backend)
+    : options_(options), depth_(depth), budget_(budget), backend_(std::move(backend)) {}
 
 void Library::add(const fs::path& path, Role role) {
     if (path.empty()) throw InputError("a path is empty");
@@ -104,9 +107,12 @@ void Library::load(std::size_t index) {
     source.loading = true;
     source.loaded = source.lastSeen = Stamp::of(source.path);
     const Source unloaded{source.name, source.path, source.folder, source.series, source.role};
-    const auto job = [unloaded, options = options_, backend = backend_] {
+    const bool isDepth = depth_ && (source.role == Role::picture || source.role == Role::reference);
+    const auto job = [unloaded, options = options_, depth = isDepth ? depth_ : std::nullopt, backend = backend_] {
         io::Decoded decoded = read(unloaded, options);
-        return prepare(std::move(decoded), backend.get());
+        std::shared_ptr<const Content> content = prepare(std::move(decoded), backend.get());
+        if (depth) content = std::make_shared<Content>(unprojected(content, *depth, backend.get().enter()));
+        return content;
     };
     loader_.start(index, textOf(source.path), job);
 }

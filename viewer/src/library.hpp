@@ -55,7 +55,8 @@ struct Source {
 class Library {
 public:
     /// Decoding does not wait for the back end.
-    Library(io::ReadOptions options, std::int64_t budget, std::shared_future<Backend> backend);
+    Library(io::ReadOptions options, std::optional<DepthOptions> depth, std::int64_t budget,
+            std::shared_future<Backend> backend);
 
     /// Adds a file, or a folder's DICOM series and then its files in natural order.
     /// A folder with none becomes a source that fails to load.
@@ -90,6 +91,7 @@ private:
     void evict();
 
     io::ReadOptions options_;
+    std::optional<DepthOptions> depth_;
     std::int64_t budget_;
     std::shared_future<Backend> backend_;
     std::vector<Source> sources_;

@@ -52,6 +52,13 @@ void turn(Session& session, const Scene& scene, glm::dvec2 distance) {
     orbit.pitch = std::clamp(orbit.pitch + radians.y, -1.55f, 1.55f);
 }
 
+/// `heights` is a distance in heights of the canvas.
+void pan(Session& session, const CloudScene& cloud, glm::vec2 heights) {
+    const Vec3 move =
+        -2 * session.state.orbit.distance * (heights.x * cloud.camera.right + heights.y * cloud.camera.down);
+    session.state.cloud.pan += glm::vec3(move.x, move.y, move.z);
+}
+
 /// Across widens the window, and down raises the level.
 void adjustWindow(Session& session, const Scene& scene, glm::dvec2 distance) {
     const glm::dvec2 share = distance / static_cast<double>(scene.size.y);
@@ -67,7 +74,9 @@ void moveTo(Session& session, Texel stored) { session.state.position = {stored.x
 
 void drag(Session& session, glm::dvec2 distance, Grip grip) {
     const Scene scene = grip.button == Button::right ? session.rangedScene(Pace::interactive) : session.scene();
-    if (scene.demo) return turn(session, scene, distance);
+    if (scene.cloud && grip.button != Button::left)
+        return pan(session, *scene.cloud, distance / static_cast<double>(scene.size.y));
+    if (scene.demo || scene.cloud) return turn(session, scene, distance);
     if (scene.panes.empty()) return;
     if (grip.button == Button::right && scene.source->kind == io::Kind::volume)
         return adjustWindow(session, scene, distance);
@@ -90,8 +99,9 @@ void zoomBy(Session& session, double factor) {
     if (scene.mode == Mode::drr) {
         state.radiography.magnification =
             std::clamp(state.radiography.magnification * static_cast<float>(factor), 0.1f, 100.f);
-    } else if (scene.demo || castsRays(scene.mode)) {
-        state.orbit.distance = std::clamp(state.orbit.distance / static_cast<float>(factor), 0.3f, 20.f);
+    } else if (scene.demo || scene.cloud || castsRays(scene.mode)) {
+        state.orbit.distance =
+            std::clamp(state.orbit.distance / static_cast<float>(factor), scene.cloud ? 0.001f : 0.3f, 20.f);
     } else if (scene.mode == Mode::mpr && !scene.panes.empty()) {
         const double before =
             std::exchange(state.focus.magnification, std::clamp(state.focus.magnification * factor, 0.5, 256.0));
@@ -110,8 +120,8 @@ void zoomToActualSize(Session& session) {
 
 void stepSlice(Session& session, int step, bool wrap) {
     Scene scene = session.scene();
-    if (scene.panes.empty()) return;
-    const int axis = scene.paneAt(session.cursor.value_or(glm::dvec2(0))).order.axes[2];
+    if (scene.panes.empty() && !scene.cloud) return;
+    const int axis = scene.cloud ? 2 : scene.paneAt(session.cursor.value_or(glm::dvec2(0))).order.axes[2];
     const std::int64_t count = scene.source->view.size[axis];
     const std::int64_t next = scene.position[axis] + step;
     session.state.position[axis] = wrap ? (next + count) % count : std::clamp<std::int64_t>(next, 0, count - 1);
@@ -152,6 +162,7 @@ void advancePlayback(Session& session) {
     if (library.size() == 0) return;
     const Source& current = library[session.state.current];
     if (current.isDemo() || !session.isSettled()) return;
+    if (const std::optional<CloudScene> cloud = session.scene().cloud) session.state.cloud.ball = cloud->ball;
     if (current.folder.empty() && current.content) {
         if (current.content->items > 1) {
             session.state.item = (session.scene().item + 1) % current.content->items;

@@ -170,6 +170,21 @@ void addVolumes(Parser& parser, Options& o) {
     parser.flag("--hounsfield", r.hounsfield, "Take a radiograph's voxels as Hounsfield units");
 }
 
+void addDepth(Parser& parser, Options& o) {
+    parser.group("Depth cameras");
+    auto* depth =
+        parser.value("--depth", "FX,FY,CX,CY[,SCALE]", "Read images as depth, and show their points", [&](auto& text) {
+            const auto n = numbersIn<float>(text, ',', 4, 5, "FX,FY,CX,CY[,SCALE]");
+            if (n[0] == 0 || n[1] == 0 || (n.size() == 5 && n[4] <= 0))
+                throw InputError("FX and FY cannot be 0, and SCALE must be above 0");
+            o.depth = {{n[0], n[1], n[2], n[3]}, n.size() == 5 ? std::optional(n[4]) : std::nullopt};
+        });
+    parser
+        .value("--color", "FILE", "The colours of the depth images: a file, or a folder",
+               [&](auto& text) { o.colours = pathFrom(text); })
+        ->needs(depth);
+}
+
 void addReports(Parser& parser, Options& o) {
     parser.group("Comparing, and working with no window");
     auto* reference = parser.value("--reference", "FILE", "Compare each source with this one",
@@ -224,6 +239,7 @@ std::optional<Options> parseOptions(std::vector<std::string> arguments) {
     addReading(parser, options);
     addDisplay(parser, options);
     addVolumes(parser, options);
+    addDepth(parser, options);
     addReports(parser, options);
     try {
         std::reverse(arguments.begin(), arguments.end());

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "viewer/io/read_options.hpp"
-#include "viewer/src/backend.hpp"
+#include "viewer/src/content.hpp"
 #include "viewer/src/view_state.hpp"
 
 namespace cuscope::viewer {
@@ -16,6 +16,8 @@ struct Options {
     std::vector<std::filesystem::path> paths;
     std::optional<std::filesystem::path> reference;
     std::optional<std::filesystem::path> labels;
+    std::optional<std::filesystem::path> colours;
+    std::optional<DepthOptions> depth;
     bool demo = false;
     io::ReadOptions read;
     std::int64_t memoryBudget = std::int64_t{4} << 30;

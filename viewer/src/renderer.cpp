@@ -21,10 +21,11 @@ void paintPanes(const Scene& scene, const Target& target, Rgba8 background, cuda
 }
 
 Array kernelFrame(const Scene& scene, cudaStream_t stream) {
-    const Memory memory = scene.panes.front().view.memory;
+    const Memory memory = scene.cloud ? scene.source->view.memory : scene.panes.front().view.memory;
     const Engine& engine = engineFor(memory);
     const std::shared_ptr<void> pixels = engine.allocate(4 * scene.size.count());
-    paintPanes(scene, Target(pixels.get(), scene.size, memory), 0, stream);
+    const Target target(pixels.get(), scene.size, memory);
+    scene.cloud ? splatScene(scene, target, stream) : paintPanes(scene, target, 0, stream);
     const Array frame{View::packed(pixels.get(), Type::u8, scene.size, 4, memory), pixels};
     return memory == Memory::host ? frame : engine.probe(frame.view, stream);
 }
@@ -41,10 +42,16 @@ Renderer::Renderer(const Backend& backend, Backdrop backdrop)
 
 void Renderer::draw(const Scene& scene, std::int64_t left) {
     gl().Viewport(static_cast<GLint>(left), 0, static_cast<GLsizei>(scene.size.x), static_cast<GLsizei>(scene.size.y));
+    if (!scene.cloud && !scene.isBlank()) clouds_.reset();
     if (!scene.panes.empty()) return drawPanes(scene);
 
     painted_.reset();
     clear();
+    if (scene.cloud) {
+        if (!clouds_) clouds_.emplace(backend_);
+        clouds_->draw(scene, stream_);
+        painted_ = scene;
+    }
     if (!scene.demo) return;
     if (!demo_) demo_.emplace(backend_);
     demo_->fill(scene.state, stream_);

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "viewer/src/canvas.hpp"
+#include "viewer/src/cloud_renderer.hpp"
 #include "viewer/src/demo.hpp"
 #include "viewer/src/scene.hpp"
 
@@ -40,6 +41,7 @@ private:
     VertexArray noVertices_;
     std::map<Memory, std::unique_ptr<Canvas>> canvases_;
     std::optional<Demo> demo_;
+    std::optional<CloudRenderer> clouds_;
     std::optional<Scene> painted_;
     unsigned texture_ = 0;
 };

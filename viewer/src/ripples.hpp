@@ -1,10 +1,10 @@
 #pragma once
 
+#include <cuscope/convert.hpp>
+
 #include <cmath>
-#include <memory>
 
 #include "kernels/src/tone.hpp"
-#include "viewer/src/backend.hpp"
 
 namespace cuscope::viewer {
 
@@ -50,19 +50,23 @@ private:
     }
 };
 
-/// The GL vertex buffer and texture of the demo, and the way to fill them.
-class RippleSurface {
-public:
-    static constexpr std::size_t vertexBytes =
-        sizeof(Ripples::Vertex) * Ripples::verticesAcross * Ripples::verticesAcross;
-    static constexpr Extent textureSize{Ripples::texelsAcross, Ripples::texelsAcross};
+struct RippleVertices {
+    Ripples ripples;
+    Ripples::Vertex* out;
 
-    virtual ~RippleSurface() = default;
-    virtual void fill(const Ripples& ripples, cudaStream_t stream) = 0;
-    virtual unsigned vertexBuffer() const = 0;
-    virtual unsigned texture() const = 0;
+    CUSCOPE_SHARED void operator()(std::int64_t x, std::int64_t y, std::int64_t) const {
+        out[y * Ripples::verticesAcross + x] = ripples.vertex(x, y);
+    }
 };
 
-std::unique_ptr<RippleSurface> makeCudaRippleSurface(Route route);
+/// One kernel writes the vertices, and another the texture.
+template <class Machine>
+void fillRipples(const Ripples& ripples, void* vertices, const Target& texture, cudaStream_t stream) {
+    Machine::forEach({Ripples::verticesAcross, Ripples::verticesAcross},
+                     RippleVertices{ripples, static_cast<Ripples::Vertex*>(vertices)}, stream);
+    Machine::shade(ripples, texture, {Ripples::texelsAcross, Ripples::texelsAcross}, stream);
+}
+
+void fillRipplesInCuda(const Ripples& ripples, void* vertices, const Target& texture, cudaStream_t stream);
 
 }  // namespace cuscope::viewer

@@ -93,7 +93,8 @@ Scene playKeys(Session& session, const Options& options) {
 
 Array valuesOf(const Scene& scene, cudaStream_t stream) {
     if (scene.panes.size() != 1 || scene.mode == Mode::volume || scene.mode == Mode::iso) {
-        throw InputError("a .npy output takes one picture of values: not mpr, volume, iso, side by side or the demo");
+        throw InputError(
+            "a .npy output takes one picture of values: not mpr, volume, iso, side by side, points or the demo");
     }
     ScenePane pane = scene.panes.front();
     if (!scene.state.channel && !castsRays(scene.mode)) {

@@ -57,7 +57,7 @@ const ScenePane& Scene::paneAt(glm::dvec2 pixel) const {
 
 Extent Scene::naturalSize() const {
     if (panes.empty()) return {1280, 720};
-    const std::int64_t sides = sideBySide() ? 2 : 1;
+    const std::int64_t sides = sideBySide() || (isDepth && image) ? 2 : 1;
     if (mode == Mode::mpr) return {1200 * sides, 800};
     if (castsRays(mode)) return {768 * sides, 768};
     // The finer axis gets a pixel a texel.

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "kernels/src/label_shader.hpp"
+#include "viewer/src/cloud_scene.hpp"
 #include "viewer/src/comparison.hpp"
 #include "viewer/src/failure.hpp"
 #include "viewer/src/labels.hpp"
@@ -19,9 +20,10 @@ namespace cuscope::viewer {
 struct ScenePane : Pane {
     Array samples;  ///< The whole item, with all its slices and channels, in the pane's `order`.
     AxisOrder order;
-    std::int64_t firstSlice = 0;  ///< The slice of `samples` that `view` begins with.
-    std::optional<View> labels;   ///< In the same order.
-    std::string sides;            ///< Of the patient, at the left, right, top and bottom, if they are known.
+    std::shared_ptr<const Content> content;  ///< Set if the samples are not of what the scene shows.
+    std::int64_t firstSlice = 0;             ///< The slice of `samples` that `view` begins with.
+    std::optional<View> labels;              ///< In the same order.
+    std::string sides;                       ///< Of the patient, at the left, right, top and bottom, if they are known.
 
     /// Pixels a texel.
     glm::dvec2 scale() const { return {viewport.zoom, viewport.zoom * viewport.aspect}; }
@@ -51,7 +53,10 @@ struct Scene {
     std::shared_ptr<const Content> shown;   ///< The source, or its error, or the radiograph of either.
     std::shared_ptr<const Comparison> comparison;
     std::shared_ptr<const Labels> labels;
-    std::optional<Failure> problem;  ///< Why the source, its comparison or its labels cannot be shown.
+    std::shared_ptr<const Content> image;  ///< The colours of a depth image.
+    bool isDepth = false;                  ///< The panes are a depth image and its colours.
+    std::optional<CloudScene> cloud;       ///< In place of panes.
+    std::optional<Failure> problem;        ///< Why the source, its comparison or its labels cannot be shown.
 
     Mode mode = Mode::slice;  ///< The state's, if the source has it.
     Camera camera{};          ///< For `slice` and `grid`.
@@ -75,12 +80,13 @@ struct Scene {
     /// The size at which the picture is shown 1:1.
     Extent naturalSize() const;
 
+    bool isBlank() const { return panes.empty() && !demo && !cloud; }
     bool sideBySide() const { return comparison && state.compareMode == CompareMode::sideBySide && size.x > 1; }
 
     bool looksLike(const Scene& other) const {
         return state == other.state && size == other.size && source == other.source && shown == other.shown &&
-               comparison == other.comparison && labels == other.labels && raysVersion == other.raysVersion &&
-               labelStyle.highlighted == other.labelStyle.highlighted;
+               comparison == other.comparison && labels == other.labels && image == other.image &&
+               raysVersion == other.raysVersion && labelStyle.highlighted == other.labelStyle.highlighted;
     }
 };
 

@@ -18,9 +18,12 @@ Scene Session::sceneAt(Extent size) {
         return scene;
     }
 
-    // Labels or a comparison that fail leave the source on screen, with the reason.
+    // Labels, colours or a comparison that fail leave the source on screen, with the reason.
     const auto attempt = [&](bool withLabels, bool withComparison) {
         try {
+            const std::optional<std::size_t> colours = withLabels ? coloursOf(state.current) : std::nullopt;
+            if (colours && library[*colours].failure) scene.problem = library[*colours].failure;
+            scene.image = colours ? library[*colours].content : nullptr;
             scene.labels = withLabels ? labelsFor(scene) : nullptr;
             compose(scene, withComparison ? comparisonFor(scene) : nullptr, stream);
             return true;
@@ -92,10 +95,20 @@ Scene Session::picture(Pace pace) {
 std::vector<std::size_t> Session::neededSources() const {
     if (library.size() == 0) return {};
     std::vector<std::size_t> needed{state.current};
-    for (const std::optional<std::size_t> other : {state.reference, state.labels}) {
+    for (const std::optional<std::size_t> other : {state.reference, state.labels, coloursOf(state.current),
+                                                   state.playing ? coloursOf(state.current + 1) : std::nullopt}) {
         if (other && std::count(needed.begin(), needed.end(), *other) == 0) needed.push_back(*other);
     }
     return needed;
+}
+
+std::optional<std::size_t> Session::coloursOf(std::size_t frame) const {
+    const auto sources = library.sources();
+    const auto isColours = [](const Source& source) { return source.role == Role::colours; };
+    const std::size_t first = std::find_if(sources.begin(), sources.end(), isColours) - sources.begin();
+    const std::size_t count = std::count_if(sources.begin(), sources.end(), isColours);
+    if (count == 1) return first;
+    return frame < count ? std::optional(first + frame) : std::nullopt;
 }
 
 bool Session::isSettled() const {
@@ -113,6 +126,16 @@ void Session::select(std::size_t index) {
 void Session::toggleReference(std::size_t index) {
     if (index >= library.size() || library[index].isDemo()) return;
     state.reference = state.reference == index ? std::nullopt : std::optional(index);
+    releaseRange();
+}
+
+void Session::setPointColour(PointColour colour) {
+    state.cloud.colour = colour;
+    releaseRange();
+}
+
+void Session::setFlatDepth(bool flat) {
+    state.cloud.flat = flat;
     releaseRange();
 }
 

@@ -26,7 +26,7 @@ public:
     /// The scene with the range that is on screen, which for a radiograph takes casting it.
     Scene rangedScene(Pace pace = Pace::whole) { return state.mode == Mode::drr ? picture(pace) : scene(); }
 
-    /// The current source, then the reference and the labels.
+    /// The current source, then the reference, the labels and the colours.
     std::vector<std::size_t> neededSources() const;
     bool isSettled() const;
 
@@ -34,6 +34,8 @@ public:
     void select(std::size_t index);
     void toggleReference(std::size_t index);
 
+    void setPointColour(PointColour colour);
+    void setFlatDepth(bool flat);
     void setMode(Mode mode);
     void setCompareMode(CompareMode mode);
 
@@ -64,6 +66,8 @@ public:
 private:
     std::shared_ptr<Comparison> comparisonFor(Scene& scene);
     std::shared_ptr<const Labels> labelsFor(Scene& scene);
+    /// The colour image of a depth frame: the only one, or the one at the same place in its folder.
+    std::optional<std::size_t> coloursOf(std::size_t frame) const;
     void releaseRange();
 
     std::shared_ptr<Comparison> comparison_;

@@ -7,7 +7,9 @@
 namespace cuscope::viewer {
 
 Startup::Startup(const Options& options)
-    : backend_(promise_.get_future()), library_(options.read, options.memoryBudget, backend_), state_(options.state) {
+    : backend_(promise_.get_future()),
+      library_(options.read, options.depth, options.memoryBudget, backend_),
+      state_(options.state) {
     if (options.demo) library_.addDemo();
     state_.playing = options.demo;
     for (const std::filesystem::path& path : options.paths) library_.add(path);
@@ -24,6 +26,14 @@ Startup::Startup(const Options& options)
     };
     state_.reference = addOne(options.reference, Role::reference);
     state_.labels = addOne(options.labels, Role::labels);
+    if (options.colours) {
+        const std::size_t before = library_.size();
+        library_.add(*options.colours, Role::colours);
+        if (const std::size_t count = library_.size() - before; count != 1 && count != named_) {
+            throw InputError(fmt::format("{}: it has {} colour images for {} depth images", textOf(*options.colours),
+                                         count, named_));
+        }
+    }
     if (library_.size() > 0) library_.prefetch({0, state_.reference.value_or(0), state_.labels.value_or(0)});
 }
 

@@ -5,9 +5,12 @@
 #include <glm/vec3.hpp>
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <string_view>
+
+#include "kernels/src/measures.hpp"
 
 namespace cuscope::viewer {
 
@@ -50,6 +53,35 @@ struct Radiography {
     friend bool operator==(const Radiography&, const Radiography&) = default;
 };
 
+/// What a cloud is framed by.
+struct Ball {
+    glm::dvec3 centre{0};
+    double radius = 1;
+
+    friend bool operator==(const Ball&, const Ball&) = default;
+};
+
+/// The power of ten that gives a grid of some cells across a ball.
+inline double gridStepFor(const Ball& ball) { return std::pow(10.0, std::floor(std::log10(ball.radius / 2))); }
+
+constexpr std::array<std::string_view, 6> upNames{"+z", "-y", "+y", "-z", "+x", "-x"};
+constexpr std::array<std::string_view, 4> pointColourNames{"RGB", "intensity", "height", "distance"};
+constexpr int largestPoint = 16;
+
+/// How points are shown. What is unset follows from the source.
+struct CloudState {
+    std::optional<Ball> ball;  ///< Playback holds it still.
+    glm::vec3 pan{0};          ///< In radii.
+    std::optional<int> up;
+    std::optional<int> size;
+    std::optional<PointColour> colour;
+    bool eyeDome = true;
+    bool guides = true;
+    bool flat = false;  ///< A depth image is shown as one.
+
+    friend bool operator==(const CloudState&, const CloudState&) = default;
+};
+
 /// An eye that circles a scene of radius 1.
 struct Orbit {
     float yaw = 0.5f;  ///< Radians.
@@ -76,6 +108,7 @@ struct ViewState {
     Focus focus;
     Orbit orbit;
     Radiography radiography;
+    CloudState cloud;
 
     std::optional<std::size_t> labels;
     float labelOpacity = 0.35f;

@@ -177,7 +177,7 @@ void WindowLoop::save() {
     session_.saveRequested = false;
     try {
         const Scene scene = session_.picture(Pace::whole);
-        if (scene.panes.empty() && !scene.demo) throw InputError("there is no view to save");
+        if (scene.isBlank()) throw InputError("there is no view to save");
         const std::string stem = textOf(pathFrom(session_.library[session_.state.current].name).stem());
         std::string name = stem + "-view.png";
         for (int n = 2; std::filesystem::exists(pathFrom(name)); ++n) name = fmt::format("{}-view-{}.png", stem, n);

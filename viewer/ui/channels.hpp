@@ -17,6 +17,8 @@ inline ChannelLook lookOf(const viewer::Content& content, int channel) {
                                      {"G", IM_COL32(120, 220, 130, 255)},
                                      {"B", IM_COL32(125, 175, 255, 255)},
                                      {"A", IM_COL32(190, 194, 200, 255)}};
+    constexpr const char* axes[] = {"x", "y", "z", "i"};
+    if (content.kind == io::Kind::points) return {axes[channel], looks[channel].colour};
     if (channel >= content.colourChannels()) return looks[3];
     return content.colourChannels() == 1 ? ChannelLook{"Y", textColour} : looks[channel];
 }

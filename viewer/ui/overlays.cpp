@@ -89,7 +89,27 @@ void drawProbe(const Session& session, const Scene& scene, glm::dvec2 cursor, Pl
         drawValues(scene.comparison->reference(), scene.comparison->referenceItem(scene.item), stored, session.stream);
         if (scene.shown != scene.source) text("error", dimColour);
     }
-    if (!compared || scene.shown != scene.source) drawValues(*scene.shown, samples, *texel, session.stream);
+    if (!compared || scene.shown != scene.source)
+        drawValues(pane.content ? *pane.content : *scene.shown, samples, *texel, session.stream);
+    ImGui::PopTextWrapPos();
+}
+
+void drawPointProbe(const Session& session, const Scene& scene, const viewer::CloudScene& cloud, Placement placement) {
+    if (cloud.reader.points.size.x == 0) {
+        const Plate plate("no points", placement, {0.5f, 0.5f});
+        return text("The cloud has no points", dimColour);
+    }
+    // A search reads every point, which is wasted while the view is being dragged.
+    if (!session.cursor || ImGui::IsAnyMouseDown()) return;
+    const std::optional<std::int64_t> index = cloud.pick(*session.cursor, scene.size, session.stream);
+    if (!index) return;
+    const Vec3 at = PointProjection(cloud.camera, scene.size)(cloud.positionOf(*index, session.stream));
+    ImGui::GetBackgroundDrawList()->AddCircle(placement.at({at.x, at.y}), em(0.5f), textColour);
+
+    const Plate plate("probe", placement, {0, 1});
+    ImGui::PushTextWrapPos(-1);
+    text(fmt::format("point {}", *index), dimColour);
+    drawValues(*scene.source, cloud.reader.points, {*index}, session.stream);
     ImGui::PopTextWrapPos();
 }
 
@@ -120,7 +140,7 @@ void drawMessages(const Session& session, const Scene& scene, Placement placemen
         return text("Drop images, arrays or folders here", dimColour);
     }
     const viewer::Source& source = session.library[session.state.current];
-    const bool blank = scene.panes.empty() && !scene.demo;
+    const bool blank = scene.isBlank();
     if (blank) {
         const Plate plate("blank", placement, middle);
         if (scene.problem) return text(scene.problem->message, errorColour);
@@ -160,6 +180,7 @@ void drawOverlays(Session& session, const Scene& scene, Placement placement) {
         drawViewStatus(scene, placement);
         if (session.cursor) drawProbe(session, scene, *session.cursor, placement);
     }
+    if (scene.cloud) drawPointProbe(session, scene, *scene.cloud, placement);
     drawMessages(session, scene, placement);
     if (session.showHelp) drawHelp(placement);
 }

@@ -8,6 +8,7 @@
 #include "kernels/src/tone.hpp"
 #include "viewer/src/commands.hpp"
 #include "viewer/ui/channels.hpp"
+#include "viewer/ui/cloud_section.hpp"
 #include "viewer/ui/histogram.hpp"
 #include "viewer/ui/source_list.hpp"
 #include "viewer/ui/volume_section.hpp"
@@ -20,7 +21,7 @@ using viewer::Scene;
 using viewer::Session;
 
 void drawRange(Session& session, const Scene& scene) {
-    drawHistogram(session, scene);
+    if (!scene.cloud) drawHistogram(session, scene);
     Range range = scene.range;
     label("Range");
     const float half = shareOfRow(2);
@@ -54,7 +55,7 @@ void drawDisplay(Session& session, const Scene& scene) {
     for (const ColormapRow& row : colormapTable()) names.push_back(row.name);
     if (const auto chosen = combo("Colours", scene.display.colormap, names)) state.colormap = chosen;
 
-    if (const int channels = scene.shown->view.channels; channels > 1) {
+    if (const int channels = scene.shown->view.channels; channels > 1 && !scene.cloud) {
         label("Channel");
         const float width = shareOfRow(channels + 1);
         if (toggleButton("All", !scene.channel, width)) state.channel.reset();
@@ -111,7 +112,7 @@ void drawStatistics(const Scene& scene) {
     text(fmt::format("{} NaN", content.nanCount()), content.nanCount() > 0 ? nanColour : dimColour);
     ImGui::SameLine(0, em());
     text(fmt::format("{} Inf", content.infCount()), content.infCount() > 0 ? infinityColour : dimColour);
-    if (content.nanCount() + content.infCount() == 0) return;
+    if (content.nanCount() + content.infCount() == 0 || scene.cloud) return;
     ImGui::SameLine();
     rightAlignedText("J goes to the next", dimColour);
 }
@@ -145,12 +146,12 @@ void drawPanel(Session& session, const Scene& scene, float width, double frameSe
     drawSourceList(session,
                    std::max(height - em(scene.mode == viewer::Mode::slice && !scene.comparison ? 38 : 48), em(5.3f)));
 
-    if (!scene.panes.empty()) {
+    if (!scene.panes.empty() || scene.cloud) {
         wrappedText("Read as " + scene.source->reading, dimColour);
         if (!scene.source->note.empty()) wrappedText(scene.source->note, warningColour);
-        drawVolumeSection(session, scene);
+        scene.cloud ? drawCloudSection(session, scene) : drawVolumeSection(session, scene);
         if (scene.comparison) drawComparison(session, *scene.comparison);
-        drawDisplay(session, scene);
+        if (!scene.cloud || scene.cloud->colour != PointColour::rgb) drawDisplay(session, scene);
         drawStatistics(scene);
     }
     ImGui::EndChild();

@@ -20,7 +20,8 @@ int digitsFor(float ems, Type type) {
     return ems > (type == Type::f64 ? 13.f : 8.f) ? 0 : ems > 5.5f && sizeOf(type) > 2 ? 5 : 3;
 }
 
-void drawCell(const viewer::Scene& scene, const viewer::Probe& probe, glm::i64vec2 texel, ImVec2 middle, int digits) {
+void drawCell(const viewer::Scene& scene, const viewer::Content& content, const viewer::Probe& probe,
+              glm::i64vec2 texel, ImVec2 middle, int digits) {
     const int first = scene.channel.value_or(0);
     const int count = scene.channel ? 1 : probe.channels();
     std::array<std::string, 4> lines;
@@ -37,7 +38,7 @@ void drawCell(const viewer::Scene& scene, const viewer::Probe& probe, glm::i64ve
                        IM_COL32(14, 15, 18, 190), em(0.25f));
     for (int i = 0; i < count; ++i) {
         list.AddText({std::round(middle.x - widthOf(lines[i]) / 2), top + em(static_cast<float>(i))},
-                     lookOf(*scene.shown, first + i).colour, lines[i].c_str());
+                     lookOf(content, first + i).colour, lines[i].c_str());
     }
 }
 
@@ -64,7 +65,8 @@ void drawTexelValues(const viewer::Scene& scene, const viewer::ScenePane& pane, 
         for (glm::i64vec2 texel = first; texel.y < end.y; ++texel.y) {
             for (texel.x = first.x; texel.x < end.x; ++texel.x) {
                 const ImVec2 middle = placement.at(pane.toCanvas(tile + glm::dvec2(texel) + 0.5));
-                drawCell(scene, probe, texel - first, middle, digitsFor(ems, samples.type));
+                drawCell(scene, pane.content ? *pane.content : *scene.shown, probe, texel - first, middle,
+                         digitsFor(ems, samples.type));
             }
         }
     }
