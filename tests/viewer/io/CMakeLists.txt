@@ -12,7 +12,8 @@ target_include_directories(cuscope_io_tests SYSTEM PRIVATE ${CUSCOPE_STB_INCLUDE
 target_link_libraries(cuscope_io_tests
     PRIVATE cuscope::io cuscope_test_main BZip2::BZip2 fmt::fmt GIF::GIF PNG::PNG ZLIB::ZLIB)
 cuscope_tests(cuscope_io_tests
-    array_formats_test.cpp dicom_test.cpp files_test.cpp image_formats_test.cpp nifti_test.cpp nrrd_metaimage_test.cpp)
+    array_formats_test.cpp bare_points_test.cpp dicom_test.cpp files_test.cpp image_formats_test.cpp nifti_test.cpp
+    nrrd_metaimage_test.cpp ply_pcd_test.cpp)
 
 if(OpenEXR_FOUND)
     cuscope_tests(cuscope_io_tests exr_test.cpp)

@@ -134,8 +134,15 @@ TEST_CASE("NumPy arrays that cannot be shown are refused by name") {
     CHECK_THROWS_WITH(readBytes(npyFile("'<U2'", "(1,)", "12345678")), mentions("strings"));
     CHECK_THROWS_WITH(readBytes(npyFile("'|O'", "(1,)", "12345678")), mentions("objects"));
     CHECK_THROWS_WITH(readBytes(npyFile("[('x', '<f8')]", "(1,)", "12345678")), mentions("structured"));
-    CHECK_THROWS_WITH(readBytes(npyFile("'<f4'", "(0, 3)", "")), mentions("empty"));
+    CHECK_THROWS_WITH(readBytes(npyFile("'<f4'", "(0, 5)", "")), mentions("empty"));
     CHECK_THROWS_WITH(readBytes(npyFile("'<f4'", "(4294967296, 4294967296)", "")), mentions("--size-limit"));
+}
+
+TEST_CASE("a NumPy array of no points opens as an empty cloud") {
+    const Decoded cloud = readBytes(npyFile("'<f4'", "(0, 3)", ""));
+    CHECK(cloud.kind == Kind::points);
+    CHECK(cloud.view.size == Extent{0});
+    CHECK(cloud.view.channels == 3);
 }
 
 TEST_CASE("a raw shape is parsed, or refused") {

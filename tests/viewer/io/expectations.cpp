@@ -37,6 +37,7 @@ void requireDamageSurvived(std::string_view file, const std::filesystem::path& n
                 REQUIRE(std::string_view(error.what()).find('\n') == std::string_view::npos);
                 continue;
             }
+            if (decoded.kind == io::Kind::points && decoded.view.size.x == 0) continue;
             REQUIRE_FALSE(samplesOf(decoded.view).empty());
         }
     }
@@ -57,6 +58,8 @@ Samples samplesOf(const View& view) {
     }
     return samples;
 }
+
+Samples coloursOf(const io::Decoded& cloud) { return cloud.colours ? samplesOf(cloud.colours->view) : Samples{}; }
 
 void requireRobustReading(std::string_view file, const std::filesystem::path& name) {
     const io::Decoded whole = io::readBytes(file, name);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <optional>
 #include <string>
@@ -29,7 +30,10 @@ struct Table {
 };
 
 bool isComment(std::string_view line) {
-    return line.starts_with('#') || line.starts_with("//") || line.starts_with('%');
+    if (!line.starts_with('#')) return line.starts_with("//") || line.starts_with('%');
+    // A row that starts with a spreadsheet's error value is a bad row.
+    constexpr std::array<std::string_view, 6> errors{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?"};
+    return std::ranges::none_of(errors, [&](std::string_view error) { return line.starts_with(error); });
 }
 
 /// A spreadsheet saves an empty row as its separators.
