@@ -73,7 +73,7 @@ void benchClouds(Report& report) {
     const Backend backend{Backend::Kind::direct};
     const Framebuffer framebuffer(size1080p);
     benchDepth(backend, report);
-    for (const std::int64_t count : {30'000, 100'000, 300'000, 10'000'000, 100'000'000}) {
+    for (const std::int64_t count : {10'000, 30'000, 300'000, 10'000'000, 100'000'000}) {
         const auto cloud = contentOf(makeLandscape(count), io::Kind::points);
         const std::string name = fmt::format("{:g} M points: ", static_cast<double>(count) / 1e6);
         CloudFrame splats(backend, 0);

@@ -13,13 +13,13 @@ find_file(CUSCOPE_FONT NAMES Roboto-Regular.ttf DejaVuSans.ttf segoeui.ttf Arial
 add_subdirectory(io)
 
 cuscope_library(viewer
-    src/app.cpp src/axis_order.cpp src/backend.cpp src/canvas.cpp src/commands.cpp src/comparison.cpp src/compose.cpp
-    src/content.cpp src/demo.cpp src/doctor.cpp src/gl_objects.cpp src/info.cpp src/labels.cpp src/library.cpp
-    src/loader.cpp src/names.cpp src/navigation.cpp src/options.cpp src/probe.cpp src/projector.cpp src/renderer.cpp
-    src/run_batch.cpp src/run_window.cpp src/scene.cpp src/session.cpp src/startup.cpp src/window.cpp
-    src/window_loop.cpp src/cloud_renderer.cpp src/cloud_scene.cpp src/shared_geometry.cpp
-    ui/anatomy.cpp ui/histogram.cpp ui/overlays.cpp ui/panel.cpp ui/source_list.cpp ui/texel_values.cpp ui/theme.cpp
-    ui/ui.cpp ui/volume_section.cpp ui/widgets.cpp ui/cloud_section.cpp)
+    src/app.cpp src/axis_order.cpp src/backend.cpp src/canvas.cpp src/cloud_renderer.cpp src/cloud_scene.cpp
+    src/commands.cpp src/comparison.cpp src/compose.cpp src/content.cpp src/demo.cpp src/doctor.cpp src/gl_objects.cpp
+    src/info.cpp src/labels.cpp src/library.cpp src/loader.cpp src/names.cpp src/navigation.cpp src/options.cpp
+    src/probe.cpp src/projector.cpp src/renderer.cpp src/run_batch.cpp src/run_window.cpp src/scene.cpp src/session.cpp
+    src/shared_geometry.cpp src/startup.cpp src/window.cpp src/window_loop.cpp
+    ui/anatomy.cpp ui/cloud_section.cpp ui/histogram.cpp ui/overlays.cpp ui/panel.cpp ui/source_list.cpp
+    ui/texel_values.cpp ui/theme.cpp ui/ui.cpp ui/volume_section.cpp ui/widgets.cpp)
 if(CUSCOPE_HAS_CUDA)
     target_sources(cuscope_viewer PRIVATE src/ripples.cu)
 endif()

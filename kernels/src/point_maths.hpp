@@ -146,7 +146,7 @@ private:
     CUSCOPE_SHARED static void lower(std::uint64_t& held, std::uint64_t key) {
 #ifdef __CUDA_ARCH__
         if (key < held) atomicMin(reinterpret_cast<unsigned long long*>(&held), key);
-#elif !defined(__CUDA__)
+#else
         const std::atomic_ref<std::uint64_t> shared(held);
         for (std::uint64_t old = shared.load(std::memory_order_relaxed);
              key < old && !shared.compare_exchange_weak(old, key);) {

@@ -15,7 +15,8 @@ using namespace viewer;
 /// From straight in front, with nothing but the points.
 Options plain(Options options) {
     options.state.orbit = {0, 0};
-    options.state.cloud.guides = options.state.cloud.eyeDome = false;
+    options.state.cloud.guides = false;
+    options.state.cloud.eyeDome = false;
     return options;
 }
 
@@ -60,12 +61,12 @@ TEST_CASE("in GL too the nearer point wins, and one behind the eye is not drawn"
 TEST_CASE("the rasterizer and GL_POINTS give the same picture, apart from edge pixels") {
     const ScratchFolder folder;
     std::vector<float> points;
-    for (const std::uint32_t bits : noise(30000)) {
+    for (const std::uint32_t bits : noise(28000)) {
         const float x = static_cast<float>(bits & 0xffffU) / 65536;
         const float y = static_cast<float>(bits >> 16) / 65536;
         points.insert(points.end(), {x, y, 0.2f * std::sin(9 * x) * y});
     }
-    Options options{{saveNpy(folder, "a.npy", "<f4", "(30000, 3)", points)}};
+    Options options{{saveNpy(folder, "a.npy", "<f4", "(28000, 3)", points)}};
     options.state.cloud.guides = false;
     options.state.cloud.size = GENERATE(1, 2, 3);
     Opened opened(options);

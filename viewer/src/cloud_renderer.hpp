@@ -11,7 +11,7 @@
 namespace cuscope::viewer {
 
 /// On a GPU, a cloud of this many points is drawn faster by the CUDA rasterizer than as GL_POINTS.
-constexpr std::int64_t splatsFrom = 200'000;
+constexpr std::int64_t splatsFrom = 30'000;
 
 /// Draws clouds, over their grid and axes. Vertices are remade only when the points or their colours change.
 class CloudRenderer {

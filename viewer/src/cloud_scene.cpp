@@ -14,6 +14,8 @@ Ball ballAround(const Content& points) {
     const glm::dvec3 hi(x.max, y.max, z.max);
     const double radius = glm::distance(lo, hi) / 2;
     if (std::isnan(radius)) return {};
+    // A depth camera's few farthest points would shrink the rest to a speck.
+    if (points.depth) return {{x.mean, y.mean, z.mean}, 0.55 * z.mean};
     return {lo / 2.0 + hi / 2.0, radius > 0 ? std::clamp(radius, 1e-12, 1e12) : 1};
 }
 
@@ -119,14 +121,14 @@ void composeCloud(Scene& scene) {
     cloud.style = {state.cloud.size.value_or(count < 20'000      ? 4
                                              : count < 2'000'000 ? 2
                                                                  : 1),
-                   static_cast<float>(cloud.ball.radius) * state.orbit.distance / 100,
-                   state.cloud.eyeDome ? 40.f : 0.f};
+                   static_cast<float>(cloud.ball.radius) * state.orbit.distance / 100};
 
     for (const PointColour colour : {PointColour::distance, PointColour::height, PointColour::intensity,
                                      PointColour::rgb, state.cloud.colour.value_or(PointColour::rgb)}) {
         const bool constant = colour == PointColour::intensity && points.statistics[3].min == points.statistics[3].max;
         if (hasColouring(scene, colour) && (!constant || colour == state.cloud.colour)) cloud.colour = colour;
     }
+    cloud.style.eyeDome = state.cloud.eyeDome.value_or(cloud.colour != PointColour::rgb) ? 40 : 0;
     scene.range = state.range.value_or(rangeFor(points, cloud));
     scene.display = scene.range;
     scene.display.exposure = state.exposure;

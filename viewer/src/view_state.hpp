@@ -75,7 +75,7 @@ struct CloudState {
     std::optional<int> up;
     std::optional<int> size;
     std::optional<PointColour> colour;
-    bool eyeDome = true;
+    std::optional<bool> eyeDome;
     bool guides = true;
     bool flat = false;  ///< A depth image is shown as one.
 

@@ -30,7 +30,7 @@ void drawCloudSection(viewer::Session& session, const viewer::Scene& scene) {
     label("Size");
     if (ImGui::SliderInt("##size", &size, 1, viewer::largestPoint, "%d", ImGuiSliderFlags_AlwaysClamp))
         state.size = size;
-    ImGui::Checkbox("Eye-dome lighting", &state.eyeDome);
+    if (bool lit = cloud.style.eyeDome > 0; ImGui::Checkbox("Eye-dome lighting", &lit)) state.eyeDome = lit;
     ImGui::Checkbox("Axes and grid", &state.guides);
     ImGui::SameLine();
     rightAlignedText("cells of " + brief(gridStepFor(cloud.ball)), dimColour);
