@@ -1,4 +1,4 @@
-// Whole frames of points at 1080p, as the viewer draws them, with eye-dome lighting and the grid.
+// Whole frames of points at 1080p, as the viewer draws them, with the grid and its default lighting.
 #include <fmt/format.h>
 
 #include "bench/picture.hpp"
@@ -32,7 +32,7 @@ public:
         scene.image = image;
         compose(scene, nullptr, stream_);
         gl().Viewport(0, 0, size1080p.x, size1080p.y);
-        gl().Clear(GL_COLOR_BUFFER_BIT);
+        gl().Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
         renderer_.draw(scene, stream_);
         gl().Finish();
     }

@@ -75,13 +75,21 @@ void CloudRenderer::draw(const Scene& scene, cudaStream_t stream) {
     const bool changed = std::exchange(look_, std::nullopt) != look;
     const bool splats = !scene.source->depth && points.memory == Memory::device && points.size.x >= fewestSplats_;
 
+    // With no lighting to apply, a GPU draws the points again for less than it would take to keep their picture.
+    if (!splats && points.memory == Memory::device && cloud.style.eyeDome == 0) {
+        drawn_.reset();
+        if (changed) fillGeometry(scene, stream);
+        look_ = look;
+        if (scene.state.cloud.guides) drawGuides(scene);
+        return drawGlPoints(scene, false);
+    }
     if (points.size.x > 0 && (!drawn_ || !drawn_->looksLike(scene))) {
         drawn_.reset();
         if (splats) {
             picture_ = splatted(scene, changed, stream);
         } else {
             if (changed) fillGeometry(scene, stream);
-            drawGlPoints(scene);
+            drawOffscreen(scene);
             picture_ = framebuffer_->colourTexture();
         }
         drawn_ = scene;
@@ -148,7 +156,7 @@ void CloudRenderer::fillGeometry(const Scene& scene, cudaStream_t stream) {
     });
 }
 
-void CloudRenderer::drawGlPoints(const Scene& scene) {
+void CloudRenderer::drawOffscreen(const Scene& scene) {
     const GLint outer = glInteger(GL_DRAW_FRAMEBUFFER_BINDING);
     std::array<GLint, 4> viewport{};
     gl().GetIntegerv(GL_VIEWPORT, viewport.data());
@@ -157,15 +165,18 @@ void CloudRenderer::drawGlPoints(const Scene& scene) {
     gl().Viewport(0, 0, viewport[2], viewport[3]);
     gl().ClearColor(0, 0, 0, 0);
     gl().Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    drawGlPoints(scene, true);
+    gl().BindFramebuffer(GL_FRAMEBUFFER, outer);
+    gl().Viewport(viewport[0], viewport[1], viewport[2], viewport[3]);
+}
 
+void CloudRenderer::drawGlPoints(const Scene& scene, bool topFirst) {
     gl().Enable(GL_DEPTH_TEST);
     gl().PointSize(static_cast<float>(scene.cloud.value().style.size));
     gl().BindTexture(GL_TEXTURE_2D, geometry_->texture());
     drawVertices(scene, GL_POINTS, geometry_->vertexBuffer(), scene.source->view.size.x, scene.source->depth != nullptr,
-                 true);
+                 topFirst);
     gl().Disable(GL_DEPTH_TEST);
-    gl().BindFramebuffer(GL_FRAMEBUFFER, outer);
-    gl().Viewport(viewport[0], viewport[1], viewport[2], viewport[3]);
 }
 
 void CloudRenderer::drawGuides(const Scene& scene) {

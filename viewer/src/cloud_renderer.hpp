@@ -38,7 +38,8 @@ private:
 
     GLuint splatted(const Scene& scene, bool changed, cudaStream_t stream);
     void fillGeometry(const Scene& scene, cudaStream_t stream);
-    void drawGlPoints(const Scene& scene);
+    void drawOffscreen(const Scene& scene);
+    void drawGlPoints(const Scene& scene, bool topFirst);
     void drawGuides(const Scene& scene);
     void drawVertices(const Scene& scene, GLenum primitive, GLuint buffer, std::int64_t count, bool textured,
                       bool topFirst);
