@@ -127,6 +127,33 @@ TEST_CASE("folders of depth and colour play together, as a cloud or side by side
            picture.at(100, 150) != 0));
 }
 
+TEST_CASE("a stray point does not move the frame, and a flat cloud is not coloured by height") {
+    const ScratchFolder folder;
+    std::vector<double> points{0, 0, 7};
+    for (int i = 0; i < 1000; ++i) points.insert(points.end(), {5e5 + i % 100, 5e6 + i % 10, 7});
+    Opened opened({{saveNpy(folder, "a.npy", "<f8", "(1001, 3)", points),
+                    saveNpy(folder, "b.npy", "<f4", "(5, 3)", std::vector(15, 9.f))}});
+    const CloudScene cloud = opened.session.scene().cloud.value();
+    CHECK(cloud.ball.centre.x == Approx(5e5 + 49.5).margin(1).epsilon(0));
+    CHECK(cloud.ball.radius < 51);
+    CHECK(cloud.colour == PointColour::distance);
+
+    // The frame that playback holds is let go at another source.
+    opened.session.state.cloud.ball = cloud.ball;
+    CHECK(opened.play("2").cloud.value().ball.centre.x == 9);
+}
+
+TEST_CASE("a depth image keeps its range in metres, and its colours' error, when it is shown flat") {
+    const ScratchFolder folder;
+    const std::string depth = saveNpy(folder, "d.npy", "<u2", "(6, 8)", std::vector<std::uint16_t>(48, 2000));
+    Opened opened(
+        parseOptions({depth, "--depth", "9,9,4,3", "--range", "1,4", "--color", folder / "absent.png"}).value());
+    const Scene flat = opened.play("m");
+    CHECK(flat.range.hi == Approx(4000));
+    CHECK_THAT(flat.problem.value_or(Failure{}).message, mentions("absent.png"));
+    CHECK(opened.play("m").range.hi == Approx(4));
+}
+
 TEST_CASE("an empty cloud opens as empty, and one point as one") {
     const ScratchFolder folder;
     const std::string header = "ply\nformat ascii 1.0\nelement vertex ";

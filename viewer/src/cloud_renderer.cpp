@@ -25,8 +25,8 @@ glm::mat4 toClip(const CloudScene& cloud, Extent size, bool topFirst) {
 std::vector<ColoredPoint> guideLines(const Scene& scene) {
     const CloudScene& cloud = scene.cloud.value();
     const int up = cloud.upAxis();
-    const ChannelStatistics& heights = scene.source->statistics[up];
-    const double floor = (cloud.upward()[up] > 0 ? heights.min : heights.max) - cloud.ball.centre[up];
+    const Range heights = scene.source->box[up];
+    const double floor = (cloud.upward()[up] > 0 ? heights.lo : heights.hi) - cloud.ball.centre[up];
     const double step = gridStepFor(cloud.ball);
     Vec3 middle;
     for (int axis = 0; axis < 3; ++axis) {

@@ -10,8 +10,8 @@ namespace {
 
 Ball ballAround(const Content& points) {
     const auto& [x, y, z, intensity] = points.statistics;
-    const glm::dvec3 lo(x.min, y.min, z.min);
-    const glm::dvec3 hi(x.max, y.max, z.max);
+    const glm::dvec3 lo(points.box[0].lo, points.box[1].lo, points.box[2].lo);
+    const glm::dvec3 hi(points.box[0].hi, points.box[1].hi, points.box[2].hi);
     const double radius = glm::distance(lo, hi) / 2;
     if (std::isnan(radius)) return {};
     // A depth camera's few farthest points would shrink the rest to a speck.
@@ -36,7 +36,9 @@ RayCamera cameraFor(const CloudScene& cloud, const ViewState& state, Extent size
 
 Range rangeFor(const Content& points, const CloudScene& cloud) {
     if (cloud.colour == PointColour::intensity) return points.extremes(3);
-    if (cloud.colour == PointColour::height) return points.extremes(cloud.upAxis());
+    if (const Range heights = points.box[cloud.upAxis()]; cloud.colour == PointColour::height) {
+        return heights.lo < heights.hi ? heights : points.extremes(cloud.upAxis());
+    }
     if (points.depth) return points.extremes(2);
     const double middle = glm::length(cloud.ball.centre);
     return {std::max(0.0, middle - cloud.ball.radius), middle + cloud.ball.radius};
@@ -61,6 +63,7 @@ void composeImages(Scene& scene, const std::shared_ptr<const Content>& image) {
     flat.state = scene.state;
     flat.size = scene.size;
     flat.image = image;
+    flat.problem = scene.problem;
     flat.isDepth = true;
     scene = flat;
 }
@@ -125,7 +128,9 @@ void composeCloud(Scene& scene) {
 
     for (const PointColour colour : {PointColour::distance, PointColour::height, PointColour::intensity,
                                      PointColour::rgb, state.cloud.colour.value_or(PointColour::rgb)}) {
-        const bool constant = colour == PointColour::intensity && points.statistics[3].min == points.statistics[3].max;
+        const ChannelStatistics& values = points.statistics[colour == PointColour::height ? cloud.upAxis() : 3];
+        const bool constant =
+            (colour == PointColour::height || colour == PointColour::intensity) && values.min == values.max;
         if (hasColouring(scene, colour) && (!constant || colour == state.cloud.colour)) cloud.colour = colour;
     }
     cloud.style.eyeDome = state.cloud.eyeDome.value_or(cloud.colour != PointColour::rgb) ? 40 : 0;

@@ -51,6 +51,7 @@ std::string Comparison::caution() const {
         return bytes.view.type == Type::u8 && bytes.extremes().hi > 1 && isFloat(floats.view.type) &&
                floats.defaultRange.hi == 1;
     };
+    if (value_->colours || reference_->colours) return "the points are compared without their colours";
     if (value_->orientation.has_value() != reference_->orientation.has_value()) return std::string(unorientedCaution);
     if (!clashes(*value_, *reference_) && !clashes(*reference_, *value_)) return {};
     return "u8 values of 0..255 are compared as they are with floats of 0..1";

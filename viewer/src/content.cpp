@@ -72,6 +72,34 @@ void keepFinitePoints(Content& points, cudaStream_t stream) {
     }
 }
 
+/// The extremes, unless they span twenty times what the middle 98% of a sample of the points does.
+std::array<Range, 3> boxOf(const Content& points, cudaStream_t stream) {
+    View sample = points.view.slice(0);
+    const std::int64_t every = (sample.size.x + 1999) / 2000;
+    sample.size.x /= every;
+    sample.strides.x *= every;
+    const Array host = points.engine().probe(sample, stream);
+
+    std::array<Range, 3> all;
+    std::array<Range, 3> bulk;
+    double allSpan = 0;
+    double bulkSpan = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        std::vector<double> values;
+        for (std::int64_t i = 0; i < sample.size.x; ++i) {
+            const double value = loadDouble(sample.type, host.view.address(i, 0, 0, axis));
+            if (std::isfinite(value)) values.push_back(value);
+        }
+        std::sort(values.begin(), values.end());
+        all[axis] = bulk[axis] = {points.statistics[axis].min, points.statistics[axis].max};
+        if (const std::size_t tail = values.size() / 100; tail > 0)
+            bulk[axis] = {values[tail], values[values.size() - 1 - tail]};
+        allSpan = std::max(allSpan, all[axis].hi - all[axis].lo);
+        bulkSpan = std::max(bulkSpan, bulk[axis].hi - bulk[axis].lo);
+    }
+    return bulkSpan > 0 && allSpan > 20 * bulkSpan ? bulk : all;
+}
+
 /// Both ends are NaN if no sample is finite.
 Range boundsOf(const Statistics& statistics, int firstChannel, int channels) {
     Range bounds{statistics[firstChannel].min, statistics[firstChannel].max};
@@ -163,6 +191,7 @@ Content measure(io::Decoded decoded, cudaStream_t stream) {
     Content content{std::move(decoded)};
     if (content.kind == io::Kind::points && content.view.size.x == 0) {
         content.statistics.fill({NAN, NAN, NAN, 0, 0});
+        content.box.fill({NAN, NAN});
         return content;
     }
     validate(content.view);
@@ -171,6 +200,7 @@ Content measure(io::Decoded decoded, cudaStream_t stream) {
 
     if (content.kind == io::Kind::points && content.nanCount() + content.infCount() > 0)
         keepFinitePoints(content, stream);
+    if (content.kind == io::Kind::points) content.box = boxOf(content, stream);
 
     const Range bounds = boundsOf(content.statistics, 0, content.colourChannels());
     const bool aboutUnit = isFloat(content.view.type) && bounds.lo >= -0.1 && bounds.hi <= 1.1;

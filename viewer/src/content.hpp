@@ -19,6 +19,9 @@ struct Content : io::Decoded, Measures {
     Range defaultRange;
     std::string note;
 
+    /// Where points lie along each axis, without any strays that are far from all the rest.
+    std::array<Range, 3> box;
+
     /// The image that points were made from, if they were.
     std::shared_ptr<const Content> depth;
     DepthCamera depthCamera;

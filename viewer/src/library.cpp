@@ -56,7 +56,7 @@ void Library::add(const fs::path& path, Role role) {
     if (path.empty()) throw InputError("a path is empty");
     const std::size_t before = size();
     if (std::error_code error; fs::is_directory(path, error)) {
-        if (role == Role::picture) folders_.push_back(path);
+        if (role == Role::picture || role == Role::colours) folders_.push_back(path);
         for (io::Series& series : io::findSeries(path)) sources_.push_back({series.name, path, {}, std::move(series)});
         addNewFiles(path);
     }
@@ -66,8 +66,10 @@ void Library::add(const fs::path& path, Role role) {
 
 void Library::addNewFiles(const fs::path& folder) {
     std::set<fs::path> known;
+    Role role = Role::picture;
     for (const Source& source : sources_) {
         if (source.folder == folder) known.insert(source.path);
+        if (source.folder == folder || source.path == folder) role = source.role;
     }
     const std::size_t before = size();
     std::error_code error;
@@ -75,7 +77,8 @@ void Library::addNewFiles(const fs::path& folder) {
         std::string name = textOf(file->path().filename());
         std::error_code vanished;
         if (name.starts_with('.') || known.contains(*file) || !file->is_regular_file(vanished)) continue;
-        if (options_.raw || io::hasKnownExtension(*file)) sources_.push_back({std::move(name), *file, folder});
+        if (options_.raw || io::hasKnownExtension(*file))
+            sources_.push_back({std::move(name), *file, folder, {}, role});
     }
     std::sort(sources_.begin() + static_cast<std::ptrdiff_t>(before), sources_.end(),
               [](const Source& a, const Source& b) { return naturalLess(a.name, b.name); });

@@ -162,7 +162,10 @@ void advancePlayback(Session& session) {
     if (library.size() == 0) return;
     const Source& current = library[session.state.current];
     if (current.isDemo() || !session.isSettled()) return;
-    if (const std::optional<CloudScene> cloud = session.scene().cloud) session.state.cloud.ball = cloud->ball;
+    if (const std::optional<CloudScene> cloud = session.scene().cloud;
+        cloud && std::isfinite(current.content->statistics[0].min)) {
+        session.state.cloud.ball = cloud->ball;
+    }
     if (current.folder.empty() && current.content) {
         if (current.content->items > 1) {
             session.state.item = (session.scene().item + 1) % current.content->items;

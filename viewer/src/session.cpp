@@ -103,12 +103,14 @@ std::vector<std::size_t> Session::neededSources() const {
 }
 
 std::optional<std::size_t> Session::coloursOf(std::size_t frame) const {
-    const auto sources = library.sources();
-    const auto isColours = [](const Source& source) { return source.role == Role::colours; };
-    const std::size_t first = std::find_if(sources.begin(), sources.end(), isColours) - sources.begin();
-    const std::size_t count = std::count_if(sources.begin(), sources.end(), isColours);
-    if (count == 1) return first;
-    return frame < count ? std::optional(first + frame) : std::nullopt;
+    std::vector<std::size_t> colours;
+    std::size_t place = 0;
+    for (std::size_t i = 0; i < library.size(); ++i) {
+        if (library[i].role == Role::colours) colours.push_back(i);
+        if (library[i].role == Role::picture && i < frame) ++place;
+    }
+    if (colours.size() == 1) return colours.front();
+    return place < colours.size() ? std::optional(colours[place]) : std::nullopt;
 }
 
 bool Session::isSettled() const {
@@ -118,6 +120,15 @@ bool Session::isSettled() const {
 
 void Session::select(std::size_t index) {
     if (index >= library.size() || index == state.current) return;
+    const Source& from = library[state.current];
+    const Source& to = library[index];
+    // The frames of one sequence share their framing. A cloud's close-up would be inside a volume.
+    const bool sequence = to.folder == from.folder && (state.playing || !to.folder.empty());
+    if (!sequence) state.cloud.ball.reset();
+    const auto isCloud = [](const Source& source) {
+        return source.content && source.content->kind == io::Kind::points;
+    };
+    if (!sequence && isCloud(from) && !isCloud(to)) state.orbit.distance = Orbit{}.distance;
     state.current = index;
     lastNonFinite.reset();
     releaseRange();
@@ -135,6 +146,11 @@ void Session::setPointColour(PointColour colour) {
 }
 
 void Session::setFlatDepth(bool flat) {
+    // A cloud's range is in metres, and its image's in samples.
+    if (const std::shared_ptr<const Content>& points = library[state.current].content; points && state.range) {
+        const double scale = flat ? 1.0 / points->depthCamera.scale : points->depthCamera.scale;
+        state.range = {state.range->lo * scale, state.range->hi * scale};
+    }
     state.cloud.flat = flat;
     releaseRange();
 }

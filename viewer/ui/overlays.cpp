@@ -156,7 +156,7 @@ void drawMessages(const Session& session, const Scene& scene, Placement placemen
 }
 
 void drawHelp(Placement placement) {
-    const Plate plate("help", placement, {0.5f, 0.5f}, ImGuiWindowFlags_None);
+    const Plate plate("help", {0, placement.pixelsPerUnit}, {0.5f, 0.5f}, ImGuiWindowFlags_None);
     ImGui::PushTextWrapPos(-1);
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, std::round(em(0.25f))});
     for (const viewer::Command& command : viewer::commandTable()) {
