@@ -1,7 +1,9 @@
 #pragma once
 
 #include "tests/support/backend.hpp"
+#include "tests/support/sample_files.hpp"
 #include "viewer/src/commands.hpp"
+#include "viewer/src/renderer.hpp"
 #include "viewer/src/startup.hpp"
 
 namespace cuscope::test {
@@ -29,6 +31,15 @@ struct Opened {
             settle();
         }
         return session.scene();
+    }
+
+    /// Throws what the scene cannot show.
+    Picture picture(bool withGl = true) {
+        const viewer::Scene scene = session.picture(viewer::Pace::whole);
+        if (scene.problem) scene.problem->raise();
+        const Array frame = snapshot(scene, backend(), withGl);
+        const auto* first = static_cast<const Rgba8*>(frame.view.data);
+        return {scene.size, {first, first + scene.size.count()}};
     }
 
     viewer::Startup startup;

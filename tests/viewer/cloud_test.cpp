@@ -5,7 +5,6 @@
 #include "tests/support/sample_files.hpp"
 #include "viewer/src/navigation.hpp"
 #include "viewer/src/probe.hpp"
-#include "viewer/src/renderer.hpp"
 
 namespace cuscope::test {
 namespace {
@@ -20,20 +19,12 @@ Options plain(Options options) {
     return options;
 }
 
-Picture draw(Opened& opened, bool withGl = true) {
-    const Scene scene = opened.session.picture(Pace::whole);
-    if (scene.problem) scene.problem->raise();
-    const Array frame = snapshot(scene, backend(), withGl);
-    const auto* first = static_cast<const Rgba8*>(frame.view.data);
-    return {scene.size, {first, first + scene.size.count()}};
-}
-
 TEST_CASE("points 1 cm apart at 5,000,000 m stay apart, and hovering gives each in full") {
     const ScratchFolder folder;
     std::vector<double> points;
     for (int i = 0; i < 5; ++i) points.insert(points.end(), {5e6 + 0.01 * i, 4e6, 100});
     Opened opened(plain({{saveNpy(folder, "utm.npy", "<f8", "(5, 3)", points)}}));
-    const Picture picture = draw(opened);
+    const Picture picture = opened.picture();
     std::vector<int> starts;
     for (int x = 1; x < 400; ++x) {
         if (picture.at(x, 150) != 0 && picture.at(x - 1, 150) == 0) starts.push_back(x);
@@ -53,9 +44,9 @@ TEST_CASE("in GL too the nearer point wins, and one behind the eye is not drawn"
     Options options = plain({{saveNpy(folder, "a.npy", "<f4", "(5, 4)", points)}});
     options.state.colormap = Colormap::grey;
     Opened opened(options);
-    CHECK(draw(opened).at(200, 150) == rgba8(255, 255, 255));
+    CHECK(opened.picture().at(200, 150) == rgba8(255, 255, 255));
     opened.session.state.orbit.distance = 0.6f;
-    CHECK(draw(opened).at(200, 150) == rgba8(51, 51, 51));
+    CHECK(opened.picture().at(200, 150) == rgba8(51, 51, 51));
 }
 
 TEST_CASE("the rasterizer and GL_POINTS give the same picture, apart from edge pixels") {
@@ -70,8 +61,8 @@ TEST_CASE("the rasterizer and GL_POINTS give the same picture, apart from edge p
     options.state.cloud.guides = false;
     options.state.cloud.size = GENERATE(1, 2, 3);
     Opened opened(options);
-    const Picture byGl = draw(opened);
-    const Picture bySplats = draw(opened, false);
+    const Picture byGl = opened.picture();
+    const Picture bySplats = opened.picture(false);
     int drawn = 0;
     int apart = 0;
     for (std::size_t i = 0; i < byGl.pixels.size(); ++i) {
@@ -90,7 +81,7 @@ TEST_CASE("a large cloud is drawn, by whichever way the back end has") {
     Options options = plain({{saveNpy(folder, "wall.npy", "<i2", "(250000, 3)", points)}});
     options.state.colormap = Colormap::grey;
     Opened opened(options);
-    const Picture picture = draw(opened);
+    const Picture picture = opened.picture();
     CHECK(byteOf(picture.at(200, 150), 0) == Approx(128).margin(3));
     CHECK(byteOf(picture.at(200, 50), 0) > 220);
     CHECK(picture.at(10, 150) == 0);
@@ -114,15 +105,15 @@ TEST_CASE("folders of depth and colour play together, as a cloud or side by side
     CHECK((points.kind == io::Kind::points && points.view.size.x == 4800 && points.statistics[2].max == Approx(2)));
     CHECK(points.statistics[0].min == Approx(-0.79));
 
-    Picture picture = draw(opened);
+    Picture picture = opened.picture();
     CHECK((picture.at(150, 110) == rgba8(200, 0, 0) && picture.at(250, 110) == rgba8(0, 100, 0) &&
            picture.at(150, 190) == rgba8(0, 100, 0)));
     advancePlayback(opened.session);
     opened.settle();
-    CHECK(draw(opened).at(250, 110) == rgba8(0, 101, 0));
+    CHECK(opened.picture().at(250, 110) == rgba8(0, 101, 0));
 
     CHECK(opened.play("m").panes.size() == 2);
-    picture = draw(opened);
+    picture = opened.picture();
     CHECK((picture.at(210, 100) == rgba8(200, 0, 0) && picture.at(390, 200) == rgba8(0, 101, 0) &&
            picture.at(100, 150) != 0));
 }
@@ -159,10 +150,10 @@ TEST_CASE("an empty cloud opens as empty, and one point as one") {
     const std::string header = "ply\nformat ascii 1.0\nelement vertex ";
     const std::string properties = "\nproperty float x\nproperty float y\nproperty float z\nend_header\n";
     Opened empty(plain({{folder.write("empty.ply", header + "0" + properties)}}));
-    CHECK(draw(empty).pixels == std::vector<Rgba8>(400 * 300));
+    CHECK(empty.picture().pixels == std::vector<Rgba8>(400 * 300));
     CHECK(empty.play("j n m u pagedown + f").source->view.size.x == 0);
     Opened one(plain({{folder.write("one.ply", header + "1" + properties + "7 8 9\n")}}));
-    CHECK(draw(one).at(200, 150) != 0);
+    CHECK(one.picture().at(200, 150) != 0);
 }
 
 TEST_CASE("a point with one coordinate that is not finite counts for none") {

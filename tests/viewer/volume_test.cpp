@@ -6,7 +6,6 @@
 #include "tests/support/pixels.hpp"
 #include "tests/support/sample_files.hpp"
 #include "viewer/src/navigation.hpp"
-#include "viewer/src/renderer.hpp"
 
 namespace cuscope::test {
 namespace {
@@ -37,11 +36,7 @@ std::string saveScan(const ScratchFolder& folder) {
 Picture draw(Opened& opened, std::string_view keys = "", Extent size = {0}) {
     const Extent natural = opened.play(keys).naturalSize();
     opened.session.canvas = size.x != 0 ? size : natural;
-    const Scene scene = opened.session.picture(Pace::whole);
-    if (scene.problem) scene.problem->raise();
-    const Array frame = snapshot(scene, backend(), true);
-    const auto* first = static_cast<const Rgba8*>(frame.view.data);
-    return {scene.size, {first, first + scene.size.count()}};
+    return opened.picture();
 }
 
 TEST_CASE("a slice across each axis has its voxels, its shape in millimetres and its sides") {
