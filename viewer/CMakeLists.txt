@@ -36,5 +36,4 @@ foreach(shader IN ITEMS canvas points surface)
     cuscope_embed(cuscope_viewer ${shader}Frag ${PROJECT_SOURCE_DIR}/shaders/${shader}.frag)
 endforeach()
 
-cuscope_program(cuscope main.cpp)
-target_link_libraries(cuscope PRIVATE cuscope::viewer)
+add_subdirectory(main)
