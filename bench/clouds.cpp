@@ -10,7 +10,7 @@ namespace {
 
 using namespace viewer;
 
-std::shared_ptr<const Content> contentOf(const Array& array, io::Kind kind) {
+std::shared_ptr<const Content> contentOf(const Array& array, Kind kind) {
     io::Decoded decoded;
     decoded.kind = kind;
     decoded.view = array.view;
@@ -53,10 +53,10 @@ void benchDepth(const Backend& backend, Report& report) {
         cudaEngine().adopt({View::packed(millimetres.data(), Type::u16, size, 1, Memory::host), nullptr}, nullptr);
     const auto frameOf = [&] {
         return std::make_shared<Content>(
-            unprojected(contentOf(depth, io::Kind::image), {{600, 600, 423.5f, 239.5f}}, nullptr));
+            unprojected(contentOf(depth, Kind::image), {{600, 600, 423.5f, 239.5f}}, nullptr));
     };
     std::array frames{frameOf(), frameOf()};
-    const auto image = contentOf(makePicture(Type::u8, size, 3), io::Kind::image);
+    const auto image = contentOf(makePicture(Type::u8, size, 3), Kind::image);
     CloudFrame frame(backend, splatsFrom);
     const double time = medianTime(
         [&] {
@@ -74,7 +74,7 @@ void benchClouds(Report& report) {
     const Framebuffer framebuffer(size1080p);
     benchDepth(backend, report);
     for (const std::int64_t count : {10'000, 30'000, 300'000, 10'000'000, 100'000'000}) {
-        const auto cloud = contentOf(makeLandscape(count), io::Kind::points);
+        const auto cloud = contentOf(makeLandscape(count), Kind::points);
         const std::string name = fmt::format("{:g} M points: ", static_cast<double>(count) / 1e6);
         CloudFrame splats(backend, 0);
         const double time = medianTime([&] { splats.draw(cloud); }, 10);

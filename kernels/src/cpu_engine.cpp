@@ -15,7 +15,7 @@ public:
 
     Array probe(const View& view, cudaStream_t stream) const override {
         const auto [array, out] = newArray<void>(view.type, view.size, view.channels);
-        CpuMachine::forEach(view.size, PackTransform{view, out}, stream);
+        pack(view, out, stream);
         return array;
     }
 

@@ -25,7 +25,7 @@ public:
             const bool fitsScratch = bytes <= static_cast<std::int64_t>(CudaScratch::resultBytes);
             const std::shared_ptr<void> large = fitsScratch ? nullptr : CudaMachine::allocate(bytes);
             void* packed = fitsScratch ? CudaScratch::current().result() : large.get();
-            CudaMachine::forEach(view.size, PackTransform{view, packed}, stream);
+            pack(view, packed, stream);
             copyAndWait(host.get(), packed, bytes, stream);
         }
         return {View::packed(host.get(), view.type, view.size, view.channels, Memory::host), host};

@@ -41,6 +41,9 @@ public:
     virtual Difference difference(const View& value, const View& reference, cudaStream_t stream) const = 0;
     virtual Array error(const View& value, const View& reference, Metric metric, cudaStream_t stream) const = 0;
 
+    /// Writes the samples to `out` in their own type, in the order of `View::packed`.
+    virtual void pack(const View& view, void* out, cudaStream_t stream) const = 0;
+
     /// A packed copy on the host, in the view's own type. Only the view's texels cross the bus.
     virtual Array probe(const View& view, cudaStream_t stream) const = 0;
 

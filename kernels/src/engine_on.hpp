@@ -59,6 +59,10 @@ public:
         return array;
     }
 
+    void pack(const View& view, void* out, cudaStream_t stream) const override {
+        Machine::forEach(view.size, PackTransform{view, out}, stream);
+    }
+
 protected:
     template <class T>
     static std::pair<Array, T*> newArray(Type type, Extent size, int channels) {

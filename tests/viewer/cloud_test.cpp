@@ -102,7 +102,7 @@ TEST_CASE("folders of depth and colour play together, as a cloud or side by side
     Opened opened(
         plain(parseOptions({depths.path(), "--depth", "100,100,39.5,29.5", "--color", colours.path()}).value()));
     const Content& points = *opened.session.scene().source;
-    CHECK((points.kind == io::Kind::points && points.view.size.x == 4800 && points.statistics[2].max == Approx(2)));
+    CHECK((points.kind == Kind::points && points.view.size.x == 4800 && points.statistics[2].max == Approx(2)));
     CHECK(points.statistics[0].min == Approx(-0.79));
 
     Picture picture = opened.picture();

@@ -10,7 +10,7 @@ pkg_check_modules(Exif REQUIRED IMPORTED_TARGET libexif)
 pkg_check_modules(Lzf REQUIRED IMPORTED_TARGET liblzf)
 
 cuscope_library(io
-    array_reading.cpp atomic_write.cpp grid.cpp header_fields.cpp header_text.cpp input.cpp orientation.cpp
+    atomic_write.cpp grid.cpp header_fields.cpp header_text.cpp input.cpp orientation.cpp
     payload.cpp raster.cpp read_file.cpp read_options.cpp rescale.cpp stb_decoder.cpp unpacker.cpp
     cloud.cpp records.cpp text_lines.cpp write_npy.cpp write_png.cpp
     formats/bmp.cpp formats/gif.cpp formats/hdr.cpp formats/jpeg.cpp formats/npy.cpp formats/pfm.cpp formats/png.cpp

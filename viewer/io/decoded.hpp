@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cuscope/tensor.hpp>
 #include <cuscope/video_frame.hpp>
 #include <cuscope/view.hpp>
 
@@ -11,8 +12,6 @@
 #include <string>
 
 namespace cuscope::io {
-
-enum class Kind { image, volume, points };
 
 /// Where a volume lies in the patient's LPS frame: x grows to the left, y to the back and z to the head.
 struct Orientation {

@@ -11,8 +11,6 @@
 
 namespace cuscope::io {
 
-enum class Layout { hwc, chw };
-
 /// The shape of a file that has no header.
 struct RawShape {
     Extent size;

@@ -102,7 +102,7 @@ void composeCloud(Scene& scene) {
     if (const std::shared_ptr<const Content>& image = scene.image; image && points.depth) {
         const Extent depth = points.depth->view.size;
         const Extent colours = image->view.size;
-        if (image->kind != io::Kind::image || colours.z != 1 ||
+        if (image->kind != Kind::image || colours.z != 1 ||
             std::abs(colours.x * depth.y - colours.y * depth.x) > colours.x) {
             throw InputError("the colour image must be registered with the depth image, and so have its proportions");
         }
@@ -161,7 +161,7 @@ Content unprojected(std::shared_ptr<const Content> depth, DepthOptions options, 
     unproject(depth->view, camera, {}, static_cast<TexturedPoint*>(storage.get()), stream);
 
     io::Decoded decoded;
-    decoded.kind = io::Kind::points;
+    decoded.kind = Kind::points;
     decoded.view = {storage.get(),     Type::f32, {count}, 3, {sizeof(TexturedPoint), 0, 0, sizeof(float)},
                     depth->view.memory};
     decoded.storage = storage;

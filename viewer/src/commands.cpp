@@ -74,7 +74,7 @@ void stepMode(Session& session, int chord) {
         } while (!hasColouring(scene, colour));
         return session.setPointColour(colour);
     }
-    if (scene.source->kind == io::Kind::volume)
+    if (scene.source->kind == Kind::volume)
         return session.setMode(cycled(scene.mode, direction(chord), modeNames.size()));
     if (scene.source->view.size.z > 1) return session.setMode(scene.mode == Mode::grid ? Mode::slice : Mode::grid);
     if (scene.comparison) stepComparison(session, chord);

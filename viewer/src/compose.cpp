@@ -70,7 +70,7 @@ ScenePane paneFor(const Scene& scene, const Array& stored, Rect region, const Ax
         pane.firstSlice = order.fromStored(scene.position, samples.size).z;
         pane.view = pane.view.slice(pane.firstSlice);
     }
-    if (source.kind == io::Kind::volume && !scene.state.squareTexels) {
+    if (source.kind == Kind::volume && !scene.state.squareTexels) {
         pane.viewport.aspect =
             std::clamp(source.spacing[order.axes[1]] / source.spacing[order.axes[0]], 1 / 64.0, 64.0);
     }
@@ -129,7 +129,7 @@ void aimPlanes(Scene& scene) {
 void resolve(Scene& scene) {
     const ViewState& state = scene.state;
     const Content& source = *scene.source;
-    const bool volume = source.kind == io::Kind::volume;
+    const bool volume = source.kind == Kind::volume;
     scene.mode = volume || (state.mode == Mode::grid && source.view.size.z > 1) ? state.mode : Mode::slice;
     scene.axis = volume ? state.axis : 2;
     for (int axis = 0; axis < 3; ++axis) {
@@ -165,7 +165,7 @@ void chooseDisplay(Scene& scene) {
 
 void compose(Scene& scene, const std::shared_ptr<Comparison>& comparison, cudaStream_t stream) {
     scene.panes.clear();
-    if (scene.source->kind == io::Kind::points) return composeCloud(scene);
+    if (scene.source->kind == Kind::points) return composeCloud(scene);
     resolve(scene);
     scene.comparison = comparison;
     const bool error = comparison && scene.state.compareMode != CompareMode::sideBySide;

@@ -184,12 +184,12 @@ Range Content::extremes(std::optional<int> channel) const {
 }
 
 Content measure(io::Decoded decoded, cudaStream_t stream) {
-    if (decoded.kind != io::Kind::volume && decoded.items > 1) {
+    if (decoded.kind != Kind::volume && decoded.items > 1) {
         decoded.view.size.z = std::exchange(decoded.items, 1);
         decoded.view.strides.z = decoded.itemStride;
     }
     Content content{std::move(decoded)};
-    if (content.kind == io::Kind::points && content.view.size.x == 0) {
+    if (content.kind == Kind::points && content.view.size.x == 0) {
         content.statistics.fill({NAN, NAN, NAN, 0, 0});
         content.box.fill({NAN, NAN});
         return content;
@@ -198,9 +198,8 @@ Content measure(io::Decoded decoded, cudaStream_t stream) {
     const std::optional<Range> fixed = fixedRangeOf(content);
     static_cast<Measures&>(content) = measuresOf(content, histogramRuleOf(content, fixed), stream);
 
-    if (content.kind == io::Kind::points && content.nanCount() + content.infCount() > 0)
-        keepFinitePoints(content, stream);
-    if (content.kind == io::Kind::points) content.box = boxOf(content, stream);
+    if (content.kind == Kind::points && content.nanCount() + content.infCount() > 0) keepFinitePoints(content, stream);
+    if (content.kind == Kind::points) content.box = boxOf(content, stream);
 
     const Range bounds = boundsOf(content.statistics, 0, content.colourChannels());
     const bool aboutUnit = isFloat(content.view.type) && bounds.lo >= -0.1 && bounds.hi <= 1.1;
@@ -230,11 +229,11 @@ std::shared_ptr<const Content> prepare(io::Decoded decoded, const Backend& backe
 
 std::string describeShape(const Content& content) {
     const View& view = content.view;
-    const bool volume = content.kind == io::Kind::volume;
+    const bool volume = content.kind == Kind::volume;
     const std::int64_t batch = content.batchSize();
-    const std::string size = content.kind == io::Kind::points ? fmt::format("{} points", view.size.x)
-                             : volume                         ? concat(view.size)
-                                                              : concat(Extent{view.size.x, view.size.y});
+    const std::string size = content.kind == Kind::points ? fmt::format("{} points", view.size.x)
+                             : volume                     ? concat(view.size)
+                                                          : concat(Extent{view.size.x, view.size.y});
     return fmt::format("{}{}, {} x {}", batch > 1 ? fmt::format("{} of ", batch) : "", size, view.channels,
                        nameOf(view.type));
 }

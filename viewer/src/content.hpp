@@ -28,7 +28,7 @@ struct Content : io::Decoded, Measures {
 
     const Engine& engine() const { return engineFor(view.memory); }
     View item(std::int64_t index) const;
-    std::int64_t batchSize() const { return kind == io::Kind::volume ? items : view.size.z; }
+    std::int64_t batchSize() const { return kind == Kind::volume ? items : view.size.z; }
     std::int64_t bytes() const;
     std::int64_t nanCount() const;
     std::int64_t infCount() const;

@@ -24,15 +24,15 @@ Json jsonOf(T number) {
 
 Json sizeOf(const Content& content) {
     const auto [x, y, z] = content.view.size;
-    if (content.kind == io::Kind::points) return Json::array({x});
-    return content.kind == io::Kind::image ? Json::array({x, y}) : Json::array({x, y, z});
+    if (content.kind == Kind::points) return Json::array({x});
+    return content.kind == Kind::image ? Json::array({x, y}) : Json::array({x, y, z});
 }
 
 /// One number is an index in storage order, through all items. Two take their z from --slice.
 Probe probeAt(const std::vector<std::int64_t>& at, std::optional<std::int64_t> slice, const Content& content,
               cudaStream_t stream) {
     const Extent size = content.view.size;
-    if (content.kind == io::Kind::volume && at.size() == 2 && !slice) throw InputError("--at needs X,Y,Z in a volume");
+    if (content.kind == Kind::volume && at.size() == 2 && !slice) throw InputError("--at needs X,Y,Z in a volume");
     const bool indexed = at.size() == 1 && at[0] >= 0 && at[0] < content.items * size.count();
     const Texel texel = indexed ? Texel::at(at[0] % size.count(), size)
                                 : Texel{at[0], at.size() > 1 ? at[1] : -1, at.size() > 2 ? at[2] : slice.value_or(0)};
@@ -68,7 +68,7 @@ std::string infoOf(const std::string& name, const Content& content,
     info["nan"] = content.nanCount();
     info["inf"] = content.infCount();
     info["spacing"] = content.spacing;
-    if (content.kind == io::Kind::image) info["spacing"].erase(2);
+    if (content.kind == Kind::image) info["spacing"].erase(2);
     info["probes"] = Json::array();
     for (const auto& at : probes) info["probes"].push_back(jsonOf(at, probeAt(at, slice, content, stream)));
 

@@ -78,7 +78,7 @@ void drag(Session& session, glm::dvec2 distance, Grip grip) {
         return pan(session, *scene.cloud, distance / static_cast<double>(scene.size.y));
     if (scene.demo || scene.cloud) return turn(session, scene, distance);
     if (scene.panes.empty()) return;
-    if (grip.button == Button::right && scene.source->kind == io::Kind::volume)
+    if (grip.button == Button::right && scene.source->kind == Kind::volume)
         return adjustWindow(session, scene, distance);
     if (castsRays(scene.mode)) return turn(session, scene, distance);
     const ScenePane& pane = scene.paneAt(grip.start);

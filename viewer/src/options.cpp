@@ -95,9 +95,9 @@ private:
 
 void addReading(Parser& parser, Options& o) {
     parser.group("Reading");
-    parser.choice("--as", inOrder<io::Kind>(kindNames), "What an array is", [&](io::Kind kind) { o.read.kind = kind; });
-    parser.choice("--layout", Choices<io::Layout>{{"hwc", io::Layout::hwc}, {"chw", io::Layout::chw}},
-                  "Where an array's channels are", [&](io::Layout layout) { o.read.layout = layout; });
+    parser.choice("--as", inOrder<Kind>(kindNames), "What an array is", [&](Kind kind) { o.read.kind = kind; });
+    parser.choice("--layout", Choices<Layout>{{"hwc", Layout::hwc}, {"chw", Layout::chw}},
+                  "Where an array's channels are", [&](Layout layout) { o.read.layout = layout; });
     auto* raw = parser.value("--raw", "WxH[xD][,CHANNELS]:TYPE", "Read dumps of this shape; TYPE may be nv12 or p010",
                              [&](auto& text) { o.read.raw = io::parseRawShape(text); });
     parser

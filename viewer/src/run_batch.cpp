@@ -79,7 +79,7 @@ Scene playKeys(Session& session, const Options& options) {
     if (scene.labels && scene.labels->mayBeMirrored(*scene.source))
         report(fmt::format("--labels: {}", unorientedCaution));
     if (options.state.mode != Mode::slice && options.state.mode != Mode::grid && scene.source &&
-        scene.source->kind != io::Kind::volume) {
+        scene.source->kind != Kind::volume) {
         throw InputError(fmt::format("{}: the {} mode needs a volume", session.library[session.state.current].name,
                                      modeNames.at(static_cast<std::size_t>(options.state.mode))));
     }

@@ -125,9 +125,7 @@ void Session::select(std::size_t index) {
     // The frames of one sequence share their framing. A cloud's close-up would be inside a volume.
     const bool sequence = to.folder == from.folder && (state.playing || !to.folder.empty());
     if (!sequence) state.cloud.ball.reset();
-    const auto isCloud = [](const Source& source) {
-        return source.content && source.content->kind == io::Kind::points;
-    };
+    const auto isCloud = [](const Source& source) { return source.content && source.content->kind == Kind::points; };
     if (!sequence && isCloud(from) && !isCloud(to)) state.orbit.distance = Orbit{}.distance;
     state.current = index;
     lastNonFinite.reset();

@@ -18,7 +18,7 @@ inline ChannelLook lookOf(const viewer::Content& content, int channel) {
                                      {"B", IM_COL32(125, 175, 255, 255)},
                                      {"A", IM_COL32(190, 194, 200, 255)}};
     constexpr const char* axes[] = {"x", "y", "z", "i"};
-    if (content.kind == io::Kind::points) return {axes[channel], looks[channel].colour};
+    if (content.kind == Kind::points) return {axes[channel], looks[channel].colour};
     if (channel >= content.colourChannels()) return looks[3];
     return content.colourChannels() == 1 ? ChannelLook{"Y", textColour} : looks[channel];
 }

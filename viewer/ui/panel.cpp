@@ -46,7 +46,7 @@ void drawDisplay(Session& session, const Scene& scene) {
     viewer::ViewState& state = session.state;
     heading("DISPLAY");
     drawRange(session, scene);
-    if (scene.source->kind == io::Kind::volume || scene.source->orientation) drawWindowRows(session, scene);
+    if (scene.source->kind == Kind::volume || scene.source->orientation) drawWindowRows(session, scene);
     dragRow("Exposure", state.exposure, 0.02f, -100, 100, "%+.2f");
     dragRow("Offset", state.offset, 0.005f, -100, 100, "%+.2f");
     dragRow("Gamma", state.gamma, 0.01f, 0.1f, 10, "%.2f");

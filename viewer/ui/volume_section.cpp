@@ -14,7 +14,7 @@ using viewer::Mode;
 
 void drawMode(viewer::Session& session, const viewer::Scene& scene) {
     constexpr std::array<std::string_view, 2> ofBatch{"one image", "grid"};
-    if (scene.source->kind == io::Kind::volume) {
+    if (scene.source->kind == Kind::volume) {
         if (const auto mode = combo("Mode", scene.mode, viewer::modeNames)) session.setMode(*mode);
     } else if (const auto grid = combo("Mode", scene.mode == Mode::grid, ofBatch)) {
         session.setMode(*grid ? Mode::grid : Mode::slice);
@@ -23,7 +23,7 @@ void drawMode(viewer::Session& session, const viewer::Scene& scene) {
 
 void drawSlices(viewer::ViewState& state, const viewer::Scene& scene) {
     constexpr std::array axisNames{"x", "y", "z"};
-    const bool volume = scene.source->kind == io::Kind::volume;
+    const bool volume = scene.source->kind == Kind::volume;
     if (volume && scene.mode != Mode::mpr) {
         label("Across");
         const float third = shareOfRow(3);
@@ -63,11 +63,11 @@ void drawLabels(viewer::ViewState& state, const viewer::Scene& scene) {
 void drawVolumeSection(viewer::Session& session, const viewer::Scene& scene) {
     const viewer::Content& source = *scene.source;
     viewer::ViewState& state = session.state;
-    if (source.kind == io::Kind::volume) {
+    if (source.kind == Kind::volume) {
         text(fmt::format("{:.4g} x {:.4g} x {:.4g} mm", source.spacing[0], source.spacing[1], source.spacing[2]),
              dimColour);
     }
-    if (source.kind == io::Kind::volume || source.view.size.z > 1) {
+    if (source.kind == Kind::volume || source.view.size.z > 1) {
         drawMode(session, scene);
         if (!castsRays(scene.mode)) drawSlices(state, scene);
     }

@@ -17,8 +17,6 @@ namespace cuscope::test {
 namespace {
 
 using io::Decoded;
-using io::Kind;
-using io::Layout;
 using io::parseRawShape;
 using io::readBytes;
 

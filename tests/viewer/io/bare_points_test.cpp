@@ -78,7 +78,7 @@ TEST_CASE("a raw dump's rows are points of any record size") {
     const std::string file = bytesOf<std::int16_t>({1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15});
     const auto read = [&](std::string_view shape, std::int64_t pitch) {
         return samplesOf(
-            readBytes(file, {}, {.kind = io::Kind::points, .raw = io::parseRawShape(shape), .pitch = pitch}).view);
+            readBytes(file, {}, {.kind = Kind::points, .raw = io::parseRawShape(shape), .pitch = pitch}).view);
     };
     CHECK(read("5x3:i16", 0) == Samples{1, 2, 3, 4, 6, 7, 8, 9, 11, 12, 13, 14});
     CHECK(read("3x3:i16", 12) == Samples{1, 2, 3, 7, 8, 9, 13, 14, 15});

@@ -70,7 +70,7 @@ TEST_CASE("a DICOM slice is an image in every plain transfer syntax") {
         file.sequence(iconSequence, {file.element(rows, "US", "ab") + file.element(pixelData, "OW", "abcd")}, false);
 
     const io::Decoded decoded = io::readBytes(file.encode());
-    CHECK((decoded.kind == io::Kind::image && decoded.view.type == Type::u16));
+    CHECK((decoded.kind == Kind::image && decoded.view.type == Type::u16));
     CHECK(samplesOf(decoded.view) == values);
     CHECK(decoded.spacing == std::array<double, 3>{2, 0.5, 1});
     CHECK_FALSE((decoded.range || decoded.inverted || decoded.orientation));
@@ -130,7 +130,7 @@ TEST_CASE("a series ascends along its normal, whatever its names and numbers, an
     for (DicomFile& file : files) file.set(orientation, "DS", R"(0\1\0\0\0\-1)");
 
     const io::Decoded decoded = readAsSeries(files);
-    CHECK((decoded.kind == io::Kind::volume && decoded.view.type == Type::f32));
+    CHECK((decoded.kind == Kind::volume && decoded.view.type == Type::f32));
     CHECK(samplesOf(decoded.view) == ramp(12));
     CHECK(decoded.spacing[2] == 2.5);
     checkOrientation(decoded, {0, 1, 0, 0, 0, -1, -1, 0, 0, 10, 2, 3});
@@ -145,7 +145,7 @@ TEST_CASE("slices with no position follow their instance numbers") {
 TEST_CASE("uneven gaps are refused, but rounded positions are not") {
     const std::vector<DicomFile> uneven{slice(8, 6), slice(0, 0), slice(4, 2)};
     CHECK_THROWS_WITH(readAsSeries(uneven), mentions("uneven, from 2 to 4 mm") && mentions("--as image"));
-    CHECK(samplesOfItem(readAsSeries(uneven, {.kind = io::Kind::image}), 2) == ramp(4, 8));
+    CHECK(samplesOfItem(readAsSeries(uneven, {.kind = Kind::image}), 2) == ramp(4, 8));
     CHECK_THROWS_WITH(readAsSeries({slice(0, 0), slice(0, 0), slice(0, 1)}), mentions("repeat unevenly"));
     CHECK(readAsSeries({slice(0, 0), slice(0, 0.63), slice(0, 1.25)}).spacing[2] == 0.625);
 }
@@ -184,7 +184,7 @@ TEST_CASE("frames are a volume, unless they are timed") {
     DicomFile file = DicomFile(ramp(8)).set(frames, "IS", "2");
     CHECK(io::readBytes(file.encode()).view.size == Extent{2, 2, 2});
     const io::Decoded film = io::readBytes(file.set(frameTime, "DS", "33").encode());
-    CHECK((film.kind == io::Kind::image && film.sequence && film.items == 2));
+    CHECK((film.kind == Kind::image && film.sequence && film.items == 2));
 }
 
 TEST_CASE("a folder's files are sorted into series, and other files are passed over") {

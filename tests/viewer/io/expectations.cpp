@@ -37,7 +37,7 @@ void requireDamageSurvived(std::string_view file, const std::filesystem::path& n
                 REQUIRE(std::string_view(error.what()).find('\n') == std::string_view::npos);
                 continue;
             }
-            if (decoded.kind == io::Kind::points && decoded.view.size.x == 0) continue;
+            if (decoded.kind == Kind::points && decoded.view.size.x == 0) continue;
             REQUIRE_FALSE(samplesOf(decoded.view).empty());
         }
     }

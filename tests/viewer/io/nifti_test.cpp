@@ -73,7 +73,7 @@ TEST_CASE("NIfTI is read in either version and byte order, with or without gzip"
     const std::string plain = NiftiFile{.version = version, .big = big}.with(values);
     const std::string file = packed ? gzip(plain) : plain;
     const io::Decoded decoded = io::readBytes(file);
-    CHECK(decoded.kind == io::Kind::volume);
+    CHECK(decoded.kind == Kind::volume);
     CHECK(decoded.view.type == Type::i16);
     CHECK(decoded.view.size == Extent{3, 2, 2});
     CHECK(samplesOf(decoded.view) == values);
@@ -128,7 +128,7 @@ TEST_CASE("NIfTI's fourth axis is time and its fifth is channels") {
 TEST_CASE("NIfTI colours are not rescaled, and complex numbers are refused") {
     const std::string header = NiftiFile{.datatype = 128, .dim = {2, 2, 1}, .slope = 2}.header();
     const io::Decoded decoded = io::readBytes(header + bytes({1, 2, 3, 4, 5, 6}));
-    CHECK((decoded.kind == io::Kind::image && decoded.view.channels == 3));
+    CHECK((decoded.kind == Kind::image && decoded.view.channels == 3));
     CHECK(samplesOf(decoded.view) == ramp(6, 1));
     CHECK_THROWS_WITH(io::readBytes(NiftiFile{.datatype = 32}.with(ramp(48))), mentions("COMPLEX64"));
 }

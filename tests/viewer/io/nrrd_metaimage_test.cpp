@@ -44,7 +44,7 @@ TEST_CASE("NRRD and MetaImage give the same volume in every binary encoding") {
         {meta("CompressedData = True\n") + zlib(data), "a.mha"},
     }));
     const io::Decoded decoded = io::readBytes(file);
-    CHECK(decoded.kind == io::Kind::volume);
+    CHECK(decoded.kind == Kind::volume);
     CHECK(decoded.view.type == Type::i16);
     CHECK(decoded.view.size == Extent{3, 2, 2});
     CHECK(samplesOf(decoded.view) == values());
@@ -135,7 +135,7 @@ TEST_CASE("a short axis that is not in space is channels") {
         GENERATE(nrrd("kinds: RGB-color domain domain\n"), nrrd("space directions: none (1,0) (0,1)\n"),
                  nrrd("spacings: nan 1 1\n"), meta("NDims = 2\nDimSize = 2 2\nElementNumberOfChannels = 3\n")) +
         data);
-    CHECK(interleaved.kind == io::Kind::image);
+    CHECK(interleaved.kind == Kind::image);
     CHECK(interleaved.view.channels == 3);
     CHECK(samplesOf(interleaved.view) == ramp(12));
 
@@ -159,8 +159,8 @@ TEST_CASE("a fourth axis, or a long list, is a sequence") {
 }
 
 TEST_CASE("a volume is a batch of its slices on request") {
-    const io::Decoded decoded = io::readBytes(nrrd("") + words(ramp(12)), {}, {.kind = io::Kind::image});
-    CHECK((decoded.kind == io::Kind::image && decoded.items == 2 && !decoded.sequence));
+    const io::Decoded decoded = io::readBytes(nrrd("") + words(ramp(12)), {}, {.kind = Kind::image});
+    CHECK((decoded.kind == Kind::image && decoded.items == 2 && !decoded.sequence));
     CHECK(samplesOfItem(decoded, 1) == ramp(6, 6));
 }
 

@@ -42,7 +42,7 @@ TEST_CASE("a text PLY's properties are found in any order, among lists and other
         "property uchar intensity\r\nproperty float z\r\nproperty list uchar int seen\r\nproperty short y\r\n"
         "property float32 x\r\nelement face 1\r\nproperty list uchar int vertex_indices\r\nend_header\r\n"
         "99\r\n7 3.5 2 8 9 -2 1\r\n\r\n8\t6 0 5 4e0 \r\n3 0 1 1");
-    CHECK(cloud.kind == io::Kind::points);
+    CHECK(cloud.kind == Kind::points);
     CHECK(cloud.view.type == Type::f32);
     CHECK(cloud.view.size == Extent{2});
     CHECK(samplesOf(cloud.view) == Samples{1, -2, 3.5, 7, 4, 5, 6, 8});

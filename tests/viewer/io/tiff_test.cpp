@@ -76,7 +76,7 @@ TEST_CASE("16-bit TIFF is read in either byte order, compressed or not") {
                     tag(TIFFTAG_COMPRESSION, compression)};
     const std::string file = tiffFile({page}, GENERATE("wl", "wb8"));
     const Decoded image = readBytes(file);
-    CHECK(image.kind == io::Kind::image);
+    CHECK(image.kind == Kind::image);
     CHECK(samplesOf(image.view) == Samples{1, 258, 3, 4, 5, 65535});
     CHECK(image.range.value().hi == 65535);
     requireRobustReading(file, "a.tif");
@@ -165,10 +165,10 @@ TEST_CASE("the like pages of a TIFF are a volume, or on request a batch") {
                                        {2, 1, 1, 8, 1, {"ab"}},
                                        greyTexel(2)});
     const Decoded volume = readBytes(file);
-    CHECK(volume.kind == io::Kind::volume);
+    CHECK(volume.kind == Kind::volume);
     CHECK(samplesOf(volume.view) == Samples{1, 2});
     CHECK(volume.reading == "TIFF, 2 of 3 pages");
-    CHECK(readBytes(file, {}, {.kind = io::Kind::image}).items == 2);
+    CHECK(readBytes(file, {}, {.kind = Kind::image}).items == 2);
     requireRobustReading(file, "a.tif");
 }
 

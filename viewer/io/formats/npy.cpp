@@ -101,7 +101,9 @@ Decoded readNpy(Input& input, const ReadOptions& options) {
                                                       : std::endian::native;
     if (code.find_first_of("<>=|") == 0) code.remove_prefix(1);
 
-    Array array{.type = typeOf(code), .shape = parseShape(enclosed(valueOf(dictionary, "shape"), '(', ')'))};
+    Tensor array{.type = typeOf(code),
+                 .shape = parseShape(enclosed(valueOf(dictionary, "shape"), '(', ')')),
+                 .memory = Memory::host};
     const bool columnMajor = valueOf(dictionary, "fortran_order").starts_with("True");
     const std::size_t rank = array.shape.size();
     array.strides.resize(rank);

@@ -85,10 +85,11 @@ bool holdsPointRecords(const RawShape& raw, const ReadOptions& options) {
 
 /// The array rules then serve `--as`. They are told all that the dump's shape has already settled.
 Decoded interpret(const View& view, const ReadOptions& options) {
-    Array array{view.data,
-                view.type,
-                {view.size.z, view.size.y, view.size.x},
-                {view.strides.z, view.strides.y, view.strides.x}};
+    Tensor array{view.data,
+                 view.type,
+                 {view.size.z, view.size.y, view.size.x},
+                 {view.strides.z, view.strides.y, view.strides.x},
+                 Memory::host};
     ReadOptions request{.kind = options.kind.value_or(view.size.z > 1 ? Kind::volume : Kind::image)};
     if (view.channels > 1 || request.kind != Kind::points) {
         array.shape.push_back(view.channels);

@@ -1,16 +1,14 @@
-#include "viewer/io/array_reading.hpp"
+#include "interop/src/tensor_reading.hpp"
 
 #include <cuscope/error.hpp>
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
-#include <optional>
-#include <string>
 #include <string_view>
 
-namespace cuscope::io {
+#include "interop/src/text.hpp"
+
+namespace cuscope {
 namespace {
 
 /// One way to read an array. Its axes, outermost first, are N for the items of a batch, D, H and W for depth, height
@@ -48,11 +46,14 @@ struct Axis {
 };
 
 /// A reading names an array's last axes. One that the reading or the array lacks has length 1.
-Axis axisOf(const Array& array, const Reading& reading, char letter) {
+Axis axisOf(const Tensor& array, const Reading& reading, char letter) {
     const std::size_t place = reading.axes.find(letter);
     if (place == std::string_view::npos || reading.axes.size() - place > array.shape.size()) return {};
     const std::size_t index = array.shape.size() - (reading.axes.size() - place);
-    return {array.shape[index], array.strides[index]};
+    if (!array.strides.empty()) return {array.shape[index], array.strides[index]};
+    std::int64_t stride = sizeOf(array.type);
+    for (std::size_t inner = index + 1; inner < array.shape.size(); ++inner) stride *= array.shape[inner];
+    return {array.shape[index], stride};
 }
 
 struct Request {
@@ -64,7 +65,7 @@ struct Request {
     }
 };
 
-bool fits(const Array& array, const Reading& reading, const Request& request) {
+bool fits(const Tensor& array, const Reading& reading, const Request& request) {
     const std::int64_t channels = axisOf(array, reading, 'C').length;
     if (!request.allows(reading) || channels > 4) return false;
     if (reading.kind != Kind::points) return true;
@@ -72,7 +73,7 @@ bool fits(const Array& array, const Reading& reading, const Request& request) {
     return channels >= 3 && (request.kind || (!request.layout && axisOf(array, reading, 'P').length > 4));
 }
 
-const Reading* firstFit(const Array& array, const Request& request, std::size_t fewestAxes, std::size_t mostAxes) {
+const Reading* firstFit(const Tensor& array, const Request& request, std::size_t fewestAxes, std::size_t mostAxes) {
     for (const Reading& reading : readings) {
         const std::size_t rank = reading.axes.size();
         if (rank >= fewestAxes && rank <= mostAxes && fits(array, reading, request)) return &reading;
@@ -80,22 +81,24 @@ const Reading* firstFit(const Array& array, const Request& request, std::size_t 
     return nullptr;
 }
 
-std::string shapeText(const Array& array) {
-    return fmt::format("({}{})", fmt::join(array.shape, ", "), array.shape.size() == 1 ? "," : "");
+std::string shapeText(const Tensor& array) {
+    std::string text;
+    for (const std::int64_t length : array.shape) text += (text.empty() ? "" : ", ") + std::to_string(length);
+    return '(' + text + (array.shape.size() == 1 ? ",)" : ")");
 }
 
-[[noreturn]] void throwUnreadable(const Array& array, const Request& request) {
-    std::vector<std::string_view> accepted;
+[[noreturn]] void throwUnreadable(const Tensor& array, const Request& request) {
+    std::string accepted;
     for (const Reading& reading : readings) {
-        if (request.allows(reading)) accepted.push_back(reading.axes);
+        if (request.allows(reading)) accepted += concat(accepted.empty() ? "" : ", ", reading.axes);
     }
-    throw InputError(fmt::format(
-        "an array of shape {} cannot be read{}: after leading axes of length 1, the shapes accepted are {}, with C {}",
-        shapeText(array), request.kind || request.layout ? " as --as and --layout ask" : "", fmt::join(accepted, ", "),
-        request.kind == Kind::points ? "3 or 4" : "at most 4"));
+    throw InputError(concat("an array of shape ", shapeText(array), " cannot be read",
+                            request.kind || request.layout ? " as the kind and layout asked for" : "",
+                            ": after leading axes of length 1, the shapes accepted are ", accepted, ", with C ",
+                            request.kind == Kind::points ? "3 or 4" : "at most 4"));
 }
 
-const Reading& choose(const Array& array, const Request& request) {
+const Reading& choose(const Tensor& array, const Request& request) {
     const auto firstLong = std::ranges::find_if(array.shape, [](std::int64_t length) { return length > 1; });
     const std::size_t rank = array.shape.end() - firstLong;
 
@@ -107,25 +110,27 @@ const Reading& choose(const Array& array, const Request& request) {
     return *reading;
 }
 
-bool isEmptyCloud(const Array& array) {
+bool isEmptyCloud(const Tensor& array) {
     return array.shape.size() == 2 && array.shape[0] == 0 && (array.shape[1] == 3 || array.shape[1] == 4);
 }
 
 }  // namespace
 
-Decoded readArray(const Array& array, const ReadOptions& options) {
-    if (array.strides.size() != array.shape.size()) throw InputError("an array needs one stride for each axis");
-    const bool emptyCloud = isEmptyCloud(array) && options.kind.value_or(Kind::points) == Kind::points;
+TensorReading readTensor(const Tensor& array, std::optional<Kind> kind, std::optional<Layout> layout) {
+    if (!array.strides.empty() && array.strides.size() != array.shape.size())
+        throw InputError("an array needs one stride for each axis");
+    const bool emptyCloud = isEmptyCloud(array) && kind.value_or(Kind::points) == Kind::points;
     if (!emptyCloud && std::ranges::any_of(array.shape, [](std::int64_t length) { return length < 1; })) {
-        throw InputError(fmt::format("an array of shape {} is empty: it holds no samples", shapeText(array)));
+        throw InputError(concat("an array of shape ", shapeText(array), " is empty: it holds no samples"));
     }
-    const Reading& reading = choose(array, emptyCloud ? Request{Kind::points} : Request{options.kind, options.layout});
+    const Reading& reading = choose(array, emptyCloud ? Request{Kind::points} : Request{kind, layout});
     const bool points = reading.kind == Kind::points;
     const Axis x = axisOf(array, reading, points ? 'P' : 'W');
     const Axis y = axisOf(array, reading, 'H');
     const Axis z = axisOf(array, reading, 'D');
     const Axis channels = axisOf(array, reading, 'C');
     const Axis items = axisOf(array, reading, 'N');
+    const std::string_view meaning = !points ? reading.axes : items.length > 1 ? "a batch of points" : "points";
 
     return {.kind = reading.kind,
             .view = {.data = array.data,
@@ -136,11 +141,7 @@ Decoded readArray(const Array& array, const ReadOptions& options) {
                      .memory = array.memory},
             .items = items.length,
             .itemStride = items.stride,
-            .alpha = !points && array.type == Type::u8 && channels.length % 2 == 0,
-            .reading = fmt::format("{} as {}", shapeText(array),
-                                   !points            ? reading.axes
-                                   : items.length > 1 ? "a batch of points"
-                                                      : "points")};
+            .text = (shapeText(array) + " as ").append(meaning)};
 }
 
-}  // namespace cuscope::io
+}  // namespace cuscope
