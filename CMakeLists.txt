@@ -20,6 +20,7 @@ find_package(Threads REQUIRED)
 
 add_subdirectory(interop)
 add_subdirectory(kernels)
+add_subdirectory(viewer/live)
 if(CUSCOPE_BUILD_VIEWER)
     add_subdirectory(viewer)
     if(CUSCOPE_BUILD_TESTS)

@@ -18,13 +18,15 @@ cuscope_library(viewer
     src/info.cpp src/labels.cpp src/library.cpp src/loader.cpp src/names.cpp src/navigation.cpp src/options.cpp
     src/probe.cpp src/projector.cpp src/renderer.cpp src/run_batch.cpp src/run_window.cpp src/scene.cpp src/session.cpp
     src/shared_geometry.cpp src/startup.cpp src/window.cpp src/window_loop.cpp
+    src/inbox.cpp src/kernel_frame.cpp src/live_content.cpp src/live_sources.cpp src/run_listener.cpp src/stage.cpp
+    src/steadier.cpp src/still.cpp src/trial.cpp src/viewer.cpp
     ui/anatomy.cpp ui/cloud_section.cpp ui/histogram.cpp ui/overlays.cpp ui/panel.cpp ui/source_list.cpp
     ui/texel_values.cpp ui/theme.cpp ui/ui.cpp ui/volume_section.cpp ui/widgets.cpp)
 if(CUSCOPE_HAS_CUDA)
     target_sources(cuscope_viewer PRIVATE src/ripples.cu)
 endif()
 target_link_libraries(cuscope_viewer
-    PUBLIC cuscope::interop cuscope::io cuscope::kernels
+    PUBLIC cuscope::client cuscope::interop cuscope::io cuscope::kernels
     PRIVATE CLI11::CLI11 cuscope_glad cuscope_imgui fmt::fmt glfw glm::glm nlohmann_json::nlohmann_json Threads::Threads)
 target_compile_definitions(cuscope_viewer PRIVATE CUSCOPE_VERSION="${PROJECT_VERSION}")
 cuscope_build_quickly(cuscope_viewer)

@@ -50,10 +50,7 @@ Axis axisOf(const Tensor& array, const Reading& reading, char letter) {
     const std::size_t place = reading.axes.find(letter);
     if (place == std::string_view::npos || reading.axes.size() - place > array.shape.size()) return {};
     const std::size_t index = array.shape.size() - (reading.axes.size() - place);
-    if (!array.strides.empty()) return {array.shape[index], array.strides[index]};
-    std::int64_t stride = sizeOf(array.type);
-    for (std::size_t inner = index + 1; inner < array.shape.size(); ++inner) stride *= array.shape[inner];
-    return {array.shape[index], stride};
+    return {array.shape[index], strideOf(array, index)};
 }
 
 struct Request {
@@ -79,12 +76,6 @@ const Reading* firstFit(const Tensor& array, const Request& request, std::size_t
         if (rank >= fewestAxes && rank <= mostAxes && fits(array, reading, request)) return &reading;
     }
     return nullptr;
-}
-
-std::string shapeText(const Tensor& array) {
-    std::string text;
-    for (const std::int64_t length : array.shape) text += (text.empty() ? "" : ", ") + std::to_string(length);
-    return '(' + text + (array.shape.size() == 1 ? ",)" : ")");
 }
 
 [[noreturn]] void throwUnreadable(const Tensor& array, const Request& request) {
@@ -116,9 +107,21 @@ bool isEmptyCloud(const Tensor& array) {
 
 }  // namespace
 
+std::string shapeText(const Tensor& array) {
+    std::string text;
+    for (const std::int64_t length : array.shape) text += (text.empty() ? "" : ", ") + std::to_string(length);
+    return '(' + text + (array.shape.size() == 1 ? ",)" : ")");
+}
+
+std::int64_t strideOf(const Tensor& array, std::size_t axis) {
+    if (array.strides.size() == array.shape.size()) return array.strides[axis];
+    if (!array.strides.empty()) throw InputError("an array needs one stride for each axis");
+    std::int64_t stride = sizeOf(array.type);
+    for (std::size_t inner = axis + 1; inner < array.shape.size(); ++inner) stride *= array.shape[inner];
+    return stride;
+}
+
 TensorReading readTensor(const Tensor& array, std::optional<Kind> kind, std::optional<Layout> layout) {
-    if (!array.strides.empty() && array.strides.size() != array.shape.size())
-        throw InputError("an array needs one stride for each axis");
     const bool emptyCloud = isEmptyCloud(array) && kind.value_or(Kind::points) == Kind::points;
     if (!emptyCloud && std::ranges::any_of(array.shape, [](std::int64_t length) { return length < 1; })) {
         throw InputError(concat("an array of shape ", shapeText(array), " is empty: it holds no samples"));

@@ -16,6 +16,11 @@ struct TensorReading {
     std::string text;  ///< Like "(3, 300, 451) as CHW".
 };
 
+/// Like "(3, 300, 451)".
+std::string shapeText(const Tensor& array);
+
+std::int64_t strideOf(const Tensor& array, std::size_t axis);
+
 /// The samples are never touched, so they may be on a device. Throws an InputError that says which shapes would do.
 TensorReading readTensor(const Tensor& array, std::optional<Kind> kind, std::optional<Layout> layout);
 

@@ -137,13 +137,16 @@ bool isPacked(const View& view) { return isDense(view, 4); }
 
 std::int64_t packedBytes(const View& view) { return view.size.count() * view.channels * sizeOf(view.type); }
 
-ByteSpan byteSpan(const View& view) {
+ByteSpan byteSpan(const View& view, std::int64_t items, std::int64_t itemStride) {
+    if (view.size.x == 0) return {0, 0};
     ByteSpan span{0, sizeOf(view.type)};
-    for (const Axis& axis : axesOf(view)) {
+    const auto widen = [&span](const Axis& axis) {
         const std::int64_t reach = (axis.length - 1) * axis.stride;
         span.offset += std::min<std::int64_t>(reach, 0);
         span.size += std::abs(reach);
-    }
+    };
+    std::ranges::for_each(axesOf(view), widen);
+    widen({items, itemStride});
     return span;
 }
 

@@ -28,6 +28,6 @@ struct ByteSpan {
     std::int64_t offset;
     std::int64_t size;
 };
-ByteSpan byteSpan(const View& view);
+ByteSpan byteSpan(const View& view, std::int64_t items = 1, std::int64_t itemStride = 0);
 
 }  // namespace cuscope

@@ -6,15 +6,18 @@
 
 namespace cuscope::io {
 
-/// Reads a tensor by its shape and by `options.kind` and `options.layout`. The result has no `storage`.
-inline Decoded readArray(const Tensor& array, const ReadOptions& options) {
-    TensorReading read = readTensor(array, options.kind, options.layout);
+/// It has no `storage`.
+inline Decoded decodedOf(const TensorReading& read) {
     return {.kind = read.kind,
             .view = read.view,
             .items = read.items,
             .itemStride = read.itemStride,
             .alpha = usuallyHasAlpha(read.kind, read.view),
-            .reading = std::move(read.text)};
+            .reading = read.text};
+}
+
+inline Decoded readArray(const Tensor& array, const ReadOptions& options) {
+    return decodedOf(readTensor(array, options.kind, options.layout));
 }
 
 }  // namespace cuscope::io

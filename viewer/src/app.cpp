@@ -13,7 +13,8 @@ ExitStatus runWith(const Options& options) {
         runDoctor(options.backend, options.output.has_value());
         return success;
     }
-    return options.info || options.failAbove || options.output ? runBatch(options) : runWindow(options);
+    if (!options.info && !options.failAbove && !options.output) return runWindow(options);
+    return options.listen ? runListener(options) : runBatch(options);
 }
 
 }  // namespace

@@ -13,6 +13,9 @@ ExitStatus run(std::vector<std::string> arguments);
 
 ExitStatus runWindow(const Options& options);
 
+/// For --listen with --info. It ends only when standard output fails.
+ExitStatus runListener(const Options& options);
+
 /// For --info, --fail-above and --output.
 ExitStatus runBatch(const Options& options);
 

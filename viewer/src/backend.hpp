@@ -52,7 +52,7 @@ inline Backend findBackend(std::optional<Backend::Kind> forced, std::string glPr
     return chooseBackend(tryMachine(std::move(glProblem), forced != Backend::Kind::cpu), forced);
 }
 
-/// For work that draws nothing. Sources are on the host already, so this is the CPU unless CUDA is forced.
-Backend findBackendWithoutGl(std::optional<Backend::Kind> forced);
+/// For work that draws nothing. If the sources are on the host already, this is the CPU unless CUDA is forced.
+Backend findBackendWithoutGl(std::optional<Backend::Kind> forced, Memory sources = Memory::host);
 
 }  // namespace cuscope::viewer

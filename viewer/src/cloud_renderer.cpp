@@ -117,7 +117,7 @@ GLuint CloudRenderer::splatted(const Scene& scene, bool changed, cudaStream_t st
     if (changed) {
         vertices_.reset();
         vertices_ = engine.allocate(count * std::int64_t{sizeof(ColoredPoint)});
-        paintPoints(scene, static_cast<ColoredPoint*>(vertices_.get()), stream);
+        paintPoints(scene, scene.source->colours, static_cast<ColoredPoint*>(vertices_.get()), stream);
     }
     if (keysSize_ != scene.size) {
         keys_ = engine.allocate(8 * scene.size.count());
@@ -139,7 +139,7 @@ void CloudRenderer::fillGeometry(const Scene& scene, cudaStream_t stream) {
     if (!source.depth) {
         // The one texel of the texture is not used.
         return geometry_->fill(count * sizeof(ColoredPoint), {}, stream, [&](void* vertices, const Target&) {
-            paintPoints(scene, static_cast<ColoredPoint*>(vertices), stream);
+            paintPoints(scene, scene.source->colours, static_cast<ColoredPoint*>(vertices), stream);
         });
     }
     // With no colour image, the depth image itself is the texture.
@@ -206,19 +206,6 @@ void CloudRenderer::drawVertices(const Scene& scene, GLenum primitive, GLuint bu
     gl().VertexAttribPointer(1, textured ? 2 : 4, textured ? GL_FLOAT : GL_UNSIGNED_BYTE, GL_TRUE, stride,
                              reinterpret_cast<const void*>(sizeof(Vec3)));
     gl().DrawArrays(primitive, 0, static_cast<GLsizei>(count));
-}
-
-void splatScene(const Scene& scene, const Target& target, cudaStream_t stream) {
-    const CloudScene& cloud = scene.cloud.value();
-    if (scene.source->depth && cloud.colour == PointColour::rgb)
-        throw MachineError("colours on a depth image need OpenGL");
-    const std::int64_t count = cloud.reader.points.size.x;
-    const Engine& engine = engineFor(target.memory);
-    const std::shared_ptr<void> vertices = engine.allocate((count + 1) * std::int64_t{sizeof(ColoredPoint)});
-    const std::shared_ptr<void> keys = engine.allocate(8 * scene.size.count());
-    if (count > 0) paintPoints(scene, static_cast<ColoredPoint*>(vertices.get()), stream);
-    splat(static_cast<const ColoredPoint*>(vertices.get()), count, cloud.camera, cloud.style,
-          static_cast<std::uint64_t*>(keys.get()), target, stream);
 }
 
 }  // namespace cuscope::viewer

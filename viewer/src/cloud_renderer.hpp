@@ -65,7 +65,4 @@ private:
     GLuint picture_ = 0;
 };
 
-/// The scene's points by the rasterizer alone, for where there is no GL.
-void splatScene(const Scene& scene, const Target& target, cudaStream_t stream);
-
 }  // namespace cuscope::viewer

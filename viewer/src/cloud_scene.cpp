@@ -19,6 +19,18 @@ Ball ballAround(const Content& points) {
     return {lo / 2.0 + hi / 2.0, radius > 0 ? std::clamp(radius, 1e-12, 1e12) : 1};
 }
 
+Ball steadied(const Scene& scene, const Ball& fitted) {
+    if (!scene.source->arrival) return fitted;
+    Ball ball{{}, 0};
+    for (int axis = 0; axis < 3; ++axis) {
+        const Range reach{fitted.centre[axis] - fitted.radius, fitted.centre[axis] + fitted.radius};
+        const auto [lo, hi] = scene.steadied(Steadier::Subject::pointAxis, axis, reach);
+        ball.centre[axis] = lo / 2 + hi / 2;
+        ball.radius = std::max({ball.radius, hi / 2 - lo / 2, fitted.radius});
+    }
+    return ball;
+}
+
 /// The eye starts on the side of -y if z is up, and otherwise where a camera with that up would be.
 RayCamera cameraFor(const CloudScene& cloud, const ViewState& state, Extent size) {
     const Vec3 up = cloud.upward();
@@ -47,8 +59,9 @@ Range rangeFor(const Content& points, const CloudScene& cloud) {
 /// The colour pane follows the depth pane's pan and zoom.
 void composeImages(Scene& scene, const std::shared_ptr<const Content>& image) {
     Scene flat{scene.state, {image ? std::max<std::int64_t>(scene.size.x / 2, 1) : scene.size.x, scene.size.y}};
-    flat.state.colormap = scene.state.colormap.value_or(Colormap::turbo);
+    flat.state.colormap = scene.state.colormap.value_or(scene.source->colormap.value_or(Colormap::turbo));
     flat.source = scene.source->depth;
+    flat.steadier = scene.steadier;
     compose(flat, nullptr, nullptr);
     if (image && scene.size.x > 1) {
         const double ratio = static_cast<double>(image->view.size.x) / static_cast<double>(flat.source->view.size.x);
@@ -115,7 +128,7 @@ void composeCloud(Scene& scene) {
     scene.shown = scene.source;
     scene.position.z =
         std::clamp<std::int64_t>(state.position[2].value_or(state.slice.value_or(0)), 0, points.view.size.z - 1);
-    cloud.ball = state.cloud.ball.value_or(ballAround(points));
+    cloud.ball = state.cloud.ball.value_or(steadied(scene, ballAround(points)));
     cloud.reader = {points.view.slice(scene.position.z),
                     {cloud.ball.centre.x, cloud.ball.centre.y, cloud.ball.centre.z}};
     cloud.up = state.cloud.up.value_or(points.depth ? 1 : 0);
@@ -134,24 +147,45 @@ void composeCloud(Scene& scene) {
         if (hasColouring(scene, colour) && (!constant || colour == state.cloud.colour)) cloud.colour = colour;
     }
     cloud.style.eyeDome = state.cloud.eyeDome.value_or(cloud.colour != PointColour::rgb) ? 40 : 0;
-    scene.range = state.range.value_or(rangeFor(points, cloud));
+    const int colouring = 3 * static_cast<int>(cloud.colour) + cloud.upAxis();
+    const Range fitted = scene.steadied(Steadier::Subject::pointColour, colouring, rangeFor(points, cloud));
+    scene.range = state.range.value_or(points.range.value_or(fitted));
     scene.display = scene.range;
     scene.display.exposure = state.exposure;
     scene.display.offset = state.offset;
     scene.display.gamma = state.gamma;
-    scene.display.colormap = state.colormap.value_or(Colormap::turbo);
+    scene.display.colormap = state.colormap.value_or(points.colormap.value_or(Colormap::turbo));
 }
 
-void paintPoints(const Scene& scene, ColoredPoint* out, cudaStream_t stream) {
+void paintPoints(const Scene& scene, const std::optional<io::Colours>& colours, ColoredPoint* out,
+                 cudaStream_t stream) {
     const CloudScene& cloud = scene.cloud.value();
-    const auto* rgb =
-        static_cast<const std::uint8_t*>(scene.source->colours ? scene.source->colours->view.data : nullptr);
+    const auto* rgb = static_cast<const std::uint8_t*>(colours ? colours->view.data : nullptr);
     Range range = visibleRange(scene.display);
     if (cloud.colour == PointColour::height && cloud.upward()[cloud.upAxis()] < 0) std::swap(range.lo, range.hi);
     const PointColour colour =
         cloud.colour == PointColour::rgb && rgb == nullptr ? PointColour::distance : cloud.colour;
     pointEngineFor(cloud.reader.points.memory)
         .run(PointPainting{cloud.reader, colour, rgb, cloud.upAxis(), range, Tone(scene.display), out}, stream);
+}
+
+io::Colours coloursFor(Extent size, const Content& image, cudaStream_t stream) {
+    const Engine& engine = image.engine();
+    const Memory memory = image.view.memory;
+    const auto ratio = [&](int axis) {
+        return static_cast<double>(size[axis]) / static_cast<double>(image.view.size[axis]);
+    };
+    Display display(image.defaultRange);
+    display.srgb = image.linearLight;
+    display.alpha = Alpha::opaque;
+    const std::shared_ptr<void> rgba = engine.allocate(4 * size.count());
+    resample(image.view, Target(rgba.get(), size, memory), {0, 0, ratio(0), ratio(1) / ratio(0)}, display, stream);
+
+    const std::shared_ptr<void> rgb = engine.allocate(3 * size.count());
+    engine.pack({rgba.get(), Type::u8, {size.count()}, 3, {4, 0, 0, 1}, memory}, rgb.get(), stream);
+    const View colours = View::packed(rgb.get(), Type::u8, {size.count()}, 3, memory);
+    engine.probe(colours.crop(0, 0, 1, 1), stream);  // Waits, so that any stream may read them.
+    return {colours, rgb};
 }
 
 Content unprojected(std::shared_ptr<const Content> depth, DepthOptions options, cudaStream_t stream) {
@@ -165,6 +199,8 @@ Content unprojected(std::shared_ptr<const Content> depth, DepthOptions options, 
     decoded.view = {storage.get(),     Type::f32, {count}, 3, {sizeof(TexturedPoint), 0, 0, sizeof(float)},
                     depth->view.memory};
     decoded.storage = storage;
+    if (depth->arrival && depth->range)
+        decoded.range = {depth->range->lo * camera.scale, depth->range->hi * camera.scale};
     decoded.reading = "depth from " + depth->reading;
     Content points = measure(std::move(decoded), stream);
     points.note = depth->note;

@@ -10,6 +10,7 @@
 #include <sstream>
 
 #include "kernels/src/tone.hpp"
+#include "viewer/src/live_sources.hpp"
 #include "viewer/src/navigation.hpp"
 #include "viewer/src/presets.hpp"
 
@@ -137,6 +138,12 @@ void fit(Session& session, int) {
     session.state.radiography.magnification = 1;
 }
 
+void togglePlay(Session& session, int) {
+    const bool isLive = session.library.size() > 0 && session.library[session.state.current].origin == Origin::live;
+    if (isLive) toggleFrozen(session);
+    session.state.playing = !isLive && !session.state.playing;
+}
+
 void reload(Session& session, int) {
     for (const std::size_t index : session.neededSources()) session.library.reload(index);
 }
@@ -153,7 +160,8 @@ constexpr Command commands[] = {
      [](Session& s, int i) { stepSlice(s, direction(i), false); }},
     {"Shift+PageDown/PageUp", "next or previous volume of a batch", "shift+pagedown shift+pageup", stepItem},
     {"X", "slice across the next axis", "x", [](Session& s, int) { s.state.axis = cycled(s.state.axis, 1, 3); }},
-    {"Space", "play or pause", "space", [](Session& s, int) { s.state.playing = !s.state.playing; }},
+    {"Space", "play or pause; freeze a live source", "space", togglePlay},
+    {"K", "keep a copy as the reference", "k", [](Session& s, int) { pinCurrent(s); }},
     {"Drag", "pan, orbit, or move the crosshair", "", nullptr},
     {"Right drag", "window and level of a volume; pan a cloud", "", nullptr},
     {"Middle drag", "pan the three planes", "", nullptr},

@@ -37,6 +37,19 @@ Range solidRangeOf(const Content& content, int channel) {
     return range.lo < range.hi ? range : content.extremes(channel);
 }
 
+Range automaticRange(const Scene& scene, bool signedError) {
+    using Subject = Steadier::Subject;
+    const Content& shown = *scene.shown;
+    if (shown.arrival && shown.range) return *shown.range;
+    if ((scene.mode == Mode::volume || scene.mode == Mode::iso) && !signedError) {
+        const int channel = scene.channel.value_or(0);
+        return scene.steadied(Subject::solid, channel, solidRangeOf(shown, channel));
+    }
+    const bool isRadiograph = scene.mode == Mode::drr && shown.kind == Kind::image;
+    return scene.steadied(isRadiograph ? Subject::radiograph : Subject::samples, shown.view.channels,
+                          shown.defaultRange);
+}
+
 /// Such an error would be a black picture.
 bool differsOnlyInLast(const Content& error) {
     const auto differs = [&](int c) { return error.statistics[c].min != 0 || error.statistics[c].max != 0; };
@@ -151,14 +164,14 @@ void chooseDisplay(Scene& scene) {
     const bool signedError = scene.comparison && state.compareMode == CompareMode::signedError;
     const bool isAlpha = shown.alpha && scene.channel == shown.view.channels - 1;
 
-    const bool solid = (scene.mode == Mode::volume || scene.mode == Mode::iso) && !signedError;
-    scene.range = state.range.value_or(solid ? solidRangeOf(shown, scene.channel.value_or(0)) : shown.defaultRange);
+    scene.range = state.range.value_or(automaticRange(scene, signedError));
     Display& display = scene.display = shown.inverted ? Range{scene.range.hi, scene.range.lo} : scene.range;
     display.exposure = state.exposure;
     display.offset = state.offset;
     display.gamma = state.gamma;
     display.srgb = shown.linearLight && !isAlpha;
-    display.colormap = state.colormap.value_or(signedError ? Colormap::diverging : Colormap::grey);
+    display.colormap =
+        state.colormap.value_or(signedError ? Colormap::diverging : scene.source->colormap.value_or(Colormap::grey));
     display.alpha = scene.channel ? Alpha::opaque : alphaOf(shown);
     display.markNonFinite = true;
 }

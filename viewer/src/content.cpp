@@ -140,15 +140,13 @@ void decodeVideo(io::Decoded& decoded, const VideoFrame& frame, Type type) {
 }
 
 void moveTo(Memory memory, io::Decoded& decoded, cudaStream_t stream) {
-    if (decoded.view.size.x == 0) return;
+    if (decoded.view.size.x == 0 || decoded.view.memory != Memory::host) return;
     std::optional<io::Colours> colours = decoded.colours;
     if (colours) {
         const Array moved = engineFor(memory).adopt({colours->view, colours->storage}, stream);
         colours = {moved.view, moved.storage};
     }
-    const std::int64_t reach = (decoded.items - 1) * decoded.itemStride;
-    ByteSpan span = byteSpan(decoded.view);
-    span = {span.offset + std::min<std::int64_t>(reach, 0), span.size + std::abs(reach)};
+    const ByteSpan span = byteSpan(decoded.view, decoded.items, decoded.itemStride);
     const View bytes =
         View::packed(static_cast<const char*>(decoded.view.data) + span.offset, Type::u8, {span.size}, 1, Memory::host);
     const Array moved = engineFor(memory).adopt({bytes, decoded.storage}, stream);
@@ -167,7 +165,10 @@ View Content::item(std::int64_t index) const {
 }
 
 std::int64_t Content::bytes() const {
-    return items * packedBytes(view) + (colours ? packedBytes(colours->view) : 0) + (depth ? depth->bytes() : 0);
+    std::int64_t total = (lent ? 0 : items * packedBytes(view)) + (colours ? packedBytes(colours->view) : 0);
+    for (const Content* part : {depth.get(), labels.get(), image.get()})
+        total += part != nullptr && !lent ? part->bytes() : 0;
+    return total;
 }
 
 std::int64_t Content::nanCount() const {

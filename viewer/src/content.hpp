@@ -2,11 +2,13 @@
 
 #include <cuscope/points.hpp>
 
+#include <chrono>
 #include <memory>
 #include <string>
 
 #include "kernels/src/engine.hpp"
 #include "viewer/io/decoded.hpp"
+#include "viewer/live/frame.hpp"
 #include "viewer/src/backend.hpp"
 
 namespace cuscope::viewer {
@@ -25,6 +27,15 @@ struct Content : io::Decoded, Measures {
     /// The image that points were made from, if they were.
     std::shared_ptr<const Content> depth;
     DepthCamera depthCamera;
+
+    /// Only a live frame has these: when it came, and what came with it. `image` has the colours of its `depth`.
+    std::optional<std::chrono::steady_clock::time_point> arrival;
+    std::optional<Colormap> colormap;
+    std::shared_ptr<const Content> labels;
+    std::shared_ptr<const Content> image;
+
+    /// Set if the samples are the caller's, who may change them between draws.
+    std::shared_ptr<const live::Frame> lent;
 
     const Engine& engine() const { return engineFor(view.memory); }
     View item(std::int64_t index) const;

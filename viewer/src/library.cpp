@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "viewer/io/read_file.hpp"
 #include "viewer/src/cloud_scene.hpp"
@@ -41,7 +42,15 @@ io::Decoded read(const Source& source, io::ReadOptions options) {
     return io::readFile(source.path, options);
 }
 
+void assign(Source& source, std::shared_ptr<const Content> content) {
+    source.shape = describeShape(*content);
+    source.bytes = content->bytes();
+    source.content = std::move(content);
+}
+
 }  // namespace
+
+std::string Source::subject() const { return origin == Origin::file ? textOf(path) : isDemo() ? "--demo" : name; }
 
 Stamp Stamp::of(const fs::path& path) {
     std::error_code missing;
@@ -84,22 +93,67 @@ void Library::addNewFiles(const fs::path& folder) {
               [](const Source& a, const Source& b) { return naturalLess(a.name, b.name); });
 }
 
-void Library::addDemo() { sources_.push_back({.name = "demo", .shape = "animated surface"}); }
+void Library::addDemo() { sources_.push_back({.name = "demo", .origin = Origin::demo, .shape = "animated surface"}); }
+
+std::optional<std::size_t> Library::find(std::string_view name, Origin origin) const {
+    const auto found =
+        std::ranges::find_if(sources_, [&](const Source& s) { return s.origin == origin && s.name == name; });
+    return found != sources_.end() ? std::optional<std::size_t>(found - sources_.begin()) : std::nullopt;
+}
+
+std::size_t Library::put(const std::string& name, Origin origin, std::shared_ptr<const Content> content) {
+    const std::size_t index = find(name, origin).value_or(size());
+    if (index == size()) sources_.push_back({.name = name, .origin = origin});
+    Source& source = sources_[index];
+    source.lastPut = ++puts_;
+    if (source.frozen) {
+        source.waiting = std::move(content);
+    } else {
+        assign(source, std::move(content));
+    }
+    return index;
+}
+
+void Library::freeze(std::size_t index, std::shared_ptr<const Content> frame) {
+    Source& source = sources_[index];
+    source.frozen = true;
+    source.waiting = source.content;
+    assign(source, std::move(frame));
+}
+
+void Library::thaw(std::size_t index) {
+    Source& source = sources_[index];
+    source.frozen = false;
+    assign(source, std::exchange(source.waiting, nullptr));
+}
+
+std::optional<std::size_t> Library::surplus(const std::vector<std::size_t>& needed) const {
+    std::optional<std::size_t> idlest;
+    std::size_t count = 0;
+    std::int64_t bytes = 0;
+    for (std::size_t i = 0; i < size(); ++i) {
+        const Source& source = sources_[i];
+        if (source.origin != Origin::live && source.origin != Origin::pinned) continue;
+        ++count;
+        bytes += source.bytes;
+        if (source.frozen || source.lastPut == puts_ || std::ranges::count(needed, i) > 0) continue;
+        if (!idlest || source.lastPut < sources_[*idlest].lastPut) idlest = i;
+    }
+    return count > mostLiveSources || bytes > budget_ ? idlest : std::nullopt;
+}
 
 std::vector<std::size_t> Library::collect() {
     std::vector<std::size_t> ended;
     for (Loader::Result& result : loader_.take()) {
-        Source& source = sources_[result.index];
-        source.loading = false;
-        source.failure.reset();
+        const auto source = std::ranges::find(sources_, result.job, &Source::loading);
+        source->loading = 0;
+        source->failure.reset();
         if (auto* failure = std::get_if<Failure>(&result.outcome)) {
-            source.failure = std::move(*failure);
+            source->failure = std::move(*failure);
         } else {
-            source.content = std::get<0>(std::move(result.outcome));
-            source.shape = describeShape(*source.content);
-            source.bytes = source.content->bytes();
+            assign(*source, std::get<0>(std::move(result.outcome)));
         }
-        ended.push_back(result.index);
+        ended.push_back(source - sources_.begin());
     }
     return ended;
 }
@@ -107,7 +161,7 @@ std::vector<std::size_t> Library::collect() {
 void Library::load(std::size_t index) {
     Source& source = sources_[index];
     source.stale = false;
-    source.loading = true;
+    source.loading = ++jobs_;
     source.loaded = source.lastSeen = Stamp::of(source.path);
     const Source unloaded{source.name, source.path, source.folder, source.series, source.role};
     const bool isDepth = depth_ && (source.role == Role::picture || source.role == Role::reference);
@@ -117,7 +171,7 @@ void Library::load(std::size_t index) {
         if (depth) content = std::make_shared<Content>(unprojected(content, *depth, backend.get().enter()));
         return content;
     };
-    loader_.start(index, textOf(source.path), job);
+    loader_.start(source.loading, source.subject(), job);
 }
 
 /// Evicts the sources that were wanted longest ago, but none that is wanted in this update.
@@ -125,7 +179,9 @@ void Library::evict() {
     for (std::int64_t resident = residentBytes(); resident > budget_;) {
         Source* oldest = nullptr;
         for (Source& source : sources_) {
-            if (source.content && source.lastWanted < (oldest ? oldest->lastWanted : clock_)) oldest = &source;
+            if (source.origin == Origin::file && source.content &&
+                source.lastWanted < (oldest ? oldest->lastWanted : clock_))
+                oldest = &source;
         }
         if (oldest == nullptr) return;
         oldest->content.reset();
@@ -179,7 +235,7 @@ void Library::settle(const std::vector<std::size_t>& needed) {
 
 void Library::watch() {
     for (Source& source : sources_) {
-        if (!source.content && !source.failure) continue;
+        if (source.origin != Origin::file || (!source.content && !source.failure)) continue;
         std::error_code missing;
         if (fs::is_directory(source.path, missing)) continue;
         const Stamp now = Stamp::of(source.path);

@@ -26,27 +26,40 @@ struct Stamp {
 /// What a source was opened as. Only pictures are played, and only they must fit the flags for reading.
 enum class Role { picture, reference, labels, colours };
 
-/// One entry in the list of sources. It keeps its index for good.
+/// Only a file can be loaded again. A live source gets its frames from a program.
+enum class Origin { file, demo, live, pinned };
+
+constexpr std::size_t mostLiveSources = 1000;
+
+/// One entry in the list of sources.
 struct Source {
     std::string name;
-    std::filesystem::path path;        ///< Empty for the demo.
+    std::filesystem::path path;        ///< Only a file has one.
     std::filesystem::path folder;      ///< Set if the file was found by opening its folder.
     std::optional<io::Series> series;  ///< Set if `path` is a folder of DICOM slices.
     Role role = Role::picture;
+    Origin origin = Origin::file;
 
     std::shared_ptr<const Content> content;  ///< The last good one. Null until it is loaded, and once it is evicted.
     std::string shape;                       ///< Outlasts eviction, as does `bytes`.
     std::int64_t bytes = 0;
     std::optional<Failure> failure;  ///< Of the last load. Its message names the file.
-    bool loading = false;
-    bool stale = false;  ///< To be loaded again.
+    std::size_t loading = 0;         ///< The number of the job that is at work on it, if one is.
+    bool stale = false;              ///< To be loaded again.
+
+    bool frozen = false;
+    std::shared_ptr<const Content> waiting;  ///< The newest frame of a frozen source.
 
     Stamp loaded;
     Stamp lastSeen;
     std::uint64_t lastWanted = 0;
+    std::uint64_t lastPut = 0;
 
-    bool isDemo() const { return path.empty(); }
-    bool needsLoad() const { return !isDemo() && !loading && (stale || (!content && !failure)); }
+    /// What an error about it begins with.
+    std::string subject() const;
+
+    bool isDemo() const { return origin == Origin::demo; }
+    bool needsLoad() const { return origin == Origin::file && !loading && (stale || (!content && !failure)); }
     bool isSettled() const { return !loading && !needsLoad(); }
 };
 
@@ -62,6 +75,19 @@ public:
     /// A folder with none becomes a source that fails to load.
     void add(const std::filesystem::path& path, Role role = Role::picture);
     void addDemo();
+
+    /// Gives the source of this name and origin its content, and adds it if it is new.
+    std::size_t put(const std::string& name, Origin origin, std::shared_ptr<const Content> content);
+    std::optional<std::size_t> find(std::string_view name, Origin origin) const;
+
+    void freeze(std::size_t index, std::shared_ptr<const Content> frame);
+    void thaw(std::size_t index);
+
+    /// If live sources are too many or exceed the budget: the one idle longest that is not `needed`.
+    std::optional<std::size_t> surplus(const std::vector<std::size_t>& needed) const;
+
+    /// Later sources move down by one. It must not be loading.
+    void remove(std::size_t index) { sources_.erase(sources_.begin() + static_cast<std::ptrdiff_t>(index)); }
 
     std::size_t size() const { return sources_.size(); }
     const Source& operator[](std::size_t index) const { return sources_[index]; }
@@ -97,6 +123,8 @@ private:
     std::vector<Source> sources_;
     std::vector<std::filesystem::path> folders_;
     std::uint64_t clock_ = 0;
+    std::uint64_t puts_ = 0;
+    std::size_t jobs_ = 0;
     Loader loader_;
 };
 

@@ -18,12 +18,12 @@ class Loader {
 public:
     using Job = std::function<std::shared_ptr<const Content>()>;
     struct Result {
-        std::size_t index;
+        std::size_t job;
         std::variant<std::shared_ptr<const Content>, Failure> outcome;
     };
 
-    /// A failure's message starts with `subject`.
-    void start(std::size_t index, std::string subject, Job job);
+    /// The result has the job's `number`. A failure's message starts with `subject`.
+    void start(std::size_t number, std::string subject, Job job);
 
     /// Jobs whose results have not been taken.
     std::size_t pending() const { return threads_.size(); }

@@ -161,7 +161,7 @@ void advancePlayback(Session& session) {
     const Library& library = session.library;
     if (library.size() == 0) return;
     const Source& current = library[session.state.current];
-    if (current.isDemo() || !session.isSettled()) return;
+    if (current.isDemo() || current.origin == Origin::live || !session.isSettled()) return;
     if (const std::optional<CloudScene> cloud = session.scene().cloud;
         cloud && std::isfinite(current.content->statistics[0].min)) {
         session.state.cloud.ball = cloud->ball;
@@ -176,7 +176,8 @@ void advancePlayback(Session& session) {
     }
     for (std::size_t step = 1; step < library.size(); ++step) {
         const std::size_t next = (session.state.current + step) % library.size();
-        if (library[next].folder == current.folder && library[next].role == Role::picture && !library[next].isDemo())
+        if (library[next].folder == current.folder && library[next].role == Role::picture &&
+            library[next].origin == Origin::file)
             return session.select(next);
     }
     session.state.playing = false;

@@ -9,6 +9,7 @@
 #include "kernels/src/tone.hpp"
 #include "viewer/src/commands.hpp"
 #include "viewer/src/names.hpp"
+#include "viewer/src/still.hpp"
 
 namespace cuscope::viewer {
 namespace {
@@ -117,6 +118,9 @@ void addReading(Parser& parser, Options& o) {
     parser.value("--memory-budget", "BYTES", "Keep loaded sources within this; 4GB by default",
                  [&](auto& text) { o.memoryBudget = bytesIn(text); });
     parser.flag("--watch", o.watch, "Reload files when they change");
+    parser.flag("--listen", o.listen, "Accept live sources from other programs");
+    parser.value("--live-rate", "HZ", "Take a live source's frames at most this often; 30 by default",
+                 [&](auto& text) { o.liveRate = numberIn(text, 0.1, 10'000.0); });
     parser.flag("--demo", o.demo, "Add the built-in animated source");
 }
 
@@ -138,10 +142,8 @@ void addDisplay(Parser& parser, Options& o) {
                  [&](auto& text) { o.state.slice = numberIn<std::int64_t>(text, 0, std::int64_t{1} << 36); });
     parser.value("--size", "WxH", "Of the window or the output; without it an image is written 1:1", [&](auto& text) {
         const auto sides = numbersIn<std::int64_t>(text, 'x', 2, 2, "WxH");
-        if (std::min(sides[0], sides[1]) < 1 || std::max(sides[0], sides[1]) > 1'000'000) {
-            throw InputError("each side must be from 1 to 1000000");
-        }
         o.size = Extent{sides[0], sides[1]};
+        validateSize(*o.size);
     });
     parser.value("--keys", "KEYS", "Press these first, as in \"2 e shift+e\"",
                  [&](auto& text) { o.keys = parseKeys(text); });

@@ -27,6 +27,8 @@ struct Options {
     ViewState state;
     std::vector<std::string> keys;
     bool watch = false;
+    bool listen = false;
+    double liveRate = 30;  ///< Frames a second.
 
     std::optional<std::filesystem::path> output;
     bool outputValues = false;  ///< The output is .npy, not .png.

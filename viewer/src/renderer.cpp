@@ -3,34 +3,10 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <glm/packing.hpp>
 
-#include "kernels/src/volume_engine.hpp"
 #include "viewer/src/embedded.hpp"
+#include "viewer/src/kernel_frame.hpp"
 
 namespace cuscope::viewer {
-namespace {
-
-void paintPanes(const Scene& scene, const Target& target, Rgba8 background, cudaStream_t stream) {
-    for (const ScenePane& laidOut : scene.panes) {
-        Pane pane = laidOut;
-        pane.background = background;
-        engineFor(pane.view.memory).render(pane, target, stream);
-        if (!laidOut.labels) continue;
-        pane.view = scene.mode == Mode::grid ? *laidOut.labels : laidOut.labels->slice(laidOut.firstSlice);
-        volumeEngineFor(pane.view.memory).overlay(pane, scene.labelStyle, target, stream);
-    }
-}
-
-Array kernelFrame(const Scene& scene, cudaStream_t stream) {
-    const Memory memory = scene.cloud ? scene.source->view.memory : scene.panes.front().view.memory;
-    const Engine& engine = engineFor(memory);
-    const std::shared_ptr<void> pixels = engine.allocate(4 * scene.size.count());
-    const Target target(pixels.get(), scene.size, memory);
-    scene.cloud ? splatScene(scene, target, stream) : paintPanes(scene, target, 0, stream);
-    const Array frame{View::packed(pixels.get(), Type::u8, scene.size, 4, memory), pixels};
-    return memory == Memory::host ? frame : engine.probe(frame.view, stream);
-}
-
-}  // namespace
 
 Renderer::Renderer(const Backend& backend, Backdrop backdrop)
     : backend_(backend),

@@ -5,11 +5,11 @@
 
 #include "viewer/io/write_file.hpp"
 #include "viewer/src/app.hpp"
-#include "viewer/src/commands.hpp"
 #include "viewer/src/info.hpp"
 #include "viewer/src/names.hpp"
 #include "viewer/src/renderer.hpp"
 #include "viewer/src/startup.hpp"
+#include "viewer/src/still.hpp"
 
 namespace cuscope::viewer {
 namespace {
@@ -39,7 +39,7 @@ ExitStatus examine(std::size_t index, Session& session, const Options& options) 
     }
     if (!options.info && !options.failAbove) return success;
 
-    const std::string subject = source.isDemo() ? "--demo" : textOf(source.path);
+    const std::string subject = source.subject();
     try {
         if (source.isDemo()) throw InputError("the demo has no samples");
         std::optional<Comparison> comparison;
@@ -61,34 +61,6 @@ ExitStatus examine(std::size_t index, Session& session, const Options& options) 
         report(failure.message);
         return failure.status;
     }
-}
-
-/// The scene after the keys, at --size or else 1:1.
-Scene playKeys(Session& session, const Options& options) {
-    const auto settle = [&] {
-        session.library.settle(session.neededSources());
-        session.canvas = options.size ? *options.size : session.sceneAt({2, 1}).naturalSize();
-    };
-    for (const std::string& chord : options.keys) {
-        settle();
-        press(session, chord);
-    }
-    settle();
-    Scene scene = session.picture(Pace::whole);
-    if (scene.problem) scene.problem->raise();
-    if (scene.labels && scene.labels->mayBeMirrored(*scene.source))
-        report(fmt::format("--labels: {}", unorientedCaution));
-    if (options.state.mode != Mode::slice && options.state.mode != Mode::grid && scene.source &&
-        scene.source->kind != Kind::volume) {
-        throw InputError(fmt::format("{}: the {} mode needs a volume", session.library[session.state.current].name,
-                                     modeNames.at(static_cast<std::size_t>(options.state.mode))));
-    }
-    if (const std::int64_t slices = scene.source ? scene.source->view.size[scene.axis] : 1;
-        options.state.slice >= slices) {
-        throw InputError(
-            fmt::format("--slice: {} has slices 0 to {}", session.library[session.state.current].name, slices - 1));
-    }
-    return scene;
 }
 
 Array valuesOf(const Scene& scene, cudaStream_t stream) {
@@ -138,7 +110,7 @@ ExitStatus runBatch(const Options& options) {
     }
     if (!options.output || status > comparisonFailed) return status;
 
-    const Scene scene = playKeys(session, options);
+    const Scene scene = stillOf(session, options);
     if (options.outputValues) {
         io::writeNpy(*options.output, valuesOf(scene, session.stream).view);
     } else {

@@ -5,6 +5,8 @@
 namespace cuscope::viewer {
 
 ExitStatus runWindow(const Options& options) {
+    std::optional<live::Listener> listener;
+    if (options.listen) listener.emplace();
     Startup startup(options);
     std::optional<Window> window;
     try {
@@ -19,7 +21,9 @@ ExitStatus runWindow(const Options& options) {
         throw MachineError(std::string(error.what()) + "; --output and --info need none");
     }
     Session session = startup.begin(findBackend(options.backend));
-    return WindowLoop(*window, session, options).run();
+    std::optional<Inbox> inbox;
+    if (listener) inbox.emplace(*listener, options, session.backend, Window::wake);
+    return WindowLoop(*window, session, options).run(inbox ? &*inbox : nullptr);
 }
 
 }  // namespace cuscope::viewer

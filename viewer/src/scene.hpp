@@ -12,6 +12,7 @@
 #include "viewer/src/comparison.hpp"
 #include "viewer/src/failure.hpp"
 #include "viewer/src/labels.hpp"
+#include "viewer/src/steadier.hpp"
 #include "viewer/src/view_state.hpp"
 
 namespace cuscope::viewer {
@@ -73,6 +74,13 @@ struct Scene {
     std::vector<ScenePane> panes;
     std::uint64_t raysVersion = 0;
     bool unfinished = false;  ///< The picture is coarse, and asking again improves it.
+
+    Steadier* steadier = nullptr;  ///< The session's.
+
+    /// A range that was fitted to this frame, held steady if the source is live.
+    Range steadied(Steadier::Subject subject, int index, Range fitted) const {
+        return steadier != nullptr ? steadier->follow(*source, subject, index, fitted) : fitted;
+    }
 
     /// The pane under a pixel, or else the first.
     const ScenePane& paneAt(glm::dvec2 pixel) const;

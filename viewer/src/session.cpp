@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "viewer/src/names.hpp"
-
 namespace cuscope::viewer {
 
 Scene Session::sceneAt(Extent size) {
@@ -13,6 +11,7 @@ Scene Session::sceneAt(Extent size) {
     const Source& source = library[state.current];
     scene.demo = source.isDemo();
     scene.source = source.content;
+    scene.steadier = &steadier_;
     if (!scene.source) {
         scene.problem = source.failure;
         return scene;
@@ -21,14 +20,15 @@ Scene Session::sceneAt(Extent size) {
     // Labels, colours or a comparison that fail leave the source on screen, with the reason.
     const auto attempt = [&](bool withLabels, bool withComparison) {
         try {
-            const std::optional<std::size_t> colours = withLabels ? coloursOf(state.current) : std::nullopt;
+            const std::optional<std::size_t> colours =
+                withLabels && source.origin == Origin::file ? coloursOf(state.current) : std::nullopt;
             if (colours && library[*colours].failure) scene.problem = library[*colours].failure;
-            scene.image = colours ? library[*colours].content : nullptr;
+            scene.image = colours ? library[*colours].content : withLabels ? scene.source->image : nullptr;
             scene.labels = withLabels ? labelsFor(scene) : nullptr;
             compose(scene, withComparison ? comparisonFor(scene) : nullptr, stream);
             return true;
         } catch (const std::exception& error) {
-            if (!scene.problem) scene.problem = Failure::of(error, textOf(source.path));
+            if (!scene.problem) scene.problem = Failure::of(error, source.subject());
             scene.panes.clear();
             return false;
         }
@@ -53,17 +53,17 @@ std::shared_ptr<Comparison> Session::comparisonFor(Scene& scene) {
 }
 
 std::shared_ptr<const Labels> Session::labelsFor(Scene& scene) {
-    if (!state.labels || !state.showLabels) return nullptr;
-    const Source& labels = library[*state.labels];
-    if (!labels.content) {
-        if (labels.failure) scene.problem = labels.failure;
+    if (!state.showLabels || (!scene.source->labels && !state.labels)) return nullptr;
+    const Source& owner = library[scene.source->labels ? state.current : *state.labels];
+    const std::shared_ptr<const Content>& ids = scene.source->labels ? scene.source->labels : owner.content;
+    if (!ids) {
+        if (owner.failure) scene.problem = owner.failure;
         return nullptr;
     }
     try {
-        if (!labels_ || labels_->content() != labels.content)
-            labels_ = std::make_shared<Labels>(labels.content, stream);
+        if (!labels_ || labels_->content() != ids) labels_ = std::make_shared<Labels>(ids, stream);
     } catch (const InputError& error) {
-        scene.problem = Failure::of(error, textOf(labels.path));
+        scene.problem = Failure::of(error, owner.subject());
         return nullptr;
     }
     return labels_;
@@ -86,7 +86,7 @@ Scene Session::picture(Pace pace) {
             result.labelStyle.highlighted = loadLabel(id.view.type, id.view.data);
         }
     } catch (const std::exception& error) {
-        result.problem = Failure::of(error, textOf(library[state.current].path));
+        result.problem = Failure::of(error, library[state.current].subject());
         result.panes.clear();
     }
     return result;
@@ -138,6 +138,16 @@ void Session::toggleReference(std::size_t index) {
     releaseRange();
 }
 
+void Session::remove(std::size_t index) {
+    if (index == state.current) select(index > 0 ? index - 1 : 1);
+    if (state.reference == index) toggleReference(index);
+    library.remove(index);
+    for (std::size_t* kept :
+         {&state.current, state.reference ? &*state.reference : nullptr, state.labels ? &*state.labels : nullptr}) {
+        if (kept != nullptr && *kept > index) --*kept;
+    }
+}
+
 void Session::setPointColour(PointColour colour) {
     state.cloud.colour = colour;
     releaseRange();
@@ -164,6 +174,7 @@ void Session::setCompareMode(CompareMode mode) {
 }
 
 void Session::releaseRange() {
+    steadier_.reset();
     if (!state.rangeLocked) state.range.reset();
 }
 

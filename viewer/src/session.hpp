@@ -34,6 +34,9 @@ public:
     void select(std::size_t index);
     void toggleReference(std::size_t index);
 
+    /// Of a source that is no file.
+    void remove(std::size_t index);
+
     void setPointColour(PointColour colour);
     void setFlatDepth(bool flat);
     void setMode(Mode mode);
@@ -51,6 +54,7 @@ public:
     std::optional<glm::dvec2> cursor;           ///< In pixels of the canvas, while it is over it.
     std::optional<std::int64_t> lastNonFinite;  ///< Where the search for the next one goes on from.
 
+    bool listening = false;
     bool showPanel = true;
     bool showHelp = false;
     bool saveRequested = false;
@@ -72,6 +76,7 @@ private:
 
     std::shared_ptr<Comparison> comparison_;
     std::shared_ptr<const Labels> labels_;
+    Steadier steadier_;
     std::array<Projector, 2> projectors_;  ///< The second serves the reference.
 };
 

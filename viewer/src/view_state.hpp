@@ -120,7 +120,7 @@ struct ViewState {
     float exposure = 0;
     float offset = 0;
     float gamma = 1;
-    std::optional<Colormap> colormap;  ///< Unset: diverging for a signed error, else grey.
+    std::optional<Colormap> colormap;  ///< Unset: diverging for a signed error, else the source's or grey.
 
     bool playing = false;
     double demoSeconds = 0;

@@ -20,6 +20,11 @@ namespace {
     throw MachineError(fmt::format("cannot open a window: {}", why != nullptr ? why : "GLFW gives no reason"));
 }
 
+/// It is never terminated, since the program around a cuscope::Viewer may have windows of its own.
+void startGlfw() {
+    if (glfwInit() != GLFW_TRUE) fail();
+}
+
 /// Letters follow the keyboard's layout if it is a Latin one. Digits follow their position, since some layouts
 /// need Shift for them. Punctuation arrives as text instead.
 std::string keyName(int key, int scancode) {
@@ -60,8 +65,9 @@ Extent mostOfTheScreen() {
 
 }  // namespace
 
-Window::Window(std::optional<Extent> size, Visibility visibility) : glfw_(glfwInit() == GLFW_TRUE) {
-    if (!glfw_) fail();
+Window::Window(std::optional<Extent> size, Visibility visibility) {
+    startGlfw();
+    glfwDefaultWindowHints();
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
@@ -71,6 +77,7 @@ Window::Window(std::optional<Extent> size, Visibility visibility) : glfw_(glfwIn
     const Extent wanted = size ? *size : mostOfTheScreen();
     *handle_.out() =
         glfwCreateWindow(static_cast<int>(wanted.x), static_cast<int>(wanted.y), "cuscope", nullptr, nullptr);
+    glfwDefaultWindowHints();
     if (!handle_) fail();
     glfwMakeContextCurrent(handle());
     glfwSwapInterval(1);
@@ -78,7 +85,12 @@ Window::Window(std::optional<Extent> size, Visibility visibility) : glfw_(glfwIn
     listen();
 }
 
-void Window::terminate(bool) noexcept { glfwTerminate(); }
+Window::ContextScope::ContextScope(const Window* window) : previous_((startGlfw(), glfwGetCurrentContext())) {
+    if (window != nullptr) glfwMakeContextCurrent(window->handle());
+}
+
+Window::ContextScope::~ContextScope() { glfwMakeContextCurrent(previous_); }
+
 void Window::destroy(GLFWwindow* window) noexcept { glfwDestroyWindow(window); }
 
 void Window::post(GLFWwindow* window, Event event) {
@@ -158,5 +170,7 @@ void Window::setTitle(const std::string& title) {
 }
 
 void Window::present() { glfwSwapBuffers(handle()); }
+
+void Window::presentAtOnce() { glfwSwapInterval(0); }
 
 }  // namespace cuscope::viewer

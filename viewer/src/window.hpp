@@ -38,6 +38,19 @@ public:
     struct Redraw {};
     using Event = std::variant<Key, Click, Motion, Scroll, Drop, Redraw>;
 
+    /// Makes a window's context current, and the one that was current again at the end of the scope.
+    class ContextScope {
+    public:
+        /// With no window it only does the latter.
+        explicit ContextScope(const Window* window);
+        ContextScope(const ContextScope&) = delete;
+        ContextScope& operator=(const ContextScope&) = delete;
+        ~ContextScope();
+
+    private:
+        GLFWwindow* previous_;
+    };
+
     enum class Visibility { shown, hidden };
 
     /// Without a size it takes most of the screen. Throws a MachineError if there is no display or no such context.
@@ -62,15 +75,16 @@ public:
     void setTitle(const std::string& title);
     void present();
 
+    /// From now on `present` does not wait for the screen's refresh.
+    void presentAtOnce();
+
     GLFWwindow* handle() const { return handle_.get(); }
 
 private:
-    static void terminate(bool) noexcept;
     static void destroy(GLFWwindow* window) noexcept;
     static void post(GLFWwindow* window, Event event);
     void listen();
 
-    detail::Handle<bool, terminate> glfw_;
     detail::Handle<GLFWwindow*, destroy> handle_;
     std::vector<Event> events_;
     std::string title_;

@@ -34,31 +34,43 @@ WindowLoop::WindowLoop(Window& window, Session& session, const Options& options)
       untouched_(keys_.empty()),
       framesDue_(framesToSettle) {
     session_.library.loader().onResult(Window::wake);
+    measure();
 }
 
 WindowLoop::~WindowLoop() { session_.library.loader().onResult(nullptr); }
 
-ExitStatus WindowLoop::run() {
-    while (!window_.shouldClose() && !session_.quitRequested && !nothingOpened()) {
-        const std::vector<Window::Event> events = window_.waitForEvents(secondsToSleep());
-        measure();
-        for (const Window::Event& event : events) std::visit([this](const auto& e) { handle(e); }, event);
-        const bool timePassed = passTime();
-        const bool sourcesChanged = updateSources();
-        if (session_.saveRequested) save();
-        if (!events.empty() || sourcesChanged) framesDue_ = framesToSettle;
-        if (timePassed) framesDue_ = std::max(framesDue_, 1);
-        if (framesDue_ == 0) continue;
+ExitStatus WindowLoop::run(Inbox* inbox) {
+    inbox_ = inbox;
+    session_.listening = inbox != nullptr;
+    while (step(secondsToSleep())) {
+    }
+    return status_;
+}
+
+bool WindowLoop::step(std::optional<double> seconds) {
+    const std::vector<Window::Event> events = window_.waitForEvents(seconds);
+    measure();
+    for (const Window::Event& event : events) std::visit([this](const auto& e) { handle(e); }, event);
+    if (inbox_ != nullptr && inbox_->deliver(session_)) redraw();
+    if (passTime()) redraw();
+    const bool sourcesChanged = updateSources();
+    if (session_.saveRequested) save();
+    if (!events.empty() || sourcesChanged) framesDue_ = framesToSettle;
+    if (framesDue_ > 0) {
         --framesDue_;
         if (window_.size().count() > 0) draw();
     }
-    return status_;
+    return !window_.shouldClose() && !session_.quitRequested && !nothingOpened();
 }
 
 void WindowLoop::handle(const Window::Key& key) {
     if (ui_.wantsKeyboard()) return;
     untouched_ = false;
-    press(session_, key.chord);
+    try {
+        press(session_, key.chord);
+    } catch (const MachineError& error) {
+        session_.notify(error.what(), true);
+    }
 }
 
 void WindowLoop::handle(const Window::Click& click) {
@@ -126,7 +138,7 @@ bool WindowLoop::updateSources() {
                 session_.select(session_.state.current + 1);
             }
         }
-        if (!keys_.empty() && session_.isSettled()) {
+        if (!keys_.empty() && session_.isSettled() && (library.size() > 0 || inbox_ == nullptr)) {
             press(session_, keys_.front());
             keys_.pop_front();
             measure();
@@ -206,7 +218,8 @@ std::optional<double> WindowLoop::secondsToSleep() const {
 bool WindowLoop::nothingOpened() const {
     const auto sources = session_.library.sources();
     const auto failed = [](const Source& source) { return source.failure && source.shape.empty(); };
-    return !watching_ && commandLineSources_ > 0 && std::all_of(sources.begin(), sources.end(), failed);
+    return !watching_ && inbox_ == nullptr && commandLineSources_ > 0 &&
+           std::all_of(sources.begin(), sources.end(), failed);
 }
 
 }  // namespace cuscope::viewer

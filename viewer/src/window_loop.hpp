@@ -3,6 +3,7 @@
 #include <chrono>
 #include <deque>
 
+#include "viewer/src/inbox.hpp"
 #include "viewer/src/navigation.hpp"
 #include "viewer/src/options.hpp"
 #include "viewer/src/renderer.hpp"
@@ -21,7 +22,13 @@ public:
     ~WindowLoop();
 
     /// Until the user quits, or every source of the command line has failed.
-    ExitStatus run();
+    ExitStatus run(Inbox* inbox = nullptr);
+
+    /// Waits for events for at most `seconds`, and draws if need be. False once `run` would end.
+    bool step(std::optional<double> seconds);
+
+    /// The next step draws.
+    void redraw() { framesDue_ = std::max(framesDue_, 1); }
 
 private:
     using Clock = std::chrono::steady_clock;
@@ -48,6 +55,7 @@ private:
     Session& session_;
     Renderer renderer_;
     ui::Ui ui_;
+    Inbox* inbox_ = nullptr;
     bool watching_;
     std::size_t commandLineSources_;
     std::deque<std::string> keys_;  ///< Of --keys. Each waits for the sources that it may look at.

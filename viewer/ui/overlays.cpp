@@ -137,7 +137,7 @@ void drawMessages(const Session& session, const Scene& scene, Placement placemen
     const ImVec2 middle{0.5f, 0.5f};
     if (session.library.size() == 0) {
         const Plate plate("empty", placement, middle);
-        return text("Drop images, arrays or folders here", dimColour);
+        return text(session.listening ? "Waiting for cuscope.show" : "Drop images, arrays or folders here", dimColour);
     }
     const viewer::Source& source = session.library[session.state.current];
     const bool blank = scene.isBlank();
@@ -148,10 +148,11 @@ void drawMessages(const Session& session, const Scene& scene, Placement placemen
         drawActivity();
     }
     const bool stale = !blank && source.failure;
-    if (!session.notice && !stale && (blank || !scene.problem)) return;
+    if (!session.notice && !stale && !source.frozen && (blank || !scene.problem)) return;
     const Plate plate("messages", placement, {0.5f, 0.06f});
     if (scene.problem) text(scene.problem->message, errorColour);
     if (stale) text("Showing the last good version. " + source.failure->message, warningColour);
+    if (source.frozen) text("Frozen. Space goes on.", warningColour);
     if (session.notice) text(session.notice->text, session.notice->isError ? errorColour : textColour);
 }
 

@@ -39,12 +39,16 @@ void drawRow(viewer::Session& session, std::size_t index, float height) {
     put(indent, em(0.25f), failed ? errorColour : textColour, elided(source.name, width - indent - em(0.4f)));
     put(indent, em(1.3f), quiet,
         failed                 ? "cannot be opened"
-        : source.loading       ? "loading"
+        : source.loading != 0  ? "loading"
         : source.shape.empty() ? "not loaded yet"
                                : source.shape);
-    if (index == session.state.labels) put(width - widthOf("labels") - em(0.5f), em(1.3f), accentColour, "labels");
-    if (index == session.state.reference)
-        put(width - widthOf("reference") - em(0.5f), em(1.3f), warningColour, "reference");
+    const auto tag = [&](const std::string& words, ImU32 colour) {
+        put(width - widthOf(words) - em(0.5f), em(1.3f), colour, words);
+    };
+    if (index == session.state.reference) return tag("reference", warningColour);
+    if (index == session.state.labels) return tag("labels", accentColour);
+    if (source.origin == viewer::Origin::live)
+        tag(source.frozen ? "frozen" : "live", source.frozen ? warningColour : quiet);
 }
 
 }  // namespace

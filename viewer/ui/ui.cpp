@@ -1,27 +1,82 @@
 #include "viewer/ui/ui.hpp"
 
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
 #include <imgui.h>
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
 
 #include <cmath>
+#include <map>
 
 #include "viewer/ui/overlays.hpp"
 #include "viewer/ui/panel.hpp"
 #include "viewer/ui/theme.hpp"
 
 namespace cuscope::ui {
+namespace {
 
-Ui::Ui(viewer::Window& window) : window_(window) {
-    ImGui::CreateContext();
+class ContextScope {
+public:
+    explicit ContextScope(ImGuiContext* context) { ImGui::SetCurrentContext(context); }
+    ContextScope(const ContextScope&) = delete;
+    ContextScope& operator=(const ContextScope&) = delete;
+    ~ContextScope() { ImGui::SetCurrentContext(previous_); }
+
+private:
+    ImGuiContext* previous_ = ImGui::GetCurrentContext();
+};
+
+std::map<GLFWwindow*, ImGuiContext*>& contexts() {
+    static auto& byWindow = *new std::map<GLFWwindow*, ImGuiContext*>;  // A static Viewer would outlive a static map.
+    return byWindow;
+}
+
+/// ImGui's callbacks act on the current context, and anybody's call of GLFW may run them.
+template <auto SetCallback>
+void scopeCallback(GLFWwindow* window) {
+    static decltype(SetCallback(window, nullptr)) inner;
+    inner = SetCallback(window, [](GLFWwindow* source, auto... arguments) {
+        const auto found = contexts().find(source);
+        if (inner == nullptr || found == contexts().end()) return;
+        const ContextScope scope(found->second);
+        inner(source, arguments...);
+    });
+}
+
+template <auto... SetCallback>
+void scopeCallbacks(GLFWwindow* window) {
+    (scopeCallback<SetCallback>(window), ...);
+}
+
+ImGuiContext* newContext() {
+    const ContextScope scope(nullptr);
+    return ImGui::CreateContext();
+}
+
+}  // namespace
+
+Ui::Ui(viewer::Window& window) : window_(window), context_(newContext()) {
+    const ContextScope scope(context_);
     ImGui::GetIO().IniFilename = nullptr;
+    // GLFW has one monitor callback for the whole program.
+    const GLFWmonitorfun programs = glfwSetMonitorCallback(nullptr);
     ImGui_ImplGlfw_InitForOpenGL(window.handle(), true);
+    glfwSetMonitorCallback(programs);
     ImGui_ImplOpenGL3_Init("#version 330 core");
+    contexts()[window.handle()] = context_;
+    scopeCallbacks<glfwSetWindowFocusCallback, glfwSetCursorEnterCallback, glfwSetCursorPosCallback,
+                   glfwSetMouseButtonCallback, glfwSetScrollCallback, glfwSetKeyCallback, glfwSetCharCallback>(
+        window.handle());
 }
 
 Ui::~Ui() {
+    const ContextScope scope(context_);
+    contexts().erase(window_.handle());
     ImGui_ImplOpenGL3_Shutdown();
+    const GLFWmonitorfun programs = glfwSetMonitorCallback(nullptr);
     ImGui_ImplGlfw_Shutdown();
+    glfwSetMonitorCallback(programs);
     ImGui::DestroyContext();
 }
 
@@ -30,10 +85,18 @@ std::int64_t Ui::panelWidth(const viewer::Session& session) const {
     return session.showPanel && window_.size().x >= 2 * width ? width : 0;
 }
 
-bool Ui::wantsMouse() const { return ImGui::GetIO().WantCaptureMouse; }
-bool Ui::wantsKeyboard() const { return ImGui::GetIO().WantTextInput; }
+bool Ui::wantsMouse() const {
+    const ContextScope scope(context_);
+    return ImGui::GetIO().WantCaptureMouse;
+}
+
+bool Ui::wantsKeyboard() const {
+    const ContextScope scope(context_);
+    return ImGui::GetIO().WantTextInput;
+}
 
 void Ui::draw(viewer::Session& session, const viewer::Scene& scene, double frameSeconds) {
+    const ContextScope scope(context_);
     ImGui_ImplGlfw_NewFrame();
     // ImGui counts in window coordinates, which on some desktops are pixels and on others are scaled already.
     const float pixelsPerUnit = ImGui::GetIO().DisplayFramebufferScale.x;

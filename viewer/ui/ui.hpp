@@ -3,11 +3,13 @@
 #include "viewer/src/session.hpp"
 #include "viewer/src/window.hpp"
 
+struct ImGuiContext;
+
 namespace cuscope::ui {
 
 constexpr Rgba8 backdropColour = rgba8(20, 22, 26);
 
-/// The panel and the overlays, in Dear ImGui.
+/// The panel and the overlays, in a Dear ImGui context of their own, which is current only while they use it.
 class Ui {
 public:
     explicit Ui(viewer::Window& window);
@@ -26,6 +28,7 @@ public:
 
 private:
     viewer::Window& window_;
+    ImGuiContext* context_;
     float scale_ = 0;
 };
 

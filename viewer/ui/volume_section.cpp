@@ -75,7 +75,7 @@ void drawVolumeSection(viewer::Session& session, const viewer::Scene& scene) {
         state.item = indexRow(source.sequence ? "Time" : "Volume", scene.item, source.items).value_or(state.item);
     if (scene.mode == Mode::drr) drawRadiography(state.radiography);
     if (scene.mode == Mode::iso) wrappedText("The surface is at the level, the middle of the range.", dimColour);
-    if (state.labels && !castsRays(scene.mode)) drawLabels(state, scene);
+    if ((state.labels || scene.source->labels) && !castsRays(scene.mode)) drawLabels(state, scene);
 }
 
 void drawWindowRows(viewer::Session& session, const viewer::Scene& scene) {

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cuscope/cuda_fwd.hpp>
+#include <cuscope/source_options.hpp>
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace cuscope {
+
+/// 8-bit RGBA pixels on the host, top row first.
+struct Snapshot {
+    Extent size;
+    std::vector<std::uint8_t> rgba;
+
+    void savePng(const std::filesystem::path& path) const;
+};
+
+/// The viewer inside a program that owns its loop. One thread uses it: with a window, the main one.
+/// Each call leaves the caller's GLFW context, ImGui context and CUDA device as it found them.
+class Viewer {
+public:
+    /// With a window of its own, which by default takes most of the screen. Destroy it before `glfwTerminate`.
+    static Viewer windowed(std::optional<Extent> size = std::nullopt);
+
+    /// With no window and no GL. Without a size, snapshots have one pixel a texel.
+    static Viewer offscreen(std::optional<Extent> size = std::nullopt);
+
+    Viewer(Viewer&& other) noexcept;
+    Viewer& operator=(Viewer&& other) noexcept;
+    ~Viewer();
+
+    /// Adds a source, or updates the one of this name. It waits for `stream`, and copies nothing: the samples must stay
+    /// valid until the source is set again or removed, and be set again before the next draw if they have changed.
+    void set(std::string_view name, const Samples& samples, cudaStream_t stream = nullptr,
+             const SourceOptions& options = {});
+
+    /// These two throw an InputError if there is no such source.
+    void select(std::string_view name);
+    void remove(std::string_view name);
+
+    /// Presses keys, such as "m shift+e".
+    void press(std::string_view keys);
+
+    /// Handles the window's events, and draws if anything has changed. It waits for neither events nor the screen's
+    /// refresh, and is done with the samples when it returns. False once the user has asked to close the window.
+    bool draw();
+
+    /// The current view, with no panel.
+    Snapshot snapshot();
+
+private:
+    struct State;
+    explicit Viewer(std::unique_ptr<State> state);
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace cuscope

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+#include "viewer/live/address.hpp"
+#include "viewer/live/slots.hpp"
+
+namespace cuscope::live {
+
+/// A program's slots and its connection to the viewer.
+///
+/// All that a viewer on this machine needs is done before `send` returns, so a debugger may stop the program then.
+/// A thread does the rest: it frees memory, and writes frames to the socket for a viewer that cannot map them.
+class Client {
+public:
+    Client();
+
+    Table& table() const { return slots_.table(); }
+
+    /// If nobody listens, it starts `viewer` and clears `mayLaunch`.
+    void send(const Frame& frame, Lane& lane, const char* viewer, std::atomic<bool>& mayLaunch);
+
+    bool flush(std::chrono::milliseconds timeout);
+
+    /// Flushes, and ends the thread. Later frames are ignored.
+    void close(std::chrono::milliseconds timeout);
+
+    /// In the child of a fork, where nothing else may be called.
+    void leaveToParent() const;
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    struct Connection {
+        Socket socket;
+        std::filesystem::path log;  ///< Set if this program started the viewer.
+        bool sendsBytes = false;
+        std::chrono::microseconds period{50'000};
+    };
+
+    // With the mutex held:
+    void connect(const char* viewer, std::atomic<bool>& mayLaunch);
+    void announce();
+    void disconnect();
+
+    // On the thread:
+    void run();
+    void serve(Connection& connection);
+    Reply::Kind hear(Connection& connection);
+    void relay(Connection& connection);
+
+    std::mutex mutex_;
+    std::condition_variable woken_;
+    Slots slots_;
+    std::shared_ptr<Connection> connection_;
+    std::atomic<int> socketNumber_ = -1;
+    std::uint64_t lastDelivered_ = 0;
+    bool closed_ = false;
+    std::thread thread_;
+};
+
+}  // namespace cuscope::live

@@ -1,0 +1,61 @@
+#include <cuscope/error.hpp>
+
+#include "interop/src/cuda_support.hpp"
+#include "viewer/live/driver.hpp"
+#include "viewer/live/lane.hpp"
+
+namespace cuscope::live {
+namespace {
+
+class DeviceLane final : public Lane {
+public:
+    DeviceLane(int onDevice, cudaStream_t inStream, Table& table) : scope_(onDevice), stream_(inStream), table_(table) {
+        device = onDevice;
+    }
+
+    /// False if the stream is being captured, when asking for its number would spoil the capture.
+    bool identify() {
+        cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+        const cudaError_t status = cudaStreamIsCapturing(stream_, &capture);
+        if (!succeeded(status) && status != cudaErrorStreamCaptureImplicit) check(status, "use the stream");
+        if (status != cudaSuccess || capture != cudaStreamCaptureStatusNone) return false;
+        unsigned long long number = 0;
+        check(cudaStreamGetId(stream_, &number), "use the stream");
+        stream = number;
+        return true;
+    }
+
+    Block allocate(std::int64_t bytes) override { return allocateDeviceBlock(bytes, device); }
+
+    void copy(void* to, const void* from, std::int64_t bytes) override {
+        check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_), "copy a frame");
+    }
+
+    void pack(void* to, const View& from) override { cudaEngine().pack(from, to, stream_); }
+
+    void signal(std::atomic<std::uint32_t>& word, std::uint32_t value) override {
+        // Asked each time, since a reset of the device ends the registration.
+        void* mapped = nullptr;
+        if (!succeeded(cudaHostGetDevicePointer(&mapped, &word, 0))) {
+            check(cudaHostRegister(&table_, sizeof table_, cudaHostRegisterPortable | cudaHostRegisterMapped),
+                  "pin shared memory");
+            check(cudaHostGetDevicePointer(&mapped, &word, 0), "pin shared memory");
+        }
+        checkDriver(driver().cuStreamWriteValue32(stream_, reinterpret_cast<CUdeviceptr>(mapped), value, 0),
+                    "mark a frame as complete");
+    }
+
+private:
+    GuestScope scope_;
+    cudaStream_t stream_;
+    Table& table_;
+};
+
+}  // namespace
+
+std::unique_ptr<Lane> deviceLane(const Frame& frame, cudaStream_t stream, Table& table) {
+    auto lane = std::make_unique<DeviceLane>(deviceOf(frame), stream, table);
+    return lane->identify() ? std::move(lane) : nullptr;
+}
+
+}  // namespace cuscope::live

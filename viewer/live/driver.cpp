@@ -1,0 +1,76 @@
+#include "viewer/live/driver.hpp"
+
+#include <dlfcn.h>
+#include <cuscope/error.hpp>
+
+#include "interop/src/cuda_support.hpp"
+#include "interop/src/text.hpp"
+
+namespace cuscope::live {
+namespace {
+
+Driver load() {
+    void* library = dlopen("libcuda.so.1", RTLD_NOW);
+    if (library == nullptr) throw MachineError("cannot use CUDA: there is no NVIDIA driver");
+    const auto find = [library]<class Call>(Call& call, const char* name) {
+        call = reinterpret_cast<Call>(dlsym(library, name));
+        if (call == nullptr) throw MachineError(concat("cannot use CUDA: the driver is too old to have ", name));
+    };
+    Driver loaded;
+#define CUSCOPE_TEXT(name) #name
+#define CUSCOPE_FIND(name) find(loaded.name, CUSCOPE_TEXT(name));
+    CUSCOPE_DRIVER_CALLS(CUSCOPE_FIND)
+    if (loaded.cuInit(0) != CUDA_SUCCESS) throw MachineError("cannot use CUDA: the driver does not start");
+    return loaded;
+}
+
+int deviceAt(const void* address) {
+    int device = 0;
+    const CUresult status = driver().cuPointerGetAttribute(&device, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
+                                                           reinterpret_cast<CUdeviceptr>(address));
+    if (status == CUDA_ERROR_INVALID_VALUE)
+        throw InputError("the samples are not in device memory: host memory needs Memory::host");
+    checkDriver(status, "find the GPU of the samples");
+    return device;
+}
+
+cudaStreamCaptureMode exchangeCaptureMode(cudaStreamCaptureMode mode) {
+    succeeded(cudaThreadExchangeStreamCaptureMode(&mode));
+    return mode;
+}
+
+}  // namespace
+
+const Driver& driver() {
+    static const Driver loaded = load();
+    return loaded;
+}
+
+void checkDriver(CUresult status, std::string_view action) {
+    if (status == CUDA_SUCCESS) return;
+    const char* why = nullptr;
+    driver().cuGetErrorString(status, &why);
+    throw CudaError(concat("cannot ", action, ": ", why != nullptr ? why : "unknown error"), status);
+}
+
+int deviceOf(const Frame& frame) {
+    const int device = deviceAt(frame.samples.view.data);
+    for (const std::optional<TensorReading>* part : {&frame.labels, &frame.colours}) {
+        if (*part && deviceAt((*part)->view.data) != device)
+            throw InputError("labels and colours must be on the same GPU as their source");
+    }
+    return device;
+}
+
+GuestScope::GuestScope(int device) {
+    checkDriver(driver().cuCtxGetCurrent(&context_), "use CUDA");
+    check(cudaSetDevice(device), "select a CUDA device");
+    captureMode_ = exchangeCaptureMode(cudaStreamCaptureModeRelaxed);
+}
+
+GuestScope::~GuestScope() {
+    exchangeCaptureMode(static_cast<cudaStreamCaptureMode>(captureMode_));
+    driver().cuCtxSetCurrent(context_);
+}
+
+}  // namespace cuscope::live

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cuscope/cuda_fwd.hpp>
+#include <cuscope/source_options.hpp>
+
+#include <chrono>
+#include <string_view>
+
+namespace cuscope {
+
+/// Shows samples in the viewer, which is another process. The first call starts it unless one is listening.
+///
+/// Device samples are copied in the order of `stream`, and the call waits for neither the stream nor the viewer.
+/// Host samples are copied before it returns. Under graph capture it does nothing. Any thread may call it.
+/// Bad arguments throw an InputError; any other trouble is one warning on standard error.
+void show(std::string_view name, const Samples& samples, cudaStream_t stream = nullptr,
+          const SourceOptions& options = {});
+
+/// Waits until the viewer has the newest frame of every name. False if there is no viewer, or time runs out.
+bool flush(std::chrono::milliseconds timeout = std::chrono::seconds(10));
+
+namespace detail {
+
+/// The viewer that `show` tries to start before it looks on PATH. The text must outlive the program's calls.
+bool preferViewer(const char* program) noexcept;
+
+#ifdef CUSCOPE_VIEWER_PROGRAM
+inline const bool viewerPreferred = preferViewer(CUSCOPE_VIEWER_PROGRAM);
+#endif
+
+}  // namespace detail
+}  // namespace cuscope

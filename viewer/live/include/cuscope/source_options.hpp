@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cuscope/display.hpp>
+#include <cuscope/points.hpp>
+#include <cuscope/tensor.hpp>
+
+#include <array>
+#include <optional>
+#include <variant>
+
+namespace cuscope {
+
+/// What can be shown. A view with several slices is a volume, unless `kind` makes it a batch.
+using Samples = std::variant<View, Tensor>;
+
+/// How to read and show a source. What is unset follows from its shape, type and values, as for a file.
+struct SourceOptions {
+    std::optional<Kind> kind;
+    std::optional<Layout> layout;  ///< A view says itself where its channels are.
+
+    std::optional<Range> range;
+    std::optional<Colormap> colormap;
+    Alpha alpha = Alpha::automatic;
+
+    /// Millimetres between texel centres along x, y and z.
+    std::array<double, 3> spacing{1, 1, 1};
+
+    /// An id for each texel, shown over it. They are in the same memory as the source.
+    std::optional<Samples> labels;
+
+    /// Makes an image a depth image, and the source its points.
+    std::optional<Intrinsics> intrinsics;
+
+    /// Metres for each unit of depth: by default 0.001 for integers, and else 1.
+    std::optional<float> depthScale;
+
+    /// A colour for each point, or an image that is registered with the depth. In the same memory as the source.
+    std::optional<Samples> color;
+};
+
+}  // namespace cuscope

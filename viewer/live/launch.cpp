@@ -1,0 +1,64 @@
+#include "viewer/live/launch.hpp"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+
+#include "interop/src/text.hpp"
+
+namespace cuscope::live {
+namespace {
+
+constexpr int listenerNumber = 3;
+
+bool isSet(const char* variable) {
+    const char* value = std::getenv(variable);
+    return value != nullptr && *value != '\0';
+}
+
+}  // namespace
+
+void launchViewer(const Address& address, const char* program) {
+    if (!isSet("DISPLAY") && !isSet("WAYLAND_DISPLAY"))
+        throw MachineError("there is no display, and no viewer listens at " + address.path().string());
+    const Descriptor listener = address.listen();
+    if (!listener) return;
+
+    // The viewer outlives the program, so it takes none of its files, its terminal or its signal settings.
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_adddup2(&files, listener.get(), listenerNumber);
+    posix_spawn_file_actions_addclosefrom_np(&files, listenerNumber + 1);
+    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    posix_spawn_file_actions_addopen(&files, STDERR_FILENO, address.log().c_str(), O_WRONLY | O_TRUNC | O_NOFOLLOW, 0);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+    sigset_t signals;
+    sigemptyset(&signals);
+    posix_spawnattr_setsigmask(&attributes, &signals);
+    sigfillset(&signals);
+    posix_spawnattr_setsigdefault(&attributes, &signals);
+
+    // The shell ends at once, so that the viewer is no child that the program might wait for.
+    const std::string script = concat(inheritedListener, '=', listenerNumber, R"( "$1" --listen &)");
+    const char* viewer = program != nullptr && access(program, X_OK) == 0 ? program : "cuscope";
+    const std::array<const char*, 6> arguments{"sh", "-c", script.c_str(), "sh", viewer, nullptr};
+    pid_t shell = 0;
+    const int error =
+        posix_spawn(&shell, "/bin/sh", &files, &attributes, const_cast<char* const*>(arguments.data()), environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&files);
+    errno = error;
+    checkCall(error == 0 ? 0 : -1, "start the viewer");
+    TEMP_FAILURE_RETRY(waitpid(shell, nullptr, 0));
+}
+
+}  // namespace cuscope::live

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "viewer/live/address.hpp"
+
+namespace cuscope::live {
+
+/// Starts a viewer, unless one listens by now, and returns without waiting for it: the socket listens from the start,
+/// and the viewer inherits it. It runs `program` if that exists, or else the cuscope on PATH.
+void launchViewer(const Address& address, const char* program);
+
+}  // namespace cuscope::live

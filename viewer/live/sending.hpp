@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cuscope/cuda_fwd.hpp>
+
+#include <chrono>
+#include <string_view>
+
+#include "viewer/live/frame.hpp"
+
+// The program's side of the channel, which each platform has in its own files.
+namespace cuscope::live {
+
+/// `viewer` is the program to start if need be, or null.
+void send(const Frame& frame, cudaStream_t stream, const char* viewer);
+
+bool waitForDelivery(std::chrono::milliseconds timeout);
+
+/// A program starts one viewer, and leaves it closed once the user has closed it. This allows another.
+void allowLaunch();
+
+/// Says on standard error why frames are not shown, the first time that this is the reason.
+void warnOnce(std::string_view reason);
+
+}  // namespace cuscope::live

@@ -1,0 +1,52 @@
+#include <cuscope/error.hpp>
+#include <cuscope/show.hpp>
+
+#include <atomic>
+#include <cstdio>
+#include <cstdlib>
+#include <mutex>
+#include <set>
+
+#include "interop/src/text.hpp"
+#include "viewer/live/sending.hpp"
+
+namespace cuscope {
+namespace {
+
+std::atomic<const char*> preferredViewer = nullptr;
+
+bool isDisabled() {
+    const char* value = std::getenv("CUSCOPE_DISABLE");
+    return value != nullptr && *value != '\0' && std::string_view(value) != "0";
+}
+
+}  // namespace
+
+void live::warnOnce(std::string_view reason) {
+    // Never destroyed: the destructor of a static object may call `show`.
+    static auto& said = *new std::set<std::string, std::less<>>;
+    static std::mutex mutex;
+    const std::lock_guard lock(mutex);
+    if (said.emplace(reason).second) std::fputs(concat("cuscope: not shown: ", reason, '\n').c_str(), stderr);
+}
+
+bool detail::preferViewer(const char* program) noexcept {
+    preferredViewer = program;
+    return true;
+}
+
+void show(std::string_view name, const Samples& samples, cudaStream_t stream, const SourceOptions& options) {
+    const live::Frame frame = live::readFrame(name, samples, options);
+    if (isDisabled()) return;
+    try {
+        live::send(frame, stream, preferredViewer);
+    } catch (const InputError&) {
+        throw;
+    } catch (const std::exception& error) {
+        live::warnOnce(error.what());
+    }
+}
+
+bool flush(std::chrono::milliseconds timeout) { return live::waitForDelivery(timeout); }
+
+}  // namespace cuscope

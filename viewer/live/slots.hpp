@@ -1,0 +1,78 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <vector>
+
+#include "viewer/live/lane.hpp"
+
+namespace cuscope::live {
+
+/// The writer's side of a Table. It never waits: it finds a slot that holds nothing the reader still needs, or else
+/// gives up the frame that matters least. One thread uses it at a time.
+class Slots {
+public:
+    using Clock = std::chrono::steady_clock;
+
+    /// Past `budget` bytes, frames that wait for the reader make way for new ones. The three slots that a name needs
+    /// to be shown without a pause may exceed it.
+    explicit Slots(std::int64_t budget);
+
+    Table& table() const { return *static_cast<Table*>(table_.data.get()); }
+    const Descriptor& tableDescriptor() const { return table_.descriptor; }
+
+    void write(const Frame& frame, Lane& lane);
+
+    /// Offers each block that the reader has not been sent, until `send` declines one.
+    void announce(const std::function<bool(const Message&, const Descriptor&)>& send);
+
+    /// The last frame written, and whether the reader is done with all up to one.
+    std::uint64_t lastFrame() const { return frames_; }
+    bool hasDelivered(std::uint64_t frame) const;
+
+    /// For a reader in this process.
+    std::shared_ptr<const void> dataOf(std::size_t slot) const { return entries_[slot].block.data; }
+    int deviceOf(std::size_t slot) const { return entries_[slot].device; }
+
+    /// The reader has gone, and the next one will not know these blocks.
+    void abandon();
+
+    /// Gives up the blocks that were replaced or abandoned, or last used before `idleSince`. Freeing them may wait
+    /// for the GPU, so that is left to the caller.
+    [[nodiscard]] std::vector<Block> trim(Clock::time_point idleSince);
+
+    std::int64_t bytes() const;
+
+private:
+    /// The reader can write to the table, so what the writer relies on is kept here.
+    struct Entry {
+        Slot* slot = nullptr;
+        Block block;
+        std::uint64_t blockNumber = 0;
+        std::uint64_t frame = 0;
+        std::uint64_t key = 0;
+        int device = -1;
+        std::uint64_t stream = 0;
+        Clock::time_point used;
+        bool announced = false;
+        bool abandoned = false;
+
+        bool isQueued() const { return !slot->hasFinished(frame); }
+        bool isTaken() const { return slot->taken >= frame; }
+        bool isIdle() const { return block.data && !isQueued() && slot->held == 0; }
+    };
+
+    bool isSpent(const Entry& entry) const;
+    Entry* choose(std::uint64_t key, std::int64_t bytes, Lane& lane);
+    Entry* allocate(std::int64_t bytes, Lane& lane);
+    void retire(Entry& entry);
+
+    std::int64_t budget_;
+    Block table_;
+    std::vector<Entry> entries_;  ///< Of the slots that have ever been used.
+    std::vector<Block> retired_;
+    std::uint64_t frames_ = 0;
+    std::uint64_t blocks_ = 0;
+};
+
+}  // namespace cuscope::live

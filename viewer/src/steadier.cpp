@@ -1,0 +1,20 @@
+#include "viewer/src/steadier.hpp"
+
+#include <cmath>
+
+namespace cuscope::viewer {
+
+Range Steadier::follow(const Content& frame, Subject subject, int index, Range fitted) {
+    const double span = fitted.hi - fitted.lo;
+    if (!frame.arrival || !std::isfinite(4 * span)) return fitted;
+    const Followed fresh{fitted, *frame.arrival};
+    auto& [range, lastFilled] =
+        followed_.try_emplace({frame.kind, frame.view.type, subject, index}, fresh).first->second;
+    if (*frame.arrival - lastFilled > std::chrono::seconds(1)) range = fitted;
+    if (fitted.lo < range.lo) range.lo = fitted.lo - span / 8;
+    if (fitted.hi > range.hi) range.hi = fitted.hi + span / 8;
+    if (2 * span >= range.hi - range.lo) lastFilled = *frame.arrival;
+    return range;
+}
+
+}  // namespace cuscope::viewer

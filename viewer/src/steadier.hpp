@@ -1,0 +1,32 @@
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <tuple>
+
+#include "viewer/src/content.hpp"
+
+namespace cuscope::viewer {
+
+/// Keeps the ranges that are fitted to a live source from flickering. A range widens at once, with room to spare,
+/// and is fitted anew only when the frames have filled less than half of it for a second.
+class Steadier {
+public:
+    enum class Subject { samples, solid, radiograph, pointColour, pointAxis };
+
+    /// Time is that of the frame's arrival, so asking again gives the same. `index` is a channel, colouring or axis.
+    Range follow(const Content& frame, Subject subject, int index, Range fitted);
+
+    void reset() { followed_.clear(); }
+
+private:
+    struct Followed {
+        Range range;
+        std::chrono::steady_clock::time_point lastFilled;
+    };
+
+    /// Frames of another kind or type have nothing to do with each other.
+    std::map<std::tuple<Kind, Type, Subject, int>, Followed> followed_;
+};
+
+}  // namespace cuscope::viewer
