@@ -4,7 +4,11 @@ if(NOT CUSCOPE_USE_CUDA)
     return()
 endif()
 
-find_package(CUDAToolkit 12.0 QUIET)
+if(CUSCOPE_USE_CUDA STREQUAL "REQUIRED")
+    find_package(CUDAToolkit 12.0 REQUIRED)
+else()
+    find_package(CUDAToolkit 12.0 QUIET)
+endif()
 if(NOT CUDAToolkit_FOUND)
     message(NOTICE "No CUDA Toolkit 12.0 or later was found, so this build has the CPU back end only.\n"
                    "Get one from https://developer.nvidia.com/cuda-downloads, put its nvcc on PATH,\n"

@@ -18,6 +18,9 @@ bool waitForDelivery(std::chrono::milliseconds timeout);
 /// A program starts one viewer, and leaves it closed once the user has closed it. This allows another.
 void allowLaunch();
 
+/// By CUSCOPE_DISABLE.
+bool isDisabled();
+
 /// Says on standard error why frames are not shown, the first time that this is the reason.
 void warnOnce(std::string_view reason);
 

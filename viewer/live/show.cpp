@@ -15,12 +15,12 @@ namespace {
 
 std::atomic<const char*> preferredViewer = nullptr;
 
-bool isDisabled() {
+}  // namespace
+
+bool live::isDisabled() {
     const char* value = std::getenv("CUSCOPE_DISABLE");
     return value != nullptr && *value != '\0' && std::string_view(value) != "0";
 }
-
-}  // namespace
 
 void live::warnOnce(std::string_view reason) {
     // Never destroyed: the destructor of a static object may call `show`.
@@ -36,8 +36,8 @@ bool detail::preferViewer(const char* program) noexcept {
 }
 
 void show(std::string_view name, const Samples& samples, cudaStream_t stream, const SourceOptions& options) {
+    if (live::isDisabled()) return;
     const live::Frame frame = live::readFrame(name, samples, options);
-    if (isDisabled()) return;
     try {
         live::send(frame, stream, preferredViewer);
     } catch (const InputError&) {

@@ -1,0 +1,113 @@
+#include "python/array.hpp"
+
+#include <cuscope/error.hpp>
+
+#include <algorithm>
+
+#include "interop/src/text.hpp"
+#include "interop/src/view_rules.hpp"
+
+#if CUSCOPE_HAS_CUDA
+#include "interop/src/object_state.hpp"
+#endif
+
+namespace cuscope::python {
+namespace {
+
+namespace nb = nanobind;
+
+/// `name` is as `nameOf` spells types, and `shown` as the user knows it.
+Type typeOf(const std::string& name, const std::string& shown) {
+    if (const std::optional<Type> type = typeNamed(name)) return *type;
+    throw InputError(concat("an array of ", shown, " cannot be shown: the types accepted are bool, integers of 8 to ",
+                            "64 bits, float16, bfloat16, float32 and float64"));
+}
+
+Type typeOf(nb::dlpack::dtype type) {
+    using Code = nb::dlpack::dtype_code;
+    const std::string bits = std::to_string(type.bits) + (type.lanes == 1 ? "" : " vectors");
+    switch (static_cast<Code>(type.code)) {
+        case Code::Int: return typeOf("i" + bits, "int" + bits);
+        case Code::UInt: return typeOf("u" + bits, "uint" + bits);
+        case Code::Float: return typeOf("f" + bits, "float" + bits);
+        case Code::Bfloat: return typeOf("bf" + bits, "bfloat" + bits);
+        case Code::Bool: return typeOf(bits == "8" ? "bool" : "", "bool" + bits);
+        case Code::Complex: return typeOf("", "complex" + bits);
+        default: return typeOf("", concat("DLPack's type ", int{type.code}, " of ", bits, " bits"));
+    }
+}
+
+#if CUSCOPE_HAS_CUDA
+/// Work that is put in `later` from now on follows all that is in `earlier`.
+void order(cudaStream_t earlier, cudaStream_t later) {
+    if (earlier == later) return;
+    EventHandle event;
+    check(cudaEventCreateWithFlags(event.out(), cudaEventDisableTiming), "order two streams");
+    check(cudaEventRecord(event.get(), earlier), "order two streams");
+    check(cudaStreamWaitEvent(later, event.get()), "order two streams");
+}
+
+int deviceOf(const Array& array) {
+    cudaPointerAttributes attributes{};
+    check(cudaPointerGetAttributes(&attributes, array.tensor.data), "find the GPU of an array");
+    return attributes.device;
+}
+#endif
+
+}  // namespace
+
+Array fromInterface(nb::object owner, std::uintptr_t address, const std::string& code, std::vector<std::int64_t> shape,
+                    std::vector<std::int64_t> strides, bool onDevice, std::uintptr_t stream) {
+    const bool sized = code.size() == 2 && code[1] >= '1' && code[1] <= '8';
+    const std::string name = code == "b1"         ? "bool"
+                             : code == "bfloat16" ? "bf16"
+                             : sized              ? concat(code[0], 8 * (code[1] - '0'))
+                                                  : "";
+    return {{reinterpret_cast<const void*>(address), typeOf(name, "type " + code), std::move(shape), std::move(strides),
+             onDevice ? Memory::device : Memory::host},
+            reinterpret_cast<cudaStream_t>(stream),
+            std::move(owner)};
+}
+
+Array fromDlpack(const nb::ndarray<nb::ro>& exported, std::uintptr_t stream, bool needsLease) {
+    const int device = exported.device_type();
+    const bool onDevice = device == nb::device::cuda::value || device == nb::device::cuda_managed::value;
+    if (!onDevice && device != nb::device::cpu::value && device != nb::device::cuda_host::value)
+        throw InputError("an array must be on the host, or on a CUDA device");
+
+    Tensor tensor{exported.data(), typeOf(exported.dtype()), {}, {}, onDevice ? Memory::device : Memory::host};
+    for (std::size_t axis = 0; axis < exported.ndim(); ++axis) {
+        tensor.shape.push_back(static_cast<std::int64_t>(exported.shape(axis)));
+        tensor.strides.push_back(exported.stride(axis) * sizeOf(tensor.type));
+    }
+    using Held = nb::ndarray<nb::ro>;
+    const nb::capsule owner(new Held(exported), [](void* held) noexcept { delete static_cast<Held*>(held); });
+    return {std::move(tensor), reinterpret_cast<cudaStream_t>(stream), owner, needsLease};
+}
+
+Reading::Reading(std::vector<const Array*> arrays) : onDevice_(std::move(arrays)) {
+    std::erase_if(onDevice_, [](const Array* array) {
+        return array == nullptr || array->tensor.memory == Memory::host || array->tensor.data == nullptr;
+    });
+#if CUSCOPE_HAS_CUDA
+    for (const Array* array : onDevice_) {
+        if (array->stream == onDevice_.front()->stream) continue;
+        const DeviceScope scope(deviceOf(*array));
+        order(array->stream, onDevice_.front()->stream);
+    }
+#endif
+}
+
+void Reading::end() const {
+#if CUSCOPE_HAS_CUDA
+    for (const Array* array : onDevice_) {
+        const cudaStream_t stream = onDevice_.front()->stream;
+        if (array->stream == stream && !array->needsLease) continue;
+        const DeviceScope scope(deviceOf(*array));
+        order(stream, array->stream);
+        if (array->needsLease) releaseAfter(stream, std::make_shared<nb::object>(array->owner));
+    }
+#endif
+}
+
+}  // namespace cuscope::python
