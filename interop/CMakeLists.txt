@@ -5,18 +5,42 @@ cuscope_library(core src/format_table.cpp src/tensor_reading.cpp src/view.cpp)
 target_include_directories(cuscope_core SYSTEM PRIVATE $<TARGET_PROPERTY:cuscope_glad,INTERFACE_INCLUDE_DIRECTORIES>)
 add_dependencies(cuscope_core cuscope_glad)
 
-find_package(OpenGL REQUIRED COMPONENTS EGL)
-cuscope_library(interop src/gl.cpp src/gl_buffer.cpp src/gl_texture.cpp src/platform_egl.cpp)
-target_link_libraries(cuscope_interop PUBLIC cuscope::core PRIVATE cuscope_glad OpenGL::EGL)
+cuscope_library(interop src/gl.cpp src/gl_buffer.cpp src/gl_texture.cpp)
+target_link_libraries(cuscope_interop PUBLIC cuscope::core PRIVATE cuscope_glad)
+if(WIN32)
+    target_sources(cuscope_interop PRIVATE src/platform_wgl.cpp)
+    target_link_libraries(cuscope_interop PRIVATE opengl32)
+elseif(APPLE)
+    target_sources(cuscope_interop PRIVATE src/platform_cgl.cpp)
+    target_link_libraries(cuscope_interop PRIVATE "-framework OpenGL")
+else()
+    find_package(OpenGL REQUIRED COMPONENTS EGL)
+    target_sources(cuscope_interop PRIVATE src/platform_egl.cpp)
+    target_link_libraries(cuscope_interop PRIVATE OpenGL::EGL)
+endif()
 
-if(CUSCOPE_HAS_CUDA)
+# Nothing here is a kernel, so MinGW, which nvcc does not take as its host compiler, needs only the runtime's DLL.
+set(CUSCOPE_CUDA_RUNTIME "" CACHE PATH "For MinGW: the folder with include/ and bin/ of CUDA's runtime for Windows")
+if(CUSCOPE_HAS_CUDA OR CUSCOPE_CUDA_RUNTIME)
     cuscope_library(cuda
-        src/cuda_array.cpp src/cuda_support.cpp src/device_buffer.cpp src/release_after.cpp src/sampling_rules.cpp
-        src/stream.cpp src/texture_object.cpp)
-    target_link_libraries(cuscope_cuda PUBLIC cuscope::core CUDA::cudart_static)
+        src/array_fill.cpp src/cuda_array.cpp src/cuda_support.cpp src/device_buffer.cpp src/release_after.cpp
+        src/sampling_rules.cpp src/stream.cpp src/texture_object.cpp)
+    target_link_libraries(cuscope_cuda PUBLIC cuscope::core)
+    if(CUSCOPE_HAS_CUDA)
+        target_link_libraries(cuscope_cuda PUBLIC CUDA::cudart_static)
+    else()
+        find_file(CUSCOPE_CUDA_DLL NAMES cudart64_13.dll cudart64_12.dll REQUIRED NO_CMAKE_FIND_ROOT_PATH
+                  HINTS ${CUSCOPE_CUDA_RUNTIME} PATH_SUFFIXES bin bin/x64 bin/x86_64)
+        target_include_directories(cuscope_cuda SYSTEM PUBLIC $<BUILD_INTERFACE:${CUSCOPE_CUDA_RUNTIME}/include>)
+        target_link_libraries(cuscope_cuda PUBLIC ${CUSCOPE_CUDA_DLL})
+    endif()
 
     target_sources(cuscope_interop PRIVATE
-        src/cuda_texture.cpp src/cuda_vertex_buf.cpp src/host_stage.cpp src/link.cpp src/mapped_objects.cpp
-        src/mapping.cpp)
+        src/cuda_texture.cpp src/cuda_vertex_buf.cpp src/gl_link.cpp src/host_stage.cpp src/link.cpp
+        src/mapped_objects.cpp src/mapping.cpp)
     target_link_libraries(cuscope_interop PUBLIC cuscope::cuda)
+    if(WIN32)
+        target_sources(cuscope_interop PRIVATE src/d3d11_cuda_texture.cpp src/d3d11_support.cpp src/d3d11_texture.cpp)
+        target_link_libraries(cuscope_interop PRIVATE dxgi)
+    endif()
 endif()

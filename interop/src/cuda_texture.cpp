@@ -1,7 +1,7 @@
 #include <cuscope/cuda_texture.hpp>
 
+#include "interop/src/gl_link.hpp"
 #include "interop/src/gl_texture.hpp"
-#include "interop/src/link.hpp"
 
 // After the GL loader, whose header stands in for the system's.
 #include <cuda_gl_interop.h>
@@ -9,9 +9,9 @@
 namespace cuscope {
 namespace {
 
-class TextureLink final : public detail::Link {
+class TextureLink final : public detail::GlLink, public detail::Texels {
 public:
-    TextureLink(GlTexture texture, Access access, Route route) : Link(access, route), texture_(std::move(texture)) {
+    TextureLink(GlTexture texture, Access access, Route route) : GlLink(access, route), texture_(std::move(texture)) {
         connect();
     }
     ~TextureLink() override { disconnect(); }
@@ -24,17 +24,22 @@ public:
         reconnectAround([&] { texture_.resize(size); });
     }
 
+    ArrayShape shape() const override {
+        ArrayShape shape(texture_.size(), texture_.kind() == TextureKind::volume ? 3 : 2);
+        shape.layered = texture_.kind() == TextureKind::layered;
+        return shape;
+    }
+
+    Format format() const override { return texture_.format(); }
+
     void* mappedMemory() const override {
         if (twin_) return twin_.get();
+        if (texture_.kind() != TextureKind::layered) return mappedArray();
+        // Asking for the sub-resource would give one layer.
+        cudaMipmappedArray_t levels = nullptr;
         cudaArray_t array = nullptr;
-        if (texture_.kind() == TextureKind::layered) {
-            // Asking for the sub-resource would give one layer.
-            cudaMipmappedArray_t levels = nullptr;
-            check(cudaGraphicsResourceGetMappedMipmappedArray(&levels, registration()), "get a mapped texture");
-            check(cudaGetMipmappedArrayLevel(&array, levels, 0), "get a mapped texture");
-        } else {
-            check(cudaGraphicsSubResourceGetMappedArray(&array, registration(), 0, 0), "get a mapped texture");
-        }
+        check(cudaGraphicsResourceGetMappedMipmappedArray(&levels, registration()), "get a mapped texture");
+        check(cudaGetMipmappedArrayLevel(&array, levels, 0), "get a mapped texture");
         return array;
     }
 
@@ -79,7 +84,7 @@ TextureLink& textureLink(detail::Link& link) { return static_cast<TextureLink&>(
 
 }  // namespace
 
-CudaTexture::CudaTexture(std::unique_ptr<detail::Link> link) noexcept : SharedResource(std::move(link)) {}
+CudaTexture::CudaTexture(std::unique_ptr<detail::Link> link) noexcept : SharedTexture(std::move(link)) {}
 
 CudaTexture::CudaTexture(Extent size, Format format, Access access, Route route)
     : CudaTexture(size.z == 1 ? TextureKind::flat : TextureKind::volume, size, format, access, route) {}
@@ -93,8 +98,6 @@ CudaTexture CudaTexture::borrow(unsigned id, TextureKind kind, Access access, Ro
 
 unsigned CudaTexture::id() const { return textureLink(link()).texture().id(); }
 TextureKind CudaTexture::kind() const { return textureLink(link()).texture().kind(); }
-Extent CudaTexture::size() const { return textureLink(link()).texture().size(); }
-Format CudaTexture::format() const { return textureLink(link()).texture().format(); }
 void CudaTexture::resize(Extent size) { textureLink(link()).resize(size); }
 
 }  // namespace cuscope

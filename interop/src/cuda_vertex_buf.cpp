@@ -2,7 +2,7 @@
 #include <cuscope/device_buffer.hpp>
 
 #include "interop/src/gl_buffer.hpp"
-#include "interop/src/link.hpp"
+#include "interop/src/gl_link.hpp"
 
 // After the GL loader, whose header stands in for the system's.
 #include <cuda_gl_interop.h>
@@ -10,9 +10,9 @@
 namespace cuscope {
 namespace {
 
-class BufferLink final : public detail::Link {
+class BufferLink final : public detail::GlLink {
 public:
-    BufferLink(GlBuffer buffer, Access access, Route route) : Link(access, route), buffer_(std::move(buffer)) {
+    BufferLink(GlBuffer buffer, Access access, Route route) : GlLink(access, route), buffer_(std::move(buffer)) {
         connect();
     }
     ~BufferLink() override { disconnect(); }

@@ -15,6 +15,7 @@ struct FormatRow {
     unsigned glInternalFormat;
     unsigned glLayout;
     unsigned glType;
+    unsigned dxgiFormat;  ///< As a number, since only Windows has the header that names it.
 };
 
 /// In the order of `Format`.

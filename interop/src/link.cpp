@@ -1,105 +1,36 @@
 #include "interop/src/link.hpp"
 
-#include <cuda_gl_interop.h>
 #include <cuscope/error.hpp>
-
-#include <algorithm>
-#include <array>
-#include <vector>
-
-#include "interop/src/text.hpp"
+#include <cuscope/shared_texture.hpp>
 
 namespace cuscope {
-namespace {
 
-std::vector<int> cudaDevicesOfGl() {
-    std::array<int, 16> devices{};
-    unsigned count = 0;
-    if (!succeeded(cudaGLGetDevices(&count, devices.data(), devices.size(), cudaGLDeviceListAll))) return {};
-    return {devices.begin(), devices.begin() + std::min<std::size_t>(count, devices.size())};
-}
-
-unsigned registerFlagsFor(Access access) {
-    if (access == Access::read) return cudaGraphicsRegisterFlagsReadOnly;
-    return access == Access::overwrite ? cudaGraphicsRegisterFlagsWriteDiscard : cudaGraphicsRegisterFlagsNone;
-}
-
-}  // namespace
-
-std::optional<int> cudaDeviceOfGl() {
-    requireGlContext();
-    const std::vector<int> devices = cudaDevicesOfGl();
-    return devices.empty() ? std::nullopt : std::optional(devices.front());
-}
-
-namespace detail {
-
-Link::Link(Access access, Route route) : access_(access), route_(route), device_(currentDevice()) {}
-
-void Link::requireIdle() const {
+void detail::Link::requireIdle() const {
     if (mapped_) throw InputError("the resource is mapped already");
     if (!connected()) throw InputError("the resource has no storage, since a resize failed");
 }
 
-void Link::connectDirectly() {
-    const std::vector<int> devices = cudaDevicesOfGl();
-    if (std::find(devices.begin(), devices.end(), device_) == devices.end()) {
-        throw MachineError(
-            concat("GL draws on \"", glText(GL_RENDERER), "\", which cannot share memory with CUDA device ", device_));
-    }
-    cudaGraphicsResource_t resource = nullptr;
-    check(registerWithCuda(&resource, registerFlagsFor(access_)), "register a GL object with CUDA");
-    registration_ = decltype(registration_)(resource);
+cudaArray_t detail::Link::mappedArray() const {
+    cudaArray_t array = nullptr;
+    check(cudaGraphicsSubResourceGetMappedArray(&array, registration(), 0, 0), "get a mapped texture");
+    return array;
 }
 
-void Link::connect() {
-    if (route_ != Route::staged) {
-        try {
-            connectDirectly();
-            route_ = Route::direct;
-            return;
-        } catch (const MachineError&) {
-            if (route_ == Route::direct) throw;
-        }
-    }
-    route_ = Route::staged;
-    allocateTwin();
-    stage_.emplace(bytes());
+SharedResource::SharedResource(std::unique_ptr<detail::Link> link) noexcept : link_(std::move(link)) {}
+SharedResource::SharedResource(SharedResource&&) noexcept = default;
+SharedResource& SharedResource::operator=(SharedResource&&) noexcept = default;
+SharedResource::~SharedResource() = default;
+
+Route SharedResource::route() const { return link().route(); }
+
+detail::Link& SharedResource::link() const {
+    if (!link_) throw InputError("the resource has been moved from");
+    return *link_;
 }
 
-void Link::disconnect() noexcept {
-    registration_.reset();
-    stage_.reset();
-    freeTwin();
-}
+SharedTexture::SharedTexture(std::unique_ptr<detail::Link> link) noexcept : SharedResource(std::move(link)) {}
 
-void Link::reconnectAround(const std::function<void()>& respecify) {
-    if (mapped_) throw InputError("a resource cannot be resized while it is mapped");
-    const DeviceScope scope(device_);
-    disconnect();
-    respecify();
-    connect();
-}
+ArrayShape SharedTexture::shape() const { return dynamic_cast<const detail::Texels&>(link()).shape(); }
+Format SharedTexture::format() const { return dynamic_cast<const detail::Texels&>(link()).format(); }
 
-void Link::stageIn(cudaStream_t stream) {
-    if (!stage_ || access_ == Access::overwrite) return;
-    downloadFromGl(*stage_);
-    stage_->fenceGl();
-    stage_->waitForGl();
-    check(copyTwin(stage_->data(), cudaMemcpyHostToDevice, stream), "stage a GL object to the GPU");
-}
-
-void Link::stageOut(cudaStream_t stream) {
-    if (!stage_) return;
-    const bool written = access_ != Access::read;
-    stage_->waitForGl();
-    if (written) check(copyTwin(stage_->data(), cudaMemcpyDeviceToHost, stream), "stage a GL object from the GPU");
-    // A reader waits too, or the next mapping could refill the stage and the twin under it.
-    check(cudaStreamSynchronize(stream), "finish the work on a staged GL object");
-    if (!written) return;
-    uploadToGl(*stage_);
-    stage_->fenceGl();
-}
-
-}  // namespace detail
 }  // namespace cuscope

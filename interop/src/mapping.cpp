@@ -1,25 +1,13 @@
-#include <cuscope/cuda_texture.hpp>
 #include <cuscope/cuda_vertex_buf.hpp>
 #include <cuscope/error.hpp>
 #include <cuscope/mapping.hpp>
+#include <cuscope/shared_texture.hpp>
 
 #include <algorithm>
 
 #include "interop/src/mapping_state.hpp"
 
 namespace cuscope {
-
-SharedResource::SharedResource(std::unique_ptr<detail::Link> link) noexcept : link_(std::move(link)) {}
-SharedResource::SharedResource(SharedResource&&) noexcept = default;
-SharedResource& SharedResource::operator=(SharedResource&&) noexcept = default;
-SharedResource::~SharedResource() = default;
-
-Route SharedResource::route() const { return link().route(); }
-
-detail::Link& SharedResource::link() const {
-    if (!link_) throw InputError("the resource has been moved from");
-    return *link_;
-}
 
 Mapping::Mapping(cudaStream_t stream, const std::vector<SharedResource*>& resources) {
     if (resources.empty()) return;
@@ -37,7 +25,7 @@ Mapping::Mapping(cudaStream_t stream, const std::vector<SharedResource*>& resour
     // The one step that must be undone comes last.
     for (detail::Link* link : state_->links) link->stageIn(stream);
     if (auto& direct = state_->registrations; !direct.empty()) {
-        check(cudaGraphicsMapResources(static_cast<int>(direct.size()), direct.data(), stream), "map GL objects");
+        check(cudaGraphicsMapResources(static_cast<int>(direct.size()), direct.data(), stream), "map shared resources");
     }
 }
 
@@ -53,7 +41,7 @@ void Mapping::unmap() {
     if (!state) return;
     if (auto& direct = state->registrations; !direct.empty()) {
         check(cudaGraphicsUnmapResources(static_cast<int>(direct.size()), direct.data(), state->stream),
-              "unmap GL objects");
+              "unmap shared resources");
     }
     for (const std::function<void()>& step : state->afterUnmap) step();
     for (detail::Link* link : state->links) link->stageOut(state->stream);
@@ -67,7 +55,7 @@ detail::Link& Mapping::linkOf(const SharedResource& resource) const {
     return link;
 }
 
-cudaArray_t Mapping::array(const CudaTexture& texture) const {
+cudaArray_t Mapping::array(const SharedTexture& texture) const {
     return static_cast<cudaArray_t>(linkOf(texture).mappedMemory());
 }
 

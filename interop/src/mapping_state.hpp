@@ -2,6 +2,8 @@
 
 #include <cuscope/mapping.hpp>
 
+#include <functional>
+
 #include "interop/src/link.hpp"
 
 namespace cuscope {

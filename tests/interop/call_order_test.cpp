@@ -7,9 +7,8 @@
 #include <future>
 
 #include "interop/src/gl.hpp"
+#include "tests/interop/fresh_runtime.hpp"
 #include "tests/interop/route_under_test.hpp"
-#include "tests/interop/stand_in_runtime.hpp"
-#include "tests/support/catch.hpp"
 
 namespace cuscope::test {
 
@@ -20,30 +19,12 @@ Route routeUnderTest() {
 
 namespace {
 
-using Calls = std::vector<std::string>;
-
-/// Starts from a fresh runtime, and checks at the end that it was left in order.
-struct FreshRuntime {
-    FreshRuntime() {
-        routeUnderTest();
-        standIn() = {};
-    }
-    FreshRuntime(const FreshRuntime&) = delete;
-    FreshRuntime& operator=(const FreshRuntime&) = delete;
-    ~FreshRuntime() {
-        CAPTURE(standIn().faults);
-        CHECK(standIn().faults.empty());
-        CHECK(standIn().live.empty());
-        CHECK(standIn().mapped == 0);
-        CHECK(standIn().lastError == cudaSuccess);
-        standIn() = {};
-    }
+struct FreshGlRuntime : FreshRuntime {
+    FreshGlRuntime() { routeUnderTest(); }
 };
 
-const auto note = [](auto...) { standIn().calls.emplace_back("work"); };
-
 TEST_CASE("each class registers, maps, works, unmaps, unregisters and then deletes") {
-    const FreshRuntime runtime;
+    const FreshGlRuntime runtime;
     const auto [access, flags] =
         GENERATE(std::pair(Access::readWrite, 0), std::pair(Access::read, 1), std::pair(Access::overwrite, 2));
     const Stream stream;
@@ -71,7 +52,7 @@ TEST_CASE("each class registers, maps, works, unmaps, unregisters and then delet
 }
 
 TEST_CASE("a callback that throws is followed by an unmap") {
-    const FreshRuntime runtime;
+    const FreshGlRuntime runtime;
     CudaTexture texture({4, 4}, Format::r8, Access::read);
     CudaVertexBuf buffer(4, Access::read);
     standIn().calls.clear();
@@ -82,7 +63,7 @@ TEST_CASE("a callback that throws is followed by an unmap") {
 }
 
 TEST_CASE("several resources take one map and one unmap, whatever their routes") {
-    const FreshRuntime runtime;
+    const FreshGlRuntime runtime;
     CudaTexture texture({4, 4}, Format::r8, Access::read);
     CudaVertexBuf buffer(4, Access::read);
     CudaVertexBuf staged(4, Access::read, Route::staged);
@@ -94,7 +75,7 @@ TEST_CASE("several resources take one map and one unmap, whatever their routes")
 }
 
 TEST_CASE("a resize registers anew, and an assignment releases the old resource once") {
-    const FreshRuntime runtime;
+    const FreshGlRuntime runtime;
     CudaVertexBuf buffer(4, Access::readWrite);
     buffer.resize(4);
     buffer.resize(8);
@@ -103,18 +84,18 @@ TEST_CASE("a resize registers anew, and an assignment releases the old resource 
 }
 
 TEST_CASE("where sharing fails the route is staged, unless direct was asked for") {
-    const FreshRuntime runtime;
+    const FreshGlRuntime runtime;
     SECTION("registration is refused") { standIn().refuseRegistration = true; }
-    SECTION("GL is on another GPU") { standIn().glDevice = 1; }
-    SECTION("GL is on no CUDA device") { standIn().glDevice = -1; }
+    SECTION("GL is on another GPU") { standIn().graphicsDevice = 1; }
+    SECTION("GL is on no CUDA device") { standIn().graphicsDevice = -1; }
     CHECK(CudaTexture({4, 4}, Format::r8, Access::read).route() == Route::staged);
     CHECK(CudaVertexBuf(4, Access::read).route() == Route::staged);
     CHECK_THROWS_AS(CudaTexture({4, 4}, Format::r8, Access::read, Route::direct), MachineError);
 }
 
 TEST_CASE("work runs on the resource's device, and the caller's is current again after") {
-    const FreshRuntime runtime;
-    standIn().device = standIn().glDevice = 2;
+    const FreshGlRuntime runtime;
+    standIn().device = standIn().graphicsDevice = 2;
     CHECK(cudaDeviceOfGl() == 2);
     CudaTexture texture({4, 4}, Format::r8, Access::read);
     standIn().device = 5;
@@ -130,7 +111,7 @@ TEST_CASE("whichever CUDA call fails, nothing leaks and nothing stays mapped") {
     int thrown = 0;
     for (int failing = 0;; ++failing) {
         CAPTURE(route, failing);
-        const FreshRuntime runtime;
+        const FreshGlRuntime runtime;
         standIn().callsUntilFailure = failing;
         try {
             const Stream stream;
@@ -151,7 +132,7 @@ TEST_CASE("whichever CUDA call fails, nothing leaks and nothing stays mapped") {
 }
 
 TEST_CASE("with no current GL context the error says so") {
-    const FreshRuntime runtime;
+    const FreshGlRuntime runtime;
     auto elsewhere = std::async(std::launch::async, [] { const CudaVertexBuf buffer(4, Access::read); });
     CHECK_THROWS_WITH(elsewhere.get(), mentions("no OpenGL context is current"));
 }

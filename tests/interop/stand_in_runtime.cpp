@@ -1,65 +1,36 @@
 #include "tests/interop/stand_in_runtime.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "interop/src/gl.hpp"
+#include "tests/interop/stand_in_parts.hpp"
 
 // After the GL loader, whose header stands in for the system's.
 #include <cuda_gl_interop.h>
 
-// The names here are CUDA's.
-// NOLINTBEGIN(readability-identifier-naming)
-struct cudaArray {
-    std::vector<char> bytes;
-};
+using namespace cuscope::test;
 
-struct cudaGraphicsResource {
-    GLuint id;
-    bool isTexture;
-    int device;
-    bool mapped = false;
-    cudaArray array;
-};
-// NOLINTEND(readability-identifier-naming)
-
-cuscope::test::StandIn& cuscope::test::standIn() {
+StandIn& cuscope::test::standIn() {
     static StandIn state;
     return state;
 }
 
 namespace {
 
-using cuscope::test::standIn;
+class GlRegistration final : public cudaGraphicsResource {
+public:
+    GlRegistration(GLuint id, PFNGLISTEXTUREPROC exists) : id_(id), exists_(exists) {}
+    ~GlRegistration() override { expect(exists_(id_) == GL_TRUE, "the GL object was deleted while it was registered"); }
 
-void expect(bool holds, const char* fault) {
-    if (!holds) standIn().faults.emplace_back(fault);
-}
-
-cudaError_t fail(cudaError_t error) { return standIn().lastError = error; }
-
-template <class Work>
-cudaError_t attempt(const Work& work) {
-    if (standIn().callsUntilFailure-- == 0) return fail(cudaErrorUnknown);
-    work();
-    return cudaSuccess;
-}
-
-template <class T, class Make>
-cudaError_t acquire(T** out, const Make& make) {
-    return attempt([&] { standIn().live.insert(*out = make()); });
-}
+private:
+    GLuint id_;
+    PFNGLISTEXTUREPROC exists_;
+};
 
 cudaError_t release(const void* handle) {
     expect(standIn().live.erase(handle) == 1, "released what was not held");
     return cudaSuccess;
-}
-
-cudaError_t registerObject(cudaGraphicsResource** out, GLuint id, bool isTexture, unsigned flags) {
-    if (standIn().refuseRegistration) return fail(cudaErrorOperatingSystem);
-    return acquire(out, [&] {
-        standIn().calls.push_back("register " + std::to_string(flags));
-        return new cudaGraphicsResource{id, isTexture, standIn().device};
-    });
 }
 
 void setMapped(bool mapped, int count, cudaGraphicsResource_t* resources) {
@@ -68,6 +39,7 @@ void setMapped(bool mapped, int count, cudaGraphicsResource_t* resources) {
     for (int i = 0; i < count; ++i) {
         expect(std::exchange(resources[i]->mapped, mapped) != mapped, "mapped or unmapped twice");
         expect(resources[i]->device == standIn().device, "mapped or unmapped on another device");
+        mapped ? resources[i]->onMap() : resources[i]->onUnmap();
     }
 }
 
@@ -119,8 +91,9 @@ cudaError_t cudaStreamSynchronize(cudaStream_t) {
 }
 
 cudaError_t cudaMalloc3DArray(cudaArray_t* array, const cudaChannelFormatDesc* c, cudaExtent extent, unsigned) {
-    const size_t texels = extent.width * extent.height * std::max<size_t>(extent.depth, 1);
-    return acquire(array, [&] { return new cudaArray{std::vector<char>(texels * (c->x + c->y + c->z + c->w) / 8)}; });
+    extent.depth = std::max<size_t>(extent.depth, 1);
+    const size_t bytes = extent.width * extent.height * extent.depth * (c->x + c->y + c->z + c->w) / 8;
+    return acquire(array, [&] { return new cudaArray{extent, std::vector<char>(bytes)}; });
 }
 
 cudaError_t cudaFreeArray(cudaArray_t array) {
@@ -133,33 +106,47 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpy
     return attempt([&] { std::memcpy(to, from, bytes); });
 }
 
-cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* copy, cudaStream_t stream) {
+// Between pitched memory and whole rows of an array.
+cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* copy, cudaStream_t) {
     const bool in = copy->dstArray != nullptr;
-    std::vector<char>& array = (in ? copy->dstArray : copy->srcArray)->bytes;
+    auto& [whole, bytes] = *(in ? copy->dstArray : copy->srcArray);
     const cudaPitchedPtr& rows = in ? copy->srcPtr : copy->dstPtr;
-    if (rows.pitch * copy->extent.height * copy->extent.depth != array.size()) return fail(cudaErrorInvalidValue);
-    return cudaMemcpyAsync(in ? array.data() : rows.ptr, in ? rows.ptr : array.data(), array.size(), copy->kind,
-                           stream);
+    const cudaPos at = in ? copy->dstPos : copy->srcPos;
+    const cudaExtent part = copy->extent;
+    const size_t rowBytes = bytes.size() / (whole.height * whole.depth);
+    if (part.width != whole.width || at.y + part.height > whole.height || at.z + part.depth > whole.depth ||
+        rows.pitch < rowBytes || rows.ysize < part.height) {
+        return fail(cudaErrorInvalidValue);
+    }
+    char* const first = bytes.data() + (at.z * whole.height + at.y) * rowBytes;
+    const size_t sliceBytes = whole.height * rowBytes;
+    return attempt([&] {
+        for (size_t z = 0; z < part.depth; ++z) {
+            for (size_t y = 0; y < part.height; ++y) {
+                char* inArray = first + z * sliceBytes + y * rowBytes;
+                char* inMemory = static_cast<char*>(rows.ptr) + (z * rows.ysize + y) * rows.pitch;
+                std::memcpy(in ? inArray : inMemory, in ? inMemory : inArray, rowBytes);
+            }
+        }
+    });
 }
 
 cudaError_t cudaGLGetDevices(unsigned* count, int* devices, unsigned, cudaGLDeviceList) {
-    if (standIn().glDevice < 0) return fail(cudaErrorUnknown);
-    return attempt([&] { *count = 1, *devices = standIn().glDevice; });
+    if (standIn().graphicsDevice < 0) return fail(cudaErrorUnknown);
+    return attempt([&] { *count = 1, *devices = standIn().graphicsDevice; });
 }
 
 cudaError_t cudaGraphicsGLRegisterImage(cudaGraphicsResource** out, GLuint id, GLenum, unsigned flags) {
-    return registerObject(out, id, true, flags);
+    return registerObject<GlRegistration>(out, flags, id, cuscope::gl().IsTexture);
 }
 
 cudaError_t cudaGraphicsGLRegisterBuffer(cudaGraphicsResource** out, GLuint id, unsigned flags) {
-    return registerObject(out, id, false, flags);
+    return registerObject<GlRegistration>(out, flags, id, cuscope::gl().IsBuffer);
 }
 
 cudaError_t cudaGraphicsUnregisterResource(cudaGraphicsResource_t resource) {
     standIn().calls.emplace_back("unregister");
     expect(!resource->mapped, "unregistered while mapped");
-    const auto exists = resource->isTexture ? cuscope::gl().IsTexture : cuscope::gl().IsBuffer;
-    expect(exists(resource->id) == GL_TRUE, "the GL object was deleted while it was registered");
     release(resource);
     delete resource;
     return cudaSuccess;

@@ -10,8 +10,8 @@ namespace cuscope::test {
 
 /// The state of a CUDA runtime that lives in host memory. Linking its file ahead of the real runtime replaces that.
 struct StandIn {
-    /// The graphics calls, in order: "register 2", "map 1", "unmap 1", "unregister". The number is the flags, or
-    /// the count of resources.
+    /// The graphics calls, in order: "register 2", "flags 1", "map 1", "unmap 1", "unregister". The number is the
+    /// flags, or the count of resources.
     std::vector<std::string> calls;
 
     /// Rules of the real runtime that were broken.
@@ -22,7 +22,7 @@ struct StandIn {
     cudaStream_t mappedOn = nullptr;
 
     int device = 0;
-    int glDevice = 0;  ///< -1 if GL is not on a CUDA device.
+    int graphicsDevice = 0;  ///< The CUDA device that GL and Direct3D draw on, or -1.
     bool refuseRegistration = false;
     int callsUntilFailure = -1;  ///< Counts down at each call that acquires or copies; the one at 0 fails.
     cudaError_t lastError = cudaSuccess;

@@ -2,7 +2,7 @@
 
 namespace cuscope {
 
-/// The texture formats that CUDA and GL can share. As in GL, no suffix means unsigned and normalized,
+/// The texture formats that CUDA can share with GL and Direct3D. As in GL, no suffix means unsigned and normalized,
 /// `f` is float, and `i` and `ui` are integers. There are no three-channel formats: CUDA has no such arrays.
 enum class Format {
     // clang-format off

@@ -11,7 +11,7 @@ namespace cuscope {
 
 /// What CUDA does with a shared resource.
 enum class Access {
-    read,       ///< Reads what GL left, and writes nothing.
+    read,       ///< Reads what GL or Direct3D left, and writes nothing.
     overwrite,  ///< Writes every byte, and reads none that it has not written.
     readWrite
 };
@@ -30,8 +30,8 @@ namespace detail {
 class Link;
 }
 
-/// What CudaTexture and CudaVertexBuf have in common. A resource belongs to the CUDA device and the GL context that
-/// were current when it was made. That context must be current whenever the resource is used or destroyed.
+/// What all shared textures and buffers have in common. A resource belongs to the CUDA device that was current when it
+/// was made. One of GL also belongs to the GL context, which must be current whenever it is used or destroyed.
 class SharedResource {
 public:
     /// `direct` or `staged`.
@@ -50,11 +50,11 @@ private:
     std::unique_ptr<detail::Link> link_;
 };
 
-class CudaTexture;
 class CudaVertexBuf;
+class SharedTexture;
 
 /// Hands resources to CUDA, all in one call, until `unmap` or the end of the scope. Meanwhile their device is the
-/// current one, and GL must not use them. Launch the work on the same stream.
+/// current one, and the graphics API must not use them. Launch the work on the same stream.
 class Mapping {
 public:
     template <class... Resources>
@@ -66,15 +66,15 @@ public:
     ~Mapping();
 
     /// These may differ from one mapping to the next, so keep neither them nor a surface made from them.
-    cudaArray_t array(const CudaTexture& texture) const;
+    cudaArray_t array(const SharedTexture& texture) const;
     void* data(const CudaVertexBuf& buffer) const;
 
     /// Objects over a mapped texture. They end with the mapping, which keeps them until the stream is done with them.
-    TextureObject texture(const CudaTexture& texture, const Sampling& sampling,
+    TextureObject texture(const SharedTexture& texture, const Sampling& sampling,
                           const std::optional<ResourceView>& view = {});
-    SurfaceObject surface(const CudaTexture& texture);
+    SurfaceObject surface(const SharedTexture& texture);
 
-    /// Hands the resources back to GL. Unlike the destructor, this reports a failure.
+    /// Hands the resources back. Unlike the destructor, this reports a failure.
     void unmap();
 
 private:
