@@ -1,5 +1,6 @@
-# Defines cuscope_imgui: Dear ImGui with its GLFW and OpenGL 3 back ends, as vcpkg or Debian packages it.
+# Defines cuscope_imgui: Dear ImGui with its GLFW and OpenGL 3 back ends, as vcpkg, conda-forge or Debian packages it.
 add_library(cuscope_imgui INTERFACE)
+find_package(glfw3 3.3 REQUIRED)
 find_package(imgui CONFIG QUIET)
 if(imgui_FOUND)
     target_link_libraries(cuscope_imgui INTERFACE imgui::imgui)

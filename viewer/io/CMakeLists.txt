@@ -1,13 +1,13 @@
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake/modules)
 find_package(BZip2 REQUIRED)
+find_package(Exif REQUIRED)
+find_package(FastFloat REQUIRED)
 find_package(GIF 5.1 REQUIRED)
+find_package(Lzf REQUIRED)
+find_package(Nifti2 REQUIRED)
 find_package(PNG REQUIRED)
 find_package(ZLIB REQUIRED)
-find_path(CUSCOPE_NIFTI_INCLUDE_DIR nifti2_io.h PATH_SUFFIXES nifti REQUIRED)
-find_library(CUSCOPE_NIFTI_LIBRARY nifti2 REQUIRED)
 find_path(CUSCOPE_STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(Exif REQUIRED IMPORTED_TARGET libexif)
-pkg_check_modules(Lzf REQUIRED IMPORTED_TARGET liblzf)
 
 cuscope_library(io
     atomic_write.cpp grid.cpp header_fields.cpp header_text.cpp input.cpp orientation.cpp
@@ -19,10 +19,10 @@ cuscope_library(io
     formats/metaimage.cpp formats/nifti.cpp formats/nrrd.cpp
     formats/dicom.cpp formats/dicom_attributes.cpp formats/dicom_header.cpp formats/dicom_pixels.cpp
     formats/dicom_series.cpp formats/dicom_stack.cpp)
-target_include_directories(cuscope_io SYSTEM PRIVATE ${CUSCOPE_NIFTI_INCLUDE_DIR} ${CUSCOPE_STB_INCLUDE_DIR})
+target_include_directories(cuscope_io SYSTEM PRIVATE ${CUSCOPE_STB_INCLUDE_DIR})
 target_link_libraries(cuscope_io PUBLIC cuscope::core
-    PRIVATE BZip2::BZip2 fmt::fmt GIF::GIF PkgConfig::Exif PkgConfig::Lzf PNG::PNG ZLIB::ZLIB
-        ${CUSCOPE_NIFTI_LIBRARY})
+    PRIVATE BZip2::BZip2 Exif::Exif fmt::fmt GIF::GIF Lzf::Lzf Nifti2::Nifti2 PNG::PNG ZLIB::ZLIB
+        $<BUILD_INTERFACE:FastFloat::fast_float>)
 
 find_package(OpenEXR 3 CONFIG QUIET)
 if(OpenEXR_FOUND)
@@ -45,7 +45,10 @@ endif()
 
 # Debian's GDCMConfig.cmake names programs that libgdcm-dev does not install, so its libraries are found one by one.
 find_path(CUSCOPE_GDCM_INCLUDE_DIR gdcmjpeg/16/jpeglib.h PATH_SUFFIXES gdcm-3.2 gdcm-3.0)
-pkg_check_modules(DicomCodecs QUIET IMPORTED_TARGET charls>=2.1 libopenjp2)
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND)
+    pkg_check_modules(DicomCodecs QUIET IMPORTED_TARGET charls>=2.1 libopenjp2)
+endif()
 if(CUSCOPE_GDCM_INCLUDE_DIR AND DicomCodecs_FOUND)
     foreach(bits IN ITEMS 8 12 16)
         find_library(CUSCOPE_GDCM_JPEG${bits}_LIBRARY gdcmjpeg${bits} REQUIRED)

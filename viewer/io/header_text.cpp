@@ -1,5 +1,6 @@
 #include "viewer/io/header_text.hpp"
 
+#include <fast_float/fast_float.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -20,7 +21,23 @@ void skipComment(Input& input) {
     while (input.peek() != '\n' && input.peek() != '\r') input.byte();
 }
 
+template <class Real>
+std::from_chars_result realFromChars(const char* first, const char* last, Real& value) {
+    const auto [end, error] = fast_float::from_chars(first, last, value);
+    // Before version 4, fast_float lets a number overflow to infinity.
+    const bool overflowed = error == std::errc{} && std::isinf(value) && end[-1] >= '0' && end[-1] <= '9';
+    return {end, overflowed ? std::errc::result_out_of_range : error};
+}
+
 }  // namespace
+
+std::from_chars_result fromChars(const char* first, const char* last, float& value) {
+    return realFromChars(first, last, value);
+}
+
+std::from_chars_result fromChars(const char* first, const char* last, double& value) {
+    return realFromChars(first, last, value);
+}
 
 std::string quote(std::string_view text) {
     constexpr std::size_t longest = 40;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <charconv>
+#include <concepts>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -13,12 +14,21 @@ namespace cuscope::io {
 
 constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
 
+/// As `std::from_chars`, which Apple's library has only for integers.
+std::from_chars_result fromChars(const char* first, const char* last, float& value);
+std::from_chars_result fromChars(const char* first, const char* last, double& value);
+
+template <std::integral Integer>
+std::from_chars_result fromChars(const char* first, const char* last, Integer& value) {
+    return std::from_chars(first, last, value);
+}
+
 /// The number that all of `text` spells, whatever the locale.
 template <class Number>
 std::optional<Number> parseNumber(std::string_view text) {
     if (text.starts_with('+')) text.remove_prefix(1);
     Number value{};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    const auto [end, error] = fromChars(text.data(), text.data() + text.size(), value);
     if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
     return value;
 }

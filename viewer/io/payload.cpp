@@ -53,7 +53,11 @@ std::optional<std::vector<std::string>> numberedNames(std::string_view field) {
 std::filesystem::path pathBeside(const Input& header, std::string_view name) {
     std::u8string portable(name.begin(), name.end());
     std::ranges::replace(portable, u8'\\', u8'/');
-    return header.path().parent_path() / portable;
+    try {
+        return header.path().parent_path() / portable;
+    } catch (const std::system_error&) {  // Where paths are UTF-16.
+        throw InputError(fmt::format("the name of its data file, {}, is not UTF-8", quote(name)));
+    }
 }
 
 bool isSeparator(int c) { return c == ' ' || c == ',' || (c >= '\t' && c <= '\r'); }

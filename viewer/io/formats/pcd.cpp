@@ -1,7 +1,9 @@
 #include <cuscope/error.hpp>
 
 #include <fmt/core.h>
+extern "C" {  // Only some packagers add this to the header.
 #include <lzf.h>
+}
 
 #include <algorithm>
 #include <bit>
