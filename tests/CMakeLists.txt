@@ -3,12 +3,14 @@ find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
-find_package(X11 REQUIRED)
 
 cuscope_library(test_main support/catch_main.cpp support/catch_runner.cpp)
 cuscope_build_quickly(cuscope_test_main)
 target_link_libraries(cuscope_test_main PUBLIC Catch2::Catch2 cuscope::core)
 target_compile_definitions(cuscope_test_main PUBLIC CUSCOPE_CATCH_VERSION=${Catch2_VERSION_MAJOR})
+if(MSVC)
+    target_sources(cuscope_test_main INTERFACE support/utf8.manifest)
+endif()
 
 # cuscope_tests(PROGRAM FILE... [BACKENDS NAME...] [LAUNCHER COMMAND...]) adds the files to a test program, and a
 # CTest entry for each file on each back end.
@@ -17,7 +19,7 @@ function(cuscope_tests program)
     target_sources(${program} PRIVATE ${arg_UNPARSED_ARGUMENTS})
     foreach(file IN LISTS arg_UNPARSED_ARGUMENTS)
         cmake_path(GET file STEM stem)
-        set(command ${arg_LAUNCHER} $<TARGET_FILE:${program}> --filenames-as-tags "[#${stem}]")
+        set(command ${arg_LAUNCHER} ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:${program}> --filenames-as-tags "[#${stem}]")
         if(NOT arg_BACKENDS)
             add_test(NAME ${stem} COMMAND ${command})
         endif()
@@ -31,10 +33,11 @@ endfunction()
 
 add_subdirectory(viewer/io)
 
-cuscope_program(cuscope_tests support/backend_main.cpp support/process.cpp)
+cuscope_program(cuscope_tests support/backend_main.cpp support/process.cpp
+    support/process_$<IF:$<BOOL:${WIN32}>,windows,posix>.cpp)
 cuscope_build_quickly(cuscope_tests)
 target_link_libraries(cuscope_tests PRIVATE
-    cuscope_test_main cuscope::viewer cuscope_glad fmt::fmt glm::glm nlohmann_json::nlohmann_json PNG::PNG X11::X11)
+    cuscope_test_main cuscope::viewer cuscope_glad fmt::fmt glm::glm nlohmann_json::nlohmann_json PNG::PNG)
 add_dependencies(cuscope_tests cuscope)
 
 set(everywhere BACKENDS cpu staged direct)
@@ -44,16 +47,28 @@ cuscope_tests(cuscope_tests
     kernels/convert_test.cpp kernels/measures_test.cpp kernels/rays_test.cpp kernels/resample_test.cpp
     kernels/points_test.cpp kernels/sampler_test.cpp viewer/cloud_test.cpp
     viewer/info_test.cpp viewer/output_test.cpp viewer/session_test.cpp viewer/volume_test.cpp ${everywhere})
-cuscope_tests(cuscope_tests viewer/window_test.cpp ${everywhere}
-    LAUNCHER ${CMAKE_CURRENT_SOURCE_DIR}/support/with-display)
-set_tests_properties(window_test.cpu window_test.staged window_test.direct PROPERTIES RESOURCE_LOCK display)
+
+if(WIN32)
+    cuscope_tests(cuscope_tests viewer/win32_window_test.cpp ${everywhere})
+    # It reads the screen, where another test's window could cover its own.
+    set_tests_properties(win32_window_test.cpu win32_window_test.staged win32_window_test.direct PROPERTIES RUN_SERIAL ON)
+elseif(NOT APPLE)
+    find_package(X11 REQUIRED)
+    target_link_libraries(cuscope_tests PRIVATE X11::X11)
+    cuscope_tests(cuscope_tests viewer/headless_test.cpp ${everywhere})
+    cuscope_tests(cuscope_tests viewer/window_test.cpp ${everywhere}
+        LAUNCHER ${CMAKE_CURRENT_SOURCE_DIR}/support/with-display)
+    set_tests_properties(window_test.cpu window_test.staged window_test.direct PROPERTIES RESOURCE_LOCK display)
+endif()
 
 if(CUSCOPE_HAS_CUDA)
     target_sources(cuscope_tests PRIVATE support/volumes.cu)
     cuscope_tests(cuscope_tests
         interop/sharing_test.cpp interop/surface_test.cu interop/texture_object_test.cu kernels/device_test.cpp
         BACKENDS staged direct)
+endif()
 
+if(TARGET cuscope::cuda)
     # The stand-in defines every CUDA call that interop makes, so the linker takes nothing from the real runtime.
     cuscope_program(cuscope_stand_in_tests interop/stand_in_runtime.cpp interop/sharing_test.cpp)
     cuscope_build_quickly(cuscope_stand_in_tests)
@@ -64,4 +79,9 @@ if(CUSCOPE_HAS_CUDA)
     endforeach()
     set_tests_properties(sharing_test.stand_in_gl33 PROPERTIES
         ENVIRONMENT "MESA_GL_VERSION_OVERRIDE=3.3;MESA_EXTENSION_OVERRIDE=-GL_ARB_buffer_storage")
+    if(WIN32)
+        target_sources(cuscope_stand_in_tests PRIVATE interop/plain_d3d11.cpp interop/stand_in_d3d11.cpp)
+        target_link_libraries(cuscope_stand_in_tests PRIVATE d3d11)
+        cuscope_tests(cuscope_stand_in_tests interop/d3d11_bytes_test.cpp interop/d3d11_rules_test.cpp)
+    endif()
 endif()

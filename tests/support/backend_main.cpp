@@ -7,6 +7,7 @@
 
 #include "tests/support/backend.hpp"
 #include "tests/support/catch_runner.hpp"
+#include "tests/support/process.hpp"
 
 namespace {
 
@@ -19,6 +20,8 @@ Backend& chosen() {
     return backend;
 }
 
+std::filesystem::path program;
+
 std::string_view variable(const char* name, std::string_view otherwise) {
     const char* value = std::getenv(name);
     return value != nullptr ? value : otherwise;
@@ -27,8 +30,10 @@ std::string_view variable(const char* name, std::string_view otherwise) {
 }  // namespace
 
 const Backend& cuscope::test::backend() { return chosen(); }
+std::filesystem::path cuscope::test::testProgram() { return program; }
 
 int main(int argc, char** argv) try {
+    program = std::filesystem::absolute(argv[0]);
     const auto name = std::find(Backend::names.begin(), Backend::names.end(), variable("CUSCOPE_TEST_BACKEND", "cpu"));
     if (name == Backend::names.end()) throw cuscope::InputError("CUSCOPE_TEST_BACKEND must be direct, staged or cpu");
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <optional>
 #include <string>
 #include <vector>
@@ -26,15 +24,19 @@ public:
     Process& operator=(const Process&) = delete;
     ~Process();
 
-    pid_t id() const { return id_; }
+    int id() const { return id_; }
 
     /// Kills a program that has not ended within two minutes.
     Outcome wait();
 
 private:
     ScratchFolder streams_;
-    pid_t id_ = 0;
+    int id_ = 0;
+    void* handle_ = nullptr;  ///< On Windows.
 };
+
+/// The path of this program, which is built beside the viewer.
+std::filesystem::path testProgram();
 
 /// The command that runs the built viewer on the back end under test.
 Arguments viewerCommand(const Arguments& arguments);
@@ -50,6 +52,8 @@ public:
     ~EnvironmentScope();
 
 private:
+    void set(const std::optional<std::string>& value) const;
+
     std::string name_;
     std::optional<std::string> previous_;
 };

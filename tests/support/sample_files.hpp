@@ -28,9 +28,13 @@ inline std::string savePng(const std::filesystem::path& path, Extent size, int c
                     static_cast<png_uint_32>(size.y),
                     formats[channels - 1],
                     PNG_IMAGE_FLAG_FAST};
-    if (png_image_write_to_file(&image, path.c_str(), 0, samples, 0, nullptr) == 0)
+    // Through memory, since libpng opens a file by its narrow name.
+    png_alloc_size_t bytes = PNG_IMAGE_PNG_SIZE_MAX(image);
+    std::string file(bytes, '\0');
+    if (png_image_write_to_memory(&image, file.data(), &bytes, 0, samples, 0, nullptr) == 0)
         throw std::runtime_error(image.message);
-    return path;
+    std::ofstream(path, std::ios::binary).write(file.data(), static_cast<std::streamsize>(bytes));
+    return FilePath{path};
 }
 
 inline std::string savePlainPng(const std::filesystem::path& path, Extent size, Rgba8 colour) {
@@ -39,7 +43,9 @@ inline std::string savePlainPng(const std::filesystem::path& path, Extent size, 
 
 inline Picture loadPng(const std::filesystem::path& path) {
     png_image image{nullptr, PNG_IMAGE_VERSION};
-    if (png_image_begin_read_from_file(&image, path.c_str()) == 0) throw std::runtime_error(image.message);
+    const std::string file = contentsOf(path);
+    if (png_image_begin_read_from_memory(&image, file.data(), file.size()) == 0)
+        throw std::runtime_error(image.message);
     image.format = PNG_FORMAT_RGBA;
     Picture picture{{image.width, image.height}};
     picture.pixels.resize(picture.size.count());

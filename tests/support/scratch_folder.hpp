@@ -2,12 +2,20 @@
 
 #include <filesystem>
 #include <fstream>
-#include <iterator>
 #include <random>
+#include <sstream>
 #include <string>
 #include <string_view>
 
 namespace cuscope::test {
+
+/// A path that is also a program's argument, in UTF-8, where the native string is a wide one.
+struct FilePath : std::filesystem::path {
+    operator std::string() const {
+        const std::u8string utf8 = u8string();
+        return {utf8.begin(), utf8.end()};
+    }
+};
 
 /// An empty folder that is deleted with all it holds.
 class ScratchFolder {
@@ -23,12 +31,12 @@ public:
         std::filesystem::remove_all(path_, ignored);
     }
 
-    const std::filesystem::path& path() const { return path_; }
-    std::filesystem::path operator/(const std::filesystem::path& name) const { return path_ / name; }
+    FilePath path() const { return {path_}; }
+    FilePath operator/(const std::filesystem::path& name) const { return {path_ / name}; }
 
-    std::filesystem::path write(const std::filesystem::path& name, std::string_view bytes) const {
+    FilePath write(const std::filesystem::path& name, std::string_view bytes) const {
         std::ofstream(path_ / name, std::ios::binary).write(bytes.data(), std::ssize(bytes));
-        return path_ / name;
+        return *this / name;
     }
 
 private:
@@ -37,7 +45,9 @@ private:
 
 inline std::string contentsOf(const std::filesystem::path& path) {
     std::ifstream file(path, std::ios::binary);
-    return {std::istreambuf_iterator<char>(file), {}};
+    std::ostringstream contents;
+    contents << file.rdbuf();
+    return std::move(contents).str();
 }
 
 }  // namespace cuscope::test

@@ -35,7 +35,7 @@ TEST_CASE("an 8-bit PNG comes back with every sample equal") {
     CHECK(levelsApart(output.pixels, loadPng(input).pixels) == 0);
 }
 
-TEST_CASE("a reduced view is the mean of each block, with or without GL") {
+TEST_CASE("a reduced view is the mean of each block") {
     const ScratchFolder folder;
     const std::vector<std::uint8_t> samples = noise<std::uint8_t>(90 * 60);
     const std::string input = savePng(folder / "in.png", {90, 60}, 1, samples.data());
@@ -48,13 +48,6 @@ TEST_CASE("a reduced view is the mean of each block, with or without GL") {
         expected.push_back(row >= 0 && row < 20 ? rgba8(sum / 9, sum / 9, sum / 9) : 0);
     }
     CHECK(levelsApart(render({input, "--size", "30x30"}).pixels, expected) == 0);
-
-    const EnvironmentScope noGl("__EGL_VENDOR_LIBRARY_FILENAMES", "/nonexistent.json");
-    CHECK(levelsApart(
-              render({input, "--size", "30x30", "--backend", backend().memory() == Memory::host ? "cpu" : "staged"})
-                  .pixels,
-              expected) == 0);
-    CHECK(runViewer({input, "--backend", "direct", "--output", folder / "out.png"}).status == 3);
 }
 
 TEST_CASE("an image wider than any GL texture displays, and is written 1:1") {

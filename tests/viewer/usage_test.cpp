@@ -37,7 +37,6 @@ TEST_CASE("a bad file gets one line with its name and the cause, and the output 
     checkRefusal({folder / "good.png", "--output", folder / "absent/out.png"}, 2, "absent/out.png");
     checkRefusal({folder / "good.png", "--size-limit", "1KB", "--info"}, 2, "--size-limit");
     checkRefusal({folder / "good.png", "--at", "64,0"}, 2, "outside 64x64");
-    checkRefusal({folder / "good.png"}, 3, "cannot open a window");
 }
 
 TEST_CASE("bad usage names the flag") {
@@ -70,8 +69,8 @@ TEST_CASE("a forced back end that cannot work is an error, and the automatic cho
                  "the staged back end cannot work here");
     CHECK(runViewer({input, "--backend", "auto", "--output", folder / "b.png"}).status == 0);
     const Outcome doctor = runViewer({"--doctor", "--backend", "auto"});
-    CHECK_THAT(doctor.out, mentions("OpenGL") && mentions("CUDA device  none") && mentions("Back end     cpu") &&
-                               mentions("Remedy"));
+    CHECK_THAT(doctor.out, mentions("OpenGL") && mentions("CUDA device  none") && mentions("Back end     cpu"));
+    CHECK((doctor.out.find("Remedy") == std::string::npos) == viewer::lookAtSystem().macos);
 }
 
 TEST_CASE("help and version go to standard output") {
@@ -94,6 +93,8 @@ TEST_CASE("the doctor has a remedy for each known cause") {
     CHECK_THAT(remedyFor(trial, {.window = true, .wsl = true}), mentions("WSL2"));
     CHECK_THAT(remedyFor(trial, {.nvidiaEglFile = false}), mentions("10_nvidia.json"));
     CHECK_THAT(remedyFor(trial, {.builtWithCuda = false}), mentions("CUDA Toolkit"));
+    CHECK_THAT(remedyFor(trial, {.window = true, .windows = true}), mentions("graphics settings"));
+    CHECK(remedyFor(trial, {.builtWithCuda = false, .macos = true}).empty());
 }
 
 }  // namespace

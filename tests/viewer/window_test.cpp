@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "tests/support/catch.hpp"
+#include "tests/support/eventually.hpp"
 #include "tests/support/pixels.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/sample_files.hpp"
@@ -20,16 +21,6 @@ using namespace std::chrono_literals;
 constexpr Rgba8 red = rgba8(200, 10, 20);
 constexpr Rgba8 green = rgba8(10, 100, 20);
 constexpr Rgba8 backdrop = rgba8(20, 22, 26);
-
-template <class Condition>
-bool eventually(const Condition& holds) {
-    const auto deadline = std::chrono::steady_clock::now() + 30s;
-    while (!holds()) {
-        if (std::chrono::steady_clock::now() > deadline) return false;
-        std::this_thread::sleep_for(30ms);
-    }
-    return true;
-}
 
 std::string xdotool(Arguments arguments) {
     arguments.insert(arguments.begin(), "xdotool");

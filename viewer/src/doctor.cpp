@@ -4,25 +4,10 @@
 #include <cuscope/error.hpp>
 #include <cuscope/offscreen_context.hpp>
 
-#include <cstdlib>
-#include <filesystem>
-
 #include "viewer/src/window.hpp"
 
 namespace cuscope::viewer {
 namespace {
-
-bool hasNvidiaEglFile() {
-    const auto namesNvidia = [](std::string_view text) { return text.find("nvidia") != std::string_view::npos; };
-    if (const char* files = std::getenv("__EGL_VENDOR_LIBRARY_FILENAMES")) return namesNvidia(files);
-    std::error_code missing;
-    for (const char* folder : {"/etc/glvnd/egl_vendor.d", "/usr/share/glvnd/egl_vendor.d"}) {
-        for (const auto& file : std::filesystem::directory_iterator(folder, missing)) {
-            if (namesNvidia(file.path().filename().string())) return true;
-        }
-    }
-    return false;
-}
 
 template <class Step>
 std::string problemWith(const Step& step) {
@@ -43,9 +28,10 @@ void describe(const Trial& trial, bool window, std::optional<Backend::Kind> forc
     const Backend backend = chooseBackend(trial, forced);
     fmt::print("Back end     {}: {}\n", backend.name(), backend.reason);
 
-    std::error_code missing;
-    const Surroundings surroundings{CUSCOPE_HAS_CUDA != 0, window, std::filesystem::exists("/dev/dxg", missing),
-                                    hasNvidiaEglFile(), trial.glRenderer.find("pipe") != std::string::npos};
+    Surroundings surroundings = lookAtSystem();
+    surroundings.builtWithCuda = CUSCOPE_HAS_CUDA != 0;
+    surroundings.window = window;
+    surroundings.softwareGl = trial.glRenderer.find("pipe") != std::string::npos;
     if (const std::string remedy = remedyFor(trial, surroundings); !remedy.empty()) {
         fmt::print("Remedy       {}\n", remedy);
     }
@@ -54,6 +40,7 @@ void describe(const Trial& trial, bool window, std::optional<Backend::Kind> forc
 }  // namespace
 
 std::string remedyFor(const Trial& trial, const Surroundings& surroundings) {
+    if (surroundings.macos) return {};
     if (!surroundings.builtWithCuda) {
         return "Install the CUDA Toolkit (https://developer.nvidia.com/cuda-downloads), delete the build folder and "
                "build again.";
@@ -67,6 +54,10 @@ std::string remedyFor(const Trial& trial, const Surroundings& surroundings) {
     }
     if (trial.glProblem.empty() && trial.sharingProblem.empty()) return {};
     if (surroundings.wsl) return "WSL2 cannot share memory between CUDA and GL, so staged is the best it has.";
+    if (surroundings.windows) {
+        return "Set cuscope to High performance in Windows' graphics settings. With a GPU in TCC mode, staged is the "
+               "best there is.";
+    }
     if (surroundings.window) {
         return fmt::format("On a hybrid laptop, set __NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia.{}",
                            surroundings.softwareGl ? " Over VNC or ssh -X, staged is the best there is." : "");

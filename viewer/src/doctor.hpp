@@ -14,7 +14,12 @@ struct Surroundings {
     bool wsl = false;
     bool nvidiaEglFile = true;
     bool softwareGl = false;
+    bool windows = false;
+    bool macos = false;
 };
+
+/// What the operating system alone says. Each has a file that defines this.
+Surroundings lookAtSystem();
 
 /// What would make a better back end work. Empty if the best one does, or if nothing is known to help.
 std::string remedyFor(const Trial& trial, const Surroundings& surroundings);

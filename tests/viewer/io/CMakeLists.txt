@@ -14,6 +14,9 @@ target_link_libraries(cuscope_io_tests
 cuscope_tests(cuscope_io_tests
     array_formats_test.cpp bare_points_test.cpp dicom_test.cpp files_test.cpp image_formats_test.cpp nifti_test.cpp
     nrrd_metaimage_test.cpp ply_pcd_test.cpp)
+if(NOT WIN32)
+    cuscope_tests(cuscope_io_tests links_test.cpp)
+endif()
 
 if(OpenEXR_FOUND)
     cuscope_tests(cuscope_io_tests exr_test.cpp)

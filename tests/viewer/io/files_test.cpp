@@ -122,13 +122,4 @@ TEST_CASE("a replaced file keeps its permissions") {
     CHECK(entriesIn(folder) == 1);
 }
 
-TEST_CASE("a write goes through a symbolic link, whether or not its target exists") {
-    const ScratchFolder folder;
-    if (GENERATE(false, true)) folder.write("target", "old");
-    fs::create_symlink("target", folder / "link");
-    writeText(folder / "link", "new");
-    CHECK(fs::is_symlink(folder / "link"));
-    CHECK(contentsOf(folder / "target") == "new");
-}
-
 }  // namespace cuscope::test
