@@ -10,6 +10,13 @@ function(cuscope_configure target)
     target_compile_options(${target} PRIVATE
         "$<${gnuLike}:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wno-missing-field-initializers>"
         $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>)
+    if(WIN32)
+        target_compile_definitions(${target} PRIVATE NOMINMAX WIN32_LEAN_AND_MEAN _CRT_SECURE_NO_WARNINGS)
+    endif()
+    if(MSVC)
+        target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:/utf-8;/bigobj;/Zc:preprocessor>"
+                                                 $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=/utf-8,/bigobj,/Zc:preprocessor>)
+    endif()
     if(CUSCOPE_WERROR)
         target_compile_options(${target} PRIVATE $<${gnuLike}:-Werror> $<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>)
     endif()

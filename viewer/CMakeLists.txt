@@ -5,7 +5,7 @@ find_package(fmt REQUIRED)
 find_package(glfw3 3.3 REQUIRED)
 find_package(glm REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_file(CUSCOPE_FONT NAMES Roboto-Regular.ttf DejaVuSans.ttf segoeui.ttf Arial.ttf REQUIRED
+find_file(CUSCOPE_FONT NAMES Roboto-Regular.ttf DejaVuSans.ttf segoeui.ttf Arial.ttf REQUIRED NO_CMAKE_FIND_ROOT_PATH
     PATHS /usr/share/fonts $ENV{WINDIR}/Fonts /System/Library/Fonts/Supplemental
     PATH_SUFFIXES truetype/roboto/unhinted/RobotoTTF truetype/dejavu google-roboto TTF
     DOC "The TrueType font of the panel, which is compiled in")
@@ -22,6 +22,13 @@ cuscope_library(viewer
     src/steadier.cpp src/still.cpp src/trial.cpp src/viewer.cpp
     ui/anatomy.cpp ui/cloud_section.cpp ui/histogram.cpp ui/overlays.cpp ui/panel.cpp ui/source_list.cpp
     ui/texel_values.cpp ui/theme.cpp ui/ui.cpp ui/volume_section.cpp ui/widgets.cpp)
+if(WIN32)
+    target_sources(cuscope_viewer PRIVATE src/doctor_windows.cpp)
+elseif(APPLE)
+    target_sources(cuscope_viewer PRIVATE src/doctor_macos.cpp)
+else()
+    target_sources(cuscope_viewer PRIVATE src/doctor_linux.cpp)
+endif()
 if(CUSCOPE_HAS_CUDA)
     target_sources(cuscope_viewer PRIVATE src/ripples.cu)
 endif()
