@@ -9,3 +9,7 @@ if(CUSCOPE_HAS_CUDA)
     target_sources(cuscope_bench PRIVATE
         clouds.cpp frames.cpp gpu_time.cu kernels.cpp landscape.cu picture.cu rivals.cu volumes.cu)
 endif()
+if(CUSCOPE_HAS_CUDA AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    cuscope_program(cuscope_bench_live live.cu picture.cu)
+    target_link_libraries(cuscope_bench_live PRIVATE cuscope::client)
+endif()

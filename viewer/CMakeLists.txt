@@ -34,7 +34,8 @@ if(CUSCOPE_HAS_CUDA)
 endif()
 target_link_libraries(cuscope_viewer
     PUBLIC cuscope::client cuscope::interop cuscope::io cuscope::kernels
-    PRIVATE CLI11::CLI11 cuscope_glad cuscope_imgui fmt::fmt glfw glm::glm nlohmann_json::nlohmann_json Threads::Threads)
+    PRIVATE cuscope_glad fmt::fmt glfw Threads::Threads
+            "$<BUILD_INTERFACE:CLI11::CLI11;cuscope_imgui;glm::glm;nlohmann_json::nlohmann_json>")
 target_compile_definitions(cuscope_viewer PRIVATE CUSCOPE_VERSION="${PROJECT_VERSION}")
 cuscope_build_quickly(cuscope_viewer)
 
@@ -46,3 +47,8 @@ foreach(shader IN ITEMS canvas points surface)
 endforeach()
 
 add_subdirectory(main)
+
+# Where the programs of an enclosing project find the viewer.
+if(NOT PROJECT_IS_TOP_LEVEL)
+    target_compile_definitions(cuscope_client INTERFACE "$<BUILD_INTERFACE:CUSCOPE_VIEWER_PROGRAM=\"$<TARGET_FILE:cuscope>\">")
+endif()

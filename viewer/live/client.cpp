@@ -158,7 +158,8 @@ void Client::serve(Connection& connection) {
         reason = error.what();
     }
     const std::lock_guard lock(mutex_);
-    if (!closed_) warnOnce(reason);
+    if (closed_) return;  // A viewer that is behind can still take the frames.
+    warnOnce(reason);
     disconnect();
 }
 

@@ -1,0 +1,80 @@
+// What `show` costs the program that calls it. It starts the viewer unless one is listening.
+#include <cuscope/show.hpp>
+#include <cuscope/stream.hpp>
+
+#include <algorithm>
+#include <cstdio>
+#include <thread>
+#include <vector>
+
+#include "bench/picture.hpp"
+
+namespace {
+
+using namespace cuscope;
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+/// Keeps every multiprocessor busy with arithmetic.
+__global__ void churn(float* sink, int rounds) {
+    float value = threadIdx.x;
+    for (int i = 0; i < rounds; ++i) value = value * 0.999f + 1;
+    if (value < 0) *sink = value;
+}
+
+template <class Work>
+double secondsOf(const Work& work) {
+    const Clock::time_point start = Clock::now();
+    work();
+    return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+double median(std::vector<double> values) {
+    std::sort(values.begin(), values.end());
+    return values[values.size() / 2];
+}
+
+void print(const char* name, double value, const char* unit, double atMost) {
+    std::printf("%-58s%8.2f %-3sat most %g%s\n", name, value, unit, atMost, value > atMost ? ": MISSED" : "");
+}
+
+}  // namespace
+
+int main() try {
+    const Array picture = bench::makePicture(Type::f32, bench::size4k, 3);
+    const Stream stream;
+    const auto showPicture = [&] { show("benchmark", picture.view, stream); };
+    showPicture();
+    if (!flush()) throw std::runtime_error("no viewer took a frame");
+    std::this_thread::sleep_for(1s);
+
+    std::vector<double> calls;
+    for (int i = 0; i < 300; ++i) {
+        calls.push_back(secondsOf(showPicture));
+        std::this_thread::sleep_for(10ms);
+    }
+    print("show of a 4K float3 image, at 100 a second", 1e6 * median(calls), "us", 40);
+
+    // A step of 10 ms is ten kernels, and the host runs ahead of the GPU, as in a training loop.
+    int rounds = 10'000;
+    const auto loop = [&](int steps, bool shows) {
+        return secondsOf([&] {
+            for (int step = 0; step < steps; ++step) {
+                for (int i = 0; i < 10; ++i) churn<<<4096, 256, 0, stream>>>(nullptr, rounds);
+                if (shows) showPicture();
+                if (step % 4 == 3) stream.synchronize();
+            }
+        });
+    };
+    for (int i = 0; i < 2; ++i) rounds = static_cast<int>(rounds * 0.2 / loop(20, false));
+    std::vector<double> losses;
+    for (int i = 0; i < 3; ++i) {
+        flush();
+        const double alone = loop(152, false);
+        losses.push_back(1 - alone / loop(152, true));
+    }
+    print("lost by a GPU-bound loop that shows it 100 times a second", 100 * median(losses), "%", 5);
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "cuscope_bench_live: %s\n", error.what());
+    return 1;
+}

@@ -1,0 +1,48 @@
+# Installs the program, the libraries, and a package in three components, so that a program that only calls show()
+# needs neither GL nor the file readers' libraries.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+set(packageDir ${CMAKE_INSTALL_LIBDIR}/cmake/cuscope)
+
+function(cuscope_install component)
+    foreach(name IN LISTS ARGN)
+        if(TARGET cuscope_${name})
+            set_target_properties(cuscope_${name} PROPERTIES EXPORT_NAME ${name})
+            install(TARGETS cuscope_${name} EXPORT cuscope-${component} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+        endif()
+    endforeach()
+    install(EXPORT cuscope-${component} NAMESPACE cuscope:: DESTINATION ${packageDir})
+endfunction()
+
+cuscope_install(client core cuda kernels client)
+cuscope_install(interop glad interop)
+install(DIRECTORY interop/include/ kernels/include/ viewer/live/include/ TYPE INCLUDE)
+
+if(CUSCOPE_BUILD_VIEWER)
+    cuscope_install(viewer io viewer)
+    install(TARGETS cuscope)
+    install(DIRECTORY viewer/include/ TYPE INCLUDE)
+    install(DIRECTORY cmake/modules DESTINATION ${packageDir})
+    get_target_property(ioLinks cuscope_io LINK_LIBRARIES)
+    get_target_property(imguiLinks cuscope_imgui INTERFACE_LINK_LIBRARIES)
+    target_link_libraries(cuscope_viewer PRIVATE "$<INSTALL_INTERFACE:${imguiLinks}>")
+    set(viewerLinks ${ioLinks} ${imguiLinks})
+    list(FILTER viewerLinks INCLUDE REGEX "^[A-Za-z0-9]+::")
+endif()
+
+configure_package_config_file(cmake/cuscopeConfig.cmake.in ${PROJECT_BINARY_DIR}/cuscopeConfig.cmake
+    INSTALL_DESTINATION ${packageDir} PATH_VARS CMAKE_INSTALL_BINDIR)
+write_basic_package_version_file(${PROJECT_BINARY_DIR}/cuscopeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/cuscopeConfig.cmake ${PROJECT_BINARY_DIR}/cuscopeConfigVersion.cmake
+        DESTINATION ${packageDir})
+install(FILES LICENSE README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+
+if(PROJECT_IS_TOP_LEVEL)
+    set(CPACK_GENERATOR TGZ)
+    if(WIN32)
+        set(CPACK_GENERATOR ZIP)
+    endif()
+    set(CPACK_PACKAGE_FILE_NAME cuscope-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+    include(CPack)
+endif()

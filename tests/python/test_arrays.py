@@ -1,0 +1,118 @@
+"""Arrays of each library, through `info` and `snapshot`. NumPy gives the expected values."""
+
+import io
+import json
+import subprocess
+import sys
+
+import numpy as np
+import PIL.Image
+import pytest
+from processes import VIEWER
+
+import cuscope
+
+COUNTING = np.arange(6 * 8 * 3, dtype=np.float32).reshape(6, 8, 3)
+TYPES = {"bool": "bool", "uint8": "u8", "int8": "i8", "int16": "i16", "int32": "i32", "int64": "i64"}
+TYPES |= {"float16": "f16", "bfloat16": "bf16", "float32": "f32", "float64": "f64"}
+
+
+@pytest.mark.parametrize("dtype", TYPES)
+def test_each_type_keeps_its_values(library, dtype):
+    values = np.arange(30).reshape(5, 6) % (2 if dtype == "bool" else 100)
+    info = cuscope.info(library.cast(library.array(values), dtype), at=[(3, 2)])
+    assert (info["type"], info["size"]) == (TYPES[dtype], [6, 5])
+    assert (info["max"], info["mean"]) == ([values.max()], [values.mean()])
+    assert info["probes"][0]["value"] == [values[2, 3]]
+
+
+def test_int64_is_exact(library):
+    assert cuscope.info(library.array([[2**62 + 1, 0]]), at=[0])["probes"][0]["value"] == [2**62 + 1]
+
+
+@pytest.mark.parametrize(
+    "cut", [lambda a: a[1:5:2, 2:], lambda a: a.swapaxes(0, 1), lambda a: a[..., 1], lambda a: a[None, :, :5, :2]]
+)
+def test_views_that_are_not_contiguous(library, cut):
+    pixels = np.asarray(cuscope.snapshot(cut(library.array(COUNTING)), range=(0, 255)))
+    expected = np.atleast_3d(cut(COUNTING).squeeze())
+    assert np.array_equal(pixels[..., : expected.shape[2]], expected)
+
+
+@pytest.mark.parametrize("library", ["numpy", "cupy-gpu"], indirect=True)
+def test_negative_strides(library):
+    pixels = np.asarray(cuscope.snapshot(library.array(COUNTING)[::-1, :, ::-1], range=(0, 255)))
+    assert np.array_equal(pixels[..., :3], COUNTING[::-1, :, ::-1])
+
+
+@pytest.mark.parametrize("library", ["torch", "torch-gpu"], indirect=True)
+def test_a_tensor_that_requires_grad(library):
+    weights = library.array(COUNTING).requires_grad_()
+    doubled = 2 * weights
+    assert cuscope.info(doubled)["max"] == [282, 284, 286]
+    doubled.sum().backward()
+    assert weights.grad.min() == 2
+
+
+def test_host_arrays_as_files_and_other_libraries_give_them():
+    field = np.zeros((6, 8), dtype=[("flag", "u1"), ("value", "f4")])["value"]
+    field[:] = COUNTING[..., 0]
+    frozen = COUNTING[..., 0].copy()
+    frozen.flags.writeable = False
+    picture = PIL.Image.fromarray(COUNTING[..., 0].astype("u1"))
+    for array in (COUNTING[..., 0].astype(">f4"), field, frozen, np.asfortranarray(frozen), picture):
+        assert cuscope.info(array, at=[(7, 1)])["probes"][0]["value"] == [45]
+
+
+def test_info_is_what_the_command_prints(tmp_path):
+    array = COUNTING.copy()
+    array[0, 0] = np.nan
+    np.save(tmp_path / "a.npy", array)
+    np.save(tmp_path / "b.npy", COUNTING + 1)
+    command = [VIEWER, "a.npy", "--at", "0,0", "--reference", "b.npy"]
+    printed = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True).stdout
+    assert cuscope.info(array, "a.npy", at=[(0, 0)], reference=COUNTING + 1) == json.loads(printed)
+
+
+def test_a_snapshot_is_a_png_and_an_array(tmp_path):
+    picture = COUNTING.astype(np.uint8)
+    snapshot = cuscope.snapshot(picture.transpose(2, 0, 1))
+    snapshot.save(tmp_path / "ünï {}.png")
+    for pixels in (snapshot, PIL.Image.open(tmp_path / "ünï {}.png"), PIL.Image.open(io.BytesIO(snapshot._repr_png_()))):
+        assert np.array_equal(np.asarray(pixels), np.dstack([picture, np.full((6, 8), 255)]))
+    assert cuscope.snapshot(picture, size=(40, 30)).size == (40, 30)
+
+
+def test_a_volume_by_slice_and_by_rays(library):
+    volume = np.zeros((9, 9, 9), np.float32)
+    volume[2:7, 2:7, 2:7] = 0.4
+    assert np.asarray(cuscope.snapshot(library.array(volume), slice=1))[4, 4, 0] == 0
+    assert np.asarray(cuscope.snapshot(library.array(volume), mode="mip", size=(33, 33)))[16, 16, 0] == 102
+    assert cuscope.snapshot(library.array(volume), spacing=(1, 2, 1)).size == (9, 18)
+
+
+@pytest.mark.parametrize(
+    ("array", "options", "error", "words"),
+    [
+        (np.zeros((5,) * 5), {}, ValueError, r"\(5, 5, 5, 5, 5\).*shapes accepted are W, PC, HW, HWC, CHW"),
+        (np.zeros((0, 7)), {}, ValueError, "empty"),
+        (np.zeros((7, 7)), {"kind": "points"}, ValueError, "3 or 4"),
+        (np.zeros((7, 7), np.complex64), {}, ValueError, "complex64.*accepted"),
+        (np.zeros((7, 7), object), {}, ValueError, "object"),
+        (np.zeros((7, 7)), {"colormap": "jet"}, ValueError, "grey, viridis"),
+        (np.zeros((7, 7)), {"labels": np.zeros((7, 6))}, ValueError, "do not fit"),
+        (np.zeros((7, 7)), {"cmap": "grey"}, TypeError, "no option 'cmap'"),
+        ([[1, 2]], {}, TypeError, "list is not an array"),
+    ],
+)
+@pytest.mark.parametrize("call", [cuscope.show, cuscope.snapshot, cuscope.info])
+def test_bad_input_says_what_is_accepted(call, array, options, error, words):
+    with pytest.raises(error, match=words):
+        call(array, **options)
+
+
+def test_the_module_needs_no_array_library_and_no_gl():
+    script = "import cuscope, sys; print(open('/proc/self/maps').read(), *sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert "_native" in loaded
+    assert [name for name in ("numpy", "libEGL", "libGL", "libglfw", "libX11") if name in loaded] == []

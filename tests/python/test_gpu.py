@@ -1,0 +1,112 @@
+"""What only a GPU can show: nothing waits, nothing goes to the host, and memory stays flat."""
+
+import subprocess
+
+import pytest
+from libraries import ON_GPU
+from processes import eventually, finish, run, start
+
+on_torch = pytest.mark.parametrize("library", ["torch-gpu"], indirect=True)
+
+
+@on_torch
+def test_show_does_not_wait_for_a_busy_stream(listen, library):
+    viewer = listen()
+    script = """
+        torch = library.torch
+        with library.own_stream():
+            stream = torch.cuda.current_stream()
+            array = torch.ones(2000, 2000, device="cuda").mul_(1)
+            cuscope.snapshot(array[::2, ::2], keys="k")  # The driver may wait when it first loads a kernel.
+            torch.cuda._sleep(6 * 10**9)
+            for side in range(100, 2001, 100):
+                cuscope.show(array.fill_(side).flatten()[: side * side].view(side, side), "growing")
+                cuscope.show(array[:side:2, :side:2], "strided")
+            array.fill_(-1)
+            print(stream.query(), cuscope.flush(60))
+    """
+    assert run(script, library) == ("False True", [])
+    viewer.wait_for(name="growing", min=[2000], max=[2000])
+    viewer.wait_for(name="strided", min=[2000], max=[2000])
+
+
+@on_torch
+def test_under_graph_capture_show_does_nothing(listen, library):
+    viewer = listen()
+    script = """
+        torch = library.torch
+        array = torch.zeros(64, 64, device="cuda").add_(0)
+        cuscope.show(array, "before")
+        with torch.cuda.graph(graph := torch.cuda.CUDAGraph()):
+            cuscope.show(array.add_(1), "captured")
+            time.sleep(3.5)  # The slots are freed meanwhile.
+        graph.replay()
+        graph.replay()
+        cuscope.show(array, "after")
+    """
+    assert run(script, library) == ("", [])
+    viewer.wait_for(name="after", max=[2])
+    assert [frame["name"] for frame in viewer.frames] == ["before", "after"]
+
+
+@on_torch
+def test_labels_from_another_library_and_stream_are_waited_for(listen, library):
+    script = """
+        import cupy
+        torch = library.torch
+        image = torch.zeros(8, 8, device="cuda")
+        with cupy.cuda.Stream(non_blocking=True) as stream:
+            labels = cupy.zeros((8, 8), "i4")
+            labels.fill(0)
+            plain = np.asarray(cuscope.snapshot(image, labels=labels))
+            with torch.cuda.stream(torch.cuda.ExternalStream(stream.ptr)):
+                torch.cuda._sleep(10**9)
+            labels.fill(3)
+            print(np.array_equal(cuscope.snapshot(image, labels=labels), plain))
+    """
+    assert run(script, library) == ("False", [])
+
+
+@pytest.mark.parametrize("library", ON_GPU, indirect=True)
+def test_a_profile_has_no_copy_to_the_host(listen, library):
+    viewer = listen()
+    script = """
+        import torch
+        torch.cuda.init()
+        array = library.array(np.ones((512, 512), np.float32))
+        with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CUDA]) as profile:
+            for _ in range(5):
+                cuscope.show(array, "profiled")
+                assert cuscope.flush()
+        print(*sorted({event.name.split()[1] for event in profile.events() if event.name.startswith("Memcpy")}))
+    """
+    assert run(script, library)[0] == "DtoD"
+    viewer.wait_for(name="profiled")
+
+
+@pytest.mark.parametrize("library", ON_GPU, indirect=True)
+def test_device_memory_stays_flat_over_changes_of_shape(listen, library):
+    def used_megabytes():
+        query = ["nvidia-smi", "--query-gpu=memory.used", "--format=csv,noheader,nounits", "--id=0"]
+        return int(subprocess.run(query, capture_output=True, check=True).stdout)
+
+    viewer = listen("--live-rate", "1000")
+    script = """
+        shapes = np.random.default_rng(1).integers(8, 1000, (40, 2))
+        arrays = [library.array(np.ones(shape, np.float32)) for shape in shapes]
+        for count in (1000, 10_000):
+            for step in range(count):
+                cuscope.show(arrays[step % 40], "changing")
+                time.sleep(0.0002)
+            print(cuscope.flush())
+            input()
+    """
+    program = start(script, library)
+    used = []
+    for _ in range(2):
+        assert program.stdout.readline() == "True\n"
+        used.append(used_megabytes())
+        print(file=program.stdin, flush=True)
+    finish(program)
+    assert eventually(lambda: len({tuple(frame["size"]) for frame in viewer.frames}) > 20)
+    assert abs(used[1] - used[0]) < 48

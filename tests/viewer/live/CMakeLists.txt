@@ -1,0 +1,13 @@
+find_package(glm REQUIRED)
+
+cuscope_program(cuscope_live_tests ${PROJECT_SOURCE_DIR}/tests/support/backend_main.cpp)
+cuscope_build_quickly(cuscope_live_tests)
+target_link_libraries(cuscope_live_tests PRIVATE cuscope_test_main cuscope::viewer cuscope_glad glm::glm)
+
+set(everywhere BACKENDS cpu staged direct)
+cuscope_tests(cuscope_live_tests frame_test.cpp)
+cuscope_tests(cuscope_live_tests live_sources_test.cpp offscreen_viewer_test.cpp ${everywhere})
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    cuscope_tests(cuscope_live_tests slots_test.cpp)
+    cuscope_tests(cuscope_live_tests channel_test.cpp ${everywhere})
+endif()
