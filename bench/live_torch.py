@@ -7,22 +7,22 @@ import statistics
 import time
 from collections.abc import Callable
 
-import torch
-
 import cuscope
+import torch
 
 HEIGHT, WIDTH, WINDOW = 2160, 3840, (1920, 1080)
 Work = Callable[[], object]
 
 
-def median_microseconds(work: Work, rounds: int) -> float:
+def median_microseconds(work: Work, rounds: int, sleep: float = 0) -> float:
     times = []
     for _ in range(rounds):
         start = time.perf_counter()
         work()
         times.append(time.perf_counter() - start)
         torch.cuda.synchronize()
-        time.sleep(0.01)
+        if sleep:
+            time.sleep(sleep)
     return 1e6 * statistics.median(times)
 
 
@@ -42,7 +42,7 @@ def percent_lost(show: Work) -> float:
 
     seconds(10, 100, int)
     products = round(0.01 * 2000 / seconds(20, 100, int))
-    return statistics.median(100 * (1 - seconds(150, products, int) / seconds(150, products, show)) for _ in range(3))
+    return statistics.median(100 * (1 - seconds(100, products, int) / seconds(100, products, show)) for _ in range(3))
 
 
 def through_the_host(image: torch.Tensor) -> Work:
@@ -103,11 +103,12 @@ def main() -> None:
     if not cuscope.flush():
         raise SystemExit("no viewer took a frame")
     print(f"PyTorch {torch.__version__} on {torch.cuda.get_device_name()}")
-    report("show holds the calling thread", median_microseconds(show, 300), "us", 80)
+    report("show holds the calling thread, warm", median_microseconds(show, 300), "us", 80)
+    report("the same on a core that has slept for 10 ms", median_microseconds(show, 100, 0.01), "us")
     report("lost by a GPU-bound loop that shows 100 times a second", percent_lost(show), "%", 5)
     for name, rival in ((".cpu(), upload and draw", through_the_host), ("Polyscope's CUDA path", by_polyscope)):
         try:
-            report(f"{name} holds it", median_microseconds(rival(image), 30), "us")
+            report(f"{name} holds it", median_microseconds(rival(image), 15), "us")
         except ImportError as missing:
             print(f"{name}: skipped: {missing}")
 

@@ -2,9 +2,8 @@
 
 import sys
 
-import torch
-
 import cuscope
+import torch
 
 SIDE = 256
 

@@ -31,6 +31,7 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): the ter
     cuscope::DeviceBuffer cells(side * side * sizeof(float2));
     cuscope::DeviceBuffer next(cells.size());
     cuscope::SourceOptions options;
+    options.range = {0, 0.45};
     options.colormap = cuscope::Colormap::turbo;
 
     seed<<<side, side, 0, stream>>>(cells.data<float2>());

@@ -17,33 +17,36 @@ def export(array: Any, stream: int | None) -> _native.Array:
     if (interface := getattr(array, "__array_interface__", None)) is not None:
         return _export_host(array, interface)
 
+    # JAX's `__cuda_array_interface__` waits for the array, and JAX refuses to donate one that DLPack still holds.
+    jax = sys.modules.get("jax")
+    if jax is not None and isinstance(array, jax.Array):
+        return _export_dlpack(array.copy(), stream)
+
     # Only the stream that a library works in puts the copy before the next write. DLPack cannot name that one.
     has_dlpack = hasattr(array, "__dlpack__")
-    interface = None if has_dlpack and _is_jax(array) else getattr(array, "__cuda_array_interface__", None)
+    interface = getattr(array, "__cuda_array_interface__", None)
     if interface is not None and (interface.get("stream") is not None or not has_dlpack):
         stream = interface.get("stream") if stream is None else stream
         return _export_interface(array, interface, True, stream or LEGACY_STREAM)
     if has_dlpack:
-        if array.__dlpack_device__()[0] not in (DLPACK_CUDA, DLPACK_CUDA_MANAGED):
-            return _native.from_dlpack(array.__dlpack__(), 0, False)
-        stream = stream or LEGACY_STREAM
-        return _native.from_dlpack(array.__dlpack__(stream=stream), stream, True)
+        return _export_dlpack(array, stream)
     raise TypeError(
         f"{type(array).__name__} is not an array: it needs __dlpack__, __cuda_array_interface__ or __array_interface__"
     )
 
 
-def _is_jax(array: object) -> bool:
-    """JAX waits for an array when it is asked for its `__cuda_array_interface__`."""
-    jax = sys.modules.get("jax")
-    return jax is not None and isinstance(array, jax.Array)
+def _export_dlpack(array: Any, stream: int | None) -> _native.Array:
+    if array.__dlpack_device__()[0] not in (DLPACK_CUDA, DLPACK_CUDA_MANAGED):
+        return _native.from_dlpack(array.__dlpack__(), 0, needs_lease=False)
+    stream = stream or LEGACY_STREAM
+    return _native.from_dlpack(array.__dlpack__(stream=stream), stream, needs_lease=True)
 
 
 def _export_tensor(torch: Any, tensor: Any, stream: int | None) -> _native.Array:
     if stream is None and tensor.is_cuda:
         stream = torch.cuda.current_stream(tensor.get_device()).cuda_stream
     exported = torch.utils.dlpack.to_dlpack(tensor.detach().resolve_neg())
-    return _native.from_dlpack(exported, stream or LEGACY_STREAM, False)
+    return _native.from_dlpack(exported, stream or LEGACY_STREAM, needs_lease=False)
 
 
 def _export_host(array: Any, interface: dict[str, Any]) -> _native.Array:

@@ -16,7 +16,7 @@ import cuscope
 VIEWER = str(Path(cuscope.__file__).with_name("cuscope"))
 
 
-def eventually(holds, seconds=60):
+def eventually(holds, seconds=30):
     deadline = time.monotonic() + seconds
     while not (result := holds()):
         assert time.monotonic() < deadline, "it never happened"

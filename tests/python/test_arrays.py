@@ -5,12 +5,11 @@ import json
 import subprocess
 import sys
 
+import cuscope
 import numpy as np
 import PIL.Image
 import pytest
 from processes import VIEWER
-
-import cuscope
 
 COUNTING = np.arange(6 * 8 * 3, dtype=np.float32).reshape(6, 8, 3)
 TYPES = {"bool": "bool", "uint8": "u8", "int8": "i8", "int16": "i16", "int32": "i32", "int64": "i64"}
@@ -78,7 +77,11 @@ def test_a_snapshot_is_a_png_and_an_array(tmp_path):
     picture = COUNTING.astype(np.uint8)
     snapshot = cuscope.snapshot(picture.transpose(2, 0, 1))
     snapshot.save(tmp_path / "ünï {}.png")
-    for pixels in (snapshot, PIL.Image.open(tmp_path / "ünï {}.png"), PIL.Image.open(io.BytesIO(snapshot._repr_png_()))):
+    for pixels in (
+        snapshot,
+        PIL.Image.open(tmp_path / "ünï {}.png"),
+        PIL.Image.open(io.BytesIO(snapshot._repr_png_())),
+    ):
         assert np.array_equal(np.asarray(pixels), np.dstack([picture, np.full((6, 8), 255)]))
     assert cuscope.snapshot(picture, size=(40, 30)).size == (40, 30)
 

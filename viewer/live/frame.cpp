@@ -27,7 +27,12 @@ TensorReading read(const Samples& samples, std::optional<Kind> kind, std::option
         return readTensor({view.data, view.type, {0, view.channels}, {}, view.memory}, kind, {});
     }
     cuscope::validate(view);
-    return readTensor(tensorOf(view), kind.value_or(view.size.z > 1 ? Kind::volume : Kind::image), Layout::hwc);
+    Tensor tensor = tensorOf(view);
+    if (view.size.z == 1) {
+        tensor.shape.erase(tensor.shape.begin());
+        tensor.strides.erase(tensor.strides.begin());
+    }
+    return readTensor(tensor, kind.value_or(view.size.z > 1 ? Kind::volume : Kind::image), Layout::hwc);
 }
 
 /// Labels have no channels, so their axes are matched with the source's from the innermost, skipping those of

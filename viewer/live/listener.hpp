@@ -17,8 +17,10 @@ struct Reception {
     /// The GPU whose memory can be mapped, if the viewer has one.
     std::optional<int> device;
 
-    /// The storage is a copy of the frame's samples, which nothing changes any more.
-    std::function<void(const Frame&, std::shared_ptr<const void> storage)> take;
+    /// The storage is a copy of the frame's samples. On a device it is still being made, in the thread's own stream,
+    /// which `prepare` must wait for. What it gives is called if the copy proves to be whole.
+    using Delivery = std::function<void()>;
+    std::function<Delivery(const Frame&, const std::shared_ptr<const void>& storage)> prepare;
 
     /// A frame was lost, or a program was dropped for a bad message.
     std::function<void(const std::string& problem)> complain;

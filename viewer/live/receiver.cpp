@@ -7,6 +7,7 @@
 #include "viewer/live/block.hpp"
 #include "viewer/live/claim.hpp"
 #include "viewer/live/frame_codec.hpp"
+#include "viewer/live/spare_buffers.hpp"
 
 #if CUSCOPE_HAS_CUDA
 #include "interop/src/cuda_support.hpp"
@@ -23,15 +24,6 @@ struct Mapped {
     std::uint64_t block = 0;
     std::int64_t bytes = 0;
     Memory memory = Memory::host;
-
-    std::shared_ptr<const void> copy(std::int64_t count) const {
-        std::shared_ptr<void> to = engineFor(memory).allocate(std::max<std::int64_t>(count, 1));
-        if (memory == Memory::host) std::memcpy(to.get(), data.get(), count);
-#if CUSCOPE_HAS_CUDA
-        if (memory == Memory::device) copyAndWait(to.get(), data.get(), count, cudaStreamPerThread);
-#endif
-        return to;
-    }
 };
 
 /// It has no data if this viewer cannot map the block.
@@ -114,11 +106,12 @@ private:
         checkSizes(header, reception_.sizeLimit);
         const std::shared_ptr<void> bytes = cpuEngine().allocate(std::max<std::int64_t>(header.bytes, 1));
         socket_.read(bytes.get(), header.bytes);
-        keepGoing([&] { reception_.take(frameOf(header, bytes.get(), Memory::host), bytes); });
+        keepGoing([&] { reception_.prepare(frameOf(header, bytes.get(), Memory::host), bytes)(); });
         reply(Reply::Kind::taken);
     }
 
     void takeRound() {
+        spares_.trim(reception_.period);
         if (!table_) return;
         for (std::size_t slot = 0; slot < slotCount; ++slot) {
             if (mapped_[slot].block != (*table_)[slot].block) mapped_[slot] = {};
@@ -131,11 +124,26 @@ private:
             checkSizes(header, reception_.sizeLimit);
             if (header.bytes > from.bytes) throw InputError("a frame is larger than its slot");
             keepGoing([&] {
-                const std::shared_ptr<const void> copy = from.copy(header.bytes);
-                if (claim->isIntact()) reception_.take(frameOf(header, copy.get(), from.memory), copy);
+                const std::shared_ptr<const void> copy = startCopy(from, header.bytes);
+                const Reception::Delivery deliver = reception_.prepare(frameOf(header, copy.get(), from.memory), copy);
+                if (claim->isIntact()) deliver();
             });
             if (claim->isIntact()) claim->finish();
         }
+    }
+
+    /// Each wait for the GPU takes it from the program once more, so a device copy is left to the one in `prepare`.
+    std::shared_ptr<const void> startCopy(const Mapped& from, std::int64_t bytes) {
+        const std::int64_t room = std::max<std::int64_t>(bytes, 1);
+        std::shared_ptr<void> to = from.memory == Memory::host ? cpuEngine().allocate(room) : spares_.take(room);
+        if (from.memory == Memory::host) std::memcpy(to.get(), from.data.get(), bytes);
+#if CUSCOPE_HAS_CUDA
+        if (from.memory == Memory::device) {
+            check(cudaMemcpyAsync(to.get(), from.data.get(), bytes, cudaMemcpyDeviceToDevice, cudaStreamPerThread),
+                  "copy a frame");
+        }
+#endif
+        return to;
     }
 
     /// A frame that this machine has no room for is no fault of the program's.
@@ -154,6 +162,7 @@ private:
     const Reception& reception_;
     std::shared_ptr<Table> table_;
     std::array<Mapped, slotCount> mapped_;
+    SpareBuffers spares_;
 };
 
 }  // namespace

@@ -13,9 +13,10 @@ live::Reception receptionFor(const Options& options, const Backend& backend, Tak
     return {.period = std::chrono::microseconds(std::llround(1e6 / options.liveRate)),
             .sizeLimit = options.read.sizeLimit,
             .device = backend.memory() == Memory::device ? std::optional(backend.device) : std::nullopt,
-            .take = [&backend, take = std::move(take)](
-                        const live::Frame& frame,
-                        const auto& storage) { take(frame.name, contentOf(frame, storage, backend)); },
+            .prepare =
+                [&backend, take = std::move(take)](const live::Frame& frame, const auto& storage) {
+                    return std::bind_front(take, frame.name, contentOf(frame, storage, backend));
+                },
             .complain = report};
 }
 

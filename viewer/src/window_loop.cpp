@@ -167,13 +167,9 @@ void WindowLoop::draw() {
     const Clock::time_point start = Clock::now();
     Scene scene = keys_.empty() ? session_.picture(Pace::interactive) : Scene{session_.state, session_.canvas};
     renderer_.setCheckerSize(static_cast<int>(8 * window_.contentScale()));
+    const bool changed = !renderer_.hasPainted(scene);
     try {
-        const bool changed = !renderer_.hasPainted(scene);
         renderer_.draw(scene, ui_.panelWidth(session_));
-        if (changed) {
-            gl().Finish();
-            frameSeconds_ = std::chrono::duration<double>(Clock::now() - start).count();
-        }
     } catch (const MachineError& error) {
         scene.problem = Failure::of(error);
         renderer_.clear();
@@ -181,7 +177,12 @@ void WindowLoop::draw() {
     const ViewState before = session_.state;
     ui_.draw(session_, scene, frameSeconds_);
     if (session_.state != before || scene.unfinished) framesDue_ = framesToSettle;
+    // A live frame is not timed: the wait would take the GPU from its program once more.
+    const bool isLive = scene.source && scene.source->arrival;
+    if (changed && !isLive) gl().Finish();
+    if (changed) frameSeconds_ = isLive ? 0 : std::chrono::duration<double>(Clock::now() - start).count();
     window_.present();
+    if (changed && isLive) gl().Finish();  // The samples may be overwritten from now on.
 }
 
 /// Into the working folder, under a name that is not taken.

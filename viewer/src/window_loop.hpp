@@ -65,7 +65,7 @@ private:
     std::optional<Grip> grip_;
     glm::dvec2 lastPosition_{};
     int framesDue_ = 0;
-    double frameSeconds_ = 0;  ///< Of the last changed picture: mapping, kernels and drawing.
+    double frameSeconds_ = 0;  ///< Of the last changed picture: mapping, kernels and drawing. 0 if unknown.
     Clock::time_point lastTick_ = Clock::now();
     Clock::time_point nextStep_ = Clock::now();
     Clock::time_point nextWatch_ = Clock::now();

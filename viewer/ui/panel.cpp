@@ -119,7 +119,8 @@ void drawStatistics(const Scene& scene) {
 
 void drawFooter(const Session& session, double frameSeconds) {
     ImGui::Separator();
-    text(fmt::format("{} back end, {:.2f} ms", session.backend.name(), 1000 * frameSeconds), dimColour);
+    const std::string time = frameSeconds > 0 ? fmt::format(", {:.2f} ms", 1000 * frameSeconds) : "";
+    text(fmt::format("{} back end{}", session.backend.name(), time), dimColour);
     if (ImGui::IsItemHovered()) ImGui::SetTooltip("%s", session.backend.reason.c_str());
     ImGui::SameLine();
     rightAlignedText("? for keys", dimColour);

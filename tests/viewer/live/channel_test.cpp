@@ -35,10 +35,13 @@ public:
     explicit Heard(bool knowsGpu = true) {
         setenv("CUSCOPE_SOCKET", (folder_.path() / "socket").c_str(), 1);
         const auto take = [this](const live::Frame& frame, const auto&) {
-            const std::lock_guard lock(mutex_);
-            frames_[frame.name].push_back(valuesOf(frame.samples));
-            memory = frame.samples.view.memory;
-            if (frame.labels) labels = valuesOf(*frame.labels);
+            return
+                [this, frame, values = valuesOf(frame.samples), ids = frame.labels ? valuesOf(*frame.labels) : labels] {
+                    const std::lock_guard lock(mutex_);
+                    frames_[frame.name].push_back(values);
+                    memory = frame.samples.view.memory;
+                    labels = ids;
+                };
         };
         const std::optional<int> device = knowsGpu ? std::optional(backend().device) : std::nullopt;
         listener_.emplace().start({std::chrono::milliseconds(1), 1 << 30, device, take, [](const std::string&) {}});
