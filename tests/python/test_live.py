@@ -105,7 +105,7 @@ def test_a_program_goes_on_when_the_viewer_is_killed_and_finds_the_next(listen, 
 def test_shape_and_type_change_between_calls(listen, route):
     viewer = listen()
     script = """
-        for shape, dtype in [((3, 50, 60), "f4"), ((0, 3), "f4"), ((900, 900), "u1"), ((9, 8, 7), "i2"), ((20, 3), "f8")]:
+        for shape, dtype in zip([(3, 50, 60), (0, 3), (900, 900), (9, 8, 7), (20, 3)], "f4 f4 u1 i2 f8".split()):
             cuscope.show(np.ones(shape, dtype), "x")
             assert cuscope.flush()
     """

@@ -33,7 +33,7 @@ struct Hello {
 struct Message {
     enum class Kind : std::uint32_t { block = 1, frame };  ///< A FrameHeader and its bytes follow a `frame`.
 
-    Kind kind{};
+    Kind kind = Kind::block;
     std::uint32_t slot = 0;
     std::uint64_t block = 0;
     std::int64_t bytes = 0;
@@ -43,7 +43,7 @@ struct Message {
 struct Reply {
     enum class Kind : std::uint32_t { sendBytes = 1, taken, refused };
 
-    Kind kind{};
+    Kind kind = Kind::taken;
     std::uint32_t value = 0;  ///< Microseconds between rounds of frames, or the bytes of the reason that follows.
 };
 
