@@ -55,7 +55,7 @@ if(WIN32)
 elseif(NOT APPLE)
     find_package(X11 REQUIRED)
     target_link_libraries(cuscope_tests PRIVATE X11::X11)
-    cuscope_tests(cuscope_tests viewer/headless_test.cpp ${everywhere})
+    cuscope_tests(cuscope_tests viewer/linux_test.cpp ${everywhere})
     cuscope_tests(cuscope_tests viewer/window_test.cpp ${everywhere}
         LAUNCHER ${CMAKE_CURRENT_SOURCE_DIR}/support/with-display)
     set_tests_properties(window_test.cpu window_test.staged window_test.direct PROPERTIES RESOURCE_LOCK display)

@@ -28,8 +28,8 @@ TEST_CASE("an 8-bit PNG comes back with every sample equal") {
         GENERATE(std::pair(Extent{1, 1}, 4), std::pair(Extent{37, 21}, 1), std::pair(Extent{37, 21}, 2),
                  std::pair(Extent{333, 7}, 3), std::pair(Extent{257, 129}, 4), std::pair(Extent{64, 64}, 3));
     const ScratchFolder folder;
-    const std::string input = savePng(folder / "a b \u65e5\u672c {}%s.png", size, channels,
-                                      noise<std::uint8_t>(size.count() * channels).data());
+    const FilePath input = folder / u8"a b \u65e5\u672c {}%s.png";
+    savePng(input, size, channels, noise<std::uint8_t>(size.count() * channels).data());
     const Picture output = render({input});
     CHECK(output.size == size);
     CHECK(levelsApart(output.pixels, loadPng(input).pixels) == 0);

@@ -1,4 +1,4 @@
-// The program where there is no display or no GL, which only Linux lets a test arrange.
+// What a test can arrange only on Linux: no display, no GL, and any character in a name.
 #include "tests/support/backend.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/pixels.hpp"
@@ -28,6 +28,12 @@ TEST_CASE("with no GL, an output has the same pixels") {
     REQUIRE(runViewer({input, "--size", "30x30", "--backend", name, "--output", folder / "without.png"}).status == 0);
     CHECK(levelsApart(loadPng(folder / "without.png").pixels, loadPng(folder / "with.png").pixels) == 0);
     CHECK(runViewer({input, "--backend", "direct", "--output", folder / "out.png"}).status == 3);
+}
+
+TEST_CASE("info escapes a name as JSON asks") {
+    const ScratchFolder folder;
+    const Outcome outcome = runViewer({savePlainPng(folder / "say \"{}\"\\\n.png", {2, 2}, 0), "--info"});
+    CHECK_THAT(outcome.out, mentions(R"("say \"{}\"\\\n.png")"));
 }
 
 }  // namespace
