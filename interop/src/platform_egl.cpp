@@ -2,7 +2,7 @@
 #include <cuscope/error.hpp>
 #include <cuscope/offscreen_context.hpp>
 
-#include <algorithm>
+#include <map>
 #include <string_view>
 #include <vector>
 
@@ -24,8 +24,8 @@ bool lists(const char* extensions, std::string_view name) {
     return extensions != nullptr && std::string_view(extensions).find(name) != std::string_view::npos;
 }
 
-/// The best first.
-std::vector<EGLDeviceEXT> devicesFor(std::optional<int> cudaDevice) {
+/// By rank, the best first.
+std::multimap<int, EGLDeviceEXT> devicesFor(std::optional<int> cudaDevice) {
     const auto queryDevices = eglFunction<PFNEGLQUERYDEVICESEXTPROC>("eglQueryDevicesEXT");
     const auto queryString = eglFunction<PFNEGLQUERYDEVICESTRINGEXTPROC>("eglQueryDeviceStringEXT");
     const auto queryAttribute = eglFunction<PFNEGLQUERYDEVICEATTRIBEXTPROC>("eglQueryDeviceAttribEXT");
@@ -41,8 +41,9 @@ std::vector<EGLDeviceEXT> devicesFor(std::optional<int> cudaDevice) {
         EGLAttrib ordinal = -1;
         return cudaDevice && queryAttribute(device, EGL_CUDA_DEVICE_NV, &ordinal) && ordinal == *cudaDevice ? 0 : 1;
     };
-    std::stable_sort(devices.begin(), devices.end(), [&](auto a, auto b) { return rank(a) < rank(b); });
-    return devices;
+    std::multimap<int, EGLDeviceEXT> ranked;
+    for (EGLDeviceEXT device : devices) ranked.emplace(rank(device), device);
+    return ranked;
 }
 
 }  // namespace
@@ -73,8 +74,8 @@ OffscreenContext::OffscreenContext(std::optional<int> cudaDevice) {
     constexpr EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3,
                                      EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
     // clang-format on
-    const std::vector<EGLDeviceEXT> devices = devicesFor(cudaDevice);
-    for (EGLDeviceEXT device : devices) {
+    const auto devices = devicesFor(cudaDevice);
+    for (const auto& [rank, device] : devices) {
         EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr);
         if (!eglInitialize(display, nullptr, nullptr) || !eglBindAPI(EGL_OPENGL_API)) continue;
         EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);

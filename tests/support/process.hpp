@@ -32,7 +32,7 @@ public:
 private:
     ScratchFolder streams_;
     int id_ = 0;
-    void* handle_ = nullptr;  ///< On Windows.
+    [[maybe_unused]] void* handle_ = nullptr;  ///< On Windows.
 };
 
 /// The path of this program, which is built beside the viewer.

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <sstream>
+
 #include "tests/support/catch.hpp"
 #include "tests/support/process.hpp"
 #include "viewer/src/commands.hpp"
@@ -20,8 +22,13 @@ TEST_CASE("the manual has every flag") {
     const std::string help = runViewer({"--help"}).out;
     const std::string text = manual();
     int flags = 0;
-    for (std::size_t at = 0; (at = help.find("\n  --", at + 1)) != std::string::npos; ++flags) {
-        CHECK_THAT(text, mentions("`" + help.substr(at + 3, help.find_first_of(" \n", at + 3) - at - 3)));
+    // Versions of CLI11 indent flags differently, but all less than the text that describes them.
+    std::istringstream lines(help);
+    for (std::string line; std::getline(lines, line);) {
+        const std::size_t at = line.find_first_not_of(' ');
+        if (at > 10 || line.compare(at, 2, "--") != 0) continue;
+        CHECK_THAT(text, mentions("`" + line.substr(at, line.find(' ', at) - at)));
+        ++flags;
     }
     CHECK(flags > 20);
 }

@@ -25,7 +25,8 @@ TEST_CASE("a bad file gets one line with its name and the cause, and the output 
         checkRefusal({folder / "good.png", path, "--output", output}, 2, words);
         checkRefusal({path}, 2, words);
     };
-    const EnvironmentScope noDisplay("DISPLAY", "");
+    const EnvironmentScope noX11("DISPLAY", "");
+    const EnvironmentScope noWayland("WAYLAND_DISPLAY", "/nonexistent");
     check(folder / "missing.png", "missing.png: no such file");
     check(folder / "two\nlines.png", "two\\x0alines.png: no such file");
     check(folder.write("empty.png", ""), "empty");

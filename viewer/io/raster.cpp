@@ -2,7 +2,7 @@
 
 #include <cuscope/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include <cuscope/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <ostream>

@@ -1,7 +1,7 @@
 #include "tests/viewer/io/volume_files.hpp"
 
 #include <bzlib.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #define ZLIB_CONST
 #include <zlib.h>
 

@@ -1,6 +1,6 @@
 #include "viewer/io/formats/dicom_jpeg.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "viewer/io/formats/dicom_pixels.hpp"
 #include "viewer/io/header_text.hpp"

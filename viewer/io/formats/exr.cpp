@@ -12,6 +12,7 @@
 #include <ImfThreading.h>
 #include <ImfVersion.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstring>

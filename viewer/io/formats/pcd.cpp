@@ -1,6 +1,6 @@
 #include <cuscope/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 extern "C" {  // Only some packagers add this to the header.
 #include <lzf.h>
 }

@@ -1,6 +1,6 @@
 #include "viewer/io/formats/tiff_description.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
