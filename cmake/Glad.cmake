@@ -1,8 +1,7 @@
 # Generates the GL loader, cuscope_glad. Its entry points live in one struct and its few symbols are renamed,
 # so that it cannot clash with the loader of a program that links cuscope.
 if(NOT CUSCOPE_GLAD_PYTHON)
-    find_program(pathPython NAMES python3 python NO_CACHE)
-    foreach(python IN ITEMS ${PROJECT_SOURCE_DIR}/.cache/glad/bin/python /usr/bin/python3 ${pathPython})
+    foreach(python IN ITEMS ${PROJECT_SOURCE_DIR}/.cache/glad/bin/python /usr/bin/python3 python3 python)
         execute_process(COMMAND ${python} -c "import glad.generator.c" RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
         if(NOT failed)
             set(CUSCOPE_GLAD_PYTHON ${python} CACHE FILEPATH "A Python interpreter that has glad 2")

@@ -19,7 +19,8 @@ function(cuscope_tests program)
     target_sources(${program} PRIVATE ${arg_UNPARSED_ARGUMENTS})
     foreach(file IN LISTS arg_UNPARSED_ARGUMENTS)
         cmake_path(GET file STEM stem)
-        set(command ${arg_LAUNCHER} ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:${program}> --filenames-as-tags "[#${stem}]")
+        set(command ${arg_LAUNCHER} ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:${program}>
+                    --filenames-as-tags "[#${stem}]")
         if(NOT arg_BACKENDS)
             add_test(NAME ${stem} COMMAND ${command})
         endif()
@@ -51,7 +52,8 @@ cuscope_tests(cuscope_tests
 if(WIN32)
     cuscope_tests(cuscope_tests viewer/win32_window_test.cpp ${everywhere})
     # It reads the screen, where another test's window could cover its own.
-    set_tests_properties(win32_window_test.cpu win32_window_test.staged win32_window_test.direct PROPERTIES RUN_SERIAL ON)
+    set_tests_properties(win32_window_test.cpu win32_window_test.staged win32_window_test.direct
+        PROPERTIES RUN_SERIAL ON)
 elseif(NOT APPLE)
     find_package(X11 REQUIRED)
     target_link_libraries(cuscope_tests PRIVATE X11::X11)

@@ -50,6 +50,7 @@ add_subdirectory(${SOURCES}/fmtlib fmt)
 foreach(folder IN ITEMS catch2 CLI fast_float glm nlohmann stb)
     install(DIRECTORY /usr/include/${folder} DESTINATION include)
 endforeach()
-foreach(folder IN ITEMS lib/cmake/Catch2 lib/cmake/FastFloat share/cmake/CLI11 share/cmake/glm share/cmake/nlohmann_json)
+foreach(folder IN ITEMS lib/cmake/Catch2 lib/cmake/FastFloat share/cmake/CLI11 share/cmake/glm
+                        share/cmake/nlohmann_json)
     install(DIRECTORY /usr/${folder}/ DESTINATION ${folder} PATTERN *Targets-*.cmake EXCLUDE)
 endforeach()

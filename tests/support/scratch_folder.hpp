@@ -11,7 +11,7 @@ namespace cuscope::test {
 
 /// A path that is also a program's argument, in UTF-8, where the native string is a wide one.
 struct FilePath : std::filesystem::path {
-    operator std::string() const {
+    operator std::string() const {  // NOLINT(bugprone-derived-method-shadowing-base-method)
         const std::u8string utf8 = u8string();
         return {utf8.begin(), utf8.end()};
     }
@@ -35,7 +35,7 @@ public:
     FilePath operator/(const std::filesystem::path& name) const { return {path_ / name}; }
 
     FilePath write(const std::filesystem::path& name, std::string_view bytes) const {
-        std::ofstream(path_ / name, std::ios::binary).write(bytes.data(), std::ssize(bytes));
+        std::ofstream(path_ / name, std::ios::binary) << bytes;
         return *this / name;
     }
 

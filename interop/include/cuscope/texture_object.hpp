@@ -6,9 +6,11 @@
 #include <memory>
 #include <optional>
 
+// NOLINTBEGIN(readability-identifier-naming)
 struct cudaResourceDesc;
 struct cudaResourceViewDesc;
 struct cudaTextureDesc;
+// NOLINTEND(readability-identifier-naming)
 
 namespace cuscope {
 

@@ -115,7 +115,7 @@ public:
     }
 
     /// It stands at the value of `pixels`.
-    Unpacker& stream() { return *stream_; }
+    Unpacker& stream() { return *stream_; }  // NOLINT(bugprone-unchecked-optional-access): the constructor sets it.
 
     /// The next piece of encapsulated pixel data, or nothing after the last.
     std::optional<std::string> nextFragment();
