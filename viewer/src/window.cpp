@@ -58,8 +58,14 @@ glm::dvec2 toPixels(GLFWwindow* window, glm::dvec2 position) {
 
 Extent mostOfTheScreen() {
     glm::ivec2 area(1600, 1000);
-    if (GLFWmonitor* monitor = glfwGetPrimaryMonitor())
+    if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
         glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &area.x, &area.y);
+#ifdef GLFW_PLATFORM_WAYLAND  // From GLFW 3.4 on. There the area is in pixels, though a window's size is not.
+        glm::vec2 scale(1);
+        if (glfwGetPlatform() == GLFW_PLATFORM_WAYLAND) glfwGetMonitorContentScale(monitor, &scale.x, &scale.y);
+        area = glm::vec2(area) / scale;
+#endif
+    }
     return {std::min(area.x * 4 / 5, area.y * 3 / 2), area.y * 4 / 5};
 }
 
