@@ -17,6 +17,9 @@
 extern const uint3 threadIdx, blockIdx;
 extern const dim3 blockDim, gridDim;
 
+unsigned __byte_perm(unsigned, unsigned, unsigned);
+float __fmaf_ieee_rn(float, float, float);
+void __syncwarp();
 void __syncthreads();
 int __syncthreads_or(int);
 void __threadfence();

@@ -10,24 +10,51 @@ template <class T>
 constexpr bool isTuned = std::is_same_v<T, std::uint8_t> || std::is_same_v<T, std::uint16_t> ||
                          std::is_same_v<T, Float16> || std::is_same_v<T, float>;
 
-/// Four samples, which one instruction loads.
-template <class T>
-struct alignas(4 * sizeof(T)) Quad {
-    T sample[4];
+/// Four or more samples, which one instruction loads.
+template <class T, int Count = 4>
+struct alignas(Count * sizeof(T)) Quad {
+    static constexpr int perWord = 4 / sizeof(T);
+    std::uint32_t words[Count / perWord];
 
-    /// An integer is put in the mantissa of 2^23, which is several times cheaper than a conversion.
-    __device__ float operator[](int i) const {
+    /// The first `valid` samples at an address, and then zeros.
+    __device__ static Quad part(const char* address, int valid) {
+        T samples[Count]{};
+#pragma unroll
+        for (int i = 0; i < Count - 1; ++i) {
+            if (i < valid) samples[i] = reinterpret_cast<const T*>(address)[i];
+        }
+        Quad quad;
+        memcpy(&quad, samples, sizeof quad);
+        return quad;
+    }
+
+    /// An integer sample, under the top byte of `high`.
+    __device__ std::uint32_t bits(int i, std::uint32_t high) const {
+        return __byte_perm(words[i / perWord], high, sizeof(T) == 1 ? 0x7440 + i % 4 : 0x7410 + 0x22 * (i % 2));
+    }
+
+    /// A sample less `whole`, which for an integer type is one of its values. An integer is put in the mantissa of
+    /// 2^23, which is several times cheaper than a conversion.
+    __device__ float less(int i, float whole) const {
         if constexpr (std::is_integral_v<T>) {
-            return floatFromBits(0x4b000000U | sample[i]) - 0x1p23f;
+            return floatFromBits(bits(i, 0x4b000000U)) - (0x1p23f + whole);
         } else {
-            return static_cast<float>(sample[i]);
+            T samples[perWord];
+            memcpy(samples, &words[i / perWord], sizeof samples);
+            return static_cast<float>(samples[i % perWord]) - whole;
         }
     }
+
+    __device__ float operator[](int i) const { return less(i, 0); }
 
     static bool divides(std::int64_t bytes) { return bytes % static_cast<std::int64_t>(sizeof(Quad)) == 0; }
 
     static bool startsEachRowOf(const View& view) {
         return divides(reinterpret_cast<std::intptr_t>(view.data)) && divides(view.strides.y);
+    }
+
+    static bool startsThreePlanesOf(const View& view) {
+        return view.channels == 3 && view.strides.x == sizeof(T) && divides(view.strides.channel);
     }
 };
 
