@@ -47,6 +47,20 @@ void order(cudaStream_t earlier, cudaStream_t later) {
     check(cudaStreamWaitEvent(later, event.get()), "order two streams");
 }
 
+bool isCapturing(cudaStream_t stream) {
+    cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+    return !succeeded(cudaStreamIsCapturing(stream, &capture)) || capture != cudaStreamCaptureStatusNone;
+}
+
+/// Asking after older leases must not spoil a capture in some other stream.
+void lease(const Array& array, cudaStream_t stream) {
+    cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+    const auto exchange = [&mode](void*) { succeeded(cudaThreadExchangeStreamCaptureMode(&mode)); };
+    exchange(nullptr);
+    const std::shared_ptr<void> restore(nullptr, exchange);
+    releaseAfter(stream, std::make_shared<nb::object>(array.owner));
+}
+
 int deviceOf(const Array& array) {
     cudaPointerAttributes attributes{};
     check(cudaPointerGetAttributes(&attributes, array.tensor.data), "find the GPU of an array");
@@ -93,7 +107,7 @@ Reading::Reading(std::vector<const Array*> arrays) : onDevice_(std::move(arrays)
     for (const Array* array : onDevice_) {
         if (array->stream == onDevice_.front()->stream) continue;
         const DeviceScope scope(deviceOf(*array));
-        order(array->stream, onDevice_.front()->stream);
+        if (!isCapturing(onDevice_.front()->stream)) order(array->stream, onDevice_.front()->stream);
     }
 #endif
 }
@@ -104,8 +118,9 @@ void Reading::end() const {
         const cudaStream_t stream = onDevice_.front()->stream;
         if (array->stream == stream && !array->needsLease) continue;
         const DeviceScope scope(deviceOf(*array));
+        if (isCapturing(stream)) return;
         order(stream, array->stream);
-        if (array->needsLease) releaseAfter(stream, std::make_shared<nb::object>(array->owner));
+        if (array->needsLease) lease(*array, stream);
     }
 #endif
 }

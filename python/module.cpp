@@ -157,6 +157,7 @@ NB_MODULE(_native, module) {
     });
     module.def(
         "flush", [](std::int64_t milliseconds) { return flush(std::chrono::milliseconds(milliseconds)); }, Released());
+    module.def("is_waiting", live::isWaiting, Released());
     module.def("is_disabled", live::isDisabled);
     module.def("allow_launch", live::allowLaunch);
     module.def("prefer_viewer", [](const std::filesystem::path& program) {

@@ -18,10 +18,13 @@ void releaseAfter(cudaStream_t stream, std::shared_ptr<const void> held) {
     // Never destroyed: by the time static objects are, the program may have reset the device.
     static auto& leases = *new std::list<Lease>;
     static std::mutex mutex;
+    std::list<Lease> ended;  // Destroyed after the lock, since what they hold may run any code.
     const std::lock_guard lock(mutex);
-    leases.remove_if([&](const Lease& old) {
-        return old.device == lease.device && cudaEventQuery(old.done.get()) != cudaErrorNotReady;
-    });
+    for (auto next = leases.begin(); next != leases.end();) {
+        const auto old = next++;
+        if (old->device == lease.device && cudaEventQuery(old->done.get()) != cudaErrorNotReady)
+            ended.splice(ended.end(), leases, old);
+    }
     leases.push_back(std::move(lease));
 }
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 import json
 import os
 import sys
+import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
@@ -24,6 +25,8 @@ __version__ = _native.version
 
 _PROGRAM = Path(_native.__file__).with_name("cuscope.exe" if os.name == "nt" else "cuscope")
 _native.prefer_viewer(_PROGRAM)
+_NUMBERS = {"range": ("(lo, hi)", 2), "spacing": ("(x, y, z)", 2, 3), "intrinsics": ("(fx, fy, cx, cy)", 4)}
+_last_show = 0.0
 
 
 class SourceOptions(TypedDict, total=False):
@@ -65,14 +68,21 @@ def show(array: object, name: str | None = None, **options: Unpack[SourceOptions
     if name is None:
         caller = sys._getframe(1)
         name = f"{os.path.basename(caller.f_code.co_filename)[-48:]}:{caller.f_lineno}"
+    if not isinstance(name, str):
+        raise TypeError(f"a name is a str, and not {type(name).__name__}")
     if hasattr(sys, "ps1"):
-        _native.allow_launch()  # At a prompt, a window that was closed opens again.
+        _reopen_after_a_pause()
     _native.show(name, _source(array, options))
 
 
 def flush(timeout: float = 10.0) -> bool:
     """Waits until the viewer has the newest frame of every name. False if there is no viewer, or the seconds end."""
-    return _native.flush(round(1000 * min(timeout, 1e9)))
+    deadline = time.monotonic() + timeout
+    # In slices, between which Ctrl+C is heard.
+    while not (delivered := _native.flush(round(1000 * min(max(deadline - time.monotonic(), 0), 0.2)))):
+        if time.monotonic() >= deadline or not _native.is_waiting():
+            break
+    return delivered
 
 
 def snapshot(
@@ -101,10 +111,28 @@ def info(
     reference: object = None,
     **options: Unpack[SourceOptions],
 ) -> dict[str, Any]:
-    """What `cuscope --info` prints. Each place of `at` is (x, y), (x, y, z) or an index."""
+    """What `cuscope --info` prints. `at` is a list of places, each (x, y), (x, y, z) or an index."""
     places = [place if isinstance(place, Iterable) else [place] for place in at]
     described: dict[str, Any] = json.loads(_still(name, array, reference, options).info(places))
     return described
+
+
+def _reopen_after_a_pause() -> None:
+    """At a prompt, a window that was closed opens again for the next command, but not for the rest of a loop."""
+    global _last_show
+    if time.monotonic() - _last_show > 2:
+        _native.allow_launch()
+    _last_show = time.monotonic()
+
+
+def _numbers(option: str, given: Any) -> list[float]:
+    form, *counts = _NUMBERS[option]
+    try:
+        if len(numbers := [float(number) for number in given]) in counts:
+            return numbers
+    except (TypeError, ValueError):
+        pass
+    raise ValueError(f"{option} is {form}, and not {given!r}")
 
 
 def _source(array: object, options: SourceOptions) -> _native.Source:
@@ -112,6 +140,9 @@ def _source(array: object, options: SourceOptions) -> _native.Source:
     if unknown := keywords.keys() - SourceOptions.__optional_keys__:
         raise TypeError(f"there is no option {min(unknown)!r}: they are {', '.join(SourceOptions.__annotations__)}")
     stream = keywords.pop("stream", None)
+    for option in _NUMBERS:
+        if keywords.get(option) is not None:
+            keywords[option] = _numbers(option, keywords[option])
     for companion in ("labels", "color"):
         if keywords.get(companion) is not None:
             keywords[companion] = _export(keywords[companion], stream)

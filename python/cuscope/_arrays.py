@@ -20,6 +20,8 @@ def export(array: Any, stream: int | None) -> _native.Array:
     # JAX's `__cuda_array_interface__` waits for the array, and JAX refuses to donate one that DLPack still holds.
     jax = sys.modules.get("jax")
     if jax is not None and isinstance(array, jax.Array):
+        if isinstance(array, jax.core.Tracer):
+            raise TypeError("a traced array has no values yet: show it outside jax.jit, or in jax.debug.callback")
         return _export_dlpack(array.copy(), stream)
 
     # Only the stream that a library works in puts the copy before the next write. DLPack cannot name that one.

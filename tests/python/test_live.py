@@ -1,5 +1,6 @@
 """Programs that show, and a viewer that reports each frame it takes."""
 
+import contextlib
 import os
 import signal
 import socket
@@ -173,10 +174,29 @@ def test_a_file_at_the_place_of_the_socket_is_left_alone(socket_path):
     assert open(socket_path).read() == "precious"
 
 
-def test_a_frame_past_the_size_limit_is_refused_with_the_reason(listen, route):
-    listen("--size-limit", "1000")
-    out, warnings = run("cuscope.show(np.ones((1000, 1000))); print(cuscope.flush())", **route)
-    assert out == "False" and "--size-limit" in warnings[0]
+def test_a_frame_past_the_size_limit_is_skipped_and_the_program_goes_on(listen, route):
+    viewer = listen("--size-limit", "1000")
+    script = """
+        for side in (1000, 2):
+            cuscope.show(np.ones((side, side)))
+            print(cuscope.flush())
+    """
+    out, [warning] = run(script, **route)
+    assert out.split() == ["False", "True"] and "--size-limit" in warning
+    viewer.wait_for(size=[2, 2])
+
+
+def test_a_tunnel_to_nowhere_is_not_tried_on_every_call(socket_path):
+    with socket.socket(socket.AF_UNIX) as tunnel:
+        tunnel.bind(socket_path)
+        tunnel.listen()
+        tunnel.settimeout(0.05)
+        program, attempts = start("for _ in range(100): cuscope.show(np.ones((2, 2))); time.sleep(0.01)"), 0
+        while program.poll() is None:
+            with contextlib.suppress(TimeoutError):
+                tunnel.accept()[0].close()
+                attempts += 1
+    assert 1 <= attempts <= 5
 
 
 HELLO = b"cuscope\n" + struct.pack("<I", 1)
@@ -195,10 +215,10 @@ def header(size, lengths, strides):
         (b"GET / HTTP/1.1\r\n\r\n", "protocol"),
         (b"cuscope\n" + struct.pack("<I", 99), "version 99"),
         (HELLO + b"\xff" * 40, "no known kind"),
-        (HELLO + FRAME + header(2**60, (2, 2, 1, 1, 1), (1, 2, 0, 0, 0)), "size-limit"),
+        (HELLO + FRAME + header(-4, (2, 2, 1, 1, 1), (1, 2, 0, 0, 0)), "negative"),
         (HELLO + FRAME + header(4, (2, 2, 1, 1, 1), (1, 3, 0, 0, 0)) + bytes(4), "outside"),
     ],
-    ids=["other-protocol", "other-version", "unknown-message", "huge", "stride"],
+    ids=["other-protocol", "other-version", "unknown-message", "size", "stride"],
 )
 def test_a_bad_message_drops_that_program_alone(listen, socket_path, message, words):
     viewer = listen()

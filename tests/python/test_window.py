@@ -69,6 +69,7 @@ def test_programs_that_start_at_once_share_one_viewer():
 
 @pytest.mark.parametrize("library", ["numpy", "torch-gpu"], indirect=True)
 def test_freezing_a_breakpoint_and_closing(library):
+    run("cuscope.show(np.zeros((2, 2)), 'colour')")  # It stays closed also for a program that did not start it.
     program = start(SHOW_EACH_LINE, library)
     assert send(program, (200, 10, 20)) == "True"
     eventually(lambda: shows((200, 10, 20)))

@@ -53,7 +53,8 @@ bool Claim::isIntact() const {
     return slot_.get()->frame.fetch_add(0) == frame_;
 }
 
-void Claim::finish() const {
+void Claim::finish(bool shown) const {
+    if (!shown) slot_.get()->skipped = frame_;
     for (Slot& slot : *table_) {
         if (slot.key == key_) slot.taken = frame_;
     }

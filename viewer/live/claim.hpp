@@ -24,7 +24,7 @@ public:
     bool isIntact() const;
 
     /// Tells the writer that this frame, and every older one of its name, is of no more use.
-    void finish() const;
+    void finish(bool shown = true) const;
 
 private:
     Claim(Table& table, Slot& slot);

@@ -55,16 +55,17 @@ Client::Client() : slots_(slotBudget) {}
 void Client::send(const Frame& frame, Lane& lane, const char* viewer, std::atomic<bool>& mayLaunch) {
     const std::lock_guard lock(mutex_);
     if (closed_) return;
-    if (!connection_) connect(viewer, mayLaunch);
+    if (const bool launch = mayLaunch.exchange(false); !connection_) connect(viewer, launch);
     if (!connection_) return;
-    slots_.write(frame, lane);
+    if (!slots_.write(frame, lane)) warnOnce("the oldest of too many frames that wait for the viewer");
     announce();
 }
 
-void Client::connect(const char* viewer, std::atomic<bool>& mayLaunch) {
+void Client::connect(const char* viewer, bool mayLaunch) {
+    if (Clock::now() < nextAttempt_) return;
     const Address address;
     std::optional<Socket> socket = address.connect();
-    const bool launches = !socket && mayLaunch.exchange(false);
+    const bool launches = mayLaunch && !socket;
     if (launches) {
         launchViewer(address, viewer);
         socket = address.connect();
@@ -86,6 +87,9 @@ void Client::announce() {
 
 void Client::disconnect() {
     if (slots_.hasDelivered(slots_.lastFrame())) lastDelivered_ = slots_.lastFrame();
+    // A tunnel whose far end is closed accepts each connection, and complains of it on the user's terminal.
+    pause_ = slots_.hasReader() ? 0s : std::clamp<Clock::duration>(2 * pause_, 1s, 16s);
+    nextAttempt_ = Clock::now() + pause_;
     slots_.abandon();
     socketNumber_ = -1;
     connection_.reset();
@@ -96,15 +100,20 @@ bool Client::flush(std::chrono::milliseconds timeout) {
     std::unique_lock lock(mutex_);
     const std::uint64_t last = slots_.lastFrame();
     const std::weak_ptr<Connection> used = connection_;
-    if (!connection_) return false;
+    if (!connection_ || closed_) return false;
     while (connection_ && connection_ == used.lock()) {
-        if (slots_.hasDelivered(last)) return true;
+        if (slots_.hasDelivered(last)) return !slots_.takeLoss();
         if (std::chrono::duration_cast<std::chrono::milliseconds>(Clock::now() - start) >= timeout) return false;
         lock.unlock();
         std::this_thread::sleep_for(1ms);
         lock.lock();
     }
     return lastDelivered_ >= last;
+}
+
+bool Client::isWaiting() {
+    const std::lock_guard lock(mutex_);
+    return connection_ && !slots_.hasDelivered(slots_.lastFrame());
 }
 
 void Client::close(std::chrono::milliseconds timeout) {
@@ -170,10 +179,11 @@ Reply::Kind Client::hear(Connection& connection) {
         const std::lock_guard lock(mutex_);
         connection.sendsBytes = true;
         connection.period = std::chrono::microseconds(reply.value);
-    } else if (reply.kind == Reply::Kind::refused) {
+    } else if (reply.kind == Reply::Kind::skipped || reply.kind == Reply::Kind::dropped) {
         std::string reason(std::min(reply.value, longestReason), '\0');
         connection.socket.read(reason.data(), reason.size());
-        throw MachineError("the viewer refused this program: " + reason);
+        if (reply.kind == Reply::Kind::dropped) throw MachineError("the viewer dropped this program: " + reason);
+        warnOnce("the viewer skipped a frame: " + reason);
     } else if (reply.kind != Reply::Kind::taken) {
         throw MachineError("what listens at the socket is no cuscope viewer");
     }
@@ -196,9 +206,10 @@ void Client::relay(Connection& connection) {
         connection.socket.write(&message, sizeof message);
         connection.socket.write(&header, sizeof header);
         connection.socket.write(bytes.get(), header.bytes);
-        while (hear(connection) != Reply::Kind::taken) {
-        }
-        claim->finish();
+        bool shown = true;
+        for (Reply::Kind heard; (heard = hear(connection)) != Reply::Kind::taken;)
+            shown &= heard != Reply::Kind::skipped;
+        claim->finish(shown);
     }
 }
 

@@ -19,10 +19,11 @@ public:
 
     Table& table() const { return slots_.table(); }
 
-    /// If nobody listens, it starts `viewer` and clears `mayLaunch`.
+    /// It clears `mayLaunch`, and starts `viewer` if that was set and nobody listens.
     void send(const Frame& frame, Lane& lane, const char* viewer, std::atomic<bool>& mayLaunch);
 
     bool flush(std::chrono::milliseconds timeout);
+    bool isWaiting();
 
     /// Flushes, and ends the thread. Later frames are ignored.
     void close(std::chrono::milliseconds timeout);
@@ -41,7 +42,7 @@ private:
     };
 
     // With the mutex held:
-    void connect(const char* viewer, std::atomic<bool>& mayLaunch);
+    void connect(const char* viewer, bool mayLaunch);
     void announce();
     void disconnect();
 
@@ -57,6 +58,8 @@ private:
     std::shared_ptr<Connection> connection_;
     std::atomic<int> socketNumber_ = -1;
     std::uint64_t lastDelivered_ = 0;
+    Clock::duration pause_{};
+    Clock::time_point nextAttempt_;
     bool closed_ = false;
     std::thread thread_;
 };

@@ -34,15 +34,15 @@ public:
     void pack(void* to, const View& from) override { cudaEngine().pack(from, to, stream_); }
 
     void signal(std::atomic<std::uint32_t>& word, std::uint32_t value) override {
-        // Asked each time, since a reset of the device ends the registration.
-        void* mapped = nullptr;
-        if (!succeeded(cudaHostGetDevicePointer(&mapped, &word, 0))) {
+        // Asked each time, since a reset of the device ends the registration. The runtime would keep a failure in
+        // place of the caller's last error.
+        CUdeviceptr mapped = 0;
+        if (driver().cuMemHostGetDevicePointer(&mapped, &word, 0) != CUDA_SUCCESS) {
             check(cudaHostRegister(&table_, sizeof table_, cudaHostRegisterPortable | cudaHostRegisterMapped),
                   "pin shared memory");
-            check(cudaHostGetDevicePointer(&mapped, &word, 0), "pin shared memory");
+            checkDriver(driver().cuMemHostGetDevicePointer(&mapped, &word, 0), "pin shared memory");
         }
-        checkDriver(driver().cuStreamWriteValue32(stream_, reinterpret_cast<CUdeviceptr>(mapped), value, 0),
-                    "mark a frame as complete");
+        checkDriver(driver().cuStreamWriteValue32(stream_, mapped, value, 0), "mark a frame as complete");
     }
 
 private:

@@ -11,7 +11,8 @@
 #define CUSCOPE_DRIVER_CALLS(X) \
     X(cuCtxGetCurrent) X(cuCtxSetCurrent) X(cuDeviceGetUuid) X(cuGetErrorString) X(cuInit) \
     X(cuMemAddressFree) X(cuMemAddressReserve) X(cuMemCreate) X(cuMemExportToShareableHandle) \
-    X(cuMemGetAllocationGranularity) X(cuMemImportFromShareableHandle) X(cuMemMap) X(cuMemRelease) \
+    X(cuMemGetAllocationGranularity) X(cuMemHostGetDevicePointer) \
+    X(cuMemImportFromShareableHandle) X(cuMemMap) X(cuMemRelease) \
     X(cuMemSetAccess) X(cuMemUnmap) X(cuPointerGetAttribute) X(cuStreamWriteValue32)
 // clang-format on
 

@@ -90,7 +90,11 @@ Frame readFrame(std::string_view name, const Samples& samples, const SourceOptio
     const bool isDepth = options.intrinsics && options.kind != Kind::volume;
     Frame frame{std::string(name), read(samples, isDepth ? Kind::image : options.kind, options.layout)};
     if (options.labels) frame.labels = readLabels(*options.labels, frame.samples);
-    if (options.color) frame.colours = read(*options.color, frame.samples.kind, {});
+    try {
+        if (options.color) frame.colours = read(*options.color, frame.samples.kind, {});
+    } catch (const InputError& error) {
+        throw InputError(concat("color: ", error.what()));
+    }
     frame.options = {.range = options.range,
                      .colormap = options.colormap,
                      .alpha = options.alpha,

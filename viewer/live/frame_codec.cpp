@@ -76,6 +76,11 @@ void copyPart(const TensorReading& array, const Part& part, void* to, Lane& lane
     }
 }
 
+void checkLimit(double bytes, std::int64_t sizeLimit) {
+    if (bytes > static_cast<double>(sizeLimit))
+        throw MachineError(concat("it is larger than the viewer's --size-limit of ", sizeLimit, " bytes"));
+}
+
 /// In doubles, which cannot overflow here and are exact up to any size that passes.
 void checkPart(const Part& part, std::int64_t bytes, std::int64_t sizeLimit) {
     const int element = sizeOf(enumerator(part.type, Type::f64, "element type"));
@@ -91,8 +96,7 @@ void checkPart(const Part& part, std::int64_t bytes, std::int64_t sizeLimit) {
         (reach < 0 ? lowest : end) += reach;
         packed *= static_cast<double>(std::max<std::int64_t>(length, 1));
     }
-    if (packed > static_cast<double>(sizeLimit))
-        throw InputError(concat("an array has more than ", sizeLimit, " bytes, which is the viewer's --size-limit"));
+    checkLimit(packed, sizeLimit);
     if (part.lengths[0] == 0) end = static_cast<double>(part.offset);
     if (part.offset < 0 || part.offset > bytes || lowest < 0 || end > static_cast<double>(bytes))
         throw InputError("an array reaches outside its frame");
@@ -138,10 +142,8 @@ void copyFrame(const Frame& frame, const FrameHeader& header, void* to, Lane& la
 }
 
 void checkSizes(const FrameHeader& header, std::int64_t sizeLimit) {
-    if (header.bytes < 0 || header.bytes > sizeLimit) {
-        throw InputError(
-            concat("a frame of ", header.bytes, " bytes is not within the viewer's --size-limit of ", sizeLimit));
-    }
+    if (header.bytes < 0) throw InputError("a frame has a negative size");
+    checkLimit(static_cast<double>(header.bytes), sizeLimit);
     checkPart(header.samples, header.bytes, sizeLimit);
     if (isPresent(header.labels)) checkPart(header.labels, header.bytes, sizeLimit);
     if (isPresent(header.colours)) checkPart(header.colours, header.bytes, sizeLimit);

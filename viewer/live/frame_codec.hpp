@@ -13,7 +13,8 @@ FrameHeader headerOf(const Frame& frame);
 /// Copies a frame to `header.bytes` bytes at `to`.
 void copyFrame(const Frame& frame, const FrameHeader& header, void* to, Lane& lane);
 
-/// Throws an InputError unless every sample lies inside the header's bytes, and each array has at most `sizeLimit`.
+/// Throws an InputError unless every sample lies inside the header's bytes, and a MachineError if the frame or one of
+/// its arrays has more than `sizeLimit`.
 void checkSizes(const FrameHeader& header, std::int64_t sizeLimit);
 
 /// The frame whose bytes are at `data`. Its sizes have been checked; throws an InputError if anything else is wrong.

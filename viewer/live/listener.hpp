@@ -22,7 +22,7 @@ struct Reception {
     using Delivery = std::function<void()>;
     std::function<Delivery(const Frame&, const std::shared_ptr<const void>& storage)> prepare;
 
-    /// A frame was lost, or a program was dropped for a bad message.
+    /// A frame was skipped, or a program was dropped for a bad message.
     std::function<void(const std::string& problem)> complain;
 };
 

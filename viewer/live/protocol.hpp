@@ -13,7 +13,8 @@
 //
 // The program says `hello`, and attaches its Table. It then writes frames to slots of its own, and attaches the
 // memory of each slot to a `block` message. If the viewer cannot map one of these it answers `sendBytes`, and from
-// then on each frame is a `frame` message, which it answers with `taken`.
+// then on each frame is a `frame` message, which it answers with `taken`. It says why when it has `skipped` a frame,
+// or `dropped` the program.
 namespace cuscope::live {
 
 static_assert(std::endian::native == std::endian::little);
@@ -41,7 +42,7 @@ struct Message {
 };
 
 struct Reply {
-    enum class Kind : std::uint32_t { sendBytes = 1, taken, refused };
+    enum class Kind : std::uint32_t { sendBytes = 1, taken, skipped, dropped };
 
     Kind kind = Kind::taken;
     std::uint32_t value = 0;  ///< Microseconds between rounds of frames, or the bytes of the reason that follows.
@@ -73,10 +74,11 @@ struct FrameHeader {
 
 /// Frames and blocks are numbered from 1, in the order in which the program makes them.
 struct Slot {
-    std::atomic<std::uint64_t> frame;  ///< The last one queued here. Zero while the program rewrites the slot.
-    std::atomic<std::uint32_t> done;   ///< The low half of a frame's number, written after it in stream order.
-    std::atomic<std::uint32_t> held;   ///< The reader asks the program to leave the slot alone.
-    std::atomic<std::uint64_t> taken;  ///< The reader has no use for frames up to this one.
+    std::atomic<std::uint64_t> frame;    ///< The last one queued here. Zero while the program rewrites the slot.
+    std::atomic<std::uint32_t> done;     ///< The low half of a frame's number, written after it in stream order.
+    std::atomic<std::uint32_t> held;     ///< The reader asks the program to leave the slot alone.
+    std::atomic<std::uint64_t> taken;    ///< The reader has no use for frames up to this one.
+    std::atomic<std::uint64_t> skipped;  ///< The last frame here that the reader had no room for.
     std::atomic<std::uint64_t> block;
     std::atomic<std::uint64_t> key;  ///< The same for frames of the same name.
     FrameHeader header;
@@ -86,7 +88,7 @@ struct Slot {
 
 using Table = std::array<Slot, slotCount>;
 
-static_assert(sizeof(Hello) == 12 && sizeof(Message) == 40 && sizeof(FrameHeader) == 720 && sizeof(Slot) == 760);
+static_assert(sizeof(Hello) == 12 && sizeof(Message) == 40 && sizeof(FrameHeader) == 720 && sizeof(Slot) == 768);
 static_assert(std::is_trivially_copyable_v<FrameHeader> && std::atomic<std::uint64_t>::is_always_lock_free);
 
 }  // namespace cuscope::live

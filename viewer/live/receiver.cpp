@@ -1,6 +1,7 @@
 #include "viewer/live/receiver.hpp"
 
 #include <cstring>
+#include <utility>
 
 #include "interop/src/text.hpp"
 #include "kernels/src/engine.hpp"
@@ -39,6 +40,12 @@ Mapped map(const Message& message, const Descriptor& descriptor, [[maybe_unused]
     }
 #endif
     return {};
+}
+
+void explain(const Socket& socket, Reply::Kind kind, std::string_view reason) {
+    const Reply reply{kind, static_cast<std::uint32_t>(reason.size())};
+    const std::string message = std::string(reinterpret_cast<const char*>(&reply), sizeof reply).append(reason);
+    socket.offer(message.data(), message.size(), {});
 }
 
 class Receiver {
@@ -103,10 +110,15 @@ private:
     void readFrame() {
         FrameHeader header;
         socket_.read(&header, sizeof header);
-        checkSizes(header, reception_.sizeLimit);
-        const std::shared_ptr<void> bytes = cpuEngine().allocate(std::max<std::int64_t>(header.bytes, 1));
-        socket_.read(bytes.get(), header.bytes);
-        keepGoing([&] { reception_.prepare(frameOf(header, bytes.get(), Memory::host), bytes)(); });
+        std::int64_t unread = header.bytes;
+        hasRoomFor([&] {
+            checkSizes(header, reception_.sizeLimit);
+            const std::shared_ptr<void> bytes = cpuEngine().allocate(std::max<std::int64_t>(header.bytes, 1));
+            socket_.read(bytes.get(), std::exchange(unread, 0));
+            reception_.prepare(frameOf(header, bytes.get(), Memory::host), bytes)();
+        });
+        for (std::array<char, 1 << 16> ignored; unread > 0; unread -= std::ssize(ignored))
+            socket_.read(ignored.data(), std::min<std::int64_t>(unread, std::ssize(ignored)));
         reply(Reply::Kind::taken);
     }
 
@@ -121,14 +133,14 @@ private:
             const Mapped& from = mapped_[claim->slot()];
             if (!from.data || from.block != claim->block()) continue;  // Its message is on the way.
             const FrameHeader& header = claim->header();
-            checkSizes(header, reception_.sizeLimit);
             if (header.bytes > from.bytes) throw InputError("a frame is larger than its slot");
-            keepGoing([&] {
+            const bool shown = hasRoomFor([&] {
+                checkSizes(header, reception_.sizeLimit);
                 const std::shared_ptr<const void> copy = startCopy(from, header.bytes);
                 const Reception::Delivery deliver = reception_.prepare(frameOf(header, copy.get(), from.memory), copy);
                 if (claim->isIntact()) deliver();
             });
-            if (claim->isIntact()) claim->finish();
+            if (claim->isIntact()) claim->finish(shown);
         }
     }
 
@@ -146,16 +158,21 @@ private:
         return to;
     }
 
-    /// A frame that this machine has no room for is no fault of the program's.
+    /// A frame that this machine has no room for is skipped, and the program goes on.
     template <class Work>
-    void keepGoing(const Work& work) const {
+    bool hasRoomFor(const Work& work) {
+        std::string reason = "out of memory";
         try {
             work();
+            return true;
         } catch (const MachineError& error) {
-            reception_.complain(concat("a live frame was lost: ", error.what()));
-        } catch (const std::bad_alloc&) {
-            reception_.complain("a live frame was lost: out of memory");
+            reason = error.what();
+        } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch)
         }
+        const bool isNew = std::exchange(lastReason_, reason) != reason;
+        if (isNew) reception_.complain("a live frame was skipped: " + reason);
+        if (isNew || !table_) explain(socket_, Reply::Kind::skipped, reason);
+        return false;
     }
 
     const Socket& socket_;
@@ -163,6 +180,7 @@ private:
     std::shared_ptr<Table> table_;
     std::array<Mapped, slotCount> mapped_;
     SpareBuffers spares_;
+    std::string lastReason_;
 };
 
 }  // namespace
@@ -173,9 +191,7 @@ void receive(const Socket& socket, const Reception& reception) {
     } catch (const std::exception& error) {
         const std::string_view reason = error.what();
         reception.complain(concat("a program was dropped: ", reason));
-        const Reply refusal{Reply::Kind::refused, static_cast<std::uint32_t>(reason.size())};
-        const std::string message = std::string(reinterpret_cast<const char*>(&refusal), sizeof refusal).append(reason);
-        socket.offer(message.data(), message.size(), {});
+        explain(socket, Reply::Kind::dropped, reason);
     }
     socket.shutDown();
 }

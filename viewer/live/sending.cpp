@@ -56,6 +56,11 @@ bool waitForDelivery(std::chrono::milliseconds timeout) {
     return client != nullptr && client->flush(timeout);
 }
 
+bool isWaiting() {
+    Client* client = instance;
+    return client != nullptr && client->isWaiting();
+}
+
 void allowLaunch() { mayLaunch = true; }
 
 }  // namespace cuscope::live

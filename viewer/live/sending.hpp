@@ -15,7 +15,11 @@ void send(const Frame& frame, cudaStream_t stream, const char* viewer);
 
 bool waitForDelivery(std::chrono::milliseconds timeout);
 
-/// A program starts one viewer, and leaves it closed once the user has closed it. This allows another.
+/// True while a viewer has yet to take some frame.
+bool isWaiting();
+
+/// Only a program's first frame starts a viewer, so that one the user has closed stays closed. This allows the next
+/// frame to, if there is no viewer then.
 void allowLaunch();
 
 /// By CUSCOPE_DISABLE.

@@ -33,11 +33,15 @@ Slots::Slots(std::int64_t budget) : budget_(budget), table_(allocateHostBlock(si
     entries_.reserve(slotCount);
 }
 
-void Slots::write(const Frame& frame, Lane& lane) {
+bool Slots::write(const Frame& frame, Lane& lane) {
     const FrameHeader header = headerOf(frame);
     const std::uint64_t key = std::hash<std::string>{}(frame.name);
+    const std::uint64_t lossesBefore = losses_;
     Entry* entry = choose(key, header.bytes, lane);
-    if (entry == nullptr) return;
+    if (entry == nullptr) {
+        ++losses_;
+        return false;
+    }
 
     Slot& slot = *entry->slot;
     const std::uint64_t number = ++frames_;
@@ -57,6 +61,7 @@ void Slots::write(const Frame& frame, Lane& lane) {
     entry->stream = lane.stream;
     entry->used = Clock::now();
     slot.frame = number;
+    return losses_ == lossesBefore;
 }
 
 /// True if the reader has the frame, or can have a newer one of that name.
@@ -89,16 +94,23 @@ Slots::Entry* Slots::choose(std::uint64_t key, std::int64_t bytes, Lane& lane) {
     const auto mayGo = [&](const Entry& e) { return e.isIdle() && (e.key != key || isSpent(e)); };
     const auto spentThenOldest = [&](const Entry& e) { return std::pair(!e.isTaken(), e.frame); };
     while (isFull()) {
-        Entry* victim = least(entries_, mayGo, spentThenOldest);
+        Entry* victim = giveUp(least(entries_, mayGo, spentThenOldest));
         if (victim == nullptr) {
             const auto ofAnotherName = [&](const Entry& e) { return queuedHere(e) && e.key != key; };
-            if (std::ranges::count_if(entries_, ofAnotherName) >= 2) return least(entries_, ofAnotherName, newest);
+            if (std::ranges::count_if(entries_, ofAnotherName) >= 2)
+                return giveUp(least(entries_, ofAnotherName, newest));
             break;
         }
         if (fits(*victim)) return victim;
         retire(*victim);
     }
     return allocate(bytes, lane);
+}
+
+Slots::Entry* Slots::giveUp(Entry* entry) {
+    const auto isNewer = [&](const Entry& e) { return e.key == entry->key && e.frame > entry->frame; };
+    if (entry != nullptr && !entry->isTaken() && std::ranges::none_of(entries_, isNewer)) ++losses_;
+    return entry;
 }
 
 Slots::Entry* Slots::allocate(std::int64_t bytes, Lane& lane) {
@@ -138,7 +150,17 @@ bool Slots::hasDelivered(std::uint64_t frame) const {
                                [&](const Entry& e) { return !e.block.data || e.frame > frame || e.isTaken(); });
 }
 
+bool Slots::hasReader() const {
+    return std::ranges::any_of(entries_, [&](const Entry& e) { return e.slot->taken > abandonedAt_; });
+}
+
+bool Slots::takeLoss() {
+    for (Entry& entry : entries_) losses_ += entry.slot->skipped.exchange(0) != 0 ? 1 : 0;
+    return std::exchange(lossesTaken_, losses_) != losses_;
+}
+
 void Slots::abandon() {
+    abandonedAt_ = frames_;
     for (Entry& entry : entries_) {
         entry.abandoned = true;
         entry.slot->taken = frames_;

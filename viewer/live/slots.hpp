@@ -21,7 +21,8 @@ public:
     Table& table() const { return *static_cast<Table*>(table_.data.get()); }
     const Descriptor& tableDescriptor() const { return table_.descriptor; }
 
-    void write(const Frame& frame, Lane& lane);
+    /// False if the newest frame of some name had to be given up.
+    bool write(const Frame& frame, Lane& lane);
 
     /// Offers each block that the reader has not been sent, until `send` declines one.
     void announce(const std::function<bool(const Message&, const Descriptor&)>& send);
@@ -29,6 +30,12 @@ public:
     /// The last frame written, and whether the reader is done with all up to one.
     std::uint64_t lastFrame() const { return frames_; }
     bool hasDelivered(std::uint64_t frame) const;
+
+    /// True if the reader has been done with any frame since it came.
+    bool hasReader() const;
+
+    /// True if the newest frame of some name was given up or skipped, since the last call.
+    bool takeLoss();
 
     /// For a reader in this process.
     std::shared_ptr<const void> dataOf(std::size_t slot) const { return entries_[slot].block.data; }
@@ -65,6 +72,7 @@ private:
     bool isSpent(const Entry& entry) const;
     Entry* choose(std::uint64_t key, std::int64_t bytes, Lane& lane);
     Entry* allocate(std::int64_t bytes, Lane& lane);
+    Entry* giveUp(Entry* entry);
     void retire(Entry& entry);
 
     std::int64_t budget_;
@@ -72,7 +80,10 @@ private:
     std::vector<Entry> entries_;  ///< Of the slots that have ever been used.
     std::vector<Block> retired_;
     std::uint64_t frames_ = 0;
+    std::uint64_t abandonedAt_ = 0;
     std::uint64_t blocks_ = 0;
+    std::uint64_t losses_ = 0;
+    std::uint64_t lossesTaken_ = 0;
 };
 
 }  // namespace cuscope::live

@@ -12,9 +12,9 @@
 namespace cuscope::live {
 
 /// The other end has gone, or this one was shut down.
-class Disconnected : public MachineError {
+class Disconnected : public Error {
 public:
-    Disconnected() : MachineError("the connection has closed") {}
+    Disconnected() : Error("the connection has closed") {}
 };
 
 /// One end of a local connection. Only reads tell that it has closed, by throwing Disconnected, so the other end's

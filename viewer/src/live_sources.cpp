@@ -9,7 +9,10 @@ namespace cuscope::viewer {
 bool putFrame(Session& session, const std::string& name, std::shared_ptr<const Content> frame) {
     Library& library = session.library;
     const std::size_t before = library.size();
-    const bool follows = before > 0 && session.state.current == before - 1 && !library[before - 1].frozen;
+    const auto isPinned = [](const Source& source) { return source.origin == Origin::pinned; };
+    const std::size_t current = session.state.current;
+    const bool follows =
+        before > 0 && !library[current].frozen && std::ranges::all_of(library.sources().subspan(current + 1), isPinned);
     const std::size_t index = library.put(name, Origin::live, std::move(frame));
     const bool isNew = library.size() > before;
     if (isNew && follows) session.select(index);

@@ -94,6 +94,7 @@ struct Scene {
     bool looksLike(const Scene& other) const {
         return state == other.state && size == other.size && source == other.source && shown == other.shown &&
                comparison == other.comparison && labels == other.labels && image == other.image &&
+               range == other.range && (!cloud || !other.cloud || cloud->ball == other.cloud->ball) &&
                raysVersion == other.raysVersion && labelStyle.highlighted == other.labelStyle.highlighted;
     }
 };

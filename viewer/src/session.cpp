@@ -11,7 +11,7 @@ Scene Session::sceneAt(Extent size) {
     const Source& source = library[state.current];
     scene.demo = source.isDemo();
     scene.source = source.content;
-    scene.steadier = &steadier_;
+    scene.steadier = &steadier;
     if (!scene.source) {
         scene.problem = source.failure;
         return scene;
@@ -33,7 +33,7 @@ Scene Session::sceneAt(Extent size) {
             return false;
         }
     };
-    if (!attempt(true, true) && !attempt(false, true)) attempt(false, false);
+    if (!attempt(true, true) && !attempt(false, true) && !attempt(true, false)) attempt(false, false);
     return scene;
 }
 
@@ -174,7 +174,7 @@ void Session::setCompareMode(CompareMode mode) {
 }
 
 void Session::releaseRange() {
-    steadier_.reset();
+    steadier.reset();
     if (!state.rangeLocked) state.range.reset();
 }
 

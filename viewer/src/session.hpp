@@ -49,6 +49,7 @@ public:
     const Backend& backend;
     cudaStream_t stream;
     ViewState state;
+    Steadier steadier;
 
     Extent canvas;
     std::optional<glm::dvec2> cursor;           ///< In pixels of the canvas, while it is over it.
@@ -76,7 +77,6 @@ private:
 
     std::shared_ptr<Comparison> comparison_;
     std::shared_ptr<const Labels> labels_;
-    Steadier steadier_;
     std::array<Projector, 2> projectors_;  ///< The second serves the reference.
 };
 

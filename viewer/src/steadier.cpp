@@ -10,10 +10,16 @@ Range Steadier::follow(const Content& frame, Subject subject, int index, Range f
     const Followed fresh{fitted, *frame.arrival};
     auto& [range, lastFilled] =
         followed_.try_emplace({frame.kind, frame.view.type, subject, index}, fresh).first->second;
-    if (*frame.arrival - lastFilled > std::chrono::seconds(1)) range = fitted;
+    const auto isFilled = [span](Range r) { return 2 * span >= r.hi - r.lo; };
+    const auto expiry = lastFilled + std::chrono::seconds(1);
+    if (*frame.arrival >= expiry || (!isFilled(range) && std::chrono::steady_clock::now() >= expiry)) range = fitted;
     if (fitted.lo < range.lo) range.lo = fitted.lo - span / 8;
     if (fitted.hi > range.hi) range.hi = fitted.hi + span / 8;
-    if (2 * span >= range.hi - range.lo) lastFilled = *frame.arrival;
+    if (isFilled(range)) {
+        lastFilled = *frame.arrival;
+    } else {
+        due_ = std::min(expiry, due_.value_or(expiry));
+    }
     return range;
 }
 

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <map>
 #include <tuple>
+#include <utility>
 
 #include "viewer/src/content.hpp"
 
@@ -14,10 +15,13 @@ class Steadier {
 public:
     enum class Subject { samples, solid, radiograph, pointColour, pointAxis };
 
-    /// Time is that of the frame's arrival, so asking again gives the same. `index` is a channel, colouring or axis.
+    /// `index` is a channel, colouring or axis.
     Range follow(const Content& frame, Subject subject, int index, Range fitted);
 
     void reset() { followed_.clear(); }
+
+    /// When a range that was followed since the last call will shrink, even if no frame comes.
+    std::optional<std::chrono::steady_clock::time_point> takeDue() { return std::exchange(due_, std::nullopt); }
 
 private:
     struct Followed {
@@ -27,6 +31,7 @@ private:
 
     /// Frames of another kind or type have nothing to do with each other.
     std::map<std::tuple<Kind, Type, Subject, int>, Followed> followed_;
+    std::optional<std::chrono::steady_clock::time_point> due_;
 };
 
 }  // namespace cuscope::viewer

@@ -17,6 +17,7 @@ using namespace std::chrono_literals;
 constexpr auto watchPeriod = 200ms;
 constexpr auto playbackPeriod = 40ms;
 constexpr auto animationPeriod = 16ms;
+constexpr auto settlingDelay = 150ms;
 
 /// The panel acts on input in one frame, lays itself out anew in the next, and is steady in the third.
 constexpr int framesToSettle = 3;
@@ -113,6 +114,10 @@ bool WindowLoop::passTime() {
         session_.library.watch();
         changed |= session_.library.size() != before;
     }
+    if (nextSettling_ && now >= *nextSettling_) {
+        nextSettling_.reset();
+        framesDue_ = framesToSettle;
+    }
     if (session_.notice && now >= session_.notice->until) {
         session_.notice.reset();
         changed = true;
@@ -182,7 +187,10 @@ void WindowLoop::draw() {
     if (changed && !isLive) gl().Finish();
     if (changed) frameSeconds_ = isLive ? 0 : std::chrono::duration<double>(Clock::now() - start).count();
     window_.present();
-    if (changed && isLive) gl().Finish();  // The samples may be overwritten from now on.
+    if (const std::optional<Clock::time_point> due = session_.steadier.takeDue(); !nextSettling_) nextSettling_ = due;
+    if (!changed || !isLive) return;
+    gl().Finish();  // The samples may be overwritten from now on.
+    nextSettling_ = Clock::now() + settlingDelay;
 }
 
 /// Into the working folder, under a name that is not taken.
@@ -211,6 +219,7 @@ std::optional<double> WindowLoop::secondsToSleep() const {
     Clock::time_point next = Clock::time_point::max();
     if (isAnimated()) next = nextStep_;
     if (watching_) next = std::min(next, nextWatch_);
+    if (nextSettling_) next = std::min(next, *nextSettling_);
     if (session_.notice) next = std::min(next, session_.notice->until);
     if (next == Clock::time_point::max()) return std::nullopt;
     return std::chrono::duration<double>(next - Clock::now()).count();

@@ -68,6 +68,7 @@ private:
     double frameSeconds_ = 0;  ///< Of the last changed picture: mapping, kernels and drawing. 0 if unknown.
     Clock::time_point lastTick_ = Clock::now();
     Clock::time_point nextStep_ = Clock::now();
+    std::optional<Clock::time_point> nextSettling_;  ///< Of the panel and the range, if no more live frames come.
     Clock::time_point nextWatch_ = Clock::now();
 };
 

@@ -115,7 +115,7 @@ TEST_CASE("the viewer refuses a header that would make it read outside the frame
         INFO("fault " << i);
         FrameHeader header = good;
         faults[i](header);
-        CHECK_THROWS_AS(accept(header), InputError);
+        CHECK_THROWS_AS(accept(header), Error);
     }
 }
 

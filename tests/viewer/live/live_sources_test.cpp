@@ -36,7 +36,7 @@ struct Live {
 
     Startup startup;
     Session session;
-    std::chrono::steady_clock::time_point now;
+    std::chrono::steady_clock::time_point now = std::chrono::steady_clock::now() + 1h;
 };
 
 TEST_CASE("a new name is chosen only while the last source is") {
@@ -78,6 +78,8 @@ TEST_CASE("a new name on every step pushes out the idlest, but not what is looke
     live.put("first", 0, 1);
     live.put("watched", 0, 5);
     press(live.session, "k");
+    live.put("loss", 0, 1);
+    press(live.session, "2");
     for (int step = 0; step < 100; ++step) {
         live.put("loss", 0, 1);
         live.put(std::to_string(step), 0, 1);
@@ -109,6 +111,25 @@ TEST_CASE("the range holds every frame, and does not follow their noise") {
     }
     for (int step = 0; step < 35; ++step) live.put("a", -2, 2), live.session.scene();
     CHECK(live.session.scene().range == Range{-2, 2});
+}
+
+TEST_CASE("the range of a last frame shrinks with no further frame") {
+    Live live;
+    live.now -= 1h + 2s;
+    live.put("a", 0, 49'000);
+    live.session.scene();
+    live.put("a", 0, 98);
+    CHECK(live.session.scene().range == Range{0, 98});
+}
+
+TEST_CASE("a pinned copy hides neither the labels of other sources nor new names") {
+    Live live;
+    live.put("a", 0, 10);
+    press(live.session, "k");
+    const std::array<float, 3> samples{1, 2, 3};
+    const Tensor tensor{samples.data(), Type::f32, {3}, {}, Memory::host};
+    putFrame(live.session, "b", contentOf(live::readFrame("b", tensor, {.labels = tensor}), nullptr, backend()));
+    CHECK((live.current() == "b" && live.session.scene().labels && live.session.scene().problem));
 }
 
 TEST_CASE("the range and the colour map of a call hold until the user chooses others") {

@@ -101,6 +101,7 @@ TEST_CASE("a program far ahead of its stream needs few slots, and is still seen 
     CHECK(channel.slots.bytes() <= 3 * frameBytes);
     channel.lane.run();
     CHECK(channel.takeAll() == Taken{{"a", 1000}});
+    CHECK(!channel.slots.takeLoss());
 }
 
 TEST_CASE("a writer that laps the reader leaves the held slot alone") {
@@ -175,6 +176,8 @@ TEST_CASE("more names than slots lose the oldest") {
     }
     const Taken taken = channel.takeAll();
     CHECK((taken.size() == 256 && taken.contains("44") && taken.contains("299")));
+    CHECK(channel.slots.takeLoss());
+    CHECK(!channel.slots.takeLoss());
 }
 
 TEST_CASE("memory is given back once it is idle, but not while a copy or a frame waits in it") {

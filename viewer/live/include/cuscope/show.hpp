@@ -16,7 +16,8 @@ namespace cuscope {
 void show(std::string_view name, const Samples& samples, cudaStream_t stream = nullptr,
           const SourceOptions& options = {});
 
-/// Waits until the viewer has the newest frame of every name. False if there is no viewer, or time runs out.
+/// Waits until the viewer has the newest frame of every name. False if there is no viewer, if time runs out, or if
+/// such a frame has been given up since the last call.
 bool flush(std::chrono::milliseconds timeout = std::chrono::seconds(10));
 
 namespace detail {
