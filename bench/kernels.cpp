@@ -16,7 +16,8 @@ struct Case {
     Type type;
     int channels;
     bool planar = false;
-    std::optional<double> convertTarget;
+    std::optional<double> convertTarget = 75;
+    std::optional<double> fitTarget = 60;
 };
 
 Array onHost(const View& view) { return cudaEngine().probe(view, nullptr); }
@@ -73,16 +74,29 @@ void benchKernels(Report& report) {
                           {Type::f32, 3, true},
                           {Type::f32, 1},
                           {Type::f16, 4},
-                          {Type::u16, 1},
                           {Type::u8, 4},
-                          {Type::u8, 3}};
-    for (const auto& [type, channels, planar, target] : cases) {
-        const Array picture = makePicture(type, size8k, channels, planar);
-        const std::string name = fmt::format("8K {}x{}{}", nameOf(type), channels, planar ? " planar" : "");
-        const double converting = bytesPerMicrosecond(picture.view, size8k, {}, name);
-        const double fitting = bytesPerMicrosecond(picture.view, {1824, 1026}, {0, 0, 1026.0 / 4320}, name);
-        report.push_back({name + ": convert / device copy", 100 * converting / copying, "%", {}, target});
-        report.push_back({name + ": fitted at zoom 0.2375 / device copy", 100 * fitting / copying, "%"});
+                          {Type::u8, 3},
+                          {Type::u8, 3, true, {}, {}},
+                          {Type::u8, 1, false, {}, {}},
+                          {Type::u16, 1, false, {}, {}},
+                          {Type::i16, 1, false, {}, {}},
+                          {Type::bf16, 3, true, {}, {}},
+                          {Type::i32, 1, false, {}, {}},
+                          {Type::i64, 1, false, {}, {}},
+                          {Type::f64, 1, false, {}, {}}};
+    for (const auto& [type, channels, planar, convertTarget, fitTarget] : cases) {
+        for (const std::int64_t padding : {0, 512}) {
+            if (padding != 0 && !fitTarget) continue;
+            const Array picture = makePicture(type, {size8k.x + padding, size8k.y}, channels, planar);
+            const View view = picture.view.crop(0, 0, size8k.x, size8k.y);
+            const std::string name = fmt::format("8K {}x{}{}{}", nameOf(type), channels, planar ? " planar" : "",
+                                                 padding != 0 ? " pitched" : "");
+            const double converting = bytesPerMicrosecond(view, size8k, {}, name);
+            const double fitting = bytesPerMicrosecond(view, {1824, 1026}, {0, 0, 1026.0 / 4320}, name);
+            report.push_back({name + ": convert / device copy", 100 * converting / copying, "%", {}, convertTarget});
+            report.push_back(
+                {name + ": fitted at zoom 0.2375 / device copy", 100 * fitting / copying, "%", {}, fitTarget});
+        }
     }
     benchStatistics(report);
 }

@@ -2,6 +2,7 @@
 
 #include <cuda_fp16.h>
 
+#include "interop/src/element.hpp"
 #include "kernels/src/launch.cuh"
 
 namespace cuscope::bench {
@@ -15,10 +16,11 @@ __global__ void fillKernel(View view) {
         const std::uint32_t noise = static_cast<std::uint32_t>((y * 7919 + x) * 4 + c) * 2654435761U >> 27;
         const auto level = static_cast<std::uint8_t>((x * (c + 1) + y * (3 - c)) / 16 + noise);
         void* sample = const_cast<void*>(view.address(x, y, 0, c));
-        if (view.type == Type::u8) *static_cast<std::uint8_t*>(sample) = level;
-        if (view.type == Type::u16) *static_cast<std::uint16_t*>(sample) = level;
+        dispatch(view.type, [&](auto zero) {
+            if constexpr (std::is_arithmetic_v<decltype(zero)>) *static_cast<decltype(zero)*>(sample) = level;
+        });
         if (view.type == Type::f16) *static_cast<__half*>(sample) = __float2half(level);
-        if (view.type == Type::f32) *static_cast<float*>(sample) = level;
+        if (view.type == Type::bf16) *static_cast<std::uint16_t*>(sample) = __float_as_uint(level) >> 16;
     }
 }
 

@@ -9,7 +9,7 @@ constexpr Extent size4k{3840, 2160};
 constexpr Extent size8k{7680, 4320};
 constexpr Extent size16k{15360, 8640};
 
-/// Gradients with noise, in whole numbers from 0 to 255, in device memory. The type is u8, u16, f16 or f32.
+/// Gradients with noise, in whole numbers from 0 to 255, in device memory.
 Array makePicture(Type type, Extent size, int channels, bool planar = false);
 
 /// Points of f32 in device memory.

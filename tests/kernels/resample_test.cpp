@@ -77,20 +77,22 @@ TEST_CASE("the tuned cases of a reduced view agree with the general one") {
     const Type type = GENERATE(Type::u8, Type::u16, Type::f16, Type::f32);
     const int channels = GENERATE(1, 3, 4);
     const double zoom = GENERATE(0.9, 0.5, 0.2375, 0.11);
-    CAPTURE(nameOf(type), channels, zoom);
-    const TypedSamples samples(type, {1204, 40}, channels, Arrangement::packed);
-    Display display(samples.range());
+    const std::int64_t width = GENERATE(1204, 1216);  // Rows that start on 4 samples, and on 16.
+    const Arrangement arrangement = GENERATE(Arrangement::packed, Arrangement::planar);
+    CAPTURE(nameOf(type), channels, zoom, width, arrangement);
+    const TypedSamples samples(type, {width, 40}, channels, arrangement);
+    Display display(zoom == 0.5 ? Range{100.25, 130} : samples.range());
     display.alpha = isFloat(type) ? Alpha::opaque : Alpha::keep;
     const Array source = placed(samples.view);
     const View crop = source.view.crop(0, 0, 1201, 40);  // Its rows end inside a vector.
 
-    // The same samples with a gap after each texel, which no tuned case takes.
-    const std::int64_t texel = samples.view.strides.x;
+    // The same samples with a gap after each, which no tuned case takes.
+    const std::int64_t element = sizeOf(type);
     std::vector<char> spread(2 * packedBytes(samples.view));
-    for (std::int64_t i = 0; i < samples.view.size.count(); ++i)
-        std::memcpy(&spread[2 * i * texel], samples.view.address(i, 0), texel);
-    const View general{spread.data(), type, crop.size, channels, {2 * texel, 2 * texel * 1204, 0, sizeOf(type)},
-                       Memory::host};
+    for (std::size_t i = 0; i < spread.size() / 2; i += element)
+        std::memcpy(&spread[2 * i], static_cast<const char*>(samples.view.data) + i, element);
+    const Strides& s = samples.view.strides;
+    const View general{spread.data(), type, crop.size, channels, {2 * s.x, 2 * s.y, 0, 2 * s.channel}, Memory::host};
 
     const Extent size{static_cast<std::int64_t>(1201 * zoom) + 150, 30};
     const Viewport viewport{-135.3 / zoom, -2.2, zoom};
