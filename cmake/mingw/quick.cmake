@@ -10,10 +10,13 @@ string(REPLACE "<CMAKE_CXX_COMPILER> <FLAGS>"
        "clang++-22 --target=x86_64-w64-mingw32 -fuse-ld=lld -pthread -L${gccLibraries}"
        CMAKE_CXX_LINK_EXECUTABLE "${CMAKE_CXX_LINK_EXECUTABLE}")
 
-function(cuscope_precompile_headers)
+function(cuscope_shorten_build)
     set(standard <algorithm> <array> <chrono> <cmath> <filesystem> <fstream> <functional> <future> <map> <memory>
                  <optional> <random> <span> <sstream> <string> <thread> <variant> <vector>)
-    target_precompile_headers(cuscope_interop PRIVATE ${standard})
+    target_precompile_headers(cuscope_core PRIVATE ${standard})
+    foreach(library IN ITEMS cuscope_client cuscope_cuda cuscope_interop)
+        target_precompile_headers(${library} REUSE_FROM cuscope_core)
+    endforeach()
     target_precompile_headers(cuscope_io PRIVATE ${standard} <fmt/format.h>)
     set_source_files_properties(viewer/io/stb_decoder.cpp TARGET_DIRECTORY cuscope_io
                                 PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
@@ -22,7 +25,8 @@ function(cuscope_precompile_headers)
     foreach(tests IN ITEMS cuscope_live_tests cuscope_stand_in_tests cuscope_tests)
         target_precompile_headers(${tests} REUSE_FROM cuscope_io_tests)
     endforeach()
+    set_target_properties(cuscope_bench cuscope_make_samples PROPERTIES EXCLUDE_FROM_ALL ON)
     # The tests put millions of pixels through these.
     target_compile_options(cuscope_kernels PRIVATE -O1)
 endfunction()
-cmake_language(DEFER CALL cuscope_precompile_headers)
+cmake_language(DEFER CALL cuscope_shorten_build)

@@ -10,11 +10,14 @@ namespace cuscope {
 
 void check(cudaError_t status, std::string_view action) {
     if (succeeded(status)) return;
-    // The runtime's own words for this status suggest that there is a driver.
-    const char* why = status == cudaErrorInsufficientDriver
+    // The runtime's own words for the first status suggest that there is a driver. CUDA 13's DLL for Windows has no
+    // words at all without one.
+    const char* name = cudaGetErrorName(status);
+    const char* why = status == cudaErrorInsufficientDriver || name == nullptr
                           ? "there is no NVIDIA driver, or it is too old for this CUDA"
                           : cudaGetErrorString(status);
-    throw CudaError(concat("cannot ", action, ": ", why, " (", cudaGetErrorName(status), ")"), status);
+    throw CudaError(concat("cannot ", action, ": ", why, " (", name != nullptr ? name : std::to_string(status), ")"),
+                    status);
 }
 
 bool succeeded(cudaError_t status) noexcept {
