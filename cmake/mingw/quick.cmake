@@ -10,23 +10,4 @@ string(REPLACE "<CMAKE_CXX_COMPILER> <FLAGS>"
        "clang++-22 --target=x86_64-w64-mingw32 -fuse-ld=lld -pthread -L${gccLibraries}"
        CMAKE_CXX_LINK_EXECUTABLE "${CMAKE_CXX_LINK_EXECUTABLE}")
 
-function(cuscope_shorten_build)
-    set(standard <algorithm> <array> <chrono> <cmath> <filesystem> <fstream> <functional> <future> <map> <memory>
-                 <optional> <random> <span> <sstream> <string> <thread> <variant> <vector>)
-    target_precompile_headers(cuscope_core PRIVATE ${standard})
-    foreach(library IN ITEMS cuscope_client cuscope_cuda cuscope_interop)
-        target_precompile_headers(${library} REUSE_FROM cuscope_core)
-    endforeach()
-    target_precompile_headers(cuscope_io PRIVATE ${standard} <fmt/format.h>)
-    set_source_files_properties(viewer/io/stb_decoder.cpp TARGET_DIRECTORY cuscope_io
-                                PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
-    target_precompile_headers(cuscope_viewer PRIVATE ${standard} <fmt/format.h> <glm/glm.hpp>)
-    target_precompile_headers(cuscope_io_tests PRIVATE ${standard} <fmt/format.h> <tests/support/catch.hpp>)
-    foreach(tests IN ITEMS cuscope_live_tests cuscope_stand_in_tests cuscope_tests)
-        target_precompile_headers(${tests} REUSE_FROM cuscope_io_tests)
-    endforeach()
-    set_target_properties(cuscope_bench cuscope_make_samples PROPERTIES EXCLUDE_FROM_ALL ON)
-    # The tests put millions of pixels through these.
-    target_compile_options(cuscope_kernels PRIVATE -O1)
-endfunction()
-cmake_language(DEFER CALL cuscope_shorten_build)
+include(${CMAKE_CURRENT_LIST_DIR}/../Precompile.cmake)

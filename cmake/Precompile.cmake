@@ -1,0 +1,25 @@
+# Shortens a build that is only there to be tested. Presets include this after project().
+function(cuscope_shorten_build)
+    set(standard <algorithm> <array> <chrono> <cmath> <filesystem> <fstream> <functional> <future> <map> <memory>
+                 <optional> <random> <span> <sstream> <string> <thread> <variant> <vector>)
+    target_precompile_headers(cuscope_core PRIVATE ${standard})
+    foreach(library IN ITEMS cuscope_client cuscope_cuda cuscope_interop)
+        if(TARGET ${library})
+            target_precompile_headers(${library} REUSE_FROM cuscope_core)
+        endif()
+    endforeach()
+    target_precompile_headers(cuscope_io PRIVATE ${standard} <fmt/format.h>)
+    set_source_files_properties(viewer/io/stb_decoder.cpp TARGET_DIRECTORY cuscope_io
+                                PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+    target_precompile_headers(cuscope_viewer PRIVATE ${standard} <fmt/format.h> <glm/glm.hpp>)
+    target_precompile_headers(cuscope_io_tests PRIVATE ${standard} <fmt/format.h> <tests/support/catch.hpp>)
+    foreach(tests IN ITEMS cuscope_live_tests cuscope_stand_in_tests cuscope_tests)
+        if(TARGET ${tests})
+            target_precompile_headers(${tests} REUSE_FROM cuscope_io_tests)
+        endif()
+    endforeach()
+    set_target_properties(cuscope_bench cuscope_make_samples PROPERTIES EXCLUDE_FROM_ALL ON)
+    # The tests put millions of pixels through these.
+    target_compile_options(cuscope_kernels PRIVATE -O1)
+endfunction()
+cmake_language(DEFER CALL cuscope_shorten_build)
