@@ -57,7 +57,7 @@ void GlLink::connect() {
     }
     route_ = Route::staged;
     allocateTwin();
-    stage_.emplace(bytes());
+    stage_ = std::make_unique<HostStage>(bytes());
 }
 
 void GlLink::disconnect() noexcept {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <functional>
-#include <optional>
+#include <memory>
 
 #include "interop/src/host_stage.hpp"
 #include "interop/src/link.hpp"
@@ -38,7 +38,7 @@ private:
     void connectDirectly();
 
     Route route_;
-    std::optional<HostStage> stage_;
+    std::unique_ptr<HostStage> stage_;
 };
 
 }  // namespace cuscope::detail
