@@ -4,7 +4,7 @@
 #include <cuscope/cuda_texture.hpp>
 #include <cuscope/device_buffer.hpp>
 
-#include <cstdlib>
+#include <string>
 
 constexpr int side = 512;
 
@@ -24,7 +24,7 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): the ter
 
     glEnable(GL_TEXTURE_2D);
     glBindTexture(GL_TEXTURE_2D, texture.id());
-    for (int frame = 0; !glfwWindowShouldClose(window) && (argc < 2 || frame < std::atoi(argv[1])); ++frame) {
+    for (int frame = 0; !glfwWindowShouldClose(window) && (argc < 2 || frame < std::stoi(argv[1])); ++frame) {
         plasma<<<side, side>>>(image.data<float3>(), static_cast<float>(glfwGetTime()));
         texture.cudaProcess([&](cudaArray_t array, cudaStream_t s) { cuscope::convert(view, array, {-1, 1}, s); });
 

@@ -3,7 +3,7 @@
 #include <cuscope/show.hpp>
 #include <cuscope/stream.hpp>
 
-#include <cstdlib>
+#include <string>
 #include <utility>
 
 constexpr int side = 1024;
@@ -35,7 +35,7 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): the ter
     options.colormap = cuscope::Colormap::turbo;
 
     seed<<<side, side, 0, stream>>>(cells.data<float2>());
-    for (int frame = 0; argc < 2 || frame < std::atoi(argv[1]); ++frame) {
+    for (int frame = 0; argc < 2 || frame < std::stoi(argv[1]); ++frame) {
         for (int step = 0; step < 100; ++step) {
             react<<<side, side, 0, stream>>>(cells.data<float2>(), next.data<float2>());
             std::swap(cells, next);

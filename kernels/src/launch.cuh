@@ -20,7 +20,7 @@ struct Launch {
 template <class... Parameters>
 void launch(void (*kernel)(Parameters...), Launch shape, cudaStream_t stream,
             std::remove_cv_t<Parameters>... arguments) {
-    void* pointers[] = {&arguments...};
+    void* pointers[] = {static_cast<void*>(&arguments)...};
     const auto* function = reinterpret_cast<const void*>(kernel);
     check(cudaLaunchKernel(function, shape.grid, shape.block, pointers, shape.sharedBytes, stream), "launch a kernel");
 }

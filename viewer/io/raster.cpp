@@ -19,7 +19,7 @@ std::string describeBytes(std::int64_t bytes) {
     constexpr std::array<std::string_view, 7> units{"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
     auto amount = static_cast<double>(bytes);
     std::size_t unit = 0;
-    for (; amount >= 1024; amount /= 1024) ++unit;
+    for (; amount >= 1024; ++unit) amount /= 1024;
     return fmt::format("{}{:.4g} {}", bytes >= saturation ? "over " : "", amount, units.at(unit));
 }
 

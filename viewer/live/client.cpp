@@ -75,7 +75,7 @@ void Client::connect(const char* viewer, bool mayLaunch) {
     if (!socket || !socket->offer(&hello, sizeof hello, slots_.tableDescriptor())) return;
     if (!thread_.joinable()) thread_ = deafThread([this] { run(); });
     socketNumber_ = socket->number();
-    connection_.reset(new Connection{std::move(*socket), launches ? address.log() : ""});
+    connection_ = std::make_shared<Connection>(Connection{std::move(*socket), launches ? address.log() : ""});
     woken_.notify_one();
 }
 

@@ -63,14 +63,14 @@ int deviceOf(const Frame& frame) {
 }
 
 GuestScope::GuestScope(int device) {
-    checkDriver(driver().cuCtxGetCurrent(&context_), "use CUDA");
+    checkDriver(driver_.cuCtxGetCurrent(&context_), "use CUDA");
     check(cudaSetDevice(device), "select a CUDA device");
     captureMode_ = exchangeCaptureMode(cudaStreamCaptureModeRelaxed);
 }
 
 GuestScope::~GuestScope() {
     exchangeCaptureMode(static_cast<cudaStreamCaptureMode>(captureMode_));
-    driver().cuCtxSetCurrent(context_);
+    driver_.cuCtxSetCurrent(context_);
 }
 
 }  // namespace cuscope::live

@@ -45,6 +45,7 @@ public:
     ~GuestScope();
 
 private:
+    const Driver& driver_ = driver();
     CUcontext context_ = nullptr;
     int captureMode_;
 };

@@ -51,7 +51,7 @@ struct Listener::State {
 
 Listener::Listener() : state_(std::make_unique<State>()) {
     const char* inherited = std::getenv(inheritedListener);
-    state_->listener = inherited != nullptr ? Descriptor(std::atoi(inherited)) : state_->address.listen();
+    state_->listener = inherited != nullptr ? Descriptor(std::stoi(inherited)) : state_->address.listen();
     if (!state_->listener) throw MachineError("another viewer listens at " + state_->address.path().string());
 }
 

@@ -60,7 +60,7 @@ Socket::~Socket() = default;
 std::optional<Socket> Socket::connect(const std::filesystem::path& path) {
     auto state = std::make_unique<State>(newSocket());
     asio::error_code error;
-    state->socket.connect(endpointOf(path), error);
+    state->socket.connect(endpointOf(path), error);  // NOLINT(bugprone-unused-return-value): it is `error`.
     if (!error) return Socket(std::move(state));
     if (error == asio::error::connection_refused || error.value() == ENOENT) return std::nullopt;
     throw MachineError("cannot connect to " + path.string() + ": " + error.message());

@@ -31,7 +31,7 @@ std::optional<std::size_t> combo(const char* title, std::size_t current, std::sp
     ImGui::PushID(title);
     if (ImGui::BeginCombo("##combo", current < names.size() ? names[current].data() : "none")) {
         for (std::size_t i = 0; i < names.size(); ++i) {
-            if (ImGui::Selectable(names[i].data(), i == current)) chosen = i;
+            if (ImGui::Selectable(std::string(names[i]).c_str(), i == current)) chosen = i;
         }
         ImGui::EndCombo();
     }

@@ -170,7 +170,7 @@ fs::path withoutGz(const fs::path& path) {
 /// The other file of a pair, if it is there: `extensions` are its spellings.
 std::optional<fs::path> partnerOf(const fs::path& path, std::initializer_list<const char*> extensions) {
     for (const char* extension : extensions) {
-        const fs::path partner = withoutGz(path).replace_extension(extension);
+        fs::path partner = withoutGz(path).replace_extension(extension);
         if (std::error_code ignored; fs::exists(partner, ignored)) return partner;
     }
     return std::nullopt;
