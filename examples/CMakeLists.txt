@@ -22,6 +22,9 @@ if(WIN32 AND TARGET cuscope::cuda)
 endif()
 
 if(CUSCOPE_HAS_CUDA)
+    cuscope_program(example_own_loop own_loop.cu)
+    target_link_libraries(example_own_loop PRIVATE cuscope::viewer)
+
     cuscope_program(example_simulation simulation.cu)
     target_link_libraries(example_simulation PRIVATE cuscope::client)
     target_compile_definitions(example_simulation PRIVATE CUSCOPE_VIEWER_PROGRAM="$<TARGET_FILE:cuscope>")
