@@ -33,6 +33,10 @@ function(cuscope_tests program)
 endfunction()
 
 add_subdirectory(viewer/io)
+add_subdirectory(viewer/live)
+if(CUSCOPE_HAS_CUDA)
+    add_subdirectory(manual)
+endif()
 
 cuscope_program(cuscope_tests support/backend_main.cpp support/process.cpp
     support/process_$<IF:$<BOOL:${WIN32}>,windows,posix>.cpp)
