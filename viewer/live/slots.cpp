@@ -36,6 +36,7 @@ Slots::Slots(std::int64_t budget) : budget_(budget), table_(allocateHostBlock(si
 bool Slots::write(const Frame& frame, Lane& lane) {
     const FrameHeader header = headerOf(frame);
     const std::uint64_t key = std::hash<std::string>{}(frame.name);
+    observe();
     const std::uint64_t lossesBefore = losses_;
     Entry* entry = choose(key, header.bytes, lane);
     if (entry == nullptr) {
@@ -64,12 +65,18 @@ bool Slots::write(const Frame& frame, Lane& lane) {
     return losses_ == lossesBefore;
 }
 
+void Slots::observe() {
+    for (Entry& entry : entries_) {
+        entry.queued = !entry.slot->hasFinished(entry.frame);
+        entry.taken = entry.slot->taken >= entry.frame;
+        entry.held = entry.slot->held != 0;
+    }
+}
+
 /// True if the reader has the frame, or can have a newer one of that name.
 bool Slots::isSpent(const Entry& entry) const {
-    const auto supersedes = [&](const Entry& e) {
-        return e.key == entry.key && e.frame > entry.frame && !e.isQueued();
-    };
-    return entry.isIdle() && (entry.isTaken() || std::ranges::any_of(entries_, supersedes));
+    const auto supersedes = [&](const Entry& e) { return e.key == entry.key && e.frame > entry.frame && !e.queued; };
+    return entry.isIdle() && (entry.taken || std::ranges::any_of(entries_, supersedes));
 }
 
 Slots::Entry* Slots::choose(std::uint64_t key, std::int64_t bytes, Lane& lane) {
@@ -83,7 +90,7 @@ Slots::Entry* Slots::choose(std::uint64_t key, std::int64_t bytes, Lane& lane) {
         return spent;
 
     // Far ahead of its stream, a program overwrites the last frame in the queue and lets the one before it finish.
-    const auto queuedHere = [&](const Entry& e) { return fits(e) && e.isQueued() && e.stream == lane.stream; };
+    const auto queuedHere = [&](const Entry& e) { return fits(e) && e.queued && e.stream == lane.stream; };
     const auto queuedOfName = [&](const Entry& e) { return queuedHere(e) && e.key == key; };
     if (std::ranges::count_if(entries_, queuedOfName) >= 2) return least(entries_, queuedOfName, newest);
 
@@ -92,7 +99,7 @@ Slots::Entry* Slots::choose(std::uint64_t key, std::int64_t bytes, Lane& lane) {
                (entries_.size() == slotCount && std::ranges::all_of(entries_, smallest));
     };
     const auto mayGo = [&](const Entry& e) { return e.isIdle() && (e.key != key || isSpent(e)); };
-    const auto spentThenOldest = [&](const Entry& e) { return std::pair(!e.isTaken(), e.frame); };
+    const auto spentThenOldest = [&](const Entry& e) { return std::pair(!e.taken, e.frame); };
     while (isFull()) {
         Entry* victim = giveUp(least(entries_, mayGo, spentThenOldest));
         if (victim == nullptr) {
@@ -109,7 +116,7 @@ Slots::Entry* Slots::choose(std::uint64_t key, std::int64_t bytes, Lane& lane) {
 
 Slots::Entry* Slots::giveUp(Entry* entry) {
     const auto isNewer = [&](const Entry& e) { return e.key == entry->key && e.frame > entry->frame; };
-    if (entry != nullptr && !entry->isTaken() && std::ranges::none_of(entries_, isNewer)) ++losses_;
+    if (entry != nullptr && !entry->taken && std::ranges::none_of(entries_, isNewer)) ++losses_;
     return entry;
 }
 
@@ -146,8 +153,8 @@ void Slots::announce(const std::function<bool(const Message&, const Descriptor&)
 }
 
 bool Slots::hasDelivered(std::uint64_t frame) const {
-    return std::ranges::all_of(entries_,
-                               [&](const Entry& e) { return !e.block.data || e.frame > frame || e.isTaken(); });
+    return std::ranges::all_of(
+        entries_, [&](const Entry& e) { return !e.block.data || e.frame > frame || e.slot->taken >= e.frame; });
 }
 
 bool Slots::hasReader() const {
@@ -169,6 +176,7 @@ void Slots::abandon() {
 }
 
 std::vector<Block> Slots::trim(Clock::time_point idleSince) {
+    observe();
     for (Entry& entry : entries_) {
         if ((entry.abandoned || entry.used < idleSince) && isSpent(entry)) retire(entry);
     }

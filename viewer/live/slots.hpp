@@ -64,11 +64,15 @@ private:
         bool announced = false;
         bool abandoned = false;
 
-        bool isQueued() const { return !slot->hasFinished(frame); }
-        bool isTaken() const { return slot->taken >= frame; }
-        bool isIdle() const { return block.data && !isQueued() && slot->held == 0; }
+        /// As `observe` last found the slot. It changes all the time, and a choice needs one consistent picture.
+        bool queued = false;
+        bool taken = false;
+        bool held = false;
+
+        bool isIdle() const { return block.data && !queued && !held; }
     };
 
+    void observe();
     bool isSpent(const Entry& entry) const;
     Entry* choose(std::uint64_t key, std::int64_t bytes, Lane& lane);
     Entry* allocate(std::int64_t bytes, Lane& lane);

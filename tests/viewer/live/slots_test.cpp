@@ -4,7 +4,9 @@
 #include <cstring>
 #include <deque>
 #include <map>
+#include <mutex>
 #include <random>
+#include <thread>
 #include <utility>
 
 #include "tests/support/catch.hpp"
@@ -152,6 +154,36 @@ TEST_CASE("frames from several streams, in any order, are never torn and never g
         claim = channel.claim();
     }
     CHECK(delivered > 200);
+}
+
+TEST_CASE("no frame is lost to a stream that finishes others while a slot is chosen") {
+    /// Its frames are complete when another thread gets to them.
+    struct RacingLane final : Lane {
+        Block allocate(std::int64_t bytes) override { return allocateHostBlock(bytes); }
+        void pack(void*, const View&) override {}
+        void copy(void*, const void*, std::int64_t) override {}
+        void signal(std::atomic<std::uint32_t>& word, std::uint32_t value) override {
+            const std::lock_guard lock(mutex);
+            due[&word] = value;
+        }
+        void run() {
+            const std::lock_guard lock(mutex);
+            for (const auto& [word, value] : due) *word = value;
+        }
+        std::mutex mutex;
+        std::map<std::atomic<std::uint32_t>*, std::uint32_t> due;
+    } lane;
+    Channel channel;
+    const std::jthread stream([&lane](const std::stop_token& stop) {
+        for (int pause = 0; !stop.stop_requested(); pause = (pause + 1) % 20) {
+            const auto until = Slots::Clock::now() + std::chrono::microseconds(pause);
+            while (Slots::Clock::now() < until) {
+            }
+            lane.run();
+        }
+    });
+    for (std::int32_t stamp = 0; stamp < 100'000; ++stamp) channel.write("a", stamp, lane, 1);
+    CHECK(!channel.slots.takeLoss());
 }
 
 TEST_CASE("a new name on every step stays within the budget, and the last is delivered") {
