@@ -71,8 +71,9 @@ void Client::connect(const char* viewer, bool mayLaunch) {
         socket = address.connect();
         if (!socket) throw MachineError("the viewer did not start: " + lastLineOf(address.log()));
     }
+    if (!socket) return;
     constexpr Hello hello;
-    if (!socket || !socket->offer(&hello, sizeof hello, slots_.tableDescriptor())) return;
+    socket->offer(&hello, sizeof hello, slots_.tableDescriptor());  // If it has closed already, the thread finds out.
     if (!thread_.joinable()) thread_ = deafThread([this] { run(); });
     socketNumber_ = socket->number();
     connection_ = std::make_shared<Connection>(Connection{std::move(*socket), launches ? address.log() : ""});
