@@ -1,8 +1,9 @@
+find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
 
 cuscope_program(cuscope_live_tests ${PROJECT_SOURCE_DIR}/tests/support/backend_main.cpp)
 cuscope_build_quickly(cuscope_live_tests)
-target_link_libraries(cuscope_live_tests PRIVATE cuscope_test_main cuscope::viewer cuscope_glad glm::glm)
+target_link_libraries(cuscope_live_tests PRIVATE cuscope_test_main cuscope::viewer cuscope_glad fmt::fmt glm::glm)
 
 set(everywhere BACKENDS cpu staged direct)
 cuscope_tests(cuscope_live_tests frame_test.cpp)
