@@ -23,8 +23,10 @@ if(TARGET cuscope::viewer)
     add_executable(own_window own_window.cpp glad/src/gl.c)
     target_include_directories(own_window PRIVATE ${PROJECT_BINARY_DIR}/glad/include)
     target_link_libraries(own_window PRIVATE cuscope::viewer glfw)
+endif()
 
-    # Each public header compiles alone, as C++17.
+if(NOT CUSCOPE_SOURCE)
+    # Each installed header compiles alone, as C++17.
     get_target_property(includes cuscope::client INTERFACE_INCLUDE_DIRECTORIES)
     file(GLOB headers ${includes}/cuscope/*.hpp)
     add_library(headers OBJECT ${headers})
