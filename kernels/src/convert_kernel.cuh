@@ -51,8 +51,9 @@ bool launchConvert(const Painter<T>& painter, const PixelWriter& out, cudaStream
         if (view.channels == 1) kernel = convertKernel<T, 1, false>;
         if (view.channels == 3) kernel = convertKernel<T, 3, false>;
         if (view.channels == 4) kernel = convertKernel<T, 4, false>;
-    } else if (Quad<T>::startsThreePlanesOf(view)) {
-        kernel = convertKernel<T, 3, true>;
+    } else if (Quad<T>::startsEachPlaneOf(view)) {
+        if (view.channels == 3) kernel = convertKernel<T, 3, true>;
+        if (view.channels == 4) kernel = convertKernel<T, 4, true>;
     }
     if (kernel == nullptr) return false;
     // A warp then covers two rows of an array's tiles, which it fills a fifth faster than one long row.

@@ -19,11 +19,7 @@ struct PaneShader {
 template <class T>
 void paint(const Painter<T>& painter, const Pane& pane, const PixelWriter& out, cudaStream_t stream) {
     if constexpr (isTuned<T>) {
-        if (launchConvert(painter, out, stream)) return;
-        if constexpr (sizeof(T) == 1) {
-            if (launchShrink<16>(painter, pane, out, stream)) return;
-        }
-        if (launchShrink<4>(painter, pane, out, stream)) return;
+        if (launchConvert(painter, out, stream) || launchShrink(painter, pane, out, stream)) return;
     }
     launchShader(PaneShader<T>{painter}, out, stream);
 }

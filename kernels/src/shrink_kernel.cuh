@@ -1,7 +1,7 @@
 #pragma once
 
 #include "interop/src/view_rules.hpp"
-#include "kernels/src/quad.cuh"
+#include "kernels/src/column_sums.cuh"
 
 // The tuned case of a reduced view, for rows that are packed or planar. A block is one warp, and makes a run of pixels
 // of a few rows, one row at a time: it sums the footprint's rows with vector loads into a line in shared memory, and
@@ -13,66 +13,6 @@ constexpr int lanes = 32;
 /// Narrow texels are bound by instructions, not by memory, so their blocks share their set-up among more rows.
 template <class T, int Channels>
 constexpr int rowsInBlock = sizeof(T) * Channels <= 4 ? 4 : 1;
-
-/// Weighted sums down the columns of one load.
-template <class T, int Count, int Channels, bool Weighted>
-struct ColumnSums {
-    /// A byte's bits are read as a subnormal float, 2^-149 times its value, which spares it a conversion.
-    static constexpr bool subnormal = sizeof(T) == 1;
-    static constexpr float gain = subnormal ? 0x1p110f : 1;
-    static constexpr float loss = subnormal ? 0x1p39f : 1;
-
-    __device__ static Footprint amplified(Footprint y) {
-        for (float* weight : {&y.firstWeight, &y.innerWeight, &y.lastWeight}) *weight *= gain;
-        return y;
-    }
-
-    /// The part of the pivot that is taken from each sample. The rest is taken from their mean.
-    __device__ static float earlyPivot(float pivot) {
-        if constexpr (std::is_same_v<T, std::uint16_t>) return rintf(clamped(pivot, 0.f, 65535.f));
-        return subnormal ? 0 : pivot;
-    }
-
-    __device__ void add(const Quad<T, Count>& load, float rowWeight, float pivot) {
-#pragma unroll
-        for (int i = 0; i < Count; ++i) {
-            // The floor gives a clear area a colour.
-            const float weight = Weighted ? rowWeight * fmaxf(load[i | 3], 1e-10f) : rowWeight;
-            const bool isFourth = Channels == 4 && i % 4 == 3;
-            const float sample = Weighted && isFourth ? (subnormal ? 0x1p-149f : 1)
-                                 : subnormal          ? floatFromBits(load.bits(i, 0))
-                                                      : load.less(i, isFourth ? 0 : pivot);
-            sums[i] = __fmaf_ieee_rn(weight, sample, sums[i]);
-        }
-    }
-
-    /// `valid` of the samples are inside their row.
-    __device__ ColumnSums(const char* top, std::int64_t pitch, const Footprint& y, int valid, float pivot) {
-        constexpr int inFlight = 6;
-        const auto rows = static_cast<int>(y.count);
-        if (valid < Count) {
-#pragma unroll 1
-            for (int row = 0; row < rows; ++row, top += pitch)
-                add(Quad<T, Count>::part(top, valid), y.weight(row), pivot);
-            return;
-        }
-#pragma unroll 1
-        for (int row = 0; row < rows; row += inFlight) {
-            Quad<T, Count> loads[inFlight];
-#pragma unroll
-            for (int k = 0; k < inFlight; ++k, top += pitch) {
-                if (row + k < rows) loads[k] = *reinterpret_cast<const Quad<T, Count>*>(top);
-            }
-#pragma unroll
-            for (int k = 0; k < inFlight; ++k) {
-                if (row + k >= rows) break;
-                add(loads[k], y.weight(row + k), pivot);
-            }
-        }
-    }
-
-    alignas(16) float sums[Count] = {};
-};
 
 /// A texel's channels are `plane` floats apart in the line, or next to each other if that is 0.
 template <int Channels>
@@ -96,15 +36,14 @@ __device__ float4 sumAcross(const float* texels, int plane, const Footprint& x) 
     return sum;
 }
 
-enum class Packing { packed, weighted, planar };
-
-template <class T, int Count, int Channels, Packing How>
+template <class T, int Count, int Channels, Packing How, bool Weighted>
 __global__ void __launch_bounds__(lanes, Count * sizeof(T) == 16 ? 24 : 32)
     shrinkKernel(const __grid_constant__ Painter<T> painter, const __grid_constant__ PixelWriter out, int run) {
-    using Sums = ColumnSums<T, Count, Channels, How == Packing::weighted>;
+    using Sums = ColumnSums<T, Count, Channels, How, Weighted>;
     constexpr int rows = rowsInBlock<T, Channels>;
-    constexpr int planes = How == Packing::planar ? Channels : 1;
+    constexpr int planes = How == Packing::threePlanes ? Channels : 1;
     constexpr int interleaved = Channels / planes;
+    constexpr int gathered = How == Packing::fourPlanes ? 4 : 1;
     extern __shared__ float4 line[];
     __shared__ std::int64_t footprintBytes[rows * sizeof(Footprint) / 8];
     auto* footprints = reinterpret_cast<Footprint*>(footprintBytes);
@@ -121,7 +60,7 @@ __global__ void __launch_bounds__(lanes, Count * sizeof(T) == 16 ? 24 : 32)
     const int samples = endTexel == firstTexel ? 0 : static_cast<int>(endTexel * interleaved - firstSample);
     const int plane = (samples + Count - 1) & -Count;
     const auto inRow = static_cast<int>(std::min<std::int64_t>(view.size.x * interleaved - firstSample, plane));
-    const char* left = static_cast<const char*>(view.data) + firstSample * sizeof(T);
+    const char* left = static_cast<const char*>(view.data) + firstSample / gathered * sizeof(T);
 
     const Footprint x = painter.columns.footprint(firstPixel + lane);
     const float* texels = reinterpret_cast<const float*>(line) + static_cast<int>(x.first * interleaved - firstSample);
@@ -136,8 +75,9 @@ __global__ void __launch_bounds__(lanes, Count * sizeof(T) == 16 ? 24 : 32)
         for (int i = Count * lane; i < planes * plane; i += Count * lanes) {
             const int channel = planes == 1 ? 0 : (i >= plane ? 1 : 0) + (i >= 2 * plane ? 1 : 0);
             const int sample = i - channel * plane;
-            const char* top = left + y.first * view.strides.y + channel * view.strides.channel + sample * sizeof(T);
-            reinterpret_cast<Sums*>(line)[i / Count] = Sums(top, view.strides.y, y, inRow - sample, early);
+            const char* top =
+                left + y.first * view.strides.y + channel * view.strides.channel + sample / gathered * sizeof(T);
+            reinterpret_cast<Sums*>(line)[i / Count] = Sums(top, view.strides, y, inRow - sample, early);
         }
         __syncwarp();
         if (!hasPixel) continue;
@@ -145,7 +85,7 @@ __global__ void __launch_bounds__(lanes, Count * sizeof(T) == 16 ? 24 : 32)
         Rgba8 pixel = painter.background;
         if (x.count != 0 && y.count != 0) {
             const float4 sum = sumAcross<Channels>(texels, planes == 1 ? 0 : plane, x);
-            const float share = How == Packing::weighted ? 1 / sum.w : Sums::loss;
+            const float share = Weighted ? 1 / sum.w : Sums::loss;
             pixel = painter.template shade<Channels>(
                 {sum.x * share - late, sum.y * share - late, sum.z * share - late, sum.w * Sums::loss});
         }
@@ -154,9 +94,9 @@ __global__ void __launch_bounds__(lanes, Count * sizeof(T) == 16 ? 24 : 32)
 }
 
 /// False if the line would not fit shared memory.
-template <class T, int Count, int Channels, Packing How = Packing::packed>
+template <class T, int Count, int Channels, Packing How, bool Weighted = false>
 bool launchShrinkOf(const Painter<T>& painter, double zoom, const PixelWriter& out, cudaStream_t stream) {
-    constexpr int planes = How == Packing::planar ? Channels : 1;
+    constexpr int planes = How == Packing::threePlanes ? Channels : 1;
     const auto loadsFor = [zoom](int pixels) {
         return planes * std::ceil((pixels / zoom + 2) * Channels / planes / Count + 1);
     };
@@ -170,30 +110,43 @@ bool launchShrinkOf(const Painter<T>& painter, double zoom, const PixelWriter& o
     Launch shape = covering(out.region.width, blocksFor(out.region.height, rowsInBlock<T, Channels>), run);
     shape.block = lanes;
     shape.sharedBytes = static_cast<std::size_t>(lineBytes);
-    launch(shrinkKernel<T, Count, Channels, How>, shape, stream, painter, out, run);
+    launch(shrinkKernel<T, Count, Channels, How, Weighted>, shape, stream, painter, out, run);
     return true;
 }
 
-/// False if the case does not fit. A thread loads `Count` samples at a time.
+/// An integer's coverage is its alpha, so one sum serves as both. A float's is not.
+template <class T, int Count, Packing How>
+bool launchShrinkOfFour(const Painter<T>& painter, double zoom, const PixelWriter& out, cudaStream_t stream) {
+    if (!painter.weighted) return launchShrinkOf<T, Count, 4, How>(painter, zoom, out, stream);
+    if constexpr (std::is_unsigned_v<T>) return launchShrinkOf<T, Count, 4, How, true>(painter, zoom, out, stream);
+    return false;
+}
+
+/// False if the rows do not suit loads of `Count` samples.
 template <int Count, class T>
+bool launchShrinkBy(const Painter<T>& painter, double zoom, const PixelWriter& out, cudaStream_t stream) {
+    const View& view = painter.view;
+    if (view.channels == 3 && Quad<T, Count>::startsEachPlaneOf(view))
+        return launchShrinkOf<T, Count, 3, Packing::threePlanes>(painter, zoom, out, stream);
+    if (!hasPackedRows(view) || !Quad<T, Count>::startsEachRowOf(view)) return false;
+    if (view.channels == 1) return launchShrinkOf<T, Count, 1, Packing::packed>(painter, zoom, out, stream);
+    if (view.channels == 3) return launchShrinkOf<T, Count, 3, Packing::packed>(painter, zoom, out, stream);
+    return view.channels == 4 && launchShrinkOfFour<T, Count, Packing::packed>(painter, zoom, out, stream);
+}
+
+/// False if the case does not fit.
+template <class T>
 bool launchShrink(const Painter<T>& painter, const Pane& pane, const PixelWriter& out, cudaStream_t stream) {
     const View& view = painter.view;
     const double zoom = pane.viewport.zoom;
-    if (zoom > 0.999 || zoom * pane.viewport.aspect < 1e-6 || view.size.z != 1 || pane.grid.columns != 1 ||
-        !Quad<T, Count>::startsEachRowOf(view)) {
-        return false;
+    if (zoom > 0.999 || zoom * pane.viewport.aspect < 1e-6 || view.size.z != 1 || pane.grid.columns != 1) return false;
+    constexpr int perWord = Quad<T>::perWord;
+    if (view.channels == 4 && Quad<T, perWord>::startsEachPlaneOf(view))
+        return launchShrinkOfFour<T, 4 * perWord, Packing::fourPlanes>(painter, zoom, out, stream);
+    if constexpr (sizeof(T) == 1) {
+        if (launchShrinkBy<16>(painter, zoom, out, stream)) return true;
     }
-    if (!hasPackedRows(view))
-        return Quad<T, Count>::startsThreePlanesOf(view) &&
-               launchShrinkOf<T, Count, 3, Packing::planar>(painter, zoom, out, stream);
-    if (view.channels == 1) return launchShrinkOf<T, Count, 1>(painter, zoom, out, stream);
-    if (view.channels == 3) return launchShrinkOf<T, Count, 3>(painter, zoom, out, stream);
-    if (view.channels == 4 && !painter.weighted) return launchShrinkOf<T, Count, 4>(painter, zoom, out, stream);
-    if constexpr (std::is_integral_v<T>) {
-        // An integer's coverage is its alpha, so one sum serves as both.
-        if (view.channels == 4) return launchShrinkOf<T, Count, 4, Packing::weighted>(painter, zoom, out, stream);
-    }
-    return false;
+    return launchShrinkBy<4>(painter, zoom, out, stream);
 }
 
 }  // namespace cuscope

@@ -74,7 +74,7 @@ TEST_CASE("random types, arrangements, pans and zooms agree with the definition 
 }
 
 TEST_CASE("the tuned cases of a reduced view agree with the general one") {
-    const Type type = GENERATE(Type::u8, Type::u16, Type::f16, Type::f32);
+    const Type type = GENERATE(Type::u8, Type::u16, Type::i16, Type::f16, Type::bf16, Type::f32);
     const int channels = GENERATE(1, 3, 4);
     const double zoom = GENERATE(0.9, 0.5, 0.2375, 0.11);
     const std::int64_t width = GENERATE(1204, 1216);  // Rows that start on 4 samples, and on 16.
@@ -82,7 +82,7 @@ TEST_CASE("the tuned cases of a reduced view agree with the general one") {
     CAPTURE(nameOf(type), channels, zoom, width, arrangement);
     const TypedSamples samples(type, {width, 40}, channels, arrangement);
     Display display(zoom == 0.5 ? Range{100.25, 130} : samples.range());
-    display.alpha = isFloat(type) ? Alpha::opaque : Alpha::keep;
+    display.alpha = isFloat(type) || type == Type::i16 || zoom == 0.11 ? Alpha::opaque : Alpha::keep;
     const Array source = placed(samples.view);
     const View crop = source.view.crop(0, 0, 1201, 40);  // Its rows end inside a vector.
 
