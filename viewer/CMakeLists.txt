@@ -17,7 +17,7 @@ cuscope_library(viewer
     src/commands.cpp src/comparison.cpp src/compose.cpp src/content.cpp src/demo.cpp src/doctor.cpp src/gl_objects.cpp
     src/info.cpp src/labels.cpp src/library.cpp src/loader.cpp src/names.cpp src/navigation.cpp src/options.cpp
     src/probe.cpp src/projector.cpp src/renderer.cpp src/run_batch.cpp src/run_window.cpp src/scene.cpp src/session.cpp
-    src/shared_geometry.cpp src/startup.cpp src/window.cpp src/window_loop.cpp
+    src/startup.cpp src/window.cpp src/window_loop.cpp
     src/inbox.cpp src/kernel_frame.cpp src/live_content.cpp src/live_sources.cpp src/run_listener.cpp src/stage.cpp
     src/steadier.cpp src/still.cpp src/trial.cpp src/viewer.cpp
     ui/anatomy.cpp ui/cloud_section.cpp ui/histogram.cpp ui/overlays.cpp ui/panel.cpp ui/source_list.cpp

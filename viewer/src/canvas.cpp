@@ -1,12 +1,15 @@
 #include "viewer/src/canvas.hpp"
 
+#include <optional>
 #include <vector>
 
+#include "interop/src/gl_buffer.hpp"
 #include "interop/src/gl_texture.hpp"
-#include "kernels/src/rgba8.hpp"
+#include "kernels/src/engine.hpp"
 
 #if CUSCOPE_HAS_CUDA
 #include <cuscope/cuda_texture.hpp>
+#include <cuscope/cuda_vertex_buf.hpp>
 #endif
 
 namespace cuscope::viewer {
@@ -14,16 +17,23 @@ namespace {
 
 class HostCanvas final : public Canvas {
 public:
-    unsigned paint(Extent size, cudaStream_t, const Painting& paint) override {
+    void fill(Extent size, std::size_t vertexBytes, cudaStream_t, const Filling& fill) override {
         if (size != texture_.size()) texture_.resize(size);
         pixels_.resize(size.count());
-        paint(Target(pixels_.data(), size, Memory::host));
+        const auto vertices = vertexBytes > 0 ? cpuEngine().allocate(static_cast<std::int64_t>(vertexBytes)) : nullptr;
+        fill(Target(pixels_.data(), size, Memory::host), vertices.get());
         texture_.upload(pixels_.data());
-        return texture_.id();
+        if (!vertices) return;
+        if (vertexBytes != vertices_.bytes()) vertices_.resize(vertexBytes);
+        vertices_.upload(vertices.get());
     }
+
+    unsigned texture() const override { return texture_.id(); }
+    unsigned vertexBuffer() const override { return vertices_.id(); }
 
 private:
     GlTexture texture_{TextureKind::flat, {}, Format::rgba8};
+    GlBuffer vertices_{1};
     std::vector<Rgba8> pixels_;
 };
 
@@ -32,14 +42,24 @@ class DeviceCanvas final : public Canvas {
 public:
     explicit DeviceCanvas(Route route) : texture_({}, Format::rgba8, Access::overwrite, route) {}
 
-    unsigned paint(Extent size, cudaStream_t stream, const Painting& paint) override {
+    void fill(Extent size, std::size_t vertexBytes, cudaStream_t stream, const Filling& fill) override {
         texture_.resize(size);
-        texture_.cudaProcess([&](cudaArray_t array, cudaStream_t) { paint(array); }, stream);
-        return texture_.id();
+        if (vertexBytes == 0)
+            return texture_.cudaProcess([&](cudaArray_t array, cudaStream_t) { fill(array, nullptr); }, stream);
+
+        if (!vertices_) vertices_.emplace(vertexBytes, Access::overwrite, texture_.route());
+        vertices_->resize(vertexBytes);
+        Mapping mapping(stream, texture_, *vertices_);
+        fill(mapping.array(texture_), mapping.data(*vertices_));
+        mapping.unmap();
     }
+
+    unsigned texture() const override { return texture_.id(); }
+    unsigned vertexBuffer() const override { return vertices_.value().id(); }
 
 private:
     CudaTexture texture_;
+    std::optional<CudaVertexBuf> vertices_;
 };
 #endif
 

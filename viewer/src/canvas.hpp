@@ -9,18 +9,22 @@
 
 namespace cuscope::viewer {
 
-/// The window-sized texture that kernels paint.
+/// A GL texture that kernels fill, and with it a vertex buffer if one is asked for. On the device both are mapped in
+/// one call.
 class Canvas {
 public:
-    using Painting = std::function<void(const Target&)>;
+    using Filling = std::function<void(const Target& texels, void* vertices)>;
 
     virtual ~Canvas() = default;
 
-    /// Has `paint` fill every pixel of a target of this size, and gives the GL texture that holds them.
-    virtual unsigned paint(Extent size, cudaStream_t stream, const Painting& paint) = 0;
+    /// `fill` writes all the texels and all the bytes.
+    virtual void fill(Extent size, std::size_t vertexBytes, cudaStream_t stream, const Filling& fill) = 0;
+
+    virtual unsigned texture() const = 0;
+    virtual unsigned vertexBuffer() const = 0;
 };
 
-/// A canvas for kernels that read `memory`.
+/// A canvas for kernels that work in `memory`.
 std::unique_ptr<Canvas> makeCanvas(Memory memory, const Backend& backend);
 
 }  // namespace cuscope::viewer

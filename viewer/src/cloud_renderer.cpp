@@ -124,21 +124,21 @@ GLuint CloudRenderer::splatted(const Scene& scene, bool changed, cudaStream_t st
         keysSize_ = scene.size;
     }
     if (!canvas_) canvas_ = makeCanvas(Memory::device, backend_);
-    return canvas_->paint(scene.size, stream, [&](const Target& target) {
+    canvas_->fill(scene.size, 0, stream, [&](const Target& target, void*) {
         splat(static_cast<const ColoredPoint*>(vertices_.get()), count, cloud.camera, cloud.style,
               static_cast<std::uint64_t*>(keys_.get()), target, stream);
     });
+    return canvas_->texture();
 }
 
 void CloudRenderer::fillGeometry(const Scene& scene, cudaStream_t stream) {
     const Content& source = *scene.source;
     const auto count = static_cast<std::size_t>(source.view.size.x);
-    if (!geometry_ || geometryMemory_ != source.view.memory)
-        geometry_ = makeSharedGeometry(source.view.memory, backend_);
+    if (!geometry_ || geometryMemory_ != source.view.memory) geometry_ = makeCanvas(source.view.memory, backend_);
     geometryMemory_ = source.view.memory;
     if (!source.depth) {
         // The one texel of the texture is not used.
-        return geometry_->fill(count * sizeof(ColoredPoint), {}, stream, [&](void* vertices, const Target&) {
+        return geometry_->fill({}, count * sizeof(ColoredPoint), stream, [&](const Target&, void* vertices) {
             paintPoints(scene, scene.source->colours, static_cast<ColoredPoint*>(vertices), stream);
         });
     }
@@ -149,7 +149,7 @@ void CloudRenderer::fillGeometry(const Scene& scene, cudaStream_t stream) {
     display.srgb = coloured && image.linearLight;
     if (!coloured)
         display.range = {scene.range.lo / source.depthCamera.scale, scene.range.hi / source.depthCamera.scale};
-    geometry_->fill(count * sizeof(TexturedPoint), image.view.size, stream, [&](void* vertices, const Target& texture) {
+    geometry_->fill(image.view.size, count * sizeof(TexturedPoint), stream, [&](const Target& texture, void* vertices) {
         unproject(source.depth->view, source.depthCamera, registeredWith(source), static_cast<TexturedPoint*>(vertices),
                   stream);
         convert(image.view, texture, display, stream);

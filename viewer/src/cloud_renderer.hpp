@@ -6,7 +6,6 @@
 #include "viewer/src/canvas.hpp"
 #include "viewer/src/gl_objects.hpp"
 #include "viewer/src/scene.hpp"
-#include "viewer/src/shared_geometry.hpp"
 
 namespace cuscope::viewer {
 
@@ -54,7 +53,7 @@ private:
     std::optional<Look> look_;
     std::optional<Scene> drawn_;
 
-    std::unique_ptr<SharedGeometry> geometry_;
+    std::unique_ptr<Canvas> geometry_;
     Memory geometryMemory_{};
     std::optional<Framebuffer> framebuffer_;
 

@@ -28,18 +28,12 @@ std::vector<GLuint> triangleIndices() {
 }  // namespace
 
 Demo::Demo(const Backend& backend)
-    : surface_(makeSharedGeometry(backend.memory(), backend)),
+    : surface_(makeCanvas(backend.memory(), backend)),
       indices_(indexCount * sizeof(GLuint)),
       program_(embedded::surfaceVert, embedded::surfaceFrag) {
     indices_.upload(triangleIndices().data());
     vertexArray_.bind();
     gl().BindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices_.id());
-    gl().BindBuffer(GL_ARRAY_BUFFER, surface_->vertexBuffer());
-    for (const GLuint attribute : {0, 1}) {
-        gl().EnableVertexAttribArray(attribute);
-        gl().VertexAttribPointer(attribute, 3, GL_FLOAT, GL_FALSE, sizeof(Ripples::Vertex),
-                                 reinterpret_cast<const void*>(attribute * offsetof(Ripples::Vertex, normal)));
-    }
 }
 
 void Demo::fill(const ViewState& state, cudaStream_t stream) {
@@ -48,7 +42,7 @@ void Demo::fill(const ViewState& state, cudaStream_t stream) {
     const auto palette = static_cast<std::size_t>(colormap == Colormap::grey ? Colormap::turbo : colormap);
     const Ripples ripples{static_cast<float>(std::fmod(state.demoSeconds, period)), colormapTable()[palette].palette};
     const Extent size{Ripples::texelsAcross, Ripples::texelsAcross};
-    surface_->fill(sizeof(Ripples::Vertex) * across * across, size, stream, [&](void* vertices, const Target& texture) {
+    surface_->fill(size, sizeof(Ripples::Vertex) * across * across, stream, [&](const Target& texture, void* vertices) {
 #if CUSCOPE_HAS_CUDA
         if (texture.memory == Memory::device) return fillRipplesInCuda(ripples, vertices, texture, stream);
 #endif
@@ -68,6 +62,12 @@ void Demo::draw(const Orbit& orbit, Extent size) {
     gl().Uniform3fv(program_.uniform("eye"), 1, glm::value_ptr(eye));
     gl().BindTexture(GL_TEXTURE_2D, surface_->texture());
     vertexArray_.bind();
+    gl().BindBuffer(GL_ARRAY_BUFFER, surface_->vertexBuffer());
+    for (const GLuint attribute : {0, 1}) {
+        gl().EnableVertexAttribArray(attribute);
+        gl().VertexAttribPointer(attribute, 3, GL_FLOAT, GL_FALSE, sizeof(Ripples::Vertex),
+                                 reinterpret_cast<const void*>(attribute * offsetof(Ripples::Vertex, normal)));
+    }
     gl().Enable(GL_DEPTH_TEST);
     gl().DrawElements(GL_TRIANGLES, indexCount, GL_UNSIGNED_INT, nullptr);
     gl().Disable(GL_DEPTH_TEST);

@@ -3,8 +3,8 @@
 #include <memory>
 
 #include "interop/src/gl_buffer.hpp"
+#include "viewer/src/canvas.hpp"
 #include "viewer/src/gl_objects.hpp"
-#include "viewer/src/shared_geometry.hpp"
 #include "viewer/src/view_state.hpp"
 
 namespace cuscope::viewer {
@@ -20,7 +20,7 @@ public:
     void draw(const Orbit& orbit, Extent size);
 
 private:
-    std::unique_ptr<SharedGeometry> surface_;
+    std::unique_ptr<Canvas> surface_;
     GlBuffer indices_;
     VertexArray vertexArray_;
     Program program_;

@@ -41,20 +41,20 @@ void Renderer::clear() const {
 }
 
 void Renderer::drawPanes(const Scene& scene) {
+    const Memory memory = scene.panes.front().view.memory;
+    std::unique_ptr<Canvas>& canvas = canvases_[memory];
     if (!hasPainted(scene)) {
         painted_.reset();
-        const Memory memory = scene.panes.front().view.memory;
-        std::unique_ptr<Canvas>& canvas = canvases_[memory];
         if (!canvas) canvas = makeCanvas(memory, backend_);
-        const auto paint = [&](const Target& target) { paintPanes(scene, target, backdrop_.colour, stream_); };
-        texture_ = canvas->paint(scene.size, stream_, paint);
+        canvas->fill(scene.size, 0, stream_,
+                     [&](const Target& target, void*) { paintPanes(scene, target, backdrop_.colour, stream_); });
         painted_ = scene;
     }
     program_.use();
     gl().Uniform4fv(program_.uniform("backdrop"), 1, glm::value_ptr(glm::unpackUnorm4x8(backdrop_.colour)));
     gl().Uniform1f(program_.uniform("checkerSize"),
                    castsRays(scene.mode) ? 0 : static_cast<float>(backdrop_.checkerSize));
-    gl().BindTexture(GL_TEXTURE_2D, texture_);
+    gl().BindTexture(GL_TEXTURE_2D, canvas->texture());
     noVertices_.bind();
     gl().DrawArrays(GL_TRIANGLES, 0, 3);
 }

@@ -43,7 +43,6 @@ private:
     std::optional<Demo> demo_;
     std::optional<CloudRenderer> clouds_;
     std::optional<Scene> painted_;
-    unsigned texture_ = 0;
 };
 
 /// The scene as packed RGBA on the host, top row first, with alpha kept. It is drawn as in the window if `hasGl`
