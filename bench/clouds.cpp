@@ -4,6 +4,7 @@
 #include "bench/picture.hpp"
 #include "bench/report.hpp"
 #include "viewer/src/cloud_renderer.hpp"
+#include "viewer/src/depth.hpp"
 
 namespace cuscope::bench {
 namespace {

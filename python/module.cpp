@@ -8,7 +8,6 @@
 #include <cuscope/show.hpp>
 
 #include "interop/src/text.hpp"
-#include "kernels/src/tone.hpp"
 #include "python/array.hpp"
 #include "viewer/live/sending.hpp"
 #include "viewer/src/commands.hpp"
@@ -25,21 +24,15 @@ using namespace nb::literals;
 using Word = std::optional<std::string_view>;
 
 /// The enumerator at the place of `word` among `names`.
-template <class Enum, class Names>
-std::optional<Enum> choice(std::string_view option, Word word, const Names& names) {
+template <class Enum>
+std::optional<Enum> choice(std::string_view option, Word word, std::span<const std::string_view> names) {
     if (!word) return std::nullopt;
     std::string accepted;
-    for (std::size_t i = 0; i < std::size(names); ++i) {
+    for (std::size_t i = 0; i < names.size(); ++i) {
         if (names[i] == *word) return static_cast<Enum>(i);
         accepted.append(i == 0 ? "" : ", ").append(names[i]);
     }
     throw InputError(concat(option, " is one of ", accepted, ", and not \"", *word, '"'));
-}
-
-std::optional<Colormap> colormapNamed(Word word) {
-    std::vector<std::string_view> names;
-    for (const ColormapRow& row : colormapTable()) names.push_back(row.name);
-    return choice<Colormap>("colormap", word, names);
 }
 
 /// An array, and all that is said about it.
@@ -50,9 +43,9 @@ struct Source {
            std::optional<float> depthScale)
         : array(samples) {
         options.kind = choice<Kind>("kind", kind, viewer::kindNames);
-        options.layout = choice<Layout>("layout", layout, std::array<std::string_view, 2>{"hwc", "chw"});
+        options.layout = choice<Layout>("layout", layout, viewer::layoutNames);
         if (range) options.range = {(*range)[0], (*range)[1]};
-        options.colormap = colormapNamed(colormap);
+        options.colormap = choice<Colormap>("colormap", colormap, viewer::colormapNames());
         if (alpha) options.alpha = *alpha ? Alpha::keep : Alpha::opaque;
         if (spacing && spacing->size() != 2 && spacing->size() != 3) throw InputError("spacing is (x, y) or (x, y, z)");
         if (spacing) std::ranges::copy(*spacing, options.spacing.begin());

@@ -14,12 +14,12 @@ add_subdirectory(io)
 
 cuscope_library(viewer
     src/app.cpp src/axis_order.cpp src/backend.cpp src/canvas.cpp src/cloud_renderer.cpp src/cloud_scene.cpp
-    src/commands.cpp src/comparison.cpp src/compose.cpp src/content.cpp src/demo.cpp src/doctor.cpp src/gl_objects.cpp
-    src/info.cpp src/labels.cpp src/library.cpp src/loader.cpp src/names.cpp src/navigation.cpp src/options.cpp
-    src/probe.cpp src/projector.cpp src/renderer.cpp src/run_batch.cpp src/run_window.cpp src/scene.cpp src/session.cpp
-    src/startup.cpp src/window.cpp src/window_loop.cpp
-    src/inbox.cpp src/kernel_frame.cpp src/live_content.cpp src/live_sources.cpp src/run_listener.cpp src/stage.cpp
-    src/steadier.cpp src/still.cpp src/trial.cpp src/viewer.cpp
+    src/commands.cpp src/comparison.cpp src/compose.cpp src/content.cpp src/demo.cpp src/depth.cpp src/doctor.cpp
+    src/failure.cpp src/gl_objects.cpp src/guide_lines.cpp src/inbox.cpp src/info.cpp src/kernel_frame.cpp
+    src/labels.cpp src/library.cpp src/live_content.cpp src/live_sources.cpp src/loader.cpp src/names.cpp
+    src/navigation.cpp src/opener.cpp src/options.cpp src/prepare.cpp src/probe.cpp src/projector.cpp src/renderer.cpp
+    src/run_batch.cpp src/run_listener.cpp src/run_window.cpp src/scene.cpp src/session.cpp src/source.cpp src/stage.cpp
+    src/startup.cpp src/steadier.cpp src/still.cpp src/trial.cpp src/viewer.cpp src/window.cpp src/window_loop.cpp
     ui/anatomy.cpp ui/cloud_section.cpp ui/histogram.cpp ui/overlays.cpp ui/panel.cpp ui/source_list.cpp
     ui/texel_values.cpp ui/theme.cpp ui/ui.cpp ui/volume_section.cpp ui/widgets.cpp)
 if(WIN32)

@@ -77,12 +77,12 @@ TEST_CASE("a source too large for the GPU stays on the host with a note, and is 
     decoded.view = View::pitched(rows, Type::u8, {1, 2}, 1, gap, Memory::host);
     decoded.storage = {rows, [](void* data) { munmap(data, gap + 1); }};
     const auto large = viewer::prepare(decoded, backend());
-    CHECK(large->view.memory == Memory::host);
-    CHECK_THAT(large->note, mentions("CPU back end"));
+    CHECK(large.view.memory == Memory::host);
+    CHECK_THAT(large.note, mentions("CPU back end"));
 
     decoded.view.strides.y = 1;
     const auto small = viewer::prepare(decoded, backend());
-    CHECK(small->view.memory == Memory::device);
+    CHECK(small.view.memory == Memory::device);
     CHECK(viewer::Comparison(large, small, nullptr).difference().maxAbs == 9);
 }
 

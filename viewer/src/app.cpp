@@ -3,7 +3,6 @@
 #include <cstdio>
 
 #include "viewer/src/doctor.hpp"
-#include "viewer/src/names.hpp"
 
 namespace cuscope::viewer {
 namespace {

@@ -5,7 +5,9 @@
 
 #include <array>
 
+#include "viewer/src/depth.hpp"
 #include "viewer/src/embedded.hpp"
+#include "viewer/src/guide_lines.hpp"
 
 namespace cuscope::viewer {
 namespace {
@@ -19,37 +21,6 @@ glm::mat4 toClip(const CloudScene& cloud, Extent size, bool topFirst) {
     return glm::transpose(glm::mat4(row(1 / (aspect * dot(camera.right, camera.right)) * camera.right),
                                     row((topFirst ? 1.f : -1.f) / dot(camera.down, camera.down) * camera.down),
                                     depth - glm::vec4(0, 0, 0, 2 * cloud.style.nearest), depth));
-}
-
-/// A grid of round numbers under the points, and the axes at its middle.
-std::vector<ColoredPoint> guideLines(const Scene& scene) {
-    const CloudScene& cloud = scene.cloud.value();
-    const int up = cloud.upAxis();
-    const Range heights = scene.source->box[up];
-    const double floor = (cloud.upward()[up] > 0 ? heights.lo : heights.hi) - cloud.ball.centre[up];
-    const double step = gridStepFor(cloud.ball);
-    Vec3 middle;
-    for (int axis = 0; axis < 3; ++axis) {
-        const double offset = axis != up          ? -std::remainder(cloud.ball.centre[axis], step)
-                              : std::isnan(floor) ? 0
-                                                  : floor;
-        middle = middle.with(axis, static_cast<float>(offset));
-    }
-
-    std::vector<ColoredPoint> lines;
-    const auto half = static_cast<int>(std::ceil(cloud.ball.radius / step));
-    const auto along = [&](int axis, double cells) { return Vec3{}.with(axis % 3, static_cast<float>(cells * step)); };
-    for (int i = -half; i <= half; ++i) {
-        for (const int turn : {1, 2}) {
-            for (const int end : {-half, half})
-                lines.push_back({middle + along(up + turn, i) + along(up + 3 - turn, end), rgba8(52, 57, 66)});
-        }
-    }
-    constexpr std::array colours{rgba8(235, 90, 80), rgba8(90, 200, 100), rgba8(90, 150, 255)};
-    for (int axis = 0; axis < 3; ++axis) {
-        for (const double cells : {0.0, half / 3.0}) lines.push_back({middle + along(axis, cells), colours[axis]});
-    }
-    return lines;
 }
 
 }  // namespace
@@ -145,8 +116,7 @@ void CloudRenderer::fillGeometry(const Scene& scene, cudaStream_t stream) {
     // With no colour image, the depth image itself is the texture.
     const bool coloured = scene.cloud.value().colour == PointColour::rgb;
     const Content& image = coloured ? *scene.image : *source.depth;
-    Display display = coloured ? Display(image.defaultRange) : scene.display;
-    display.srgb = coloured && image.linearLight;
+    Display display = coloured ? image.plainDisplay() : scene.display;
     if (!coloured)
         display.range = {scene.range.lo / source.depthCamera.scale, scene.range.hi / source.depthCamera.scale};
     geometry_->fill(image.view.size, count * sizeof(TexturedPoint), stream, [&](const Target& texture, void* vertices) {

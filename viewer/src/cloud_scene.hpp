@@ -39,13 +39,4 @@ void composeCloud(Scene& scene);
 /// Writes the scene's points, each with its colour, to memory where they are.
 void paintPoints(const Scene& scene, const std::optional<io::Colours>& colours, ColoredPoint* out, cudaStream_t stream);
 
-/// An image, in its default range and resampled to `size`, as the colours of that many points.
-io::Colours coloursFor(Extent size, const Content& image, cudaStream_t stream);
-
-/// Turns a one-channel image into points, which keep it as their `depth`.
-Content unprojected(std::shared_ptr<const Content> depth, DepthOptions options, cudaStream_t stream);
-
-/// A colour image that is registered with the depth, whatever its size.
-ColorCamera registeredWith(const Content& points);
-
 }  // namespace cuscope::viewer

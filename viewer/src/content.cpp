@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <utility>
 #include <vector>
 
@@ -120,42 +119,6 @@ std::optional<Range> fixedRangeOf(const Content& content) {
     return std::nullopt;
 }
 
-/// NV12 becomes u8, and P010 u16 so that its ten bits survive.
-template <class T>
-void decodeVideo(io::Decoded& decoded, const VideoFrame& frame, Type type) {
-    const VideoDecoder decoder(frame);
-    const auto samples = std::make_shared<std::vector<T>>();
-    samples->reserve(3 * frame.size.count());
-    for (std::int64_t y = 0; y < frame.size.y; ++y) {
-        for (std::int64_t x = 0; x < frame.size.x; ++x) {
-            const auto [r, g, b] = decoder.colour(x, y);
-            for (const float value : {r, g, b}) {
-                samples->push_back(
-                    static_cast<T>(std::lrint(clamped(value, 0.f, 1.f) * std::numeric_limits<T>::max())));
-            }
-        }
-    }
-    decoded.view = View::packed(samples->data(), type, frame.size, 3, Memory::host);
-    decoded.storage = samples;
-}
-
-void moveTo(Memory memory, io::Decoded& decoded, cudaStream_t stream) {
-    if (decoded.view.size.x == 0 || decoded.view.memory != Memory::host) return;
-    std::optional<io::Colours> colours = decoded.colours;
-    if (colours) {
-        const Array moved = engineFor(memory).adopt({colours->view, colours->storage}, stream);
-        colours = {moved.view, moved.storage};
-    }
-    const ByteSpan span = byteSpan(decoded.view, decoded.items, decoded.itemStride);
-    const View bytes =
-        View::packed(static_cast<const char*>(decoded.view.data) + span.offset, Type::u8, {span.size}, 1, Memory::host);
-    const Array moved = engineFor(memory).adopt({bytes, decoded.storage}, stream);
-    decoded.view.data = static_cast<const char*>(moved.view.data) - span.offset;
-    decoded.view.memory = memory;
-    decoded.storage = moved.storage;
-    decoded.colours = colours;
-}
-
 }  // namespace
 
 View Content::item(std::int64_t index) const {
@@ -177,6 +140,12 @@ std::int64_t Content::nanCount() const {
 
 std::int64_t Content::infCount() const {
     return statistics[0].inf + statistics[1].inf + statistics[2].inf + statistics[3].inf;
+}
+
+Display Content::plainDisplay() const {
+    Display display(defaultRange);
+    display.srgb = linearLight;
+    return display;
 }
 
 Range Content::extremes(std::optional<int> channel) const {
@@ -205,26 +174,6 @@ Content measure(io::Decoded decoded, cudaStream_t stream) {
     const Range bounds = boundsOf(content.statistics, 0, content.colourChannels());
     const bool aboutUnit = isFloat(content.view.type) && bounds.lo >= -0.1 && bounds.hi <= 1.1;
     content.defaultRange = fixed.value_or(aboutUnit ? Range{0, 1} : content.extremes());
-    return content;
-}
-
-std::shared_ptr<const Content> prepare(io::Decoded decoded, const Backend& backend) {
-    if (const std::optional<VideoFrame> frame = std::exchange(decoded.video, std::nullopt)) {
-        if (frame->encoding == VideoFrame::Encoding::nv12) {
-            decodeVideo<std::uint8_t>(decoded, *frame, Type::u8);
-        } else {
-            decodeVideo<std::uint16_t>(decoded, *frame, Type::u16);
-        }
-    }
-    const cudaStream_t stream = backend.enter();
-    std::string note;
-    try {
-        moveTo(backend.memory(), decoded, stream);
-    } catch (const CudaError& error) {
-        note = fmt::format("Shown by the CPU back end: {}", error.what());
-    }
-    auto content = std::make_shared<Content>(measure(std::move(decoded), stream));
-    content->note = std::move(note);
     return content;
 }
 

@@ -9,11 +9,11 @@
 #include "kernels/src/engine.hpp"
 #include "viewer/io/decoded.hpp"
 #include "viewer/live/frame.hpp"
-#include "viewer/src/backend.hpp"
 
 namespace cuscope::viewer {
 
 constexpr std::array<std::string_view, 3> kindNames{"image", "volume", "points"};
+constexpr std::array<std::string_view, 2> layoutNames{"hwc", "chw"};
 
 /// A source's samples, where the back end wants them, and what is known about them. It never changes once made.
 /// A batch of images is the slices of `view`, so only volumes have several `items`.
@@ -45,20 +45,15 @@ struct Content : io::Decoded, Measures {
     std::int64_t infCount() const;
     int colourChannels() const { return view.channels - (alpha ? 1 : 0); }
 
+    /// As it looks before the user changes anything.
+    Display plainDisplay() const;
+
     /// The finite minimum to maximum of one channel, or else of all colour channels. It is never empty.
     Range extremes(std::optional<int> channel = std::nullopt) const;
 };
 
-struct DepthOptions {
-    Intrinsics intrinsics;
-    std::optional<float> scale;  ///< Unset: millimetres for integers, else metres.
-};
-
 /// Measures samples where they are.
 Content measure(io::Decoded decoded, cudaStream_t stream);
-
-/// Moves host samples to the back end's memory, if they fit there, and measures them.
-std::shared_ptr<const Content> prepare(io::Decoded decoded, const Backend& backend);
 
 /// "1920x1080, 3 x f32".
 std::string describeShape(const Content& content);

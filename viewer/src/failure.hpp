@@ -2,8 +2,8 @@
 
 #include <cuscope/error.hpp>
 
-#include <new>
 #include <string>
+#include <string_view>
 
 namespace cuscope::viewer {
 
@@ -14,16 +14,12 @@ struct Failure {
     std::string message;
     ExitStatus status;
 
-    static Failure of(const std::exception& error, const std::string& subject = {}) {
-        const bool memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
-        return {(subject.empty() ? "" : subject + ": ") + (memory ? "out of memory" : error.what()),
-                dynamic_cast<const InputError*>(&error) != nullptr ? badInput : machineCannot};
-    }
+    static Failure of(const std::exception& error, const std::string& subject = {});
 
-    [[noreturn]] void raise() const {
-        if (status == badInput) throw InputError(message);
-        throw MachineError(message);
-    }
+    [[noreturn]] void raise() const;
 };
+
+/// Writes "cuscope: <message>" to stderr as one line, whatever control characters a file's name brought into it.
+void report(std::string_view message);
 
 }  // namespace cuscope::viewer

@@ -5,7 +5,6 @@
 
 #include "viewer/src/live_content.hpp"
 #include "viewer/src/live_sources.hpp"
-#include "viewer/src/names.hpp"
 
 namespace cuscope::viewer {
 

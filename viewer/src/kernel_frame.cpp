@@ -1,6 +1,7 @@
 #include "viewer/src/kernel_frame.hpp"
 
 #include "kernels/src/volume_engine.hpp"
+#include "viewer/src/depth.hpp"
 
 namespace cuscope::viewer {
 namespace {

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "viewer/io/read_file.hpp"
-#include "viewer/src/cloud_scene.hpp"
 #include "viewer/src/names.hpp"
 
 namespace cuscope::viewer {
@@ -20,28 +19,6 @@ constexpr std::size_t mostEarlyLoads = 2;
 /// Holding a key down in a folder of slow files must not start a thread for each.
 constexpr std::size_t mostLoads = 4;
 
-io::Decoded read(const Source& source, io::ReadOptions options) {
-    if (source.series) return io::readSeries(*source.series, options);
-    if (std::error_code error; fs::is_directory(source.path, error)) {
-        const fs::directory_iterator listing(source.path, error);
-        throw InputError(error ? error.message() : "the folder has no file of a known format");
-    }
-    if (source.role == Role::picture) return io::readFile(source.path, options);
-
-    // A dump or a CHW tensor may be compared with an ordinary file, which the flags for reading it would misread.
-    if (io::hasKnownExtension(source.path) && source.path.extension() != ".bin") options.raw.reset();
-    options.paletteIndices = source.role == Role::labels;
-    if (options.kind || options.layout) {
-        try {
-            return io::readFile(source.path, options);
-        } catch (const InputError&) {
-            options.kind.reset();
-            options.layout.reset();
-        }
-    }
-    return io::readFile(source.path, options);
-}
-
 void assign(Source& source, std::shared_ptr<const Content> content) {
     source.shape = describeShape(*content);
     source.bytes = content->bytes();
@@ -49,17 +26,6 @@ void assign(Source& source, std::shared_ptr<const Content> content) {
 }
 
 }  // namespace
-
-std::string Source::subject() const { return origin == Origin::file ? textOf(path) : isDemo() ? "--demo" : name; }
-
-Stamp Stamp::of(const fs::path& path) {
-    std::error_code missing;
-    return {fs::last_write_time(path, missing), fs::file_size(path, missing)};
-}
-
-Library::Library(io::ReadOptions options, std::optional<DepthOptions> depth, std::int64_t budget,
-                 std::shared_future<Backend> backend)
-    : options_(options), depth_(depth), budget_(budget), backend_(std::move(backend)) {}
 
 void Library::add(const fs::path& path, Role role) {
     if (path.empty()) throw InputError("a path is empty");
@@ -86,7 +52,7 @@ void Library::addNewFiles(const fs::path& folder) {
         std::string name = textOf(file->path().filename());
         std::error_code vanished;
         if (name.starts_with('.') || known.contains(*file) || !file->is_regular_file(vanished)) continue;
-        if (options_.raw || io::hasKnownExtension(*file))
+        if (opener_.read.raw || io::hasKnownExtension(*file))
             sources_.push_back({std::move(name), *file, folder, {}, role});
     }
     std::sort(sources_.begin() + static_cast<std::ptrdiff_t>(before), sources_.end(),
@@ -99,6 +65,17 @@ std::optional<std::size_t> Library::find(std::string_view name, Origin origin) c
     const auto found =
         std::ranges::find_if(sources_, [&](const Source& s) { return s.origin == origin && s.name == name; });
     return found != sources_.end() ? std::optional<std::size_t>(found - sources_.begin()) : std::nullopt;
+}
+
+std::optional<std::size_t> Library::coloursOf(std::size_t frame) const {
+    std::vector<std::size_t> colours;
+    std::size_t place = 0;
+    for (std::size_t i = 0; opener_.depth && i < size(); ++i) {
+        if (sources_[i].role == Role::colours) colours.push_back(i);
+        if (sources_[i].role == Role::picture && i < frame) ++place;
+    }
+    if (colours.size() == 1) return colours.front();
+    return place < colours.size() ? std::optional(colours[place]) : std::nullopt;
 }
 
 std::size_t Library::put(const std::string& name, Origin origin, std::shared_ptr<const Content> content) {
@@ -164,14 +141,7 @@ void Library::load(std::size_t index) {
     source.loading = ++jobs_;
     source.loaded = source.lastSeen = Stamp::of(source.path);
     const Source unloaded{source.name, source.path, source.folder, source.series, source.role};
-    const bool isDepth = depth_ && (source.role == Role::picture || source.role == Role::reference);
-    const auto job = [unloaded, options = options_, depth = isDepth ? depth_ : std::nullopt, backend = backend_] {
-        io::Decoded decoded = read(unloaded, options);
-        std::shared_ptr<const Content> content = prepare(std::move(decoded), backend.get());
-        if (depth) content = std::make_shared<Content>(unprojected(content, *depth, backend.get().enter()));
-        return content;
-    };
-    loader_.start(source.loading, source.subject(), job);
+    loader_.start(source.loading, source.subject(), [unloaded, opener = opener_] { return opener.open(unloaded); });
 }
 
 /// Evicts the sources that were wanted longest ago, but none that is wanted in this update.

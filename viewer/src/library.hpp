@@ -1,75 +1,23 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
-#include <future>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "viewer/io/read_file.hpp"
-#include "viewer/src/content.hpp"
 #include "viewer/src/loader.hpp"
+#include "viewer/src/opener.hpp"
 
 namespace cuscope::viewer {
 
-/// What tells one version of a file from another.
-struct Stamp {
-    std::filesystem::file_time_type time;
-    std::uintmax_t size = 0;
-
-    static Stamp of(const std::filesystem::path& path);
-    friend bool operator==(const Stamp&, const Stamp&) = default;
-};
-
-/// What a source was opened as. Only pictures are played, and only they must fit the flags for reading.
-enum class Role { picture, reference, labels, colours };
-
-/// Only a file can be loaded again. A live source gets its frames from a program.
-enum class Origin { file, demo, live, pinned };
-
 constexpr std::size_t mostLiveSources = 1000;
-
-/// One entry in the list of sources.
-struct Source {
-    std::string name;
-    std::filesystem::path path;        ///< Only a file has one.
-    std::filesystem::path folder;      ///< Set if the file was found by opening its folder.
-    std::optional<io::Series> series;  ///< Set if `path` is a folder of DICOM slices.
-    Role role = Role::picture;
-    Origin origin = Origin::file;
-
-    std::shared_ptr<const Content> content;  ///< The last good one. Null until it is loaded, and once it is evicted.
-    std::string shape;                       ///< Outlasts eviction, as does `bytes`.
-    std::int64_t bytes = 0;
-    std::optional<Failure> failure;  ///< Of the last load. Its message names the file.
-    std::size_t loading = 0;         ///< The number of the job that is at work on it, if one is.
-    bool stale = false;              ///< To be loaded again.
-
-    bool frozen = false;
-    std::shared_ptr<const Content> waiting;  ///< The newest frame of a frozen source.
-
-    Stamp loaded;
-    Stamp lastSeen;
-    std::uint64_t lastWanted = 0;
-    std::uint64_t lastPut = 0;
-
-    /// What an error about it begins with.
-    std::string subject() const;
-
-    bool isDemo() const { return origin == Origin::demo; }
-    bool needsLoad() const { return origin == Origin::file && !loading && (stale || (!content && !failure)); }
-    bool isSettled() const { return !loading && !needsLoad(); }
-};
 
 /// The sources, loaded in the background when they are wanted and evicted to keep within a budget.
 /// One thread uses it; results take effect only in `update`.
 class Library {
 public:
-    /// Decoding does not wait for the back end.
-    Library(io::ReadOptions options, std::optional<DepthOptions> depth, std::int64_t budget,
-            std::shared_future<Backend> backend);
+    Library(Opener opener, std::int64_t budget) : opener_(std::move(opener)), budget_(budget) {}
 
     /// Adds a file, or a folder's DICOM series and then its files in natural order.
     /// A folder with none becomes a source that fails to load.
@@ -79,6 +27,9 @@ public:
     /// Gives the source of this name and origin its content, and adds it if it is new.
     std::size_t put(const std::string& name, Origin origin, std::shared_ptr<const Content> content);
     std::optional<std::size_t> find(std::string_view name, Origin origin) const;
+
+    /// The colour image of a depth frame: the only one, or the one at the same place in its folder.
+    std::optional<std::size_t> coloursOf(std::size_t frame) const;
 
     void freeze(std::size_t index, std::shared_ptr<const Content> frame);
     void thaw(std::size_t index);
@@ -116,10 +67,8 @@ private:
     void load(std::size_t index);
     void evict();
 
-    io::ReadOptions options_;
-    std::optional<DepthOptions> depth_;
+    Opener opener_;
     std::int64_t budget_;
-    std::shared_future<Backend> backend_;
     std::vector<Source> sources_;
     std::vector<std::filesystem::path> folders_;
     std::uint64_t clock_ = 0;

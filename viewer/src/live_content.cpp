@@ -5,7 +5,8 @@
 
 #include "interop/src/view_rules.hpp"
 #include "viewer/io/array_reading.hpp"
-#include "viewer/src/cloud_scene.hpp"
+#include "viewer/src/depth.hpp"
+#include "viewer/src/prepare.hpp"
 
 namespace cuscope::viewer {
 namespace {
@@ -76,7 +77,7 @@ std::shared_ptr<void> pack(TensorReading& part, cudaStream_t stream) {
 
 std::shared_ptr<const Content> contentOf(const live::Frame& frame, const std::shared_ptr<const void>& storage,
                                          const Backend& backend) {
-    const Measure measured = [&backend](io::Decoded part) { return *prepare(std::move(part), backend); };
+    const Measure measured = [&backend](io::Decoded part) { return prepare(std::move(part), backend); };
     return std::make_shared<Content>(assemble(frame, storage, measured, backend.enter()));
 }
 

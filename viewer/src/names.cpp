@@ -1,10 +1,7 @@
 #include "viewer/src/names.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cctype>
-#include <cstdio>
 
 namespace cuscope::viewer {
 namespace {
@@ -27,15 +24,6 @@ int takeLetter(std::string_view& text) {
 }
 
 }  // namespace
-
-void report(std::string_view message) {
-    std::string line = "cuscope: ";
-    for (const char c : message) {
-        const auto byte = static_cast<unsigned char>(c);
-        line += byte < 0x20 || byte == 0x7f ? fmt::format("\\x{:02x}", byte) : std::string(1, c);
-    }
-    std::fputs((line + '\n').c_str(), stderr);
-}
 
 bool naturalLess(std::string_view a, std::string_view b) {
     const bool tieBreak = a < b;

@@ -14,9 +14,6 @@ inline std::string textOf(const std::filesystem::path& path) {
     return {utf8.begin(), utf8.end()};
 }
 
-/// Writes "cuscope: <message>" to stderr as one line, whatever control characters a file's name brought into it.
-void report(std::string_view message);
-
 /// Orders "frame9" before "frame10", and ignores the case of ASCII letters.
 bool naturalLess(std::string_view a, std::string_view b);
 

@@ -1,104 +1,24 @@
 #include "viewer/src/options.hpp"
 
 #include <fmt/format.h>
-#include <CLI/CLI.hpp>
 
 #include <algorithm>
 #include <cmath>
 
 #include "kernels/src/tone.hpp"
 #include "viewer/src/commands.hpp"
+#include "viewer/src/flag_parser.hpp"
 #include "viewer/src/names.hpp"
 #include "viewer/src/still.hpp"
 
 namespace cuscope::viewer {
 namespace {
 
-/// The words that a flag takes, and what each means.
-template <class T>
-using Choices = std::vector<std::pair<std::string, T>>;
-
-template <class T, std::size_t N>
-Choices<T> inOrder(const std::array<std::string_view, N>& names) {
-    Choices<T> choices;
-    for (std::size_t i = 0; i < N; ++i) choices.emplace_back(names[i], static_cast<T>(i));
-    return choices;
-}
-
-/// Between `fewest` and `most` numbers, or an error that shows the `form` expected.
-template <class T>
-std::vector<T> numbersIn(const std::string& text, char separator, std::size_t fewest, std::size_t most,
-                         const char* form) {
-    std::vector<T> numbers;
-    std::istringstream stream(text + separator);
-    T number{};
-    for (char next = 0; stream >> number >> next && next == separator;) {
-        numbers.push_back(number);
-        if (stream.peek() == EOF && numbers.size() >= fewest && numbers.size() <= most) return numbers;
-    }
-    throw InputError(fmt::format("\"{}\" is not {}", text, form));
-}
-
-template <class T>
-T numberIn(const std::string& text, T least, T most) {
-    const std::string form = fmt::format("a number from {} to {}", least, most);
-    const T number = numbersIn<T>(text, ',', 1, 1, form.c_str()).front();
-    if (number < least || number > most) throw InputError(fmt::format("\"{}\" is not {}", text, form));
-    return number;
-}
-
-std::int64_t bytesIn(std::string text) {
-    const std::string problem = text.starts_with('-') ? "negative" : CLI::AsSizeValue(false)(text);
-    if (!problem.empty()) throw InputError(fmt::format("\"{}\" is not a size such as 4096, 512MB or 16GB", text));
-    return numberIn<std::int64_t>(text, 0, std::int64_t{1} << 50);
-}
-
-/// CLI11, with flags that parse their own text and name themselves in errors.
-class Parser {
-public:
-    using Take = std::function<void(const std::string&)>;
-
-    explicit Parser(CLI::App& app) : app_(app) {}
-
-    void group(std::string title) { group_ = std::move(title); }
-
-    void flag(const std::string& name, bool& set, const std::string& help) {
-        app_.add_flag(name, set, help)->group(group_);
-    }
-
-    CLI::Option* value(const std::string& name, const std::string& form, const std::string& help, const Take& take) {
-        const auto takeAll = [name, take](const CLI::results_t& texts) {
-            try {
-                std::for_each(texts.begin(), texts.end(), take);
-            } catch (const InputError& error) {
-                throw InputError(fmt::format("{}: {}", name, error.what()));
-            }
-            return true;
-        };
-        return app_.add_option(name, takeAll, help)->type_name(form)->group(group_);
-    }
-
-    template <class T, class Set>
-    void choice(const std::string& name, const Choices<T>& choices, const std::string& help, const Set& set) {
-        std::string form;
-        for (const auto& [word, meaning] : choices) form += (form.empty() ? "" : "|") + word;
-        value(name, form, help, [=](const std::string& text) {
-            const auto found = std::find_if(choices.begin(), choices.end(), [&](auto& c) { return c.first == text; });
-            if (found == choices.end()) throw InputError(fmt::format("\"{}\" is not one of {}", text, form));
-            set(found->second);
-        });
-    }
-
-private:
-    CLI::App& app_;
-    std::string group_;
-};
-
-void addReading(Parser& parser, Options& o) {
+void addReading(FlagParser& parser, Options& o) {
     parser.group("Reading");
     parser.choice("--as", inOrder<Kind>(kindNames), "What an array is", [&](Kind kind) { o.read.kind = kind; });
-    parser.choice("--layout", Choices<Layout>{{"hwc", Layout::hwc}, {"chw", Layout::chw}},
-                  "Where an array's channels are", [&](Layout layout) { o.read.layout = layout; });
+    parser.choice("--layout", inOrder<Layout>(layoutNames), "Where an array's channels are",
+                  [&](Layout layout) { o.read.layout = layout; });
     auto* raw = parser.value("--raw", "WxH[xD][,CHANNELS]:TYPE", "Read dumps of this shape; TYPE may be nv12 or p010",
                              [&](auto& text) { o.read.raw = io::parseRawShape(text); });
     parser
@@ -124,16 +44,15 @@ void addReading(Parser& parser, Options& o) {
     parser.flag("--demo", o.demo, "Add the built-in animated source");
 }
 
-void addDisplay(Parser& parser, Options& o) {
+void addDisplay(FlagParser& parser, Options& o) {
     parser.group("Display");
     parser.value("--range", "LO,HI", "The values shown as black and white", [&](auto& text) {
         const auto ends = numbersIn<double>(text, ',', 2, 2, "LO,HI");
         o.state.range = visibleRange(Display(ends[0], ends[1]));
         o.state.rangeLocked = true;
     });
-    Choices<Colormap> colormaps;
-    for (const ColormapRow& row : colormapTable()) colormaps.emplace_back(row.name, row.colormap);
-    parser.choice("--colormap", colormaps, "The colour map", [&](Colormap colormap) { o.state.colormap = colormap; });
+    parser.choice("--colormap", inOrder<Colormap>(colormapNames()), "The colour map",
+                  [&](Colormap colormap) { o.state.colormap = colormap; });
     parser.value("--exposure", "STOPS", "Brighten or darken",
                  [&](auto& text) { o.state.exposure = numberIn(text, -100.f, 100.f); });
     parser.choice("--mode", inOrder<Mode>(modeNames), "How to show a batch or a volume",
@@ -152,7 +71,7 @@ void addDisplay(Parser& parser, Options& o) {
     parser.choice("--backend", backends, "Where kernels run", [&](auto kind) { o.backend = kind; });
 }
 
-void addVolumes(Parser& parser, Options& o) {
+void addVolumes(FlagParser& parser, Options& o) {
     parser.group("Volumes");
     Radiography& r = o.state.radiography;
     parser.value("--labels", "FILE", "Ids to show over the source", [&](auto& text) { o.labels = pathFrom(text); });
@@ -172,7 +91,7 @@ void addVolumes(Parser& parser, Options& o) {
     parser.flag("--hounsfield", r.hounsfield, "Take a radiograph's voxels as Hounsfield units");
 }
 
-void addDepth(Parser& parser, Options& o) {
+void addDepth(FlagParser& parser, Options& o) {
     parser.group("Depth cameras");
     auto* depth =
         parser.value("--depth", "FX,FY,CX,CY[,SCALE]", "Read images as depth, and show their points", [&](auto& text) {
@@ -187,7 +106,7 @@ void addDepth(Parser& parser, Options& o) {
         ->needs(depth);
 }
 
-void addReports(Parser& parser, Options& o) {
+void addReports(FlagParser& parser, Options& o) {
     parser.group("Comparing, and working with no window");
     auto* reference = parser.value("--reference", "FILE", "Compare each source with this one",
                                    [&](auto& text) { o.reference = pathFrom(text); });
@@ -237,7 +156,7 @@ std::optional<Options> parseOptions(std::vector<std::string> arguments) {
     };
     app.add_option("PATH", takePaths, "Files or folders")->type_name("")->expected(0, -1)->allow_extra_args();
 
-    Parser parser(app);
+    FlagParser parser(app);
     addReading(parser, options);
     addDisplay(parser, options);
     addVolumes(parser, options);

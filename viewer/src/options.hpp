@@ -6,7 +6,8 @@
 #include <vector>
 
 #include "viewer/io/read_options.hpp"
-#include "viewer/src/content.hpp"
+#include "viewer/src/backend.hpp"
+#include "viewer/src/depth.hpp"
 #include "viewer/src/view_state.hpp"
 
 namespace cuscope::viewer {
@@ -18,6 +19,7 @@ struct Options {
     std::optional<std::filesystem::path> labels;
     std::optional<std::filesystem::path> colours;
     std::optional<DepthOptions> depth;
+    std::optional<std::array<double, 3>> spacing;
     bool demo = false;
     io::ReadOptions read;
     std::int64_t memoryBudget = std::int64_t{4} << 30;

@@ -6,7 +6,6 @@
 #include "viewer/io/write_file.hpp"
 #include "viewer/src/app.hpp"
 #include "viewer/src/info.hpp"
-#include "viewer/src/names.hpp"
 #include "viewer/src/renderer.hpp"
 #include "viewer/src/startup.hpp"
 #include "viewer/src/still.hpp"

@@ -4,7 +4,6 @@
 #include "viewer/src/app.hpp"
 #include "viewer/src/inbox.hpp"
 #include "viewer/src/info.hpp"
-#include "viewer/src/names.hpp"
 
 namespace cuscope::viewer {
 

@@ -21,7 +21,7 @@ Scene Session::sceneAt(Extent size) {
     const auto attempt = [&](bool withLabels, bool withComparison) {
         try {
             const std::optional<std::size_t> colours =
-                withLabels && source.origin == Origin::file ? coloursOf(state.current) : std::nullopt;
+                withLabels && source.origin == Origin::file ? library.coloursOf(state.current) : std::nullopt;
             if (colours && library[*colours].failure) scene.problem = library[*colours].failure;
             scene.image = colours ? library[*colours].content : withLabels ? scene.source->image : nullptr;
             scene.labels = withLabels ? labelsFor(scene) : nullptr;
@@ -95,22 +95,12 @@ Scene Session::picture(Pace pace) {
 std::vector<std::size_t> Session::neededSources() const {
     if (library.size() == 0) return {};
     std::vector<std::size_t> needed{state.current};
-    for (const std::optional<std::size_t> other : {state.reference, state.labels, coloursOf(state.current),
-                                                   state.playing ? coloursOf(state.current + 1) : std::nullopt}) {
+    for (const std::optional<std::size_t> other :
+         {state.reference, state.labels, library.coloursOf(state.current),
+          state.playing ? library.coloursOf(state.current + 1) : std::nullopt}) {
         if (other && std::count(needed.begin(), needed.end(), *other) == 0) needed.push_back(*other);
     }
     return needed;
-}
-
-std::optional<std::size_t> Session::coloursOf(std::size_t frame) const {
-    std::vector<std::size_t> colours;
-    std::size_t place = 0;
-    for (std::size_t i = 0; i < library.size(); ++i) {
-        if (library[i].role == Role::colours) colours.push_back(i);
-        if (library[i].role == Role::picture && i < frame) ++place;
-    }
-    if (colours.size() == 1) return colours.front();
-    return place < colours.size() ? std::optional(colours[place]) : std::nullopt;
 }
 
 bool Session::isSettled() const {

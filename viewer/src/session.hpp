@@ -71,8 +71,6 @@ public:
 private:
     std::shared_ptr<Comparison> comparisonFor(Scene& scene);
     std::shared_ptr<const Labels> labelsFor(Scene& scene);
-    /// The colour image of a depth frame: the only one, or the one at the same place in its folder.
-    std::optional<std::size_t> coloursOf(std::size_t frame) const;
     void releaseRange();
 
     std::shared_ptr<Comparison> comparison_;

@@ -8,7 +8,7 @@ namespace cuscope::viewer {
 
 Startup::Startup(const Options& options)
     : backend_(promise_.get_future()),
-      library_(options.read, options.depth, options.memoryBudget, backend_),
+      library_({options.read, options.spacing, options.depth, backend_}, options.memoryBudget),
       state_(options.state) {
     if (options.demo) library_.addDemo();
     state_.playing = options.demo;

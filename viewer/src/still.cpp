@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "viewer/src/commands.hpp"
-#include "viewer/src/names.hpp"
 
 namespace cuscope::viewer {
 

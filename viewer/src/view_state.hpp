@@ -9,8 +9,10 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "kernels/src/measures.hpp"
+#include "kernels/src/tone.hpp"
 
 namespace cuscope::viewer {
 
@@ -23,6 +25,12 @@ enum class Mode { slice, mpr, mip, volume, iso, drr, grid };
 constexpr std::array<std::string_view, 7> modeNames{"slice", "mpr", "mip", "volume", "iso", "drr", "grid"};
 
 constexpr bool castsRays(Mode mode) { return mode >= Mode::mip && mode <= Mode::drr; }
+
+inline std::vector<std::string_view> colormapNames() {
+    std::vector<std::string_view> names;
+    for (const ColormapRow& row : colormapTable()) names.push_back(row.name);
+    return names;
+}
 
 /// A pan and zoom that the user chose.
 struct Camera {

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernels/src/tone.hpp"
 #include "viewer/src/commands.hpp"
 #include "viewer/ui/channels.hpp"
 #include "viewer/ui/cloud_section.hpp"
@@ -51,9 +50,7 @@ void drawDisplay(Session& session, const Scene& scene) {
     dragRow("Offset", state.offset, 0.005f, -100, 100, "%+.2f");
     dragRow("Gamma", state.gamma, 0.01f, 0.1f, 10, "%.2f");
 
-    std::vector<std::string_view> names;
-    for (const ColormapRow& row : colormapTable()) names.push_back(row.name);
-    if (const auto chosen = combo("Colours", scene.display.colormap, names)) state.colormap = chosen;
+    if (const auto chosen = combo("Colours", scene.display.colormap, viewer::colormapNames())) state.colormap = chosen;
 
     if (const int channels = scene.shown->view.channels; channels > 1 && !scene.cloud) {
         label("Channel");

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <array>
+#include <future>
+#include <optional>
+
+#include "viewer/src/backend.hpp"
+#include "viewer/src/depth.hpp"
+#include "viewer/src/source.hpp"
+
+namespace cuscope::viewer {
+
+/// Turns a source's file into its content, as the flags ask. Any thread may use it.
+struct Opener {
+    io::ReadOptions read;
+    std::optional<std::array<double, 3>> spacing;
+    std::optional<DepthOptions> depth;
+    std::shared_future<Backend> backend;  ///< Decoding does not wait for it.
+
+    std::shared_ptr<const Content> open(const Source& source) const;
+};
+
+}  // namespace cuscope::viewer
