@@ -51,6 +51,7 @@ TEST_CASE("bad usage names the flag") {
                                                              {"--colormap", "jet"},
                                                              {"--exposure", "1e9"},
                                                              {"--output", "a.jpg"},
+                                                             {"--spacing", "1,0,1"},
                                                              {"--raw", "4x4"},
                                                              {"--pitch", "16"},
                                                              {"--at", "1,2,3,4"},
