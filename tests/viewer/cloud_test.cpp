@@ -13,7 +13,7 @@ using namespace viewer;
 
 /// From straight in front, with nothing but the points.
 Options plain(Options options) {
-    options.state.orbit = {0, 0};
+    options.state.cloud.orbit = {0, 0};
     options.state.cloud.guides = false;
     options.state.cloud.eyeDome = false;
     return options;
@@ -45,7 +45,7 @@ TEST_CASE("in GL too the nearer point wins, and one behind the eye is not drawn"
     options.state.colormap = Colormap::grey;
     Opened opened(options);
     CHECK(opened.picture().at(200, 150) == rgba8(255, 255, 255));
-    opened.session.state.orbit.distance = 0.6f;
+    opened.session.state.cloud.orbit.distance = 0.6f;
     CHECK(opened.picture().at(200, 150) == rgba8(51, 51, 51));
 }
 

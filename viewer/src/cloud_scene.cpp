@@ -35,7 +35,7 @@ Ball steadied(const Scene& scene, const Ball& fitted) {
 RayCamera cameraFor(const CloudScene& cloud, const ViewState& state, Extent size) {
     const Vec3 up = cloud.upward();
     const Vec3 front = cloud.upAxis() == 2 ? Vec3{0, -1, 0} : Vec3{0, 0, up.x + up.y};
-    const auto [yaw, pitch, distance] = state.orbit;
+    const auto [yaw, pitch, distance] = state.cloud.orbit;
     const Vec3 toEye =
         std::cos(pitch) * (std::cos(yaw) * front + std::sin(yaw) * cross(up, front)) + std::sin(pitch) * up;
     const auto radius = static_cast<float>(cloud.ball.radius);
@@ -136,7 +136,7 @@ void composeCloud(Scene& scene) {
     cloud.style = {state.cloud.size.value_or(count < 20'000      ? 4
                                              : count < 2'000'000 ? 2
                                                                  : 1),
-                   static_cast<float>(cloud.ball.radius) * state.orbit.distance / 100};
+                   static_cast<float>(cloud.ball.radius) * state.cloud.orbit.distance / 100};
 
     for (const PointColour colour : {PointColour::distance, PointColour::height, PointColour::intensity,
                                      PointColour::rgb, state.cloud.colour.value_or(PointColour::rgb)}) {

@@ -134,7 +134,7 @@ void fit(Session& session, int) {
     session.state.focus = {};
     session.state.cloud.ball.reset();
     session.state.cloud.pan = {};
-    session.state.orbit = {};
+    session.state.orbit = session.state.cloud.orbit = {};
     session.state.radiography.magnification = 1;
 }
 

@@ -14,8 +14,6 @@ public:
     /// Throws an InputError unless it has one channel of whole numbers.
     Labels(std::shared_ptr<const Content> content, cudaStream_t stream);
 
-    const std::shared_ptr<const Content>& content() const { return content_; }
-
     /// The ids, with each where the scan has its voxel. Throws an InputError if they do not fit it.
     View over(const Content& scan, std::int64_t item) const;
 

@@ -41,13 +41,17 @@ void zoomTo(Session& session, const Scene& scene, double zoom) {
     moveCamera(session, camera);
 }
 
+Orbit& orbitOf(Session& session, const Scene& scene) {
+    return scene.cloud ? session.state.cloud.orbit : session.state.orbit;
+}
+
 void turn(Session& session, const Scene& scene, glm::dvec2 distance) {
     const glm::vec2 radians(distance * 4.0 / static_cast<double>(scene.size.y));
     if (scene.mode == Mode::drr) {
         session.state.radiography.degrees += glm::degrees(glm::vec3(-radians.y, radians.x, 0));
         return;
     }
-    Orbit& orbit = session.state.orbit;
+    Orbit& orbit = orbitOf(session, scene);
     orbit.yaw -= radians.x;
     orbit.pitch = std::clamp(orbit.pitch + radians.y, -1.55f, 1.55f);
 }
@@ -55,7 +59,7 @@ void turn(Session& session, const Scene& scene, glm::dvec2 distance) {
 /// `heights` is a distance in heights of the canvas.
 void pan(Session& session, const CloudScene& cloud, glm::vec2 heights) {
     const Vec3 move =
-        -2 * session.state.orbit.distance * (heights.x * cloud.camera.right + heights.y * cloud.camera.down);
+        -2 * session.state.cloud.orbit.distance * (heights.x * cloud.camera.right + heights.y * cloud.camera.down);
     session.state.cloud.pan += glm::vec3(move.x, move.y, move.z);
 }
 
@@ -100,8 +104,8 @@ void zoomBy(Session& session, double factor) {
         state.radiography.magnification =
             std::clamp(state.radiography.magnification * static_cast<float>(factor), 0.1f, 100.f);
     } else if (scene.demo || scene.cloud || castsRays(scene.mode)) {
-        state.orbit.distance =
-            std::clamp(state.orbit.distance / static_cast<float>(factor), scene.cloud ? 0.001f : 0.3f, 20.f);
+        float& distance = orbitOf(session, scene).distance;
+        distance = std::clamp(distance / static_cast<float>(factor), scene.cloud ? 0.001f : 0.3f, 20.f);
     } else if (scene.mode == Mode::mpr && !scene.panes.empty()) {
         const double before =
             std::exchange(state.focus.magnification, std::clamp(state.focus.magnification * factor, 0.5, 256.0));

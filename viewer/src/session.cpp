@@ -60,13 +60,17 @@ std::shared_ptr<const Labels> Session::labelsFor(Scene& scene) {
         if (owner.failure) scene.problem = owner.failure;
         return nullptr;
     }
-    try {
-        if (!labels_ || labels_->content() != ids) labels_ = std::make_shared<Labels>(ids, stream);
-    } catch (const InputError& error) {
-        scene.problem = Failure::of(error, owner.subject());
-        return nullptr;
+    if (labelled_ != ids) {
+        try {
+            labels_ = std::make_shared<const Labels>(ids, stream);
+        } catch (const InputError& error) {
+            labels_ = Failure::of(error, owner.subject());
+        }
+        labelled_ = ids;
     }
-    return labels_;
+    if (const auto* labels = std::get_if<0>(&labels_)) return *labels;
+    scene.problem = std::get<Failure>(labels_);
+    return nullptr;
 }
 
 Scene Session::picture(Pace pace) {
@@ -112,11 +116,8 @@ void Session::select(std::size_t index) {
     if (index >= library.size() || index == state.current) return;
     const Source& from = library[state.current];
     const Source& to = library[index];
-    // The frames of one sequence share their framing. A cloud's close-up would be inside a volume.
-    const bool sequence = to.folder == from.folder && (state.playing || !to.folder.empty());
-    if (!sequence) state.cloud.ball.reset();
-    const auto isCloud = [](const Source& source) { return source.content && source.content->kind == Kind::points; };
-    if (!sequence && isCloud(from) && !isCloud(to)) state.orbit.distance = Orbit{}.distance;
+    // The frames of one sequence share their framing.
+    if (to.folder != from.folder || (!state.playing && to.folder.empty())) state.cloud.ball.reset();
     state.current = index;
     lastNonFinite.reset();
     releaseRange();

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "viewer/src/library.hpp"
@@ -74,7 +75,8 @@ private:
     void releaseRange();
 
     std::shared_ptr<Comparison> comparison_;
-    std::shared_ptr<const Labels> labels_;
+    std::shared_ptr<const Content> labelled_;  ///< The ids that `labels_` is the outcome of checking.
+    std::variant<std::shared_ptr<const Labels>, Failure> labels_;
     std::array<Projector, 2> projectors_;  ///< The second serves the reference.
 };
 

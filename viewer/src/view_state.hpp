@@ -61,6 +61,15 @@ struct Radiography {
     friend bool operator==(const Radiography&, const Radiography&) = default;
 };
 
+/// An eye that circles a scene of radius 1.
+struct Orbit {
+    float yaw = 0.5f;  ///< Radians.
+    float pitch = 0.4f;
+    float distance = 3.4f;
+
+    friend bool operator==(const Orbit&, const Orbit&) = default;
+};
+
 /// What a cloud is framed by.
 struct Ball {
     glm::dvec3 centre{0};
@@ -79,7 +88,8 @@ constexpr int largestPoint = 16;
 /// How points are shown. What is unset follows from the source.
 struct CloudState {
     std::optional<Ball> ball;  ///< Playback holds it still.
-    glm::vec3 pan{0};          ///< In radii.
+    Orbit orbit;
+    glm::vec3 pan{0};  ///< In radii.
     std::optional<int> up;
     std::optional<int> size;
     std::optional<PointColour> colour;
@@ -88,15 +98,6 @@ struct CloudState {
     bool flat = false;  ///< A depth image is shown as one.
 
     friend bool operator==(const CloudState&, const CloudState&) = default;
-};
-
-/// An eye that circles a scene of radius 1.
-struct Orbit {
-    float yaw = 0.5f;  ///< Radians.
-    float pitch = 0.4f;
-    float distance = 3.4f;
-
-    friend bool operator==(const Orbit&, const Orbit&) = default;
 };
 
 /// All that decides the picture, apart from the sources. Commands change it, and drawing only reads it.
@@ -114,7 +115,7 @@ struct ViewState {
     std::optional<int> channel;    ///< Unset: all.
     std::optional<Camera> camera;  ///< Unset: fit.
     Focus focus;
-    Orbit orbit;
+    Orbit orbit;  ///< Of a volume, or the demo.
     Radiography radiography;
     CloudState cloud;
 
