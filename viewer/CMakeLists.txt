@@ -20,8 +20,8 @@ cuscope_library(viewer
     src/navigation.cpp src/opener.cpp src/options.cpp src/prepare.cpp src/probe.cpp src/projector.cpp src/renderer.cpp
     src/run_batch.cpp src/run_listener.cpp src/run_window.cpp src/scene.cpp src/session.cpp src/source.cpp src/stage.cpp
     src/startup.cpp src/steadier.cpp src/still.cpp src/trial.cpp src/viewer.cpp src/window.cpp src/window_loop.cpp
-    ui/anatomy.cpp ui/cloud_section.cpp ui/histogram.cpp ui/overlays.cpp ui/panel.cpp ui/source_list.cpp
-    ui/texel_values.cpp ui/theme.cpp ui/ui.cpp ui/volume_section.cpp ui/widgets.cpp)
+    ui/anatomy.cpp ui/cloud_section.cpp ui/histogram.cpp ui/overlays.cpp ui/panel.cpp ui/plate.cpp ui/readouts.cpp
+    ui/source_list.cpp ui/texel_values.cpp ui/theme.cpp ui/ui.cpp ui/volume_section.cpp ui/widgets.cpp)
 if(WIN32)
     target_sources(cuscope_viewer PRIVATE src/doctor_windows.cpp)
 elseif(APPLE)

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cmath>
 #include <thread>
+#include <utility>
 
 #include "kernels/src/tone.hpp"
 
@@ -77,13 +78,14 @@ void Projector::project(Scene& scene, ScenePane& pane, Pace pace, cudaStream_t s
 
     if (shot_ != shot) {
         // A picture of the same size is overwritten in place, which spares the GPU an allocation each frame.
-        if (!shot_ || shot_->size != size) pixels_ = engineFor(memory).allocate(4 * size.count());
-        shot_ = shot;
+        if (const std::optional<Shot> last = std::exchange(shot_, std::nullopt); !last || last->size != size)
+            pixels_ = engineFor(memory).allocate(4 * size.count());
         const int block = memory == Memory::host && pace == Pace::interactive ? coarseBlockFor(size) : 1;
         volumeEngineFor(memory).cast(shader, Target(pixels_.get(), size, memory), size, {.block = block}, stream);
         rowsDone_ = block == 1 ? size.y : 0;
         publish(size, coloured, scene, stream);
         if (block > 1) pixels_ = engineFor(memory).allocate(4 * size.count());
+        shot_ = shot;
     } else if (rowsDone_ < size.y) {
         castSome(shader, size, pace);
         if (rowsDone_ == size.y) publish(size, coloured, scene, stream);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "viewer/io/write_file.hpp"
 #include "viewer/src/commands.hpp"
@@ -21,6 +22,16 @@ constexpr auto settlingDelay = 150ms;
 
 /// The panel acts on input in one frame, lays itself out anew in the next, and is steady in the third.
 constexpr int framesToSettle = 3;
+
+/// What fails for want of memory or disk is a message, and the window goes on.
+template <class Work>
+void attempt(Session& session, const Work& work) {
+    try {
+        work();
+    } catch (const std::exception& error) {
+        session.notify(Failure::of(error).message, true);
+    }
+}
 
 }  // namespace
 
@@ -51,11 +62,12 @@ ExitStatus WindowLoop::run(Inbox* inbox) {
 bool WindowLoop::step(std::optional<double> seconds) {
     const std::vector<Window::Event> events = window_.waitForEvents(seconds);
     measure();
-    for (const Window::Event& event : events) std::visit([this](const auto& e) { handle(e); }, event);
+    for (const Window::Event& event : events)
+        std::visit([this](const auto& e) { attempt(session_, [&] { handle(e); }); }, event);
     if (inbox_ != nullptr && inbox_->deliver(session_)) redraw();
     if (passTime()) redraw();
     const bool sourcesChanged = updateSources();
-    if (session_.saveRequested) save();
+    if (std::exchange(session_.saveRequested, false)) attempt(session_, [this] { save(); });
     if (!events.empty() || sourcesChanged) framesDue_ = framesToSettle;
     if (framesDue_ > 0) {
         --framesDue_;
@@ -67,11 +79,7 @@ bool WindowLoop::step(std::optional<double> seconds) {
 void WindowLoop::handle(const Window::Key& key) {
     if (ui_.wantsKeyboard()) return;
     untouched_ = false;
-    try {
-        press(session_, key.chord);
-    } catch (const MachineError& error) {
-        session_.notify(error.what(), true);
-    }
+    press(session_, key.chord);
 }
 
 void WindowLoop::handle(const Window::Click& click) {
@@ -126,31 +134,32 @@ bool WindowLoop::passTime() {
 }
 
 bool WindowLoop::updateSources() {
-    Library& library = session_.library;
-    bool changed = false;
-    for (bool again = true; again;) {
-        again = false;
-        for (const std::size_t index : library.update(session_.neededSources())) {
-            changed = true;
-            const Source& source = library[index];
-            if (!source.failure || source.content) continue;
-            report(source.failure->message);
-            if (index < commandLineSources_ && !watching_) status_ = std::max(status_, source.failure->status);
-            if (index != session_.state.current || !untouched_ || index + 1 >= commandLineSources_) continue;
-            session_.notify(source.failure->message, true);
-            again = true;
-            while (library[session_.state.current].failure && session_.state.current + 1 < library.size()) {
-                session_.select(session_.state.current + 1);
-            }
-        }
-        if (!keys_.empty() && session_.isSettled() && (library.size() > 0 || inbox_ == nullptr)) {
-            press(session_, keys_.front());
-            keys_.pop_front();
-            measure();
-            again = changed = true;
-        }
+    for (bool changed = false;; changed = true) {
+        const std::vector<std::size_t> ended = session_.library.update(session_.neededSources());
+        for (const std::size_t index : ended) heedFailure(index);
+        if (!pressNextKey() && ended.empty()) return changed;
     }
-    return changed;
+}
+
+/// Until the user presses a key, the window moves on from a file of the command line that cannot be opened.
+void WindowLoop::heedFailure(std::size_t index) {
+    const Library& library = session_.library;
+    const Source& source = library[index];
+    if (!source.failure || source.content) return;
+    report(source.failure->message);
+    if (index < commandLineSources_ && !watching_) status_ = std::max(status_, source.failure->status);
+    if (index != session_.state.current || !untouched_ || index + 1 >= commandLineSources_) return;
+    session_.notify(source.failure->message, true);
+    while (library[session_.state.current].failure && session_.state.current + 1 < library.size())
+        session_.select(session_.state.current + 1);
+}
+
+bool WindowLoop::pressNextKey() {
+    if (keys_.empty() || !session_.isSettled() || (session_.library.size() == 0 && inbox_ != nullptr)) return false;
+    attempt(session_, [this] { press(session_, keys_.front()); });
+    keys_.pop_front();
+    measure();
+    return true;
 }
 
 /// Finds the canvas, which is the window less the panel, and the cursor on it.
@@ -175,7 +184,7 @@ void WindowLoop::draw() {
     const bool changed = !renderer_.hasPainted(scene);
     try {
         renderer_.draw(scene, ui_.panelWidth(session_));
-    } catch (const MachineError& error) {
+    } catch (const std::exception& error) {
         scene.problem = Failure::of(error);
         renderer_.clear();
     }
@@ -195,18 +204,13 @@ void WindowLoop::draw() {
 
 /// Into the working folder, under a name that is not taken.
 void WindowLoop::save() {
-    session_.saveRequested = false;
-    try {
-        const Scene scene = session_.picture(Pace::whole);
-        if (scene.isBlank()) throw InputError("there is no view to save");
-        const std::string stem = textOf(pathFrom(session_.library[session_.state.current].name).stem());
-        std::string name = stem + "-view.png";
-        for (int n = 2; std::filesystem::exists(pathFrom(name)); ++n) name = fmt::format("{}-view-{}.png", stem, n);
-        io::writePng(pathFrom(name), snapshot(scene, session_.backend, true).view);
-        session_.notify("Saved " + textOf(std::filesystem::absolute(pathFrom(name))));
-    } catch (const std::exception& error) {
-        session_.notify(Failure::of(error).message, true);
-    }
+    const Scene scene = session_.picture(Pace::whole);
+    if (scene.isBlank()) throw InputError("there is no view to save");
+    const std::string stem = textOf(pathFrom(session_.library[session_.state.current].name).stem());
+    std::string name = stem + "-view.png";
+    for (int n = 2; std::filesystem::exists(pathFrom(name)); ++n) name = fmt::format("{}-view-{}.png", stem, n);
+    io::writePng(pathFrom(name), snapshot(scene, session_.backend, true).view);
+    session_.notify("Saved " + textOf(std::filesystem::absolute(pathFrom(name))));
 }
 
 bool WindowLoop::isAnimated() const {

@@ -42,8 +42,10 @@ private:
 
     /// Each is true if the window needs drawing again.
     bool updateSources();
+    bool pressNextKey();
     bool passTime();
 
+    void heedFailure(std::size_t index);
     void measure();
     void draw();
     void save();

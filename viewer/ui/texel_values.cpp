@@ -53,7 +53,6 @@ void drawTexelValues(const viewer::Scene& scene, const viewer::ScenePane& pane, 
 
     const glm::dvec2 topLeft(pane.region.x, pane.region.y);
     const glm::dvec2 bottomRight = topLeft + glm::dvec2(pane.region.width, pane.region.height);
-    ImGui::GetBackgroundDrawList()->PushClipRect(placement.at(topLeft), placement.at(bottomRight));
     const glm::dvec2 size(samples.size.x, samples.size.y);
     for (std::int64_t z = pane.firstSlice; z < pane.firstSlice + pane.view.size.z; ++z) {
         const glm::dvec2 tile = pane.positionOf({0, 0, z});
@@ -62,6 +61,7 @@ void drawTexelValues(const viewer::Scene& scene, const viewer::ScenePane& pane, 
         if (first.x == end.x || first.y == end.y) continue;
 
         const viewer::Probe probe(samples, {first.x, first.y, z}, end.x - first.x, end.y - first.y, stream);
+        ImGui::GetBackgroundDrawList()->PushClipRect(placement.at(topLeft), placement.at(bottomRight));
         for (glm::i64vec2 texel = first; texel.y < end.y; ++texel.y) {
             for (texel.x = first.x; texel.x < end.x; ++texel.x) {
                 const ImVec2 middle = placement.at(pane.toCanvas(tile + glm::dvec2(texel) + 0.5));
@@ -69,8 +69,8 @@ void drawTexelValues(const viewer::Scene& scene, const viewer::ScenePane& pane, 
                          digitsFor(ems, samples.type));
             }
         }
+        ImGui::GetBackgroundDrawList()->PopClipRect();
     }
-    ImGui::GetBackgroundDrawList()->PopClipRect();
 }
 
 }  // namespace cuscope::ui
