@@ -9,6 +9,7 @@
 
 #if CUSCOPE_HAS_CUDA
 #include "interop/src/object_state.hpp"
+#include "viewer/live/guest.hpp"
 #endif
 
 namespace cuscope::python {
@@ -51,21 +52,6 @@ bool isCapturing(cudaStream_t stream) {
     cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
     return !succeeded(cudaStreamIsCapturing(stream, &capture)) || capture != cudaStreamCaptureStatusNone;
 }
-
-/// Asking after older leases must not spoil a capture in some other stream.
-void lease(const Array& array, cudaStream_t stream) {
-    cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
-    const auto exchange = [&mode](void*) { succeeded(cudaThreadExchangeStreamCaptureMode(&mode)); };
-    exchange(nullptr);
-    const std::shared_ptr<void> restore(nullptr, exchange);
-    releaseAfter(stream, std::make_shared<nb::object>(array.owner));
-}
-
-int deviceOf(const Array& array) {
-    cudaPointerAttributes attributes{};
-    check(cudaPointerGetAttributes(&attributes, array.tensor.data), "find the GPU of an array");
-    return attributes.device;
-}
 #endif
 
 }  // namespace
@@ -106,7 +92,7 @@ Reading::Reading(std::vector<const Array*> arrays) : onDevice_(std::move(arrays)
 #if CUSCOPE_HAS_CUDA
     for (const Array* array : onDevice_) {
         if (array->stream == onDevice_.front()->stream) continue;
-        const DeviceScope scope(deviceOf(*array));
+        const DeviceScope scope(live::deviceAt(array->tensor.data));
         if (!isCapturing(onDevice_.front()->stream)) order(array->stream, onDevice_.front()->stream);
     }
 #endif
@@ -117,10 +103,12 @@ void Reading::end() const {
     for (const Array* array : onDevice_) {
         const cudaStream_t stream = onDevice_.front()->stream;
         if (array->stream == stream && !array->needsLease) continue;
-        const DeviceScope scope(deviceOf(*array));
+        const DeviceScope scope(live::deviceAt(array->tensor.data));
         if (isCapturing(stream)) return;
         order(stream, array->stream);
-        if (array->needsLease) lease(*array, stream);
+        if (!array->needsLease) continue;
+        const live::RelaxedCapture relaxed;  // Older leases are asked after too.
+        releaseAfter(stream, std::make_shared<nb::object>(array->owner));
     }
 #endif
 }

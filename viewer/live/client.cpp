@@ -5,6 +5,7 @@
 #include <csignal>
 #include <fstream>
 
+#include "kernels/src/engine.hpp"
 #include "viewer/live/claim.hpp"
 #include "viewer/live/launch.hpp"
 #include "viewer/live/sending.hpp"
@@ -37,11 +38,11 @@ std::string lastLineOf(const std::filesystem::path& path) {
 }
 
 std::shared_ptr<const void> onHost(std::shared_ptr<const void> data, [[maybe_unused]] std::int64_t bytes,
-                                   [[maybe_unused]] int device) {
+                                   [[maybe_unused]] std::optional<int> device) {
 #if CUSCOPE_HAS_CUDA
-    if (device >= 0) {
+    if (device) {
         const std::shared_ptr<void> copy = cpuEngine().allocate(bytes);
-        downloadAside(copy.get(), data.get(), bytes, device);
+        downloadAside(copy.get(), data.get(), bytes, *device);
         return copy;
     }
 #endif
@@ -198,7 +199,7 @@ void Client::relay(Connection& connection) {
         const std::optional<Claim> claim = Claim::next(table(), served);
         if (!claim) return;
         const std::shared_ptr<const void> data = slots_.dataOf(claim->slot());
-        const int device = slots_.deviceOf(claim->slot());
+        const std::optional<int> device = slots_.deviceOf(claim->slot());
         lock.unlock();
 
         const FrameHeader& header = claim->header();

@@ -74,9 +74,7 @@ Block allocateDeviceBlock(std::int64_t bytes, int device) {
     }
     // WSL2, for one, has no descriptors of device memory.
     const auto free = [](DeviceBuffer* buffer) {
-        // The thread that frees it is never the program's own, and must not spoil a capture of the program's.
-        cudaStreamCaptureMode relaxed = cudaStreamCaptureModeRelaxed;
-        succeeded(cudaThreadExchangeStreamCaptureMode(&relaxed));
+        const RelaxedCapture relaxed;
         delete buffer;
     };
     const std::shared_ptr<DeviceBuffer> buffer(new DeviceBuffer(bytes), free);

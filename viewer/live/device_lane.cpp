@@ -25,13 +25,13 @@ public:
         return true;
     }
 
-    Block allocate(std::int64_t bytes) override { return allocateDeviceBlock(bytes, device); }
+    Block allocate(std::int64_t bytes) override { return allocateDeviceBlock(bytes, device.value()); }
 
     void copy(void* to, const void* from, std::int64_t bytes) override {
         check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_), "copy a frame");
     }
 
-    void pack(void* to, const View& from) override { cudaEngine().pack(from, to, stream_); }
+    void pack(void* to, const TensorReading& from) override { live::pack(from, to, stream_); }
 
     void signal(std::atomic<std::uint32_t>& word, std::uint32_t value) override {
         // Asked each time, since a reset of the device ends the registration. The runtime would keep a failure in

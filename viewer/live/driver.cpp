@@ -24,7 +24,8 @@ Driver load() {
     return loaded;
 }
 
-int deviceAt(const void* address) {
+/// Unlike `deviceAt`, this creates no context on the GPU that the thread has as its default.
+int ordinalAt(const void* address) {
     int device = 0;
     const CUresult status = driver().cuPointerGetAttribute(&device, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
                                                            reinterpret_cast<CUdeviceptr>(address));
@@ -32,11 +33,6 @@ int deviceAt(const void* address) {
         throw InputError("the samples are not in device memory: host memory needs Memory::host");
     checkDriver(status, "find the GPU of the samples");
     return device;
-}
-
-cudaStreamCaptureMode exchangeCaptureMode(cudaStreamCaptureMode mode) {
-    succeeded(cudaThreadExchangeStreamCaptureMode(&mode));
-    return mode;
 }
 
 }  // namespace
@@ -54,9 +50,9 @@ void checkDriver(CUresult status, std::string_view action) {
 }
 
 int deviceOf(const Frame& frame) {
-    const int device = deviceAt(frame.samples.view.data);
+    const int device = ordinalAt(frame.samples.view.data);
     for (const std::optional<TensorReading>* part : {&frame.labels, &frame.colours}) {
-        if (*part && deviceAt((*part)->view.data) != device)
+        if (*part && ordinalAt((*part)->view.data) != device)
             throw InputError("labels and colours must be on the same GPU as their source");
     }
     return device;
@@ -65,11 +61,11 @@ int deviceOf(const Frame& frame) {
 GuestScope::GuestScope(int device) {
     checkDriver(driver_.cuCtxGetCurrent(&context_), "use CUDA");
     check(cudaSetDevice(device), "select a CUDA device");
-    captureMode_ = exchangeCaptureMode(cudaStreamCaptureModeRelaxed);
+    relaxed_.emplace();
 }
 
 GuestScope::~GuestScope() {
-    exchangeCaptureMode(static_cast<cudaStreamCaptureMode>(captureMode_));
+    relaxed_.reset();
     driver_.cuCtxSetCurrent(context_);
 }
 

@@ -2,9 +2,11 @@
 
 #include <cuda.h>
 
+#include <optional>
 #include <string_view>
 
 #include "viewer/live/frame.hpp"
+#include "viewer/live/guest.hpp"
 
 // cuda.h makes many names into macros for their current versions. Both uses below expand them alike.
 // clang-format off
@@ -47,7 +49,7 @@ public:
 private:
     const Driver& driver_ = driver();
     CUcontext context_ = nullptr;
-    int captureMode_;
+    std::optional<RelaxedCapture> relaxed_;
 };
 
 }  // namespace cuscope::live

@@ -7,6 +7,7 @@
 
 #include "interop/src/text.hpp"
 #include "interop/src/view_rules.hpp"
+#include "kernels/src/engine.hpp"
 
 namespace cuscope::live {
 namespace {
@@ -126,6 +127,20 @@ void validate(const Frame& frame) {
         validate(colours, samples.view.memory);
         if (colours.items != 1 || (!isDepth && colours.view.size != samples.view.size))
             throw InputError(concat("the colours, ", colours.text, ", do not fit ", samples.text));
+    }
+}
+
+void pack(const TensorReading& array, void* to, cudaStream_t stream) {
+    View view = array.view;
+    const Engine& engine = engineFor(view.memory);
+    if (view.size.z == 1) {
+        view.size.z = array.items;
+        view.strides.z = array.itemStride;
+        return engine.pack(view, to, stream);
+    }
+    for (std::int64_t item = 0; item < array.items; ++item) {
+        view.data = static_cast<const char*>(array.view.data) + item * array.itemStride;
+        engine.pack(view, static_cast<char*>(to) + item * packedBytes(view), stream);
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cuscope/cuda_fwd.hpp>
 #include <cuscope/source_options.hpp>
 
 #include <string>
@@ -27,5 +28,8 @@ Frame readFrame(std::string_view name, const Samples& samples, const SourceOptio
 
 /// Throws an InputError unless the parts of a frame are valid and fit each other.
 void validate(const Frame& frame);
+
+/// Writes all the items of an array to `to`, in the same memory, packed and one after another.
+void pack(const TensorReading& array, void* to, cudaStream_t stream);
 
 }  // namespace cuscope::live

@@ -61,19 +61,9 @@ Part append(const TensorReading& array, FrameHeader& header) {
 
 void copyPart(const TensorReading& array, const Part& part, void* to, Lane& lane) {
     char* first = static_cast<char*>(to) + part.offset;
-    View view = array.view;
-    if (const ByteSpan span = spanOf(array); isOneRun(array)) {
-        if (span.size > 0) lane.copy(first + span.offset, static_cast<const char*>(view.data) + span.offset, span.size);
-    } else if (view.size.z == 1) {
-        view.size.z = array.items;
-        view.strides.z = array.itemStride;
-        lane.pack(first, view);
-    } else {
-        for (std::int64_t item = 0; item < array.items; ++item) {
-            view.data = static_cast<const char*>(array.view.data) + item * array.itemStride;
-            lane.pack(first + item * part.strides[itemAxis], view);
-        }
-    }
+    if (!isOneRun(array)) return lane.pack(first, array);
+    if (const ByteSpan span = spanOf(array); span.size > 0)
+        lane.copy(first + span.offset, static_cast<const char*>(array.view.data) + span.offset, span.size);
 }
 
 void checkLimit(double bytes, std::int64_t sizeLimit) {

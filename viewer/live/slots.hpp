@@ -39,7 +39,7 @@ public:
 
     /// For a reader in this process.
     std::shared_ptr<const void> dataOf(std::size_t slot) const { return entries_[slot].block.data; }
-    int deviceOf(std::size_t slot) const { return entries_[slot].device; }
+    std::optional<int> deviceOf(std::size_t slot) const { return entries_[slot].device; }
 
     /// The reader has gone, and the next one will not know these blocks.
     void abandon();
@@ -58,7 +58,7 @@ private:
         std::uint64_t blockNumber = 0;
         std::uint64_t frame = 0;
         std::uint64_t key = 0;
-        int device = -1;
+        std::optional<int> device;
         std::uint64_t stream = 0;
         Clock::time_point used;
         bool announced = false;

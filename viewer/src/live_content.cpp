@@ -59,15 +59,12 @@ Content measuredInPlace(const live::Frame& frame, const std::shared_ptr<const vo
 }
 
 /// Points `part` at a packed copy of its samples.
-std::shared_ptr<void> pack(TensorReading& part, cudaStream_t stream) {
-    View from = part.view;
+std::shared_ptr<void> keep(TensorReading& part, cudaStream_t stream) {
+    const View from = part.view;
     if (from.size.x == 0) return nullptr;
     const std::int64_t bytes = packedBytes(from);
     std::shared_ptr<void> copy = engineFor(from.memory).allocate(part.items * bytes);
-    for (std::int64_t item = 0; item < part.items; ++item) {
-        from.data = static_cast<const char*>(part.view.data) + item * part.itemStride;
-        engineFor(from.memory).pack(from, static_cast<char*>(copy.get()) + item * bytes, stream);
-    }
+    live::pack(part, copy.get(), stream);
     part.view = View::packed(copy.get(), from.type, from.size, from.channels, from.memory);
     part.itemStride = bytes;
     return copy;
@@ -92,9 +89,9 @@ std::shared_ptr<const Content> borrow(const live::Frame& frame, cudaStream_t str
 std::shared_ptr<const Content> kept(std::shared_ptr<const Content> content, cudaStream_t stream) {
     if (!content->lent) return content;
     live::Frame frame = *content->lent;
-    const auto copies = std::make_shared<std::vector<std::shared_ptr<void>>>(1, pack(frame.samples, stream));
-    if (frame.labels) copies->push_back(pack(*frame.labels, stream));
-    if (frame.colours) copies->push_back(pack(*frame.colours, stream));
+    const auto copies = std::make_shared<std::vector<std::shared_ptr<void>>>(1, keep(frame.samples, stream));
+    if (frame.labels) copies->push_back(keep(*frame.labels, stream));
+    if (frame.colours) copies->push_back(keep(*frame.colours, stream));
     return std::make_shared<Content>(measuredInPlace(frame, copies, stream));
 }
 

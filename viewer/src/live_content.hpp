@@ -1,6 +1,7 @@
 #pragma once
 
 #include "viewer/live/frame.hpp"
+#include "viewer/src/backend.hpp"
 #include "viewer/src/content.hpp"
 
 namespace cuscope::viewer {

@@ -8,7 +8,7 @@
 #include "viewer/src/live_sources.hpp"
 
 #if CUSCOPE_HAS_CUDA
-#include "interop/src/cuda_support.hpp"
+#include "viewer/live/guest.hpp"
 #endif
 
 namespace cuscope {
@@ -24,14 +24,9 @@ namespace {
 /// Nothing for the host.
 std::optional<int> deviceOf([[maybe_unused]] const View& view) {
 #if CUSCOPE_HAS_CUDA
-    if (view.memory == Memory::host || view.size.x == 0) return std::nullopt;
-    cudaPointerAttributes attributes{};
-    check(cudaPointerGetAttributes(&attributes, view.data), "find the GPU of the samples");
-    if (attributes.type != cudaMemoryTypeUnregistered) return attributes.device;
-    throw InputError("the samples are not in device memory: host memory needs Memory::host");
-#else
-    return std::nullopt;
+    if (view.memory == Memory::device && view.size.x > 0) return live::deviceAt(view.data);
 #endif
+    return std::nullopt;
 }
 
 }  // namespace

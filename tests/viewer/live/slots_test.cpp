@@ -23,7 +23,7 @@ public:
     explicit SlowLane(std::uint64_t number) { stream = number; }
 
     Block allocate(std::int64_t bytes) override { return allocateHostBlock(bytes); }
-    void pack(void*, const View&) override { FAIL("the frames have no gaps"); }
+    void pack(void*, const TensorReading&) override { FAIL("the frames have no gaps"); }
     void signal(std::atomic<std::uint32_t>& word, std::uint32_t value) override {
         queue_.emplace_back([&word, value] { word = value; });
     }
@@ -160,7 +160,7 @@ TEST_CASE("no frame is lost to a stream that finishes others while a slot is cho
     /// Its frames are complete when another thread gets to them.
     struct RacingLane final : Lane {
         Block allocate(std::int64_t bytes) override { return allocateHostBlock(bytes); }
-        void pack(void*, const View&) override {}
+        void pack(void*, const TensorReading&) override {}
         void copy(void*, const void*, std::int64_t) override {}
         void signal(std::atomic<std::uint32_t>& word, std::uint32_t value) override {
             const std::lock_guard lock(mutex);
