@@ -10,6 +10,8 @@
 #include <string>
 #include <system_error>
 
+#include "interop/src/transient_file.hpp"
+
 namespace cuscope::io {
 namespace {
 
@@ -32,25 +34,11 @@ void fill(std::ofstream file, const std::function<void(std::ostream&)>& write) {
     if (!file) throwErrno();
 }
 
-/// A name in a target's folder, since a rename is atomic only within a file system. Whatever has it is removed.
-class Temporary {
-public:
-    explicit Temporary(const fs::path& target) {
-        std::random_device random;
-        path_ = target.parent_path() / fmt::format(".cuscope-{:08x}{:08x}.tmp", random(), random());
-    }
-    Temporary(const Temporary&) = delete;
-    Temporary& operator=(const Temporary&) = delete;
-    ~Temporary() {
-        std::error_code ignored;
-        fs::remove(path_, ignored);
-    }
-
-    const fs::path& path() const { return path_; }
-
-private:
-    fs::path path_;
-};
+/// In the target's folder, since a rename is atomic only within a file system.
+fs::path temporaryFor(const fs::path& target) {
+    std::random_device random;
+    return target.parent_path() / fmt::format(".cuscope-{:08x}{:08x}.tmp", random(), random());
+}
 
 void replace(fs::path target, const std::function<void(std::ostream&)>& write) {
     const fs::file_status existing = fs::status(target);  // Throws on a loop of links.
@@ -62,7 +50,7 @@ void replace(fs::path target, const std::function<void(std::ostream&)>& write) {
     // A rename would replace even a read-only file.
     if (fs::exists(existing)) open(target, std::ios::app);
 
-    const Temporary temporary(target);
+    const TransientFile temporary(temporaryFor(target));
     std::ofstream file = open(temporary.path());
     std::error_code unsupported;  // FAT and some network shares have no permissions to keep.
     if (fs::exists(existing)) fs::permissions(temporary.path(), existing.permissions(), unsupported);

@@ -7,6 +7,7 @@
 #include <list>
 #include <thread>
 
+#include "interop/src/transient_file.hpp"
 #include "viewer/live/address.hpp"
 #include "viewer/live/receiver.hpp"
 
@@ -43,6 +44,7 @@ struct Listener::State {
 
     Address address;
     Descriptor listener;
+    std::optional<TransientFile> socketFile;
     Reception reception;
     std::list<Program> programs;
     std::atomic<bool> isStopping = false;
@@ -53,6 +55,7 @@ Listener::Listener() : state_(std::make_unique<State>()) {
     const char* inherited = std::getenv(inheritedListener);
     state_->listener = inherited != nullptr ? Descriptor(std::stoi(inherited)) : state_->address.listen();
     if (!state_->listener) throw MachineError("another viewer listens at " + state_->address.path().string());
+    state_->socketFile.emplace(state_->address.path());
 }
 
 Listener::~Listener() { stop(); }
@@ -64,9 +67,7 @@ void Listener::start(Reception reception) {
 
 void Listener::stop() {
     if (!state_->listener) return;
-    // First, while no other viewer can have taken the place.
-    std::error_code gone;
-    std::filesystem::remove(state_->address.path(), gone);
+    state_->socketFile.reset();  // First, while no other viewer can have taken the place.
     if (!state_->accepting.joinable()) {
         // The viewer is about to say why it could not start. A program looks for that once the socket closes.
         state_->listener.release();

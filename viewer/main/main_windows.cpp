@@ -14,9 +14,14 @@ int wmain(int argc, wchar_t** argv) {
     for (int i = 1; i < argc; ++i) arguments.push_back(cuscope::viewer::textOf(argv[i]));
 
     // The code page belongs to the console, which outlives the program.
-    const UINT codePage = GetConsoleOutputCP();
+    static const UINT codePage = GetConsoleOutputCP();
+    const auto restoreConsole = [](DWORD) -> BOOL {
+        SetConsoleOutputCP(codePage);
+        return FALSE;  // Ctrl+C goes on to end the program.
+    };
+    SetConsoleCtrlHandler(restoreConsole, TRUE);
     SetConsoleOutputCP(CP_UTF8);
     const int status = cuscope::viewer::run(std::move(arguments));
-    SetConsoleOutputCP(codePage);
+    restoreConsole(0);
     return status;
 }
