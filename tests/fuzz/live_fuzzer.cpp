@@ -1,7 +1,9 @@
-// Sends its input to the viewer's end of a connection, and draws each frame that is accepted.
+// Gives its input to the viewer's end of a connection, and draws each frame that is accepted. An input that starts with
+// a T is the first slots of a shared table and then their memory. Any other goes through the socket.
 #include <sys/socket.h>
 
 #include "tests/support/scratch_folder.hpp"
+#include "viewer/live/block.hpp"
 #include "viewer/live/frame_codec.hpp"
 #include "viewer/live/receiver.hpp"
 #include "viewer/src/commands.hpp"
@@ -13,6 +15,8 @@
 namespace {
 
 using namespace cuscope;
+
+constexpr std::size_t slotsInInput = 2;
 
 void draw(const live::Frame& frame, const std::shared_ptr<const void>& storage) {
     viewer::Stage stage;
@@ -44,6 +48,25 @@ void writeSeeds(const std::filesystem::path& folder) {
         std::ofstream(folder / frame.name)
             << bytesOf(live::Hello{}) << bytesOf(live::Message{live::Message::Kind::frame}) << bytesOf(header)
             << std::string(header.bytes, '\x40');
+        const live::Slot slot{.frame = 1, .done = 1, .block = 1, .header = header};
+        std::ofstream(folder / ("shared " + frame.name))
+            << 'T' << bytesOf(slot) << bytesOf(slot) << std::string(header.bytes, '\x40');
+    }
+}
+
+void share(const live::Socket& program, std::string_view input) {
+    const std::string_view slots = input.substr(0, slotsInInput * sizeof(live::Slot));
+    const std::string_view samples = input.substr(slots.size());
+    const live::Block table = live::allocateHostBlock(sizeof(live::Table));
+    const live::Block block = live::allocateHostBlock(std::ssize(samples) + 1);
+    slots.copy(static_cast<char*>(table.data.get()), slots.size());
+    samples.copy(static_cast<char*>(block.data.get()), samples.size());
+
+    constexpr live::Hello hello;
+    program.offer(&hello, sizeof hello, table.descriptor);
+    for (std::uint32_t slot = 0; slot < slotsInInput; ++slot) {
+        const live::Message message{live::Message::Kind::block, slot, 1, block.bytes};
+        program.offer(&message, sizeof message, block.descriptor);
     }
 }
 
@@ -59,7 +82,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     static const test::ScratchFolder folder;
     static const live::Descriptor listener = live::Socket::listen(folder.path() / "socket");
     const live::Socket program = live::Socket::connect(folder.path() / "socket").value();
-    program.write(data, size);
+    const std::string_view input(reinterpret_cast<const char*>(data), size);
+    input.starts_with('T') ? share(program, input.substr(1)) : program.write(data, size);
     shutdown(program.number(), SHUT_WR);
 
     const auto prepare = [](const live::Frame& frame, const auto& storage) {

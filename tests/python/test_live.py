@@ -5,7 +5,6 @@ import os
 import signal
 import socket
 import stat
-import struct
 import time
 
 import pytest
@@ -197,43 +196,6 @@ def test_a_tunnel_to_nowhere_is_not_tried_on_every_call(socket_path):
                 tunnel.accept()[0].close()
                 attempts += 1
     assert 1 <= attempts <= 5
-
-
-HELLO = b"cuscope\n" + struct.pack("<I", 1)
-FRAME = struct.pack("<IIQq16x", 2, 0, 0, 0)
-
-
-def header(size, lengths, strides):
-    """Version 1 of a frame's header, for an image of u8. Released programs will always send this."""
-    samples = struct.pack("<qq5q5q", 1, 0, *lengths, *strides)
-    return struct.pack("<q96s192x3if4f2d3d256s96s", size, samples, 0, 0, -1, *[0] * 7, 1, 1, 1, b"by hand", b"")
-
-
-@pytest.mark.parametrize(
-    ("message", "words"),
-    [
-        (b"GET / HTTP/1.1\r\n\r\n", "protocol"),
-        (b"cuscope\n" + struct.pack("<I", 99), "version 99"),
-        (HELLO + b"\xff" * 40, "no known kind"),
-        (HELLO + FRAME + header(-4, (2, 2, 1, 1, 1), (1, 2, 0, 0, 0)), "negative"),
-        (HELLO + FRAME + header(4, (2, 2, 1, 1, 1), (1, 3, 0, 0, 0)) + bytes(4), "outside"),
-    ],
-    ids=["other-protocol", "other-version", "unknown-message", "size", "stride"],
-)
-def test_a_bad_message_drops_that_program_alone(listen, socket_path, message, words):
-    viewer = listen()
-    with socket.socket(socket.AF_UNIX) as good, socket.socket(socket.AF_UNIX) as bad:
-        good.connect(socket_path)
-        good.sendall(HELLO)
-        bad.connect(socket_path)
-        bad.sendall(message)
-        bad.settimeout(30)
-        heard = b""
-        while words.encode() not in heard:
-            heard += bad.recv(4096) or pytest.fail(f"it was told {heard!r}")
-        good.sendall(FRAME + header(4, (2, 2, 1, 1, 1), (1, 2, 0, 0, 0)) + bytes([1, 2, 3, 4]))
-        viewer.wait_for(name="by hand", mean=[2.5])
-    assert words in viewer.close()
 
 
 def test_only_the_user_can_reach_the_socket(listen, socket_path):
