@@ -1,21 +1,43 @@
-"""The manual's Python samples, and the PyTorch example."""
+"""The manual's Python samples and command lines, and the PyTorch example."""
 
 import re
+import shlex
+import subprocess
 from pathlib import Path
 
 import numpy
 import pytest
-from processes import run
+from processes import VIEWER, run
 
 ROOT = Path(__file__).parents[2]
-SAMPLES = [
-    pytest.param(sample, id=page.name)
-    for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))
-    for sample in re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL)
-]
+DUMPS = {
+    "frame.bin": 1920 * 1080 * 3 * 4,
+    "planes.bin": 224 * 224 * 3 * 2,
+    "surface.bin": 2048 * 1080 * 3 // 2,
+    "sweep.bin": 5 * 34688 * 4,
+}
 
 
-@pytest.mark.parametrize("sample", SAMPLES)
+def samples(pattern):
+    return [
+        pytest.param(sample, id=page.name)
+        for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))
+        for sample in re.findall(pattern, page.read_text())
+    ]
+
+
+@pytest.mark.parametrize("arguments", samples(r"\n    (?:build/)?cuscope ([a-z].*)"))
+def test_a_command_line_makes_a_picture(arguments, tmp_path):
+    (tmp_path / "data").symlink_to(ROOT / "data")
+    for name, size in DUMPS.items():
+        (tmp_path / name).write_bytes(bytes(size))
+    for name in ("result", "expected"):
+        numpy.save(tmp_path / name, numpy.ones((8, 8, 8)))
+    subprocess.run([VIEWER, *shlex.split(arguments, comments=True), "--output", "view.png"], cwd=tmp_path, check=True)
+    assert (tmp_path / "view.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("sample", samples(r"(?s)```python\n(.*?)```"))
 def test_a_sample_shows_or_saves_its_array(listen, sample, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     viewer = listen()
