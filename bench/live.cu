@@ -1,4 +1,5 @@
 // What `show` costs the program that calls it. It starts the viewer unless one is listening.
+#include <cuscope/device_buffer.hpp>
 #include <cuscope/show.hpp>
 #include <cuscope/stream.hpp>
 
@@ -20,6 +21,27 @@ __global__ void churn(float* sink, int rounds) {
     float value = threadIdx.x;
     for (int i = 0; i < rounds; ++i) value = value * 0.999f + 1;
     if (value < 0) *sink = value;
+}
+
+struct Interruptions {
+    int count;
+    unsigned long long nanoseconds;
+};
+
+__device__ unsigned long long nanoseconds() {
+    unsigned long long now;
+    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+    return now;
+}
+
+/// Runs for a second. Its clock jumps whenever the GPU is given to another context.
+__global__ void watchClock(Interruptions* out) {
+    Interruptions seen{};
+    for (unsigned long long last = nanoseconds(), end = last + 1'000'000'000, now; last < end; last = now) {
+        now = nanoseconds();
+        if (now - last > 20'000) seen = {seen.count + 1, seen.nanoseconds + (now - last)};
+    }
+    if (blockIdx.x == 0 && threadIdx.x == 0) *out = seen;
 }
 
 template <class Work>
@@ -82,6 +104,21 @@ int main() try {
         losses.push_back(1 - alone / loop(100, true));
     }
     print("lost by a GPU-bound loop that shows it 100 times a second", 100 * median(losses), "%", 5);
+
+    // The blocks leave a little room for the frames' copies.
+    int multiprocessors = 0;
+    cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0);
+    for (const int blocks : {1, 7 * multiprocessors}) {
+        const Stream aside;
+        const DeviceBuffer result(sizeof(Interruptions));
+        watchClock<<<blocks, 256, 0, aside>>>(result.data<Interruptions>());
+        for (; cudaStreamQuery(aside) == cudaErrorNotReady; std::this_thread::sleep_for(10ms)) showPicture();
+        Interruptions seen{};
+        result.download(&seen, sizeof seen, aside);
+        print(blocks == 1 ? "a kernel of one block is interrupted" : "a kernel that fills the GPU is interrupted",
+              seen.count, "/s");
+        print("  each time for", 1e-3 * static_cast<double>(seen.nanoseconds) / seen.count, "us");
+    }
 } catch (const std::exception& error) {
     std::fprintf(stderr, "cuscope_bench_live: %s\n", error.what());
     return 1;
