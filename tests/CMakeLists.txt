@@ -65,6 +65,7 @@ elseif(NOT APPLE)
     cuscope_tests(cuscope_tests viewer/window_test.cpp ${everywhere}
         LAUNCHER ${CMAKE_CURRENT_SOURCE_DIR}/support/with-display)
     set_tests_properties(window_test.cpu window_test.staged window_test.direct PROPERTIES RESOURCE_LOCK display)
+    add_subdirectory(viewer/endurance)
 endif()
 
 if(CUSCOPE_HAS_CUDA)

@@ -12,6 +12,7 @@
 #include "tests/support/pixels.hpp"
 #include "tests/support/typed_samples.hpp"
 #include "viewer/src/comparison.hpp"
+#include "viewer/src/prepare.hpp"
 
 namespace cuscope::test {
 namespace {
@@ -76,13 +77,13 @@ TEST_CASE("a source too large for the GPU stays on the host with a note, and is 
     io::Decoded decoded;
     decoded.view = View::pitched(rows, Type::u8, {1, 2}, 1, gap, Memory::host);
     decoded.storage = {rows, [](void* data) { munmap(data, gap + 1); }};
-    const auto large = viewer::prepare(decoded, backend());
-    CHECK(large.view.memory == Memory::host);
-    CHECK_THAT(large.note, mentions("CPU back end"));
+    const auto large = std::make_shared<viewer::Content>(viewer::prepare(decoded, backend()));
+    CHECK(large->view.memory == Memory::host);
+    CHECK_THAT(large->note, mentions("CPU back end"));
 
     decoded.view.strides.y = 1;
-    const auto small = viewer::prepare(decoded, backend());
-    CHECK(small.view.memory == Memory::device);
+    const auto small = std::make_shared<viewer::Content>(viewer::prepare(decoded, backend()));
+    CHECK(small->view.memory == Memory::device);
     CHECK(viewer::Comparison(large, small, nullptr).difference().maxAbs == 9);
 }
 

@@ -8,7 +8,7 @@
 
 namespace cuscope::test {
 
-/// The back end that CUSCOPE_TEST_BACKEND names. It works here, and an offscreen GL context is current.
+/// The back end that CUSCOPE_TEST_BACKEND names. It works here, and a GL context is current.
 const viewer::Backend& backend();
 
 inline const Engine& engine() { return engineFor(backend().memory()); }

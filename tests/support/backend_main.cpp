@@ -8,6 +8,7 @@
 #include "tests/support/backend.hpp"
 #include "tests/support/catch_runner.hpp"
 #include "tests/support/process.hpp"
+#include "viewer/src/window.hpp"
 
 namespace {
 
@@ -37,7 +38,12 @@ int main(int argc, char** argv) try {
     const auto name = std::find(Backend::names.begin(), Backend::names.end(), variable("CUSCOPE_TEST_BACKEND", "cpu"));
     if (name == Backend::names.end()) throw cuscope::InputError("CUSCOPE_TEST_BACKEND must be direct, staged or cpu");
 
+#ifdef CUSCOPE_TEST_IN_WINDOW
+    // CUDA shares only with the kind of context that it meets first.
+    const cuscope::viewer::Window window(cuscope::Extent{64, 64}, cuscope::viewer::Window::Visibility::hidden);
+#else
     const cuscope::OffscreenContext context;
+#endif
     try {
         chosen() = cuscope::viewer::findBackend(static_cast<Backend::Kind>(name - Backend::names.begin()));
     } catch (const cuscope::MachineError& error) {

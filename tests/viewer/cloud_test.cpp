@@ -49,6 +49,15 @@ TEST_CASE("in GL too the nearer point wins, and one behind the eye is not drawn"
     CHECK(opened.picture().at(200, 150) == rgba8(51, 51, 51));
 }
 
+TEST_CASE("a close-up of a cloud is kept, and leaves a volume's view alone") {
+    const ScratchFolder folder;
+    Opened opened({{saveNpy(folder, "cloud.npy", "<f4", "(5, 3)", std::vector(15, 1.f)),
+                    saveNpy(folder, "volume.npy", "<f4", "(5, 5, 5)", std::vector(125, 1.f))}});
+    const Vec3 eye = opened.play("+ + +").cloud.value().camera.eye;
+    CHECK(opened.play("2 m m").state.orbit == Orbit{});
+    CHECK(length(opened.play("- 1").cloud.value().camera.eye - eye) == 0);
+}
+
 TEST_CASE("the rasterizer and GL_POINTS give the same picture, apart from edge pixels") {
     const ScratchFolder folder;
     std::vector<float> points;

@@ -19,6 +19,12 @@ json info(Arguments arguments) {
     return json::parse(outcome.out);
 }
 
+TEST_CASE("an array takes its spacing from the flag") {
+    const ScratchFolder folder;
+    const std::string file = saveNpy(folder, "ct.npy", "<f4", "(5, 5, 5)", std::vector(125, 1.f));
+    CHECK(info({file, "--spacing", "0.5,0.75,3"})["spacing"] == json{0.5, 0.75, 3});
+}
+
 TEST_CASE("info gives the decoded values, whatever the display") {
     const ScratchFolder folder;
     const std::vector<double> samples{0.1, NAN, 2, -INFINITY, 0.4, 5};

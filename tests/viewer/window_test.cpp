@@ -1,4 +1,5 @@
 // The program in a real window, on the X display that the test is given.
+#include <array>
 #include <chrono>
 #include <sstream>
 #include <thread>
@@ -40,15 +41,27 @@ public:
                 {"search", "--all", "--onlyvisible", "--pid", std::to_string(process->id()), "--name", " - cuscope$"});
             return !id_.empty();
         }));
-        xdotool({"windowfocus", "--sync", id_});
+        focus();
         move(799, 0);
     }
 
+    void focus() { xdotool({"windowfocus", "--sync", id_}); }
     void press(const std::string& key) { xdotool({"key", key}); }
     void move(int x, int y) { xdotool({"mousemove", "--window", id_, std::to_string(x), std::to_string(y)}); }
     void resize(int width, int height) {
         xdotool({"windowsize", "--sync", id_, std::to_string(width), std::to_string(height)});
     }
+
+    /// As a window manager does it, since Xvfb has none.
+    void minimize(bool minimized) {
+        const Atom name = XInternAtom(display_.get(), "WM_STATE", False);
+        const std::array<long, 2> state{minimized ? IconicState : NormalState};
+        XChangeProperty(display_.get(), std::stoul(id_), name, name, 32, PropModeReplace,
+                        reinterpret_cast<const unsigned char*>(state.data()), state.size());
+        (minimized ? XUnmapWindow : XMapWindow)(display_.get(), std::stoul(id_));
+        XSync(display_.get(), False);
+    }
+
     std::string title() const { return xdotool({"getwindowname", id_}); }
 
     void drag(int fromX, int fromY, int toX, int toY) {
@@ -72,10 +85,17 @@ public:
         return eventually([&] { return pixel(x, y) == colour; });
     }
 
-    /// How often the main thread has gone to sleep.
-    std::string sleeps() const {
-        const std::string status = contentsOf("/proc/" + std::to_string(process->id()) + "/status");
-        return status.substr(status.find("voluntary_ctxt_switches"));
+    /// True once the main thread has slept for a second on end.
+    bool fallsAsleep() const {
+        const auto switches = [this] {
+            const std::string status = contentsOf("/proc/" + std::to_string(process->id()) + "/status");
+            return status.substr(status.find("voluntary_ctxt_switches"));
+        };
+        return eventually([&] {
+            const std::string before = switches();
+            std::this_thread::sleep_for(1s);
+            return switches() == before;
+        });
     }
 
     std::optional<Process> process;
@@ -135,11 +155,7 @@ TEST_CASE("the window pans, zooms at the cursor, resizes, and then sleeps") {
     CHECK(shown.shows(0, 199, red));
     CHECK(shown.shows(200, 199, green));
 
-    CHECK(eventually([&] {
-        const std::string before = shown.sleeps();
-        std::this_thread::sleep_for(1s);
-        return shown.sleeps() == before;
-    }));
+    CHECK(shown.fallsAsleep());
     shown.press("ctrl+q");
     CHECK(shown.process->wait().status == 0);
 }
@@ -167,11 +183,19 @@ TEST_CASE("a watched file is shown anew when it changes, and Ctrl+S saves the vi
     CHECK(levelsApart(loadPng(folder / "a-view.png").pixels, std::vector(800 * 600, green)) == 0);
 }
 
-TEST_CASE("the demo moves") {
+TEST_CASE("the demo moves, and sleeps while the window is minimized") {
     Shown shown({"--demo", "--keys", "ctrl+b"});
-    Rgba8 first = 0;
-    REQUIRE(eventually([&] { return (first = shown.pixel(400, 300)) != backdrop && first != rgba8(0, 0, 0); }));
-    CHECK(eventually([&] { return shown.pixel(400, 300) != first; }));
+    const auto moves = [&] {
+        Rgba8 first = 0;
+        return eventually([&] { return (first = shown.pixel(400, 300)) != backdrop && first != rgba8(0, 0, 0); }) &&
+               eventually([&] { return shown.pixel(400, 300) != first; });
+    };
+    CHECK(moves());
+    shown.minimize(true);
+    CHECK(shown.fallsAsleep());
+    shown.minimize(false);
+    CHECK(moves());
+    shown.focus();
     shown.press("q");
     CHECK(shown.process->wait().status == 0);
 }

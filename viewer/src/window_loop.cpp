@@ -25,11 +25,13 @@ constexpr int framesToSettle = 3;
 
 /// What fails for want of memory or disk is a message, and the window goes on.
 template <class Work>
-void attempt(Session& session, const Work& work) {
+bool attempt(Session& session, const Work& work) {
     try {
         work();
+        return true;
     } catch (const std::exception& error) {
         session.notify(Failure::of(error).message, true);
+        return false;
     }
 }
 
@@ -179,15 +181,10 @@ void WindowLoop::draw() {
     window_.setTitle(empty ? "cuscope" : session_.library[session_.state.current].name + " - cuscope");
 
     const Clock::time_point start = Clock::now();
-    Scene scene = keys_.empty() ? session_.picture(Pace::interactive) : Scene{session_.state, session_.canvas};
+    const Scene scene = keys_.empty() ? session_.picture(Pace::interactive) : Scene{session_.state, session_.canvas};
     renderer_.setCheckerSize(static_cast<int>(8 * window_.contentScale()));
     const bool changed = !renderer_.hasPainted(scene);
-    try {
-        renderer_.draw(scene, ui_.panelWidth(session_));
-    } catch (const std::exception& error) {
-        scene.problem = Failure::of(error);
-        renderer_.clear();
-    }
+    if (!attempt(session_, [&] { renderer_.draw(scene, ui_.panelWidth(session_)); })) renderer_.clear();
     const ViewState before = session_.state;
     ui_.draw(session_, scene, frameSeconds_);
     if (session_.state != before || scene.unfinished) framesDue_ = framesToSettle;

@@ -1,0 +1,117 @@
+// A window that stays open for days. Nothing else may use the GPU meanwhile.
+#include <fmt/format.h>
+#include <malloc.h>
+
+#include "tests/viewer/endurance/running.hpp"
+#include "viewer/src/live_content.hpp"
+#include "viewer/src/live_sources.hpp"
+
+#if CUSCOPE_HAS_CUDA
+#include "interop/src/cuda_support.hpp"
+#endif
+
+namespace cuscope::test {
+namespace {
+
+using namespace viewer;
+
+constexpr double megabyte = 1 << 20;
+
+/// Every combination of size, source and mode comes up in this many rounds.
+constexpr int period = 30;
+
+int roundsToRun() {
+    const char* rounds = std::getenv("CUSCOPE_TEST_ROUNDS");
+    return rounds != nullptr ? std::stoi(rounds) : period;
+}
+
+double hostMegabytes() {
+    malloc_trim(0);
+    const std::string status = contentsOf("/proc/self/status");
+    return std::stod(status.substr(status.find("VmRSS:") + 6)) / 1024;
+}
+
+double deviceMegabytes() {
+    std::size_t available = 0;
+    std::size_t total = 0;
+#if CUSCOPE_HAS_CUDA
+    if (backend().memory() == Memory::device) check(cudaMemGetInfo(&available, &total), "measure");
+#endif
+    return static_cast<double>(total - available) / megabyte;
+}
+
+/// GL cannot list its objects, but it gives out small names first.
+int glObjects() {
+    int count = 0;
+    for (const auto exists :
+         {gl().IsTexture, gl().IsBuffer, gl().IsFramebuffer, gl().IsVertexArray, gl().IsProgram, gl().IsShader}) {
+        for (GLuint name = 1; name < 1 << 18; ++name) count += exists(name);
+    }
+    return count;
+}
+
+/// Both measurements follow the same round, and the first also follows a whole period.
+template <class Round>
+void checkFlat(std::string_view what, const Round& round) {
+    for (int i = 1; i <= period; ++i) round(i % period);
+    const int objects = glObjects();
+    const double host = hostMegabytes();
+    const double device = deviceMegabytes();
+
+    for (int i = roundsToRun(); i-- > 0;) round(i);
+    const int moreObjects = glObjects() - objects;
+    const double moreHost = hostMegabytes() - host;
+    const double moreDevice = deviceMegabytes() - device;
+    fmt::print("{} rounds of {}: host {:+.1f} MB, device {:+.1f} MB, GL objects {:+}\n", roundsToRun(), what, moreHost,
+               moreDevice, moreObjects);
+    CHECK(moreObjects == 0);
+    CHECK(moreHost < 16);
+    CHECK(moreDevice < 4);
+}
+
+/// With the demo, five sources. The clouds are on either side of `splatsFrom`.
+Options everyKind(const ScratchFolder& folder) {
+    return {
+        .paths = {saveWaves(folder, "image.npy", "(300, 400, 3)", 360'000),
+                  saveWaves(folder, "volume.npy", "(20, 30, 40)", 24'000),
+                  saveWaves(folder, "few.npy", "(1000, 3)", 3000), saveWaves(folder, "many.npy", "(30000, 3)", 90'000)},
+        .demo = true};
+}
+
+TEST_CASE("resizing, switching, reloading and closing a source leave memory and GL objects flat") {
+    const ScratchFolder folder;
+    Window window(Extent{640, 240}, Window::Visibility::shown);
+    Running running(window, everyKind(folder));
+    Session& session = running.session;
+    const auto depths = std::make_shared<std::vector<float>>(60 * 80, 2.f);
+    const live::Frame depth = live::readFrame("depth", Tensor{depths->data(), Type::f32, {60, 80}, {}, Memory::host},
+                                              {.intrinsics = Intrinsics{50, 50, 40, 30}});
+
+    checkFlat("resize, switch, reload and close a source", [&](int round) {
+        running.resize(640 + 7 * (round % 6), 240 - 9 * (round % 6));
+        session.select(round % 5);
+        session.setMode(std::array{Mode::mpr, Mode::volume, Mode::drr}[round % 3]);
+        session.library.reload(session.state.current);
+        REQUIRE(running.draw().empty());
+        REQUIRE(window.size().x == 640 + 7 * (round % 6));
+
+        putFrame(session, depth.name, contentOf(depth, depths, backend()));
+        session.select(5);
+        REQUIRE(running.draw().empty());
+        session.remove(5);
+    });
+}
+
+TEST_CASE("so does closing all that a window holds, and now and then the window") {
+    const ScratchFolder folder;
+    const Options all = everyKind(folder);
+    std::optional<Window> window;
+    checkFlat("open and close", [&](int round) {
+        if (round % 100 == 99 || !window) window.emplace(Extent{640, 240}, Window::Visibility::shown);
+        Running running(*window, {{all.paths[round % all.paths.size()]}});
+        REQUIRE(running.draw().empty());
+    });
+}
+
+}  // namespace
+}  // namespace cuscope::test
