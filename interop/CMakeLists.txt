@@ -37,7 +37,7 @@ if(CUSCOPE_HAS_CUDA OR CUSCOPE_CUDA_RUNTIME)
 
     target_sources(cuscope_interop PRIVATE
         src/cuda_texture.cpp src/cuda_vertex_buf.cpp src/gl_link.cpp src/host_stage.cpp src/link.cpp
-        src/mapped_objects.cpp src/mapping.cpp)
+        src/mapping.cpp)
     target_link_libraries(cuscope_interop PUBLIC cuscope::cuda)
     if(WIN32)
         target_sources(cuscope_interop PRIVATE src/d3d11_cuda_texture.cpp src/d3d11_support.cpp src/d3d11_texture.cpp)

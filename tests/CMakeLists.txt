@@ -76,15 +76,18 @@ endif()
 
 if(TARGET cuscope::cuda)
     # The stand-in defines every CUDA call that interop makes, so the linker takes nothing from the real runtime.
-    cuscope_program(cuscope_stand_in_tests interop/stand_in_runtime.cpp interop/sharing_test.cpp)
+    cuscope_program(cuscope_stand_in_tests
+        interop/failure_test.cpp interop/sharing_test.cpp interop/stand_in_objects.cpp interop/stand_in_runtime.cpp)
     cuscope_build_quickly(cuscope_stand_in_tests)
     target_link_libraries(cuscope_stand_in_tests PRIVATE cuscope_test_main cuscope::interop cuscope_glad)
     cuscope_tests(cuscope_stand_in_tests interop/call_order_test.cpp)
-    foreach(name IN ITEMS stand_in stand_in_gl33)
-        add_test(NAME sharing_test.${name} COMMAND cuscope_stand_in_tests --filenames-as-tags "[#sharing_test]")
+    foreach(stem IN ITEMS failure_test sharing_test)
+        foreach(name IN ITEMS stand_in stand_in_gl33)
+            add_test(NAME ${stem}.${name} COMMAND cuscope_stand_in_tests --filenames-as-tags "[#${stem}]")
+        endforeach()
+        set_tests_properties(${stem}.stand_in_gl33 PROPERTIES
+            ENVIRONMENT "MESA_GL_VERSION_OVERRIDE=3.3;MESA_EXTENSION_OVERRIDE=-GL_ARB_buffer_storage")
     endforeach()
-    set_tests_properties(sharing_test.stand_in_gl33 PROPERTIES
-        ENVIRONMENT "MESA_GL_VERSION_OVERRIDE=3.3;MESA_EXTENSION_OVERRIDE=-GL_ARB_buffer_storage")
     if(WIN32)
         target_sources(cuscope_stand_in_tests PRIVATE interop/plain_d3d11.cpp interop/stand_in_d3d11.cpp)
         target_link_libraries(cuscope_stand_in_tests PRIVATE d3d11)

@@ -3,7 +3,12 @@
 #include <cuscope/error.hpp>
 #include <cuscope/shared_texture.hpp>
 
+#include "interop/src/release_after.hpp"
+
 namespace cuscope {
+
+// Or the objects of the last frame would stay until the program ends.
+detail::Link::~Link() { releaseFinished(); }
 
 void detail::Link::requireIdle() const {
     if (mapped_) throw InputError("the resource is mapped already");

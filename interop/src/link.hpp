@@ -12,7 +12,7 @@ public:
     explicit Link(Access access) : access_(access), device_(currentDevice()) {}
     Link(const Link&) = delete;
     Link& operator=(const Link&) = delete;
-    virtual ~Link() = default;
+    virtual ~Link();
 
     virtual Route route() const { return Route::direct; }
     Access access() const { return access_; }

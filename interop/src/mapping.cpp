@@ -5,12 +5,30 @@
 
 #include <algorithm>
 
-#include "interop/src/mapping_state.hpp"
+#include "interop/src/link.hpp"
+#include "interop/src/object_state.hpp"
+#include "interop/src/release_after.hpp"
 
 namespace cuscope {
 
+struct Mapping::State {
+    State(cudaStream_t onStream, int device) : stream(onStream), scope(device) {}
+    State(const State&) = delete;
+    State& operator=(const State&) = delete;
+    ~State() {
+        for (detail::Link* link : links) link->setMapped(false);
+    }
+
+    cudaStream_t stream;
+    DeviceScope scope;
+    std::vector<detail::Link*> links;
+    std::vector<cudaGraphicsResource_t> registrations;
+    std::vector<std::shared_ptr<detail::ObjectState>> objects;
+};
+
 Mapping::Mapping(cudaStream_t stream, const std::vector<SharedResource*>& resources) {
     if (resources.empty()) return;
+    if (std::ranges::count(resources, nullptr) != 0) throw InputError("a resource to be mapped is null");
     const int device = resources.front()->link().device();
     state_ = std::make_unique<State>(stream, device);
 
@@ -39,17 +57,22 @@ Mapping::~Mapping() {
 void Mapping::unmap() {
     const std::unique_ptr<State> state = std::move(state_);
     if (!state) return;
-    if (auto& direct = state->registrations; !direct.empty()) {
-        check(cudaGraphicsUnmapResources(static_cast<int>(direct.size()), direct.data(), state->stream),
-              "unmap shared resources");
+    auto& direct = state->registrations;
+    const auto count = static_cast<int>(direct.size());
+    const cudaError_t status =
+        count > 0 ? cudaGraphicsUnmapResources(count, direct.data(), state->stream) : cudaSuccess;
+    // The objects end even if that failed.
+    for (const auto& object : state->objects) {
+        object->unmapped = true;
+        releaseAfter(state->stream, object);
     }
-    for (const std::function<void()>& step : state->afterUnmap) step();
+    check(status, "unmap shared resources");
     for (detail::Link* link : state->links) link->stageOut(state->stream);
 }
 
 detail::Link& Mapping::linkOf(const SharedResource& resource) const {
     detail::Link& link = resource.link();
-    if (!state_ || std::count(state_->links.begin(), state_->links.end(), &link) == 0) {
+    if (!state_ || std::ranges::count(state_->links, &link) == 0) {
         throw InputError("the resource is not part of this mapping");
     }
     return link;
@@ -60,5 +83,16 @@ cudaArray_t Mapping::array(const SharedTexture& texture) const {
 }
 
 void* Mapping::data(const CudaVertexBuf& buffer) const { return linkOf(buffer).mappedMemory(); }
+
+TextureObject Mapping::texture(const SharedTexture& texture, const Sampling& sampling,
+                               const std::optional<ResourceView>& view) {
+    const auto object = makeTextureOver(array(texture), texture.shape(), texture.format(), sampling, view);
+    return TextureObject(state_->objects.emplace_back(object));
+}
+
+SurfaceObject Mapping::surface(const SharedTexture& texture) {
+    const auto object = makeSurfaceOver(array(texture));
+    return SurfaceObject(state_->objects.emplace_back(object));
+}
 
 }  // namespace cuscope

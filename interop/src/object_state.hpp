@@ -21,8 +21,4 @@ std::shared_ptr<detail::ObjectState> makeTextureOver(cudaArray_t array, const Ar
                                                      const Sampling& sampling, const std::optional<ResourceView>& view);
 std::shared_ptr<detail::ObjectState> makeSurfaceOver(cudaArray_t array);
 
-/// Keeps `held` until the stream has done all that is in it now, since destroying an object does not wait for its
-/// kernels. A later call releases it.
-void releaseAfter(cudaStream_t stream, std::shared_ptr<const void> held);
-
 }  // namespace cuscope

@@ -1,31 +1,65 @@
+#include "interop/src/release_after.hpp"
+
 #include <list>
 #include <mutex>
 
-#include "interop/src/object_state.hpp"
+#include "interop/src/cuda_support.hpp"
 
 namespace cuscope {
+namespace {
+
+struct Lease {
+    std::shared_ptr<const void> held;
+    int device = 0;
+    EventHandle done;
+
+    bool hasEnded() const noexcept {
+        const cudaError_t status = cudaEventQuery(done.get());
+        if (status == cudaErrorNotReady) return false;
+        succeeded(status);  // Work that has failed has ended too.
+        return true;
+    }
+};
+
+struct Leases {
+    std::mutex mutex;
+    std::list<Lease> all;
+};
+
+// Never destroyed: by the time static objects are, the program may have reset the device.
+Leases& leases() {
+    static auto& instance = *new Leases;
+    return instance;
+}
+
+void releaseFinishedOn(int device) noexcept {
+    std::list<Lease> ended;  // Destroyed after the lock, since what they hold may run any code.
+    const std::lock_guard lock(leases().mutex);
+    std::list<Lease>& all = leases().all;
+    for (auto next = all.begin(); next != all.end();) {
+        const auto lease = next++;
+        if (lease->device == device && lease->hasEnded()) ended.splice(ended.end(), all, lease);
+    }
+}
+
+}  // namespace
 
 void releaseAfter(cudaStream_t stream, std::shared_ptr<const void> held) {
-    struct Lease {
-        int device;
-        std::shared_ptr<const void> held;
-        EventHandle done;
-    };
-    Lease lease{currentDevice(), std::move(held)};
-    check(cudaEventCreateWithFlags(lease.done.out(), cudaEventDisableTiming), "create an event");
-    check(cudaEventRecord(lease.done.get(), stream), "record an event");
-
-    // Never destroyed: by the time static objects are, the program may have reset the device.
-    static auto& leases = *new std::list<Lease>;
-    static std::mutex mutex;
-    std::list<Lease> ended;  // Destroyed after the lock, since what they hold may run any code.
-    const std::lock_guard lock(mutex);
-    for (auto next = leases.begin(); next != leases.end();) {
-        const auto old = next++;
-        if (old->device == lease.device && cudaEventQuery(old->done.get()) != cudaErrorNotReady)
-            ended.splice(ended.end(), leases, old);
+    Lease lease{std::move(held)};
+    if (!succeeded(cudaGetDevice(&lease.device)) ||
+        !succeeded(cudaEventCreateWithFlags(lease.done.out(), cudaEventDisableTiming)) ||
+        !succeeded(cudaEventRecord(lease.done.get(), stream))) {
+        succeeded(cudaStreamSynchronize(stream));  // With no event, only a wait makes the release safe.
+        return;
     }
-    leases.push_back(std::move(lease));
+    releaseFinishedOn(lease.device);
+    const std::lock_guard lock(leases().mutex);
+    leases().all.push_back(std::move(lease));
+}
+
+void releaseFinished() noexcept {
+    int device = 0;
+    if (succeeded(cudaGetDevice(&device))) releaseFinishedOn(device);
 }
 
 }  // namespace cuscope

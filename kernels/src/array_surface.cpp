@@ -3,6 +3,7 @@
 #include <cuscope/error.hpp>
 
 #include "interop/src/object_state.hpp"
+#include "interop/src/release_after.hpp"
 
 namespace cuscope {
 

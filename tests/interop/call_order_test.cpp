@@ -106,29 +106,18 @@ TEST_CASE("work runs on the resource's device, and the caller's is current again
     CHECK(standIn().device == 5);
 }
 
-TEST_CASE("whichever CUDA call fails, nothing leaks and nothing stays mapped") {
-    const Route route = GENERATE(Route::automatic, Route::direct, Route::staged);
-    int thrown = 0;
-    for (int failing = 0;; ++failing) {
-        CAPTURE(route, failing);
-        const FreshGlRuntime runtime;
-        standIn().callsUntilFailure = failing;
-        try {
-            const Stream stream;
-            CudaTexture texture(TextureKind::layered, {4, 4, 2}, Format::rgba8, Access::readWrite, route);
-            CudaVertexBuf buffer(64, Access::readWrite, route);
-            texture.resize({5, 5, 2});
-            buffer.resize(32);
-            texture.cudaProcess(note, stream);
-            Mapping mapping(stream, texture, buffer);
-            mapping.data(buffer);
-            mapping.unmap();
-        } catch (const MachineError&) {
-            ++thrown;
-        }
-        if (standIn().callsUntilFailure >= 0) break;
-    }
-    CHECK(thrown >= 10);
+TEST_CASE("an object of a mapping is kept while its stream is busy, and goes with the texture at the latest") {
+    const FreshGlRuntime runtime;
+    CudaTexture texture({4, 4}, Format::r8, Access::readWrite);
+    const auto frame = [&] {
+        Mapping mapping(nullptr, texture);
+        standIn().busy = true;
+        return reinterpret_cast<const void*>(mapping.surface(texture).get());
+    };
+    const void* first = frame();
+    frame();
+    CHECK(standIn().live.contains(first));
+    standIn().busy = false;
 }
 
 TEST_CASE("with no current GL context the error says so") {

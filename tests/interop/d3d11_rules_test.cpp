@@ -3,7 +3,7 @@
 #include <cuscope/error.hpp>
 #include <cuscope/stream.hpp>
 
-#include "tests/interop/fresh_runtime.hpp"
+#include "tests/interop/fail_each_call.hpp"
 #include "tests/interop/plain_d3d11.hpp"
 
 namespace cuscope::test {
@@ -126,23 +126,19 @@ TEST_CASE("a size or a view that does not suit a Direct3D texture is refused wit
 TEST_CASE("whichever CUDA call fails, no Direct3D object leaks and nothing stays mapped") {
     const auto device = makeDevice();
     const char bytes[16]{};
-    int thrown = 0;
-    for (int failing = 0;; ++failing) {
-        CAPTURE(failing);
-        const FreshRuntime runtime;
-        standIn().callsUntilFailure = failing;
-        try {
-            D3D11CudaTexture texture(device.Get(), View::packed(bytes, Type::u8, {4, 4}, 1), Format::r8,
-                                     Access::readWrite);
-            texture.cudaProcess(note);
-        } catch (const MachineError&) {
-            ++thrown;
-        }
+    FailEachCall step;
+    step.run([&] {
+        step([&] {
+            const View texels = View::packed(bytes, Type::u8, {4, 4}, 1);
+            D3D11CudaTexture(device.Get(), texels, Format::r8, Access::readWrite).cudaProcess(note);
+        });
         CHECK(referencesTo(device.Get()) == 1);
-        if (standIn().callsUntilFailure >= 0) break;
-        CHECK(thrown == failing + 1);
-    }
-    CHECK(thrown >= 10);
+    });
+    CHECK(step.reported == Names{"cudaGetDevice", "cudaD3D11GetDevice", "cudaGraphicsD3D11RegisterResource",
+                                 "cudaGraphicsResourceSetMapFlags", "cudaGraphicsMapResources",
+                                 "cudaGraphicsSubResourceGetMappedArray", "cudaMemcpy3DAsync",
+                                 "cudaGraphicsUnmapResources"});
+    CHECK(step.absorbed == Names{"cudaGetDevice", "cudaGraphicsUnregisterResource"});
 }
 
 }  // namespace

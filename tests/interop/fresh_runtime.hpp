@@ -13,7 +13,7 @@ struct FreshRuntime {
     FreshRuntime(const FreshRuntime&) = delete;
     FreshRuntime& operator=(const FreshRuntime&) = delete;
     ~FreshRuntime() {
-        CAPTURE(standIn().faults);
+        CAPTURE(standIn().faults, standIn().failedCall);
         CHECK(standIn().faults.empty());
         CHECK(standIn().live.empty());
         CHECK(standIn().mapped == 0);

@@ -220,6 +220,7 @@ TEST_CASE("a resource works after its callback throws, after misuse, and after a
     CHECK_THROWS_WITH(texture.cudaProcess([&](auto...) { write(texture, Bytes(4)); }), mentions("mapped already"));
     CHECK_THROWS_WITH(texture.cudaProcess([&](auto...) { texture.resize({3, 3}); }), mentions("while it is mapped"));
     CHECK_THROWS_WITH(Mapping(nullptr, texture, texture), mentions("mapped already"));
+    CHECK_THROWS_WITH(Mapping(nullptr, std::vector<SharedResource*>{&texture, nullptr}), mentions("is null"));
 
     CudaTexture moved = std::move(texture);
     write(moved, randomBytes(4));

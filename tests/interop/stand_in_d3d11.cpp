@@ -33,17 +33,17 @@ private:
 
 cudaError_t cudaD3D11GetDevice(int* device, IDXGIAdapter*) {
     if (standIn().graphicsDevice < 0) return fail(cudaErrorUnknown);
-    return attempt([&] { *device = standIn().graphicsDevice; });
+    return attempt(__func__, [&] { *device = standIn().graphicsDevice; });
 }
 
 cudaError_t cudaGraphicsD3D11RegisterResource(cudaGraphicsResource** out, ID3D11Resource* texture, unsigned flags) {
     constexpr unsigned allowed = cudaGraphicsRegisterFlagsSurfaceLoadStore | cudaGraphicsRegisterFlagsTextureGather;
     if ((flags & ~allowed) != 0) return fail(cudaErrorInvalidValue);
-    return registerObject<D3D11Registration>(out, flags, texture);
+    return registerObject<D3D11Registration>(__func__, out, flags, texture);
 }
 
 cudaError_t cudaGraphicsResourceSetMapFlags(cudaGraphicsResource_t resource, unsigned flags) {
     expect(!resource->mapped, "set the flags of a mapped resource");
     standIn().calls.push_back("flags " + std::to_string(flags));
-    return attempt([&] { resource->mapFlags = flags; });
+    return attempt(__func__, [&] { resource->mapFlags = flags; });
 }

@@ -9,6 +9,10 @@ struct cudaArray {
     std::vector<char> bytes;
 };
 
+struct cudaMipmappedArray {
+    std::vector<cudaArray*> levels;
+};
+
 struct cudaGraphicsResource {
     virtual ~cudaGraphicsResource() = default;
     virtual void onMap() {}
@@ -18,6 +22,7 @@ struct cudaGraphicsResource {
     unsigned mapFlags = cudaGraphicsMapFlagsNone;
     bool mapped = false;
     cudaArray array;
+    cudaMipmappedArray mipmapped{{&array}};
 };
 // NOLINTEND(readability-identifier-naming)
 
@@ -29,22 +34,43 @@ inline void expect(bool holds, const char* fault) {
 
 inline cudaError_t fail(cudaError_t error) { return standIn().lastError = error; }
 
+/// Every function of the stand-in ends in this, with its own name as `call`.
 template <class Work>
-cudaError_t attempt(const Work& work) {
-    if (standIn().callsUntilFailure-- == 0) return fail(cudaErrorUnknown);
+cudaError_t attempt(const char* call, const Work& work) {
+    if (standIn().callsUntilFailure-- == 0) {
+        standIn().failedCall = call;
+        return fail(cudaErrorUnknown);
+    }
     work();
     return cudaSuccess;
 }
 
+/// For a call that has had its effect, and may yet report the failure of earlier work.
+inline cudaError_t report(const char* call) {
+    return attempt(call, [] {});
+}
+
 template <class T, class Make>
-cudaError_t acquire(T** out, const Make& make) {
-    return attempt([&] { standIn().live.insert(*out = make()); });
+cudaError_t acquire(const char* call, T** out, const Make& make) {
+    return attempt(call, [&] { standIn().live.insert(*out = make()); });
+}
+
+inline cudaError_t release(const char* call, const void* handle) {
+    expect(standIn().live.erase(handle) == 1, "released what was not held");
+    return report(call);
+}
+
+template <class T>
+cudaError_t destroy(const char* call, T* handle) {
+    const cudaError_t status = release(call, handle);
+    delete handle;
+    return status;
 }
 
 template <class Registration, class... Arguments>
-cudaError_t registerObject(cudaGraphicsResource** out, unsigned flags, Arguments... arguments) {
+cudaError_t registerObject(const char* call, cudaGraphicsResource** out, unsigned flags, Arguments... arguments) {
     if (standIn().refuseRegistration) return fail(cudaErrorOperatingSystem);
-    return acquire(out, [&] {
+    return acquire(call, out, [&] {
         standIn().calls.push_back("register " + std::to_string(flags));
         return new Registration(arguments...);
     });

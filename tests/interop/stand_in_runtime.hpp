@@ -17,14 +17,18 @@ struct StandIn {
     /// Rules of the real runtime that were broken.
     std::vector<std::string> faults;
 
-    std::set<const void*> live;  ///< Allocations, pins, streams and registrations.
+    std::set<const void*> live;  ///< Allocations, pins, streams, events, objects and registrations.
     int mapped = 0;
     cudaStream_t mappedOn = nullptr;
+
+    /// A test sets this to say that a kernel is using its texture and surface objects. Waiting for a stream clears it.
+    bool busy = false;
 
     int device = 0;
     int graphicsDevice = 0;  ///< The CUDA device that GL and Direct3D draw on, or -1.
     bool refuseRegistration = false;
-    int callsUntilFailure = -1;  ///< Counts down at each call that acquires or copies; the one at 0 fails.
+    int callsUntilFailure = -1;  ///< Counts down at each call; the one at 0 fails.
+    std::string failedCall;      ///< The name of that one.
     cudaError_t lastError = cudaSuccess;
 };
 
