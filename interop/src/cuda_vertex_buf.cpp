@@ -10,20 +10,10 @@
 namespace cuscope {
 namespace {
 
-class BufferLink final : public detail::GlLink {
+class BufferLink final : public detail::GlLinkTo<GlBuffer> {
 public:
-    BufferLink(GlBuffer buffer, Access access, Route route) : GlLink(access, route), buffer_(std::move(buffer)) {
-        connect();
-    }
+    BufferLink(GlBuffer buffer, Access access, Route route) : GlLinkTo(std::move(buffer), access, route) { connect(); }
     ~BufferLink() override { disconnect(); }
-
-    const GlBuffer& buffer() const { return buffer_; }
-
-    void resize(std::size_t size) {
-        if (size == buffer_.bytes() && connected()) return;
-        buffer_.checkResize(size);
-        reconnectAround([&] { buffer_.resize(size); });
-    }
 
     void* mappedMemory() const override {
         if (registration() == nullptr) return twin_.data();
@@ -34,24 +24,18 @@ public:
     }
 
 private:
-    std::size_t bytes() const override { return buffer_.bytes(); }
-
     cudaError_t registerWithCuda(cudaGraphicsResource_t* resource, unsigned flags) override {
-        return cudaGraphicsGLRegisterBuffer(resource, buffer_.id(), flags);
+        return cudaGraphicsGLRegisterBuffer(resource, object().id(), flags);
     }
 
-    void allocateTwin() override { twin_ = DeviceBuffer(bytes()); }
+    void allocateTwin() override { twin_ = DeviceBuffer(object().size()); }
     void freeTwin() noexcept override { twin_ = {}; }
 
     cudaError_t copyTwin(void* host, cudaMemcpyKind direction, cudaStream_t stream) override {
         const bool in = direction == cudaMemcpyHostToDevice;
-        return cudaMemcpyAsync(in ? twin_.data() : host, in ? host : twin_.data(), bytes(), direction, stream);
+        return cudaMemcpyAsync(in ? twin_.data() : host, in ? host : twin_.data(), object().size(), direction, stream);
     }
 
-    void uploadToGl(const HostStage& stage) override { buffer_.upload(stage.glPointer(), stage.glBuffer()); }
-    void downloadFromGl(const HostStage& stage) override { buffer_.download(stage.glPointer(), stage.glBuffer()); }
-
-    GlBuffer buffer_;
     DeviceBuffer twin_;
 };
 
@@ -68,8 +52,8 @@ CudaVertexBuf CudaVertexBuf::borrow(unsigned id, Access access, Route route) {
     return CudaVertexBuf(std::make_unique<BufferLink>(GlBuffer::borrow(id), access, route));
 }
 
-unsigned CudaVertexBuf::id() const { return bufferLink(link()).buffer().id(); }
-std::size_t CudaVertexBuf::size() const { return bufferLink(link()).buffer().bytes(); }
+unsigned CudaVertexBuf::id() const { return bufferLink(link()).object().id(); }
+std::size_t CudaVertexBuf::size() const { return bufferLink(link()).object().size(); }
 void CudaVertexBuf::resize(std::size_t bytes) { bufferLink(link()).resize(bytes); }
 
 }  // namespace cuscope

@@ -14,6 +14,7 @@ public:
 
     GLuint id() const { return id_; }
     std::size_t bytes() const { return bytes_; }
+    std::size_t size() const { return bytes_; }  ///< What `resize` takes, as with a GlTexture.
 
     /// Throws if `resize` would refuse this size.
     void checkResize(std::size_t bytes) const;

@@ -2,13 +2,14 @@
 
 #include <functional>
 #include <memory>
+#include <utility>
 
 #include "interop/src/host_stage.hpp"
 #include "interop/src/link.hpp"
 
 namespace cuscope::detail {
 
-/// Joins a GL object to CUDA, by either route. A subclass owns the object and, for `staged`, its twin on the device.
+/// Joins a GL object to CUDA, by either route.
 class GlLink : public Link {
 public:
     GlLink(Access access, Route route) : Link(access), route_(route) {}
@@ -39,6 +40,29 @@ private:
 
     Route route_;
     std::unique_ptr<HostStage> stage_;
+};
+
+/// Owns the GlTexture or GlBuffer. A subclass has what CUDA does differently for each, and the twin for `staged`.
+template <class Object>
+class GlLinkTo : public GlLink {
+public:
+    GlLinkTo(Object object, Access access, Route route) : GlLink(access, route), object_(std::move(object)) {}
+
+    const Object& object() const { return object_; }
+
+    template <class Size>
+    void resize(Size size) {
+        if (size == object_.size() && connected()) return;
+        object_.checkResize(size);
+        reconnectAround([&] { object_.resize(size); });
+    }
+
+private:
+    std::size_t bytes() const final { return object_.bytes(); }
+    void uploadToGl(const HostStage& stage) final { object_.upload(stage.glPointer(), stage.glBuffer()); }
+    void downloadFromGl(const HostStage& stage) final { object_.download(stage.glPointer(), stage.glBuffer()); }
+
+    Object object_;
 };
 
 }  // namespace cuscope::detail
