@@ -3,8 +3,10 @@
 #include <cuscope/error.hpp>
 #include <cuscope/view.hpp>
 
+#include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <limits>
 #include <type_traits>
 
 #ifdef __CUDACC__
@@ -20,6 +22,17 @@ CUSCOPE_SHARED float floatFromBits(std::uint32_t bits) {
     float value;
     memcpy(&value, &bits, sizeof value);
     return value;
+}
+
+CUSCOPE_SHARED std::uint32_t bitsOf(float value) {
+    std::uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+template <class R>
+CUSCOPE_SHARED bool isFinite(R value) {
+    return std::abs(value) <= std::numeric_limits<R>::max();
 }
 
 struct Bool8 {

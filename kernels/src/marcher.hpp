@@ -2,6 +2,8 @@
 
 #include <cuscope/rays.hpp>
 
+#include <numbers>
+
 #include "kernels/src/rgba8.hpp"
 #include "kernels/src/volume.hpp"
 
@@ -25,11 +27,7 @@ CUSCOPE_SHARED Span clip(Span span, Vec3 origin, Vec3 direction, Vec3 lo, Vec3 h
     return span;
 }
 
-CUSCOPE_SHARED std::uint32_t bitsOf(float value) {
-    std::uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
+constexpr float radiansPerDegree = std::numbers::pi_v<float> / 180;
 
 /// The samples of one ray, which divide its part in the box evenly. Skipping leaves out some, and moves none.
 struct Ray {

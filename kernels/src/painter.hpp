@@ -10,11 +10,6 @@
 
 namespace cuscope {
 
-template <class R>
-CUSCOPE_SHARED bool isFinite(R value) {
-    return std::abs(value) <= std::numeric_limits<R>::max();
-}
-
 /// The maths of a pane, for one element type. A kernel and a CPU loop both take it by value.
 template <class T>
 class Painter {

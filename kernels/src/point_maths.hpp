@@ -2,11 +2,12 @@
 
 #include <cuscope/points.hpp>
 
+#include <algorithm>
 #include <atomic>
+#include <limits>
 
-#include "kernels/src/marcher.hpp"
 #include "kernels/src/measures.hpp"
-#include "kernels/src/painter.hpp"
+#include "kernels/src/tone.hpp"
 
 namespace cuscope {
 

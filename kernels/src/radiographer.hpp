@@ -55,10 +55,9 @@ public:
                                    (pose.source + distance * direction) * sampler_.perMillimetre);
         };
         force = force + ((sampleAt(length(toPixel)) - sampleAt(0)) / step_ - dot(force, direction)) * direction;
-        constexpr float perDegree = 0.017453292f;
         for (int axis = 0; axis < 3; ++axis) {
             derivatives[axis] = -step_ * dot(pose.axes[axis], force);
-            derivatives[3 + axis] = -step_ * perDegree * dot(pose.hinges[axis], torque);
+            derivatives[3 + axis] = -step_ * radiansPerDegree * dot(pose.hinges[axis], torque);
         }
         return sum * step_;
     }

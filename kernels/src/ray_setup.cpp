@@ -1,16 +1,12 @@
 // The host's share of the rays: it checks their arguments, and works out what is the same for every pixel.
 #include <cuscope/error.hpp>
 
-#include <numbers>
-
 #include "kernels/src/radiographer.hpp"
 #include "kernels/src/ray_shaders.hpp"
 #include "kernels/src/tone.hpp"
 
 namespace cuscope {
 namespace {
-
-constexpr float perDegree = std::numbers::pi_v<float> / 180;
 
 bool isFinite(Vec3 v) { return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z); }
 
@@ -27,8 +23,8 @@ float stepFor(const detail::Volume& volume, float fraction) {
 Vec3 turned(Vec3 v, int axis, float degrees) {
     const int a = (axis + 1) % 3;
     const int b = (axis + 2) % 3;
-    const float cosine = std::cos(degrees * perDegree);
-    const float sine = std::sin(degrees * perDegree);
+    const float cosine = std::cos(degrees * radiansPerDegree);
+    const float sine = std::sin(degrees * radiansPerDegree);
     return v.with(a, cosine * v[a] - sine * v[b]).with(b, sine * v[a] + cosine * v[b]);
 }
 
@@ -36,7 +32,7 @@ Vec3 turned(Vec3 v, int axis, float degrees) {
 
 RayCamera RayCamera::lookAt(Vec3 eye, Vec3 target, Vec3 up, float verticalDegrees) {
     const Vec3 forward = normalize(target - eye);
-    const Vec3 right = std::tan(verticalDegrees / 2 * perDegree) * normalize(cross(forward, up));
+    const Vec3 right = std::tan(verticalDegrees / 2 * radiansPerDegree) * normalize(cross(forward, up));
     return {eye, forward, right, cross(forward, right)};
 }
 

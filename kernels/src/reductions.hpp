@@ -4,18 +4,17 @@
 #include <limits>
 
 #include "kernels/src/measures.hpp"
-#include "kernels/src/painter.hpp"
 
 // A reduction reads each texel with `fetch`, folds it into a Partial with `add`, and joins Partials with `merge`.
 // Fetching apart from adding lets a kernel keep `inFlight` loads under way.
 namespace cuscope {
 
 template <class T>
-struct Samples {
+struct TexelSamples {
     Real<T> channel[4];
 
-    CUSCOPE_SHARED static Samples at(const View& view, std::int64_t x, std::int64_t y, std::int64_t z) {
-        Samples samples{};
+    CUSCOPE_SHARED static TexelSamples at(const View& view, std::int64_t x, std::int64_t y, std::int64_t z) {
+        TexelSamples samples{};
         for (int c = 0; c < 4; ++c) {
             if (c < view.channels) samples.channel[c] = load<T>(view.address(x, y, z, c));
         }
@@ -41,11 +40,11 @@ struct MomentsReduction {
     View view;
     double scale;  ///< A power of two that doubles are multiplied by, so that their sum does not overflow.
 
-    CUSCOPE_SHARED Samples<T> fetch(std::int64_t x, std::int64_t y, std::int64_t z) const {
-        return Samples<T>::at(view, x, y, z);
+    CUSCOPE_SHARED TexelSamples<T> fetch(std::int64_t x, std::int64_t y, std::int64_t z) const {
+        return TexelSamples<T>::at(view, x, y, z);
     }
 
-    CUSCOPE_SHARED void add(Partial& partial, const Samples<T>& samples) const {
+    CUSCOPE_SHARED void add(Partial& partial, const TexelSamples<T>& samples) const {
         for (int c = 0; c < 4; ++c) {
             if (c >= view.channels) break;
             Moments& m = partial.channel[c];
@@ -94,13 +93,13 @@ struct Binning {
         return range;
     }
 
-    CUSCOPE_SHARED Samples<T> fetch(std::int64_t x, std::int64_t y, std::int64_t z) const {
-        return Samples<T>::at(view, x, y, z);
+    CUSCOPE_SHARED TexelSamples<T> fetch(std::int64_t x, std::int64_t y, std::int64_t z) const {
+        return TexelSamples<T>::at(view, x, y, z);
     }
 
     /// Calls `count(channel, bin)` for each finite sample.
     template <class Count>
-    CUSCOPE_SHARED void add(Count& count, const Samples<T>& samples) const {
+    CUSCOPE_SHARED void add(Count& count, const TexelSamples<T>& samples) const {
         for (int c = 0; c < 4; ++c) {
             const R value = samples.channel[c];
             if (c >= view.channels || !(std::is_integral_v<T> || isFinite(value))) continue;

@@ -26,11 +26,6 @@ CUSCOPE_SHARED R clamped(R value, R lo, R hi) {
 
 /// Clamps to 0..255 and rounds to nearest. Adding 2^23 leaves the rounded value in the low bits, and is several times
 /// cheaper on a GPU than a conversion.
-CUSCOPE_SHARED std::uint32_t toByte(float level) {
-    const float shifted = clamped(level, 0.f, 255.f) + 0x1p23f;
-    std::uint32_t bits;
-    memcpy(&bits, &shifted, sizeof bits);
-    return bits & 0xffU;
-}
+CUSCOPE_SHARED std::uint32_t toByte(float level) { return bitsOf(clamped(level, 0.f, 255.f) + 0x1p23f) & 0xffU; }
 
 }  // namespace cuscope

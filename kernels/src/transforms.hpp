@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/src/painter.hpp"
 #include "kernels/src/reductions.hpp"
 
 // A transform is called once for each texel, and writes that texel of a packed array.
