@@ -43,6 +43,7 @@ void CudaArray::upload(const View& source, int level, cudaStream_t stream) {
 }
 
 void CudaArray::download(void* texels, int level, cudaStream_t stream) const {
+    if (texels == nullptr) throw InputError("the pointer to read an array into is null");
     cudaMemcpy3DParms copy{};
     copy.extent = cudaExtentOf(size(level));
     copy.srcArray = get(level);

@@ -32,6 +32,7 @@ void unproject(const View& depth, const DepthCamera& camera, const ColorCamera& 
 void splat(const ColoredPoint* points, std::int64_t count, const RayCamera& camera, const SplatStyle& style,
            std::uint64_t* scratch, const Target& target, cudaStream_t stream) {
     const Extent size = sizeOf(target, target.memory);
+    if (count < 0) throw InputError("the count of points cannot be negative");
     if (scratch == nullptr || (points == nullptr && count > 0))
         throw InputError("splats need points and scratch memory");
     if (style.size < 1 || style.size > 64 || !(style.nearest > 0))

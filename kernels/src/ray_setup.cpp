@@ -36,7 +36,7 @@ RayCamera RayCamera::lookAt(Vec3 eye, Vec3 target, Vec3 up, float verticalDegree
     return {eye, forward, right, cross(forward, right)};
 }
 
-TransferFunction TransferFunction::ramp(const Display& display, float most) {
+TransferFunction TransferFunction::ramp(const Display& display, float maxExtinction) {
     const Tone tone(display);
     TransferFunction function{visibleRange(display)};
     for (int i = 0; i < knotCount; ++i) {
@@ -44,7 +44,7 @@ TransferFunction TransferFunction::ramp(const Display& display, float most) {
         const Rgba8 colour = tone.colour(255 * t, 0, 0, 1, 255);
         const auto share = [&](int shift) { return static_cast<float>(colour >> shift & 0xffU) / 255; };
         const float strength = display.colormap == Colormap::diverging ? 2 * t - 1 : t;
-        function.knots[i] = {share(0), share(8), share(16), most * strength * strength};
+        function.knots[i] = {share(0), share(8), share(16), maxExtinction * strength * strength};
     }
     return function;
 }

@@ -175,6 +175,7 @@ TEST_CASE("what CUDA would reject or silently change is refused by its rule") {
     CHECK_THROWS_WITH(TextureObject(floats, {}, ResourceView{Format::rgba8}), mentions("channel count and width"));
     CHECK_THROWS_WITH(TextureObject(floats, {}, ResourceView{.firstLayer = 1}), mentions("layers must lie within"));
     CHECK_THROWS_WITH(CudaArray(shapeOf({4, 4}, 2, false, 4), Format::r8), mentions("1 to 3 levels"));
+    CHECK_THROWS_WITH(floats.download(nullptr), mentions("is null"));
     CHECK_THROWS_WITH(CudaArray(ArrayShape({4, 4}, 1), Format::r8), mentions("1D array cannot be 4x4"));
     CHECK_THROWS_WITH(CudaArray(Extent{4}, Format::r8).upload(View::packed("abcde", Type::u8, {5}, 1, Memory::host)),
                       mentions("the view is 5x1"));

@@ -77,6 +77,11 @@ TEST_CASE("a point behind the camera, or one that is not finite, is not drawn") 
           std::vector<Rgba8>(81));
 }
 
+TEST_CASE("a negative count of points is refused") {
+    std::uint64_t scratch = 0;
+    CHECK_THROWS_WITH(splat(nullptr, -1, {}, {}, &scratch, GuardedTarget({1, 1})), mentions("negative"));
+}
+
 TEST_CASE("a large point is a square that stops at the edge") {
     const std::vector<Rgba8> pixels = splatted({{{-0.4f, 0, 1}, ~0U}}, {.size = 3});
     for (int i = 0; i < 81; ++i) CHECK((pixels[i] != 0) == (i % 9 < 2 && i / 9 >= 3 && i / 9 <= 5));

@@ -8,7 +8,8 @@ namespace cuscope {
 /// A GL texture that CUDA kernels read or write. Row 0 of the array is at texture coordinate t = 0.
 class CudaTexture : public SharedTexture {
 public:
-    /// Creates a 2D texture, or a 3D one if the size has depth. It filters linearly unless it holds integers.
+    /// Creates a texture with undefined contents. Unless `kind` is given, it is 2D, or 3D if the size has depth.
+    /// GL clamps it at the edges, and filters it linearly unless the format ends in `i`.
     CudaTexture(Extent size, Format format, Access access, Route route = Route::automatic);
     CudaTexture(TextureKind kind, Extent size, Format format, Access access, Route route = Route::automatic);
 
@@ -19,7 +20,8 @@ public:
     unsigned id() const;
     TextureKind kind() const;
 
-    /// The contents are lost, unless the size is the same.
+    /// The contents are lost, unless the size is the same. A size that is refused changes nothing; after any other
+    /// failure the texture cannot be mapped until a resize succeeds.
     void resize(Extent size);
 
 private:

@@ -3,6 +3,7 @@
 #include <cuscope/mapping.hpp>
 
 #include <cstddef>
+#include <memory>
 #include <utility>
 
 namespace cuscope {
@@ -10,6 +11,7 @@ namespace cuscope {
 /// A GL buffer that CUDA kernels read or write.
 class CudaVertexBuf : public SharedResource {
 public:
+    /// Creates a buffer with undefined contents.
     CudaVertexBuf(std::size_t bytes, Access access, Route route = Route::automatic);
 
     /// Shares the caller's buffer, which must outlive the result and change size only through it.
@@ -21,11 +23,12 @@ public:
     /// In bytes.
     std::size_t size() const;
 
-    /// The contents are lost, unless the size is the same.
+    /// The contents are lost, unless the size is the same. A size that is refused changes nothing; after any other
+    /// failure the buffer cannot be mapped until a resize succeeds.
     void resize(std::size_t bytes);
 
-    /// Calls `work(void* data, std::size_t bytes, cudaStream_t)` with the buffer mapped, and unmaps it on every way
-    /// out.
+    /// Calls `work(void* data, std::size_t bytes, cudaStream_t)` inside a Mapping of the buffer, which ends on every
+    /// way out. The pointer is for work that is put in that stream before `work` returns.
     template <class Work>
     void cudaProcess(Work&& work, cudaStream_t stream = nullptr) {
         Mapping mapping(stream, *this);

@@ -38,7 +38,8 @@ public:
 
     /// Fills the texture from a view of its size, type and channels. The view's texels must be interleaved with no
     /// gaps along x; its rows and slices may have any pitch. Direct3D copies a host view, which is free to change when
-    /// this returns. CUDA copies a device view in stream order, so the access must not be `read`.
+    /// this returns. CUDA copies a device view in stream order, so the view must stay as it is until then, and the
+    /// access must not be `read`.
     void upload(const View& texels, cudaStream_t stream = nullptr);
 
     /// Reads the texture through Direct3D into packed host memory, and waits.

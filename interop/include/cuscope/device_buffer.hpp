@@ -7,9 +7,10 @@
 
 namespace cuscope {
 
-/// Uninitialized memory on the current device, aligned to 256 bytes.
+/// Uninitialized memory on the current device, aligned to 256 bytes. Keep it until its kernels have finished.
 class DeviceBuffer {
 public:
+    /// Empty, as is one that has been moved from.
     DeviceBuffer() = default;
     explicit DeviceBuffer(std::size_t bytes);
 
@@ -17,9 +18,11 @@ public:
     T* data() const noexcept {
         return static_cast<T*>(handle_.get());
     }
+
+    /// In bytes.
     std::size_t size() const noexcept { return handle_ ? size_ : 0; }
 
-    /// Copies to or from the start of the buffer, in stream order. Returns when the host memory is free to use.
+    /// Each copies to or from the start of the buffer, in stream order, and waits for the stream.
     void upload(const void* host, std::size_t bytes, cudaStream_t stream = nullptr);
     void download(void* host, std::size_t bytes, cudaStream_t stream = nullptr) const;
 

@@ -5,7 +5,7 @@
 
 namespace cuscope {
 
-/// The base of everything cuscope throws. The message is one line.
+/// The base of everything cuscope throws, but for `std::bad_alloc`. The message is one line, and its words may change.
 class Error : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;

@@ -23,7 +23,7 @@ enum class Route {
     staged      ///< CUDA works in a twin, which is copied through pinned host memory.
 };
 
-/// The CUDA device that the current GL context draws on, if it draws on one.
+/// The CUDA device that the current GL context draws on, if it draws on one. Throws if no context is current.
 std::optional<int> cudaDeviceOfGl();
 
 namespace detail {
@@ -54,7 +54,9 @@ class CudaVertexBuf;
 class SharedTexture;
 
 /// Hands resources to CUDA, all in one call, until `unmap` or the end of the scope. Meanwhile their device is the
-/// current one, and the graphics API must not use them. Launch the work on the same stream.
+/// current one, the graphics API must not use them, and they must be neither destroyed nor assigned to.
+/// Work in `stream` comes after the graphics calls made before the mapping, and before those made after it. Work in
+/// any other stream has no such order.
 class Mapping {
 public:
     template <class... Resources>
@@ -74,7 +76,8 @@ public:
                           const std::optional<ResourceView>& view = {});
     SurfaceObject surface(const SharedTexture& texture);
 
-    /// Hands the resources back. Unlike the destructor, this reports a failure.
+    /// Hands the resources back, and waits for the stream only if one of them is `staged`. Unlike the destructor, this
+    /// reports a failure. The mapping has ended even then, but what CUDA wrote may be lost.
     void unmap();
 
 private:

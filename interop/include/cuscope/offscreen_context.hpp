@@ -10,12 +10,13 @@ namespace cuscope {
 class OffscreenContext {
 public:
     /// Prefers the GPU that is CUDA device `cudaDevice`, then any GPU, then a software renderer.
-    /// Windows and macOS choose for themselves.
+    /// With no device given, it prefers any of NVIDIA's. Windows and macOS choose for themselves.
     explicit OffscreenContext(std::optional<int> cudaDevice = 0);
     OffscreenContext(OffscreenContext&& other) noexcept;
     OffscreenContext& operator=(OffscreenContext&& other) noexcept;
     ~OffscreenContext();
 
+    /// Makes it current again, after another context has been.
     void makeCurrent() const;
 
 private:

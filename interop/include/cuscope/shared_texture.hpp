@@ -3,6 +3,7 @@
 #include <cuscope/cuda_array.hpp>
 #include <cuscope/mapping.hpp>
 
+#include <memory>
 #include <utility>
 
 namespace cuscope {
@@ -14,8 +15,9 @@ public:
     Extent size() const { return shape().size; }
     Format format() const;
 
-    /// Calls `work(cudaArray_t, cudaStream_t)` with the texture mapped, and unmaps it on every way out.
-    /// The array takes surface loads and stores; that of a layered texture is a layered array.
+    /// Calls `work(cudaArray_t, cudaStream_t)` inside a Mapping of the texture, which ends on every way out.
+    /// The array is for work that is put in that stream before `work` returns. It takes surface loads and stores; that
+    /// of a layered texture is a layered array.
     template <class Work>
     void cudaProcess(Work&& work, cudaStream_t stream = nullptr) {
         Mapping mapping(stream, *this);

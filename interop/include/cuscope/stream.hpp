@@ -10,6 +10,7 @@ class Stream {
 public:
     Stream();
 
+    /// Valid while this object lives. After a move from it, this is the default stream.
     operator cudaStream_t() const noexcept { return handle_.get(); }
 
     /// Waits for all work in the stream, and throws if any of it failed.

@@ -5,6 +5,7 @@
 #include <array>
 #include <memory>
 #include <optional>
+#include <utility>
 
 // NOLINTBEGIN(readability-identifier-naming)
 struct cudaResourceDesc;
@@ -19,9 +20,10 @@ enum class Address { clamp, border, wrap, mirror };
 
 enum class Filter { point, linear };
 
+/// How a kernel's fetches read a texture. By default they clamp, and take the nearest texel as it is stored.
 struct Sampling {
     std::array<Address, 3> address{};  ///< For x, y and z.
-    std::array<float, 4> border{};
+    std::array<float, 4> border{};     ///< RGBA.
     Filter filter = Filter::point;
     Filter mipmapFilter = Filter::point;
     bool normalizedCoordinates = false;
@@ -59,7 +61,7 @@ public:
     /// Throws if the object came from a Mapping that has ended.
     unsigned long long get() const;
 
-    /// As CUDA reports them. With no resource view, that descriptor is all zero.
+    /// As CUDA reports them: include its header to call these. With no resource view, that descriptor is all zero.
     cudaResourceDesc resourceDesc() const;
     cudaTextureDesc textureDesc() const;
     cudaResourceViewDesc resourceViewDesc() const;

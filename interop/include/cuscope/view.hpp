@@ -41,6 +41,7 @@ struct Strides {
 };
 
 /// Samples that someone else owns. Row 0 is the top. The pointer and the strides are multiples of the element size.
+/// The members that give another view copy no samples, and throw an InputError for a part that is not there.
 struct View {
     const void* data = nullptr;  ///< Channel 0 of texel (0, 0, 0).
     Type type = Type::u8;
@@ -52,7 +53,7 @@ struct View {
     /// Interleaved channels, with no padding.
     static View packed(const void* data, Type type, Extent size, int channels, Memory memory = Memory::device);
 
-    /// Interleaved channels, with rows `pitch` bytes apart.
+    /// Interleaved channels, with rows `pitch` bytes apart and no gap between slices.
     static View pitched(const void* data, Type type, Extent size, int channels, std::int64_t pitch,
                         Memory memory = Memory::device);
 
@@ -74,12 +75,13 @@ struct View {
     /// The channels in reverse order, for BGR data.
     View reversedChannels() const;
 
+    /// Where a sample is, in the view's own memory. Nothing is checked.
     constexpr const void* address(std::int64_t x, std::int64_t y, std::int64_t z = 0, int c = 0) const {
         return static_cast<const char*>(data) + (x * strides.x + y * strides.y + z * strides.z + c * strides.channel);
     }
 };
 
-/// The sample values that become black and white. `lo` above `hi` inverts.
+/// The sample values that become black and white. They are finite and differ; `lo` above `hi` inverts.
 struct Range {
     double lo = 0;
     double hi = 1;

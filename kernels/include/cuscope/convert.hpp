@@ -5,20 +5,24 @@
 #include <cuscope/video_frame.hpp>
 #include <cuscope/view.hpp>
 
-// Each function runs where its source is: device memory by a kernel in `stream`, host memory on all cores before
-// the call returns. The target must be on the same side.
+#include <cstdint>
+
+// Each function runs where its source is, and the target must be on the same side. Host memory is read on all cores
+// before the call returns. Device memory is read by a kernel in `stream`, on the current device, and the call does not
+// wait: keep the source's and the target's memory until the stream has done that kernel.
 namespace cuscope {
 
-/// Where 8-bit RGBA pixels go. Red is the first byte.
+/// Where 8-bit RGBA pixels go, in memory that someone else owns. Red is the first byte, and row 0 is the top.
 struct Target {
     /// A 2D array of four 8-bit channels that takes surface stores, such as a mapped CudaTexture.
     Target(cudaArray_t pixels) : array(pixels) {}
 
-    /// Linear memory, aligned to 4 bytes. A `rowPitch` of 0 means no padding.
+    /// Linear memory. `rowPitch` is the bytes from row to row: 0 means no padding, and a negative one goes up from
+    /// `pixels`. Both are multiples of 4.
     Target(void* pixels, Extent extent, Memory where = Memory::device, std::int64_t rowPitch = 0)
         : data(pixels), size(extent), pitch(rowPitch != 0 ? rowPitch : 4 * extent.x), memory(where) {}
 
-    cudaArray_t array = nullptr;
+    cudaArray_t array = nullptr;  ///< If this is set, the next three mean nothing.
     void* data = nullptr;
     Extent size;
     std::int64_t pitch = 0;
@@ -29,7 +33,7 @@ struct Target {
 struct Viewport {
     double x = 0;  ///< The target's top left corner, in texels from the source's.
     double y = 0;
-    double zoom = 1;    ///< Pixels across a texel.
+    double zoom = 1;    ///< Pixels across a texel. Above 0, and at most 65536.
     double aspect = 1;  ///< A texel's height over its width.
 };
 

@@ -29,9 +29,9 @@ struct Display {
 
     Range range;
     float exposure = 0;  ///< Stops.
-    float offset = 0;
-    bool srgb = false;  ///< Encode linear light.
-    float gamma = 1;    ///< Above 1 brightens.
+    float offset = 0;    ///< Added, on the scale where 1 is white.
+    bool srgb = false;   ///< Encode linear light.
+    float gamma = 1;     ///< Above 1 brightens.
     Colormap colormap = Colormap::grey;
     Alpha alpha = Alpha::automatic;
 

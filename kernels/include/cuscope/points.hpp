@@ -4,11 +4,11 @@
 
 #include <cstdint>
 
-// Point clouds. Each function runs where its input is, and its output must be there too.
+// Point clouds. Each function has all its memory on the host or all on the device, and runs as those of convert.hpp do.
 // A camera's x is to the right, its y down and its z forward.
 namespace cuscope {
 
-/// Pixel (u, v) looks along ((u - cx) / fx, (v - cy) / fy, 1).
+/// In pixels. Pixel (u, v) looks along ((u - cx) / fx, (v - cy) / fy, 1).
 struct Intrinsics {
     float fx = 0;
     float fy = 0;
@@ -23,7 +23,7 @@ struct DepthCamera {
 
 struct ColorCamera {
     Intrinsics intrinsics;
-    Extent size;
+    Extent size;  ///< Of its image.
 
     /// From the depth camera's frame to this one's: the rows of the rotation, and then metres.
     Vec3 rotation[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
@@ -31,14 +31,14 @@ struct ColorCamera {
 };
 
 struct TexturedPoint {
-    Vec3 position;  ///< NaN if there is no point.
-    float u;        ///< In the colour image, from 0 to 1 if that camera sees the point.
-    float v;
+    Vec3 position;  ///< Metres, in the depth camera's frame. NaN if there is no point.
+    float u = 0;    ///< Across the colour image, from 0 to 1 if that camera sees the point.
+    float v = 0;    ///< Down it.
 };
 
 struct alignas(16) ColoredPoint {
     Vec3 position;
-    std::uint32_t color;  ///< Red is the low byte.
+    std::uint32_t color = 0;  ///< Red is the low byte. The high byte is not shown.
 };
 
 /// One point for each pixel of a one-channel depth image, in rows. A depth of zero or less, or one that is not finite,
@@ -47,13 +47,14 @@ void unproject(const View& depth, const DepthCamera& camera, const ColorCamera& 
                cudaStream_t stream = nullptr);
 
 struct SplatStyle {
-    int size = 1;            ///< A point is a square of this many pixels a side.
-    float nearest = 0.001f;  ///< Points nearer than this, along the camera's forward, are left out.
+    int size = 1;            ///< A point is a square of this many pixels a side, from 1 to 64.
+    float nearest = 0.001f;  ///< Points nearer than this, along the camera's forward, are left out. Above 0.
     float eyeDome = 0;       ///< How strongly a pixel is darkened where its neighbours are nearer.
 };
 
 /// Draws the nearest point of each pixel, with a 64-bit atomic on its depth and colour. Other pixels are clear.
-/// The camera's vectors are at right angles. `scratch` has room for one element a pixel.
+/// The camera's vectors are at right angles. `points` and `scratch` are in the target's memory. `scratch` has room for
+/// one element a pixel, needs no clearing, and is in use until the stream has done the drawing.
 void splat(const ColoredPoint* points, std::int64_t count, const RayCamera& camera, const SplatStyle& style,
            std::uint64_t* scratch, const Target& target, cudaStream_t stream = nullptr);
 

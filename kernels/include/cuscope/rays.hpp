@@ -5,16 +5,19 @@
 
 #include <cstddef>
 
-// Pictures of a Texture3D. Each runs where the volume is, and its output must be there too. Lengths are millimetres.
+// Pictures of a Texture3D. Each runs where the volume is, as the functions of convert.hpp do, and its output must be
+// there too. Lengths are millimetres.
 namespace cuscope {
 
-/// A pinhole. A ray goes along `forward + u * right + v * down`, where v runs from -1 to 1 down the picture.
+/// A pinhole. A ray goes along `forward + u * right + v * down`, where v runs from -1 to 1 down the picture, and
+/// u on the same scale across it, from -width / height to width / height.
 struct RayCamera {
     Vec3 eye;
     Vec3 forward;
     Vec3 right;
     Vec3 down;
 
+    /// `verticalDegrees` is the whole field of view, from top to bottom.
     static RayCamera lookAt(Vec3 eye, Vec3 target, Vec3 up, float verticalDegrees = 30);
 };
 
@@ -27,10 +30,11 @@ struct TransferFunction {
     };
 
     Range range;
-    Knot knots[knotCount];
+    Knot knots[knotCount]{};
 
-    /// Colours as `display` gives them. Extinction rises with the square, from none to `most`, across its range.
-    static TransferFunction ramp(const Display& display, float most);
+    /// Colours as `display` gives them. Extinction rises with the square, from none to `maxExtinction`, across its
+    /// range; with the diverging map, from the middle to both ends.
+    static TransferFunction ramp(const Display& display, float maxExtinction);
 };
 
 struct RayOptions {
@@ -52,7 +56,7 @@ void renderIsosurface(const Texture3D& volume, const RayCamera& camera, float va
 
 /// The source is at (0, 0, distance) and the detector in z = 0, with pixel i of n at pitch * (i - (n - 1) / 2).
 struct Detector {
-    Extent size;
+    Extent size;  ///< Pixels.
     float distance = 1000;
     float pitch = 1;
 };
@@ -63,7 +67,8 @@ struct Pose {
     Vec3 degrees;
 };
 
-/// One packed image of line integrals, in value x mm, for each pose. The poses are in host memory.
+/// One packed image of line integrals, in value x mm, for each pose. The volume's edges must be `zero`.
+/// The poses are in host memory, and are free to change when this returns.
 /// `derivatives`, unless it is null, takes six floats a pixel: by the position per mm, then by the angles per degree.
 void radiograph(const Texture3D& volume, const Detector& detector, const Pose* poses, std::size_t count, float* images,
                 float* derivatives = nullptr, cudaStream_t stream = nullptr);

@@ -2,6 +2,7 @@
 
 #include <cuscope/vec3.hpp>
 
+#include <cmath>
 #include <cstddef>
 
 namespace cuscope {
@@ -20,6 +21,7 @@ struct Sampler3D {
     Vec3 perMillimetre;         ///< 1 / (size * spacing).
     Edge edges[3];
 
+    /// From millimetres to texture coordinates.
     CUSCOPE_HOST_DEVICE Vec3 toTexture(Vec3 world) const {
         return Vec3{0.5f, 0.5f, 0.5f} + (world - centre) * perMillimetre;
     }

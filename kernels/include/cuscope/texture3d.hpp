@@ -10,9 +10,9 @@
 namespace cuscope {
 
 struct VolumeOptions {
-    Vec3 spacing{1, 1, 1};  ///< Millimetres.
-    Vec3 centre;            ///< Where the middle of the volume is.
-    std::array<Edge, 3> edges{};
+    Vec3 spacing{1, 1, 1};        ///< Millimetres between voxel centres.
+    Vec3 centre;                  ///< Where the middle of the volume is, in millimetres.
+    std::array<Edge, 3> edges{};  ///< For x, y and z.
 
     /// Maps each voxel to attenuation per millimetre, max(0, 0.02 * (1 + HU / 1000)), before any interpolation.
     bool hounsfield = false;
@@ -26,11 +26,14 @@ struct Volume;
 /// Keep it until its kernels have finished.
 class Texture3D {
 public:
-    /// Copies one channel of any type and strides, in stream order.
+    /// Copies a view of one channel, of any type and strides, with at most 16384 voxels along each axis. On the device
+    /// that happens in stream order: keep the view's memory until then, and order any other stream that samples the
+    /// volume after this one.
     explicit Texture3D(const View& voxels, const VolumeOptions& options = {}, cudaStream_t stream = nullptr);
 
     /// Uses the caller's `cudaTextureObject_t`, which gives the size and the edges. It must read a 3D array as floats,
-    /// with linear filtering, normalized coordinates and no border but zero. Borrow it again after its voxels change.
+    /// with linear filtering, normalized coordinates and no border but zero. It must outlive the result. Its voxels
+    /// are read in stream order, so borrow it again after they change. A build without CUDA does not have this.
     static Texture3D borrow(unsigned long long texture, Vec3 spacing = {1, 1, 1}, Vec3 centre = {},
                             cudaStream_t stream = nullptr);
 
@@ -42,6 +45,8 @@ public:
     Vec3 spacing() const;
     Vec3 centre() const;
     Memory memory() const;
+
+    /// It and its copies are valid until the volume is destroyed or assigned to.
     const Sampler3D& sampler() const;
 
     /// For the library's own kernels.

@@ -5,7 +5,7 @@
 #ifdef __CUDACC__
 #define CUSCOPE_HOST_DEVICE __host__ __device__ __forceinline__
 #elif !defined(CUSCOPE_HOST_DEVICE)
-/// Marks a function that both a CUDA kernel and host code can call.
+/// Marks a function that both a CUDA kernel and host code can call. It is for cuscope's own headers.
 #define CUSCOPE_HOST_DEVICE inline
 #endif
 
