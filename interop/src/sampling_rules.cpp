@@ -17,18 +17,19 @@ void require(bool holds, const char* rule) {
 void checkSampling(const Sampling& s, const FormatRow& format, int dimensions, bool mipmapped) {
     const auto anyAxis = [&](int axes, auto... modes) {
         return std::any_of(s.address.begin(), s.address.begin() + axes,
-                           [&](Address a) { return ((a == modes) || ...); });
+                           [&](AddressMode a) { return ((a == modes) || ...); });
     };
     if (dimensions == 0) {
         require(s.filter == Filter::point, "linear memory cannot be filtered: use pitched memory or an array");
         require(!s.normalizedCoordinates, "linear memory takes integer indices, not normalized coordinates");
-        require(!anyAxis(1, Address::border, Address::wrap, Address::mirror), "linear memory has no address modes");
+        require(!anyAxis(1, AddressMode::border, AddressMode::wrap, AddressMode::mirror),
+                "linear memory has no address modes");
     }
-    require(s.normalizedCoordinates || !anyAxis(dimensions, Address::wrap, Address::mirror),
+    require(s.normalizedCoordinates || !anyAxis(dimensions, AddressMode::wrap, AddressMode::mirror),
             "wrap and mirror need normalized coordinates");
     require(s.normalizedCoordinates || !mipmapped, "a mipmapped array needs normalized coordinates");
     require(mipmapped || s.mipmapFilter == Filter::point, "a mipmap filter needs a mipmapped array");
-    require(s.border == std::array<float, 4>{} || anyAxis(dimensions, Address::border),
+    require(s.border == std::array<float, 4>{} || anyAxis(dimensions, AddressMode::border),
             "a border colour needs the border address mode");
 
     const bool floats = isFloat(format.type);

@@ -33,15 +33,15 @@ struct Coarsening {
 /// Voxels as cells, with what the edges put around them.
 struct VoxelCells {
     Sampler3D sampler;
+    const float* onHost;
     Vec3 voxel;
 
     CUSCOPE_SHARED Bounds cell(int x, int y, int z) const {
         const Vec3 at{static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)};
         const Vec3 n = sampler.size;
-        const bool onHand =
-            sampler.voxels != nullptr && x >= 0 && y >= 0 && z >= 0 && at.x < n.x && at.y < n.y && at.z < n.z;
+        const bool onHand = onHost != nullptr && x >= 0 && y >= 0 && z >= 0 && at.x < n.x && at.y < n.y && at.z < n.z;
         const auto index = [&] { return (std::int64_t{z} * static_cast<int>(n.y) + y) * static_cast<int>(n.x) + x; };
-        const float value = onHand ? sampler.voxels[index()] : sampler.sample((at + Vec3{0.5f, 0.5f, 0.5f}) * voxel);
+        const float value = onHand ? onHost[index()] : sampler.sample((at + Vec3{0.5f, 0.5f, 0.5f}) * voxel);
         return {value, value};
     }
 };
@@ -65,7 +65,8 @@ void buildBoundsGrids(detail::Volume& volume, cudaStream_t stream) {
                           1.f / static_cast<float>(side) * volume.sampler.size};
     };
     const Vec3 n = volume.sampler.size;
-    const BoundsGrid tight = build(VoxelCells{volume.sampler, {1 / n.x, 1 / n.y, 1 / n.z}}, 4, 1, 4);
+    const BoundsGrid tight =
+        build(VoxelCells{volume.sampler, volume.hostVoxels(), {1 / n.x, 1 / n.y, 1 / n.z}}, 4, 1, 4);
     volume.fine = build(tight, fineSide / 4, 1, fineSide);
     volume.coarse = build(volume.fine, coarseSide / fineSide, 2, coarseSide);
     volume.grids = storage;

@@ -29,7 +29,7 @@ public:
         auto* voxels = static_cast<float*>(storage.get());
         CpuMachine::forEach(
             size, [&](auto x, auto y, auto z) { voxels[(z * size.y + y) * size.x + x] = reader(x, y, z); }, stream);
-        volume.sampler.voxels = voxels;
+        volume.sampleHost(voxels);
         volume.voxels = storage;
     }
 

@@ -51,11 +51,11 @@ public:
         });
 
         Sampling sampling{.filter = Filter::linear, .normalizedCoordinates = true};
-        constexpr Address modes[] = {Address::border, Address::clamp, Address::wrap};
+        constexpr AddressMode modes[] = {AddressMode::border, AddressMode::clamp, AddressMode::wrap};
         for (int axis = 0; axis < 3; ++axis)
             sampling.address[axis] = modes[static_cast<int>(volume.sampler.edges[axis])];
         const auto texture = std::make_shared<TextureObject>(array, sampling);
-        volume.sampler.handle = texture->get();
+        volume.sampleTexture(texture->get());
         volume.voxels = texture;
     }
 

@@ -1,6 +1,8 @@
 #include <cuscope/error.hpp>
 #include <cuscope/texture3d.hpp>
 
+#include <algorithm>
+
 #include "interop/src/text.hpp"
 #include "interop/src/view_rules.hpp"
 #include "kernels/src/engine.hpp"
@@ -23,8 +25,11 @@ std::unique_ptr<detail::Volume> emptyVolume(Extent size, const VolumeOptions& op
     if (!(std::min({box.x, box.y, box.z}) > 0) || !std::isfinite(length(box) + length(options.centre))) {
         throw InputError("a volume needs a finite centre, and a finite spacing above zero");
     }
-    const auto [x, y, z] = options.edges;
-    const Sampler3D sampler{0, nullptr, n, options.centre, {1 / box.x, 1 / box.y, 1 / box.z}, {x, y, z}};
+    Sampler3D sampler;
+    sampler.size = n;
+    sampler.centre = options.centre;
+    sampler.perMillimetre = {1 / box.x, 1 / box.y, 1 / box.z};
+    std::ranges::copy(options.edges, sampler.edges);
     return std::make_unique<detail::Volume>(detail::Volume{size, options.spacing, memory, sampler});
 }
 
@@ -73,7 +78,7 @@ Texture3D Texture3D::borrow(cudaTextureObject_t texture, Vec3 spacing, Vec3 cent
     }
     const auto side = [](std::size_t voxels) { return static_cast<std::int64_t>(voxels); };
     auto volume = emptyVolume({side(extent.width), side(extent.height), side(extent.depth)}, options, Memory::device);
-    volume->sampler.handle = texture;
+    volume->sampleTexture(texture);
     cudaVolumeEngine().buildGrids(*volume, stream);
     return Texture3D(std::move(volume));
 }
@@ -84,15 +89,15 @@ Texture3D::Texture3D(Texture3D&&) noexcept = default;
 Texture3D& Texture3D::operator=(Texture3D&&) noexcept = default;
 Texture3D::~Texture3D() = default;
 
-const detail::Volume& Texture3D::volume() const {
-    if (!volume_) throw InputError("the volume has been moved from");
-    return *volume_;
+const detail::Volume& detail::Volume::of(const Texture3D& texture) {
+    if (!texture.volume_) throw InputError("the volume has been moved from");
+    return *texture.volume_;
 }
 
-Extent Texture3D::size() const { return volume().size; }
-Vec3 Texture3D::spacing() const { return volume().spacing; }
+Extent Texture3D::size() const { return detail::Volume::of(*this).size; }
+Vec3 Texture3D::spacing() const { return detail::Volume::of(*this).spacing; }
 Vec3 Texture3D::centre() const { return sampler().centre; }
-Memory Texture3D::memory() const { return volume().memory; }
-const Sampler3D& Texture3D::sampler() const { return volume().sampler; }
+Memory Texture3D::memory() const { return detail::Volume::of(*this).memory; }
+const Sampler3D& Texture3D::sampler() const { return detail::Volume::of(*this).sampler; }
 
 }  // namespace cuscope

@@ -42,7 +42,10 @@ struct BoundsGrid {
 constexpr int fineSide = 8;
 constexpr int coarseSide = 32;
 
+/// What a Texture3D holds.
 struct detail::Volume {
+    static const Volume& of(const Texture3D& texture);
+
     Extent size;
     Vec3 spacing;
     Memory memory;
@@ -53,6 +56,13 @@ struct detail::Volume {
     std::shared_ptr<const void> grids;
 
     float finestSpacing() const { return std::min({spacing.x, spacing.y, spacing.z}); }
+
+    /// One of these gives the sampler its voxels.
+    void sampleTexture(unsigned long long texture) { sampler.texture_ = texture; }
+    void sampleHost(const float* packed) { sampler.voxels_ = packed; }
+
+    /// Null on the device.
+    const float* hostVoxels() const { return sampler.voxels_; }
 };
 
 /// Reads a voxel of any type as the float that is sampled.

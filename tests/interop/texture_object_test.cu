@@ -93,14 +93,14 @@ TEST_CASE("every shape of array takes host and device views of any pitch, and gi
 
 TEST_CASE("each address mode reads its texel beyond the edge, on its own axis") {
     const auto [mode, before, after] =
-        GENERATE(std::tuple(Address::clamp, 0.f, 3.f), std::tuple(Address::border, 9.f, 9.f),
-                 std::tuple(Address::wrap, 2.f, 1.f), std::tuple(Address::mirror, 1.f, 2.f));
+        GENERATE(std::tuple(AddressMode::clamp, 0.f, 3.f), std::tuple(AddressMode::border, 9.f, 9.f),
+                 std::tuple(AddressMode::wrap, 2.f, 1.f), std::tuple(AddressMode::mirror, 1.f, 2.f));
     const int axis = GENERATE(0, 1, 2);
     Sampling sampling{.normalizedCoordinates = true};
     sampling.address[axis] = mode;
-    sampling.border[0] = mode == Address::border ? 9 : 0;
+    sampling.border[0] = mode == AddressMode::border ? 9 : 0;
     const TextureObject texture(counting(Extent{4, 4, 4}), sampling);  // It alone keeps the array now.
-    const float stride = mode == Address::border ? 1 : static_cast<float>(1 << 2 * axis);
+    const float stride = mode == AddressMode::border ? 1 : static_cast<float>(1 << 2 * axis);
     CHECK(fetch(texture, Call::three, Vec3{-5, -5, -5}.with(axis, -1.5f / 4)) == before * stride);
     CHECK(fetch(texture, Call::three, Vec3{-5, -5, -5}.with(axis, 5.5f / 4)) == after * stride);
 }
@@ -164,7 +164,7 @@ TEST_CASE("linear and pitched memory are read in place, and kept alive") {
 TEST_CASE("what CUDA would reject or silently change is refused by its rule") {
     const CudaArray floats(Extent{4, 4}, Format::r32f);
     const CudaArray integers(Extent{4, 4}, Format::r16ui);
-    CHECK_THROWS_WITH(TextureObject(floats, {{Address::clamp, Address::wrap}}),
+    CHECK_THROWS_WITH(TextureObject(floats, {{AddressMode::clamp, AddressMode::wrap}}),
                       mentions("wrap and mirror need normalized"));
     CHECK_THROWS_WITH(TextureObject(integers, {.filter = Filter::linear}), mentions("float result"));
     CHECK_THROWS_WITH(TextureObject(floats, {.normalizedReads = true}), mentions("8 or 16 bits"));
@@ -211,7 +211,8 @@ TEST_CASE("objects work on a mapped texture, and end with the mapping") {
 
 TEST_CASE("a Texture3D borrows a handle, with its size and edges") {
     const CudaArray array = counting(Extent{4, 2, 2});
-    const TextureObject texture(array, {{Address::wrap, Address::border}, {}, Filter::linear, Filter::point, true});
+    const TextureObject texture(array,
+                                {{AddressMode::wrap, AddressMode::border}, {}, Filter::linear, Filter::point, true});
     CHECK(fetch(texture, Call::three, {0.5f, -2, 0.5f}) == 0);
     CHECK(texture.textureDesc().borderColor[0] == 0);
     CHECK(texture.textureDesc().addressMode[2] == cudaAddressModeClamp);

@@ -113,7 +113,7 @@ TEST_CASE("a slab absorbs by Beer's law, whatever the step") {
     Display display(0, 10);
     const TransferFunction transfer = TransferFunction::ramp(display, 0.16f);
     const GuardedTarget target({1, 1});
-    renderVolume(volume, RayCamera::lookAt({0, 0, -100}, {}, {0, 1, 0}), transfer, target, nullptr,
+    renderVolume(volume, RayCamera::lookAt({0, 0, -100}, {}, {0, 1, 0}), transfer, target,
                  {GENERATE(1.f, 0.37f, 0.1f)});
     // Halfway up the ramp: grey, and a quarter of the extinction, over 30 mm.
     CHECK(target.pixels() == std::vector{rgba8(128, 128, 128, std::lround(255 * (1 - std::exp(-0.04 * 30))))});
@@ -164,14 +164,12 @@ TEST_CASE("skipping changes no picture by more than one level") {
         CHECK(levelsApart(skipping, target.pixels()) <= 1);
     };
     for (const Range range : {Range{100, 1000}, Range{-500, -900}}) {
-        agree([&](RayOptions o) {
-            renderVolume(volume, camera, TransferFunction::ramp(range, 0.8f), target, nullptr, o);
-        });
+        agree([&](RayOptions o) { renderVolume(volume, camera, TransferFunction::ramp(range, 0.8f), target, o); });
     }
-    agree([&](RayOptions o) { renderIsosurface(volume, camera, 200, target, nullptr, o); });
+    agree([&](RayOptions o) { renderIsosurface(volume, camera, 200, target, o); });
     const auto maximum = [&](bool skip) {
         return floatsFrom(size.count(),
-                          [&](float* out) { projectMaximum(volume, camera, out, size, 0, nullptr, {.skip = skip}); });
+                          [&](float* out) { projectMaximum(volume, camera, out, size, 0, {.skip = skip}); });
     };
     CHECK(relativeL2(maximum(true), maximum(false)) < 1e-6);
 }
@@ -182,8 +180,8 @@ TEST_CASE("rays that could not be cast are refused") {
     const RayCamera camera = RayCamera::lookAt({0, -9, 0}, {}, {0, 0, 1});
     CHECK_THROWS_WITH(renderIsosurface(volume, RayCamera::lookAt({0, 0, 9}, {}, {0, 0, 1}), 0, target),
                       mentions("camera"));
-    CHECK_THROWS_WITH(renderIsosurface(volume, camera, 0, target, nullptr, {2}), mentions("step"));
-    CHECK_THROWS_WITH(renderIsosurface(volume, camera, 0, target, nullptr, {1e-9f}), mentions("100000 steps"));
+    CHECK_THROWS_WITH(renderIsosurface(volume, camera, 0, target, {2}), mentions("step"));
+    CHECK_THROWS_WITH(renderIsosurface(volume, camera, 0, target, {1e-9f}), mentions("100000 steps"));
     CHECK_THROWS_WITH(radiographs(volume, {{2, 2}}, {Pose{}}), mentions("zero outside"));
     CHECK_THROWS_WITH(radiographs(volume, {{2, 2}, -1}, {Pose{}}), mentions("above zero"));
 }

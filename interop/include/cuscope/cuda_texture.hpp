@@ -21,7 +21,7 @@ public:
     TextureKind kind() const;
 
     /// The contents are lost, unless the size is the same. A size that is refused changes nothing; after any other
-    /// failure the texture cannot be mapped until a resize succeeds.
+    /// failure the texture may have no storage until a resize succeeds.
     void resize(Extent size);
 
 private:

@@ -24,7 +24,7 @@ public:
     std::size_t size() const;
 
     /// The contents are lost, unless the size is the same. A size that is refused changes nothing; after any other
-    /// failure the buffer cannot be mapped until a resize succeeds.
+    /// failure the buffer may have no storage until a resize succeeds.
     void resize(std::size_t bytes);
 
     /// Calls `work(void* data, std::size_t bytes, cudaStream_t)` inside a Mapping of the buffer, which ends on every

@@ -10,7 +10,7 @@ namespace cuscope {
 class OffscreenContext {
 public:
     /// Prefers the GPU that is CUDA device `cudaDevice`, then any GPU, then a software renderer.
-    /// With no device given, it prefers any of NVIDIA's. Windows and macOS choose for themselves.
+    /// With `std::nullopt`, any GPU of NVIDIA's comes first. Windows and macOS choose for themselves.
     explicit OffscreenContext(std::optional<int> cudaDevice = 0);
     OffscreenContext(OffscreenContext&& other) noexcept;
     OffscreenContext& operator=(OffscreenContext&& other) noexcept;

@@ -16,14 +16,14 @@ struct cudaTextureDesc;
 namespace cuscope {
 
 /// What a coordinate outside the texture reads.
-enum class Address { clamp, border, wrap, mirror };
+enum class AddressMode { clamp, border, wrap, mirror };
 
 enum class Filter { point, linear };
 
 /// How a kernel's fetches read a texture. By default they clamp, and take the nearest texel as it is stored.
 struct Sampling {
-    std::array<Address, 3> address{};  ///< For x, y and z.
-    std::array<float, 4> border{};     ///< RGBA.
+    std::array<AddressMode, 3> address{};  ///< For x, y and z.
+    std::array<float, 4> border{};         ///< RGBA.
     Filter filter = Filter::point;
     Filter mipmapFilter = Filter::point;
     bool normalizedCoordinates = false;

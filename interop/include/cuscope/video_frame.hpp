@@ -6,8 +6,8 @@
 
 namespace cuscope {
 
-/// A 4:2:0 frame that someone else owns, as a video decoder leaves it. An odd width or height rounds the chroma plane's
-/// up.
+/// A 4:2:0 frame that someone else owns, as a video decoder leaves it.
+/// An odd width or height rounds the chroma plane's up.
 struct VideoFrame {
     enum class Encoding {
         nv12,  ///< 8 bits a sample.

@@ -17,8 +17,7 @@ struct Target {
     /// A 2D array of four 8-bit channels that takes surface stores, such as a mapped CudaTexture.
     Target(cudaArray_t pixels) : array(pixels) {}
 
-    /// Linear memory. `rowPitch` is the bytes from row to row: 0 means no padding, and a negative one goes up from
-    /// `pixels`. Both are multiples of 4.
+    /// Linear memory. `rowPitch` is the bytes from row to row, or 0 for no padding. It and `pixels` are multiples of 4.
     Target(void* pixels, Extent extent, Memory where = Memory::device, std::int64_t rowPitch = 0)
         : data(pixels), size(extent), pitch(rowPitch != 0 ? rowPitch : 4 * extent.x), memory(where) {}
 

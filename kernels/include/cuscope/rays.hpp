@@ -44,15 +44,15 @@ struct RayOptions {
 
 /// The largest sample along each ray, as packed floats. A ray that misses the box gets `outside`.
 void projectMaximum(const Texture3D& volume, const RayCamera& camera, float* image, Extent size, float outside = 0,
-                    cudaStream_t stream = nullptr, RayOptions options = {});
+                    const RayOptions& options = {}, cudaStream_t stream = nullptr);
 
 /// Emission and absorption. The pixels have straight alpha.
 void renderVolume(const Texture3D& volume, const RayCamera& camera, const TransferFunction& transfer,
-                  const Target& target, cudaStream_t stream = nullptr, RayOptions options = {});
+                  const Target& target, const RayOptions& options = {}, cudaStream_t stream = nullptr);
 
 /// Where samples first reach `value`, shaded by their gradient. Other pixels are clear.
 void renderIsosurface(const Texture3D& volume, const RayCamera& camera, float value, const Target& target,
-                      cudaStream_t stream = nullptr, RayOptions options = {});
+                      const RayOptions& options = {}, cudaStream_t stream = nullptr);
 
 /// The source is at (0, 0, distance) and the detector in z = 0, with pixel i of n at pitch * (i - (n - 1) / 2).
 struct Detector {

@@ -10,16 +10,19 @@ namespace cuscope {
 /// What lies beyond a volume along one axis.
 enum class Edge { zero, clamp, wrap };
 
+namespace detail {
+struct Volume;
+}
+
 /// Trilinear samples of a Texture3D. Pass it to a kernel by value, or use it on the host if the volume is there.
 /// Texture coordinates run from 0 to 1 on each axis, and voxel i is centred at (i + 0.5) / N.
 /// The GPU interpolates with 8 fractional bits, so it may differ from the host by 1/256 of a step on each axis.
-struct Sampler3D {
-    unsigned long long handle;  ///< The `cudaTextureObject_t`, on the device.
-    const float* voxels;        ///< Packed, on the host.
-    Vec3 size;                  ///< Voxels.
-    Vec3 centre;                ///< Millimetres.
-    Vec3 perMillimetre;         ///< 1 / (size * spacing).
-    Edge edges[3];
+class Sampler3D {
+public:
+    Vec3 size;           ///< Voxels.
+    Vec3 centre;         ///< Millimetres.
+    Vec3 perMillimetre;  ///< 1 / (size * spacing).
+    Edge edges[3]{};
 
     /// From millimetres to texture coordinates.
     CUSCOPE_HOST_DEVICE Vec3 toTexture(Vec3 world) const {
@@ -28,7 +31,7 @@ struct Sampler3D {
 
     CUSCOPE_HOST_DEVICE float sample(Vec3 t) const {
 #ifdef __CUDA_ARCH__
-        return tex3D<float>(handle, t.x, t.y, t.z);
+        return tex3D<float>(texture_, t.x, t.y, t.z);
 #else
         return sampleOnHost(t);
 #endif
@@ -49,6 +52,8 @@ struct Sampler3D {
     CUSCOPE_HOST_DEVICE Vec3 worldGradient(Vec3 t) const { return gradient(t) * perMillimetre; }
 
 private:
+    friend struct detail::Volume;
+
     /// The two voxels around a coordinate, as offsets and weights.
     struct Taps {
         std::ptrdiff_t offset[2];
@@ -84,12 +89,15 @@ private:
         const Taps z = tapsOf(2, t.z, width * static_cast<std::ptrdiff_t>(size.y));
         float sum = 0;
         for (int k = 0; k < 4; ++k) {
-            const float* row = voxels + z.offset[k / 2] + y.offset[k % 2];
+            const float* row = voxels_ + z.offset[k / 2] + y.offset[k % 2];
             sum +=
                 z.weight[k / 2] * y.weight[k % 2] * (x.weight[0] * row[x.offset[0]] + x.weight[1] * row[x.offset[1]]);
         }
         return sum;
     }
+
+    unsigned long long texture_ = 0;  ///< On the device.
+    const float* voxels_ = nullptr;   ///< Packed, on the host.
 };
 
 }  // namespace cuscope

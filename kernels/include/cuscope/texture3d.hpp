@@ -18,10 +18,6 @@ struct VolumeOptions {
     bool hounsfield = false;
 };
 
-namespace detail {
-struct Volume;
-}
-
 /// A volume of floats, ready to be sampled where its source was: on the device or on the host.
 /// Keep it until its kernels have finished.
 class Texture3D {
@@ -33,7 +29,7 @@ public:
 
     /// Uses the caller's `cudaTextureObject_t`, which gives the size and the edges. It must read a 3D array as floats,
     /// with linear filtering, normalized coordinates and no border but zero. It must outlive the result. Its voxels
-    /// are read in stream order, so borrow it again after they change. A build without CUDA does not have this.
+    /// are measured in stream order: borrow it again after they change. A build without CUDA does not have this.
     static Texture3D borrow(unsigned long long texture, Vec3 spacing = {1, 1, 1}, Vec3 centre = {},
                             cudaStream_t stream = nullptr);
 
@@ -49,10 +45,8 @@ public:
     /// It and its copies are valid until the volume is destroyed or assigned to.
     const Sampler3D& sampler() const;
 
-    /// For the library's own kernels.
-    const detail::Volume& volume() const;
-
 private:
+    friend struct detail::Volume;
     explicit Texture3D(std::unique_ptr<detail::Volume> volume);
     std::unique_ptr<detail::Volume> volume_;
 };
