@@ -65,8 +65,16 @@ void useLinearMemory(FailEachCall& step) {
     step([&] { TextureObject::pitched(texels, buffer, {}); });
 }
 
+/// GL cannot list its objects, but it numbers them from 1, and these tests make a few thousand.
+int countGlObjects() {
+    int count = 0;
+    for (GLuint name = 1; name < 50000; ++name) count += gl().IsTexture(name) + gl().IsBuffer(name);
+    return count;
+}
+
 TEST_CASE("whichever CUDA call fails, nothing leaks, nothing stays mapped, and a second try works") {
     routeUnderTest();
+    const int glObjects = countGlObjects();
     FailEachCall step;
     for (const TextureKind kind : {TextureKind::flat, TextureKind::volume, TextureKind::layered}) {
         for (const Route route : {Route::automatic, Route::direct, Route::staged}) {
@@ -76,6 +84,7 @@ TEST_CASE("whichever CUDA call fails, nothing leaks, nothing stays mapped, and a
     }
     for (const int levels : {1, 2}) step.run([&] { useArray(step, levels); });
     step.run([&] { useLinearMemory(step); });
+    CHECK(countGlObjects() == glObjects);
 
     // Between them, these lists have every call that the stand-in has, but for those of Direct3D and of errors.
     // clang-format off
