@@ -63,11 +63,11 @@ void benchVolumes(Report& report) {
 
     const auto emission = [&](Range range, float extinction) -> Render {
         return [&, transfer = TransferFunction::ramp(range, extinction)](const Target& target, RayOptions options) {
-            renderVolume(volume, camera, transfer, target, nullptr, options);
+            renderVolume(volume, camera, transfer, target, options);
         };
     };
     const Render iso = [&](const Target& target, RayOptions options) {
-        renderIsosurface(volume, camera, 400, target, nullptr, options);
+        renderIsosurface(volume, camera, 400, target, options);
     };
     for (const auto& [name, render] :
          {std::pair("512^3 CT: volume", emission({100, 1000}, 0.07f)), std::pair("512^3 CT: iso", iso)}) {

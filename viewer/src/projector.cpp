@@ -37,14 +37,14 @@ RadiographShader radiographOf(const Texture3D& volume, const Radiography& r, Ext
     const float pitch = r.pitch.value_or(2 * diagonal / static_cast<float>(std::min(size.x, size.y))) / r.magnification;
     const glm::vec3 position = r.position.value_or(glm::vec3(0, 0, distance / 2));
     const Pose pose{{position.x, position.y, position.z}, {r.degrees.x, r.degrees.y, r.degrees.z}};
-    return {Radiographer(volume.volume(), {size, distance, pitch}), PoseFrame(pose, distance)};
+    return {Radiographer(detail::Volume::of(volume), {size, distance, pitch}), PoseFrame(pose, distance)};
 }
 
 RayShader shaderFor(const Scene& scene, const Texture3D& volume, Extent size, std::string& sides) {
     if (scene.mode == Mode::drr) return radiographOf(volume, scene.state.radiography, size);
     const float diagonal = diagonalOf(volume);
-    const Marcher marcher(volume.volume(), cameraFor(scene.state.orbit, *scene.source, diagonal, size, sides), size,
-                          {.step = 0.5f});
+    const Marcher marcher(detail::Volume::of(volume),
+                          cameraFor(scene.state.orbit, *scene.source, diagonal, size, sides), size, {.step = 0.5f});
     if (scene.mode == Mode::mip)
         return MaximumShader{marcher, static_cast<float>(scene.shown->extremes(scene.channel.value_or(0)).lo)};
     const Range visible = visibleRange(scene.display);
