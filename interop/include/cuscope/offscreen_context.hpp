@@ -10,12 +10,13 @@ namespace cuscope {
 class OffscreenContext {
 public:
     /// Prefers the GPU that is CUDA device `cudaDevice`, then any GPU, then a software renderer.
-    /// Windows and macOS choose for themselves.
+    /// With `std::nullopt`, any GPU of NVIDIA's comes first. Windows and macOS choose for themselves.
     explicit OffscreenContext(std::optional<int> cudaDevice = 0);
     OffscreenContext(OffscreenContext&& other) noexcept;
     OffscreenContext& operator=(OffscreenContext&& other) noexcept;
     ~OffscreenContext();
 
+    /// Makes it current again, after another context has been.
     void makeCurrent() const;
 
 private:
