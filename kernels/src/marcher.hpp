@@ -47,7 +47,7 @@ public:
 
     CUSCOPE_SHARED Ray rayAt(std::int64_t x, std::int64_t y) const {
         const Vec3 direction = normalize(corner_ + static_cast<float>(x) * right_ + static_cast<float>(y) * down_);
-        const Vec3 along = direction * sampler.perMillimetre;
+        const Vec3 along = direction * sampler.perMillimeter;
         const Span span = clip({0, HUGE_VALF}, eye_, along, {0, 0, 0}, {1, 1, 1});
         if (!(span.enter < span.leave)) return {};
         const float count = std::ceil((span.leave - span.enter) / step_);

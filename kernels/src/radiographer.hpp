@@ -36,8 +36,8 @@ public:
         float sum = 0;
         Vec3 force;
         Vec3 lever;
-        const Vec3 origin = Vec3{0.5f, 0.5f, 0.5f} + start * sampler_.perMillimetre;
-        const Vec3 stride = step_ * direction * sampler_.perMillimetre;
+        const Vec3 origin = Vec3{0.5f, 0.5f, 0.5f} + start * sampler_.perMillimeter;
+        const Vec3 stride = step_ * direction * sampler_.perMillimeter;
         for (int i = 0; i < count; ++i) sum += sampler_.sample(origin + static_cast<float>(i) * stride);
         if (derivatives == nullptr) return sum * step_;
 
@@ -52,7 +52,7 @@ public:
         // detector is inside the volume.
         const auto sampleAt = [&](float distance) {
             return sampler_.sample(Vec3{0.5f, 0.5f, 0.5f} +
-                                   (pose.source + distance * direction) * sampler_.perMillimetre);
+                                   (pose.source + distance * direction) * sampler_.perMillimeter);
         };
         force = force + ((sampleAt(length(toPixel)) - sampleAt(0)) / step_ - dot(force, direction)) * direction;
         for (int axis = 0; axis < 3; ++axis) {

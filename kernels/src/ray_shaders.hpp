@@ -137,7 +137,7 @@ private:
             return sampler.size[axis] *
                    (sampler.sample(t.with(axis, t[axis] + half)) - sampler.sample(t.with(axis, t[axis] - half)));
         };
-        const Vec3 gradient = Vec3{derivative(0), derivative(1), derivative(2)} * sampler.perMillimetre;
+        const Vec3 gradient = Vec3{derivative(0), derivative(1), derivative(2)} * sampler.perMillimeter;
         return clamped(std::abs(dot(gradient, direction)) / length(gradient), 0.f, 1.f);
     }
 };

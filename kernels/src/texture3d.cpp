@@ -22,13 +22,13 @@ std::unique_ptr<detail::Volume> emptyVolume(Extent size, const VolumeOptions& op
     }
     const Vec3 n{static_cast<float>(size.x), static_cast<float>(size.y), static_cast<float>(size.z)};
     const Vec3 box = n * options.spacing;
-    if (!(std::min({box.x, box.y, box.z}) > 0) || !std::isfinite(length(box) + length(options.centre))) {
+    if (!(std::min({box.x, box.y, box.z}) > 0) || !std::isfinite(length(box) + length(options.center))) {
         throw InputError("a volume needs a finite centre, and a finite spacing above zero");
     }
     Sampler3D sampler;
     sampler.size = n;
-    sampler.centre = options.centre;
-    sampler.perMillimetre = {1 / box.x, 1 / box.y, 1 / box.z};
+    sampler.center = options.center;
+    sampler.perMillimeter = {1 / box.x, 1 / box.y, 1 / box.z};
     std::ranges::copy(options.edges, sampler.edges);
     return std::make_unique<detail::Volume>(detail::Volume{size, options.spacing, memory, sampler});
 }
@@ -52,7 +52,7 @@ Texture3D::Texture3D(const View& voxels, const VolumeOptions& options, cudaStrea
 }
 
 #if CUSCOPE_HAS_CUDA
-Texture3D Texture3D::borrow(cudaTextureObject_t texture, Vec3 spacing, Vec3 centre, cudaStream_t stream) {
+Texture3D Texture3D::borrow(cudaTextureObject_t texture, Vec3 spacing, Vec3 center, cudaStream_t stream) {
     cudaResourceDesc resource{};
     cudaTextureDesc sampling{};
     cudaChannelFormatDesc channels{};
@@ -68,7 +68,7 @@ Texture3D Texture3D::borrow(cudaTextureObject_t texture, Vec3 spacing, Vec3 cent
         throw InputError("a borrowed volume needs a 3D array, linear filtering and normalized coordinates");
     }
 
-    VolumeOptions options{spacing, centre};
+    VolumeOptions options{spacing, center};
     for (int axis = 0; axis < 3; ++axis) {
         const cudaTextureAddressMode mode = sampling.addressMode[axis];
         if (mode == cudaAddressModeMirror) throw InputError("a borrowed volume cannot mirror at its edges");
@@ -96,7 +96,7 @@ const detail::Volume& detail::Volume::of(const Texture3D& texture) {
 
 Extent Texture3D::size() const { return detail::Volume::of(*this).size; }
 Vec3 Texture3D::spacing() const { return detail::Volume::of(*this).spacing; }
-Vec3 Texture3D::centre() const { return sampler().centre; }
+Vec3 Texture3D::center() const { return sampler().center; }
 Memory Texture3D::memory() const { return detail::Volume::of(*this).memory; }
 const Sampler3D& Texture3D::sampler() const { return detail::Volume::of(*this).sampler; }
 

@@ -11,7 +11,7 @@ TEST_CASE("a ramp with unequal spacing has its slope everywhere, in world and in
     const VolumeOptions options{{0.5f, 1.25f, 3}, {10, -20, 30}};
     const Texture3D volume = volumeOf({20, 12, 7}, options, [](Vec3 p) { return 100 + 2 * p.x - 3 * p.y + 0.5 * p.z; });
     const Vec3 offset = GENERATE(Vec3{0, 0, 0}, Vec3{1.3f, -4.1f, 5.9f}, Vec3{-4.6f, 6.7f, -8.8f});
-    const Reading reading = read(volume, volume.sampler().toTexture(options.centre + offset));
+    const Reading reading = read(volume, volume.sampler().toTexture(options.center + offset));
     // The GPU may be off by 1/256 of a voxel's change on each axis.
     CHECK(reading.value == Approx(100 + 2 * offset.x - 3 * offset.y + 0.5 * offset.z).margin((1 + 3.75 + 1.5) / 256));
     CHECK(length(reading.worldGradient - Vec3{2, -3, 0.5f}) < 1e-3);

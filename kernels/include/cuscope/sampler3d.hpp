@@ -20,13 +20,13 @@ struct Volume;
 class Sampler3D {
 public:
     Vec3 size;           ///< Voxels.
-    Vec3 centre;         ///< Millimetres.
-    Vec3 perMillimetre;  ///< 1 / (size * spacing).
+    Vec3 center;         ///< Millimetres.
+    Vec3 perMillimeter;  ///< 1 / (size * spacing).
     Edge edges[3]{};
 
     /// From millimetres to texture coordinates.
     CUSCOPE_HOST_DEVICE Vec3 toTexture(Vec3 world) const {
-        return Vec3{0.5f, 0.5f, 0.5f} + (world - centre) * perMillimetre;
+        return Vec3{0.5f, 0.5f, 0.5f} + (world - center) * perMillimeter;
     }
 
     CUSCOPE_HOST_DEVICE float sample(Vec3 t) const {
@@ -49,7 +49,7 @@ public:
     CUSCOPE_HOST_DEVICE Vec3 gradient(Vec3 t) const { return {derivative(0, t), derivative(1, t), derivative(2, t)}; }
 
     /// Per millimetre, at texture coordinates.
-    CUSCOPE_HOST_DEVICE Vec3 worldGradient(Vec3 t) const { return gradient(t) * perMillimetre; }
+    CUSCOPE_HOST_DEVICE Vec3 worldGradient(Vec3 t) const { return gradient(t) * perMillimeter; }
 
 private:
     friend struct detail::Volume;

@@ -11,7 +11,7 @@ namespace cuscope {
 
 struct VolumeOptions {
     Vec3 spacing{1, 1, 1};        ///< Millimetres between voxel centres.
-    Vec3 centre;                  ///< Where the middle of the volume is, in millimetres.
+    Vec3 center;                  ///< Where the middle of the volume is, in millimetres.
     std::array<Edge, 3> edges{};  ///< For x, y and z.
 
     /// Maps each voxel to attenuation per millimetre, max(0, 0.02 * (1 + HU / 1000)), before any interpolation.
@@ -30,7 +30,7 @@ public:
     /// Uses the caller's `cudaTextureObject_t`, which gives the size and the edges. It must read a 3D array as floats,
     /// with linear filtering, normalized coordinates and no border but zero. It must outlive the result. Its voxels
     /// are measured in stream order: borrow it again after they change. A build without CUDA does not have this.
-    static Texture3D borrow(unsigned long long texture, Vec3 spacing = {1, 1, 1}, Vec3 centre = {},
+    static Texture3D borrow(unsigned long long texture, Vec3 spacing = {1, 1, 1}, Vec3 center = {},
                             cudaStream_t stream = nullptr);
 
     Texture3D(Texture3D&&) noexcept;
@@ -39,7 +39,7 @@ public:
 
     Extent size() const;
     Vec3 spacing() const;
-    Vec3 centre() const;
+    Vec3 center() const;
     Memory memory() const;
 
     /// It and its copies are valid until the volume is destroyed or assigned to.
