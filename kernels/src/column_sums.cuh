@@ -31,7 +31,7 @@ struct ColumnSums {
 
     /// `valid` of the samples are inside their row.
     __device__ ColumnSums(const char* top, const Strides& strides, const Footprint& y, int valid, float pivot) {
-        constexpr int inFlight = 6;
+        constexpr int inFlight = How == Packing::fourPlanes && sizeof(T) == 1 ? 5 : 6;  // More would spill registers.
         const auto rows = static_cast<int>(y.count);
         if (valid < Count) {
 #pragma unroll 1

@@ -50,10 +50,10 @@ int glObjects() {
     return count;
 }
 
-/// Both measurements follow the same round, and the first also follows a whole period.
+/// Both measurements follow the same round. Drivers fill their caches before the first.
 template <class Round>
 void checkFlat(std::string_view what, const Round& round) {
-    for (int i = 1; i <= period; ++i) round(i % period);
+    for (int i = std::max(period, roundsToRun() / 20); i-- > 0;) round(i);
     const int objects = glObjects();
     const double host = hostMegabytes();
     const double device = deviceMegabytes();
