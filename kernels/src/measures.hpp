@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <limits>
 
 #include "interop/src/element.hpp"
 
@@ -60,10 +61,19 @@ struct Difference {
     std::int64_t differing = 0;
     std::int64_t nonFiniteMismatches = 0;
 
-    double rmse() const { return finite == 0 ? 0 : std::sqrt(squares / static_cast<double>(finite)); }
+    /// The first texel, in storage order, that has the largest error, and the first that has a mismatch.
+    static constexpr std::int64_t nowhere = std::numeric_limits<std::int64_t>::max();
+    std::int64_t largestAt = nowhere;
+    std::int64_t mismatchAt = nowhere;
+
+    double rmse() const { return finite == 0 ? maxAbs : std::sqrt(squares / static_cast<double>(finite)); }
 
     CUSCOPE_SHARED void merge(const Difference& other) {
-        maxAbs = other.maxAbs > maxAbs ? other.maxAbs : maxAbs;
+        if (other.maxAbs > maxAbs || (other.maxAbs == maxAbs && other.largestAt < largestAt)) {
+            maxAbs = other.maxAbs;
+            largestAt = other.largestAt;
+        }
+        if (other.mismatchAt < mismatchAt) mismatchAt = other.mismatchAt;
         squares += other.squares;
         finite += other.finite;
         differing += other.differing;

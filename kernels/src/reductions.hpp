@@ -120,15 +120,29 @@ struct Pair {
     View value;
     View reference;
 
+    /// Calls `visit(channel, value, reference, difference)`. The last is zero only if the two are the same.
     template <class Visit>
     CUSCOPE_SHARED void forEachChannel(std::int64_t x, std::int64_t y, std::int64_t z, Visit&& visit) const {
         for (int c = 0; c < value.channels; ++c) {
-            visit(c, loadDouble(value.type, value.address(x, y, z, c)),
-                  loadDouble(reference.type, reference.address(x, y, z, c)));
+            const void* first = value.address(x, y, z, c);
+            const void* second = reference.address(x, y, z, c);
+            const double a = loadDouble(value.type, first);
+            const double b = loadDouble(reference.type, second);
+            const bool alike = a == b || (std::isnan(a) && std::isnan(b));
+            visit(c, a, b, (alike ? 0 : a - b) + (lost(value.type, first, a) - lost(reference.type, second, b)));
         }
     }
 
-    CUSCOPE_SHARED static bool same(double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); }
+private:
+    /// What a 64-bit integer lost when it was rounded to a double.
+    CUSCOPE_SHARED static double lost(Type type, const void* address, double rounded) {
+        if (type != Type::u64 && type != Type::i64) return 0;
+        const std::uint64_t bits = *static_cast<const std::uint64_t*>(address);
+        const std::uint64_t high = bits & ~std::uint64_t{0x7ff};
+        const double exact =
+            type == Type::u64 ? static_cast<double>(high) : static_cast<double>(static_cast<std::int64_t>(high));
+        return (exact - rounded) + static_cast<double>(bits - high);
+    }
 };
 
 struct DifferenceReduction {
@@ -139,11 +153,13 @@ struct DifferenceReduction {
 
     CUSCOPE_SHARED Partial fetch(std::int64_t x, std::int64_t y, std::int64_t z) const {
         Partial texel;
-        pair.forEachChannel(x, y, z, [&](int, double a, double b) {
-            const int differs = Pair::same(a, b) ? 0 : 1;
-            const bool finite = isFinite(a) && isFinite(b);
-            merge(texel, finite ? Partial{std::abs(a - b), (a - b) * (a - b), 1, differs, 0}
-                                : Partial{0, 0, 0, differs, differs});
+        const std::int64_t at = (z * pair.value.size.y + y) * pair.value.size.x + x;
+        pair.forEachChannel(x, y, z, [&](int, double a, double b, double difference) {
+            if (isFinite(a) && isFinite(b)) {
+                merge(texel, {std::abs(difference), difference * difference, 1, difference != 0 ? 1 : 0, 0, at});
+            } else if (difference != 0) {
+                merge(texel, {0, 0, 0, 1, 1, Difference::nowhere, at});
+            }
         });
         return texel;
     }

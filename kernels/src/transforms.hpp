@@ -42,8 +42,8 @@ struct ErrorTransform {
 
     CUSCOPE_SHARED void operator()(std::int64_t x, std::int64_t y, std::int64_t z) const {
         float* texel = out + firstSampleOf(pair.value, x, y, z);
-        pair.forEachChannel(x, y, z, [&](int c, double a, double b) {
-            texel[c] = Pair::same(a, b) ? 0 : static_cast<float>(error(a - b, b));
+        pair.forEachChannel(x, y, z, [&](int c, double, double reference, double difference) {
+            texel[c] = difference == 0 ? 0 : static_cast<float>(error(difference, reference));
         });
     }
 

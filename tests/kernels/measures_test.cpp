@@ -109,6 +109,28 @@ TEST_CASE("a difference compares values as they are, across types") {
     CHECK(difference.nonFiniteMismatches == 1);
 }
 
+TEST_CASE("64-bit integers differ by what a double cannot hold") {
+    constexpr std::int64_t most = std::numeric_limits<std::int64_t>::max();
+    const std::vector<std::int64_t> a{(std::int64_t{1} << 53) + 1, most, -most, most - 5};
+    const std::vector<std::uint64_t> b{std::uint64_t{1} << 53, most - 99};
+    const std::vector<std::int64_t> c{a[0], most, -most + 3, most - 5};
+    const Array value = rowOf(a, Type::i64);
+    const Difference mixed = engine().difference(value.view.crop(0, 0, 2, 1), rowOf(b, Type::u64).view, nullptr);
+    CHECK(std::tuple(mixed.maxAbs, mixed.largestAt, mixed.differing) == std::tuple(99, 1, 2));
+    const Difference negative = engine().difference(value.view, rowOf(c, Type::i64).view, nullptr);
+    CHECK(std::tuple(negative.maxAbs, negative.largestAt, negative.differing) == std::tuple(3, 2, 1));
+}
+
+TEST_CASE("of equal errors, and of mismatches, the first is found") {
+    const std::vector<float> zeros(300'000);
+    std::vector<float> values = zeros;
+    for (std::size_t i = 70'001; i < values.size(); i += 1000) values[i] = -2, values[i + 1] = NAN;
+    const Difference difference =
+        engine().difference(rowOf(values, Type::f32).view, rowOf(zeros, Type::f32).view, nullptr);
+    CHECK(std::pair(difference.largestAt, difference.mismatchAt) ==
+          std::pair<std::int64_t, std::int64_t>(70'001, 70'002));
+}
+
 TEST_CASE("non-finite values differ only if they are of different kinds") {
     const std::vector<float> a{NAN, infinity, infinity, NAN};
     const std::vector<float> b{NAN, infinity, -infinity, infinity};

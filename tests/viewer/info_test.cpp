@@ -55,6 +55,8 @@ TEST_CASE("statistics and differences cover a whole batch of volumes") {
     CHECK(info({folder / "a.npy", "--at", "249"})["probes"][0]["value"][0] == 254);
     CHECK(info({folder / "a.npy", "--at", "4,4", "--slice", "4"})["probes"][0]["value"][0] == 1);
     CHECK(result["difference"]["max_abs"] == 250);
+    CHECK_THAT(runViewer({folder / "a.npy", "--reference", reference, "--fail-above", "0"}).err,
+               mentions("at index 249 (254 against 4)"));
 }
 
 TEST_CASE("a difference has its PSNR against the top of the reference's range") {
@@ -71,7 +73,8 @@ TEST_CASE("a difference has its PSNR against the top of the reference's range") 
     CHECK(runViewer({source, "--reference", reference, "--fail-above", "4"}).status == 0);
     const Outcome failed = runViewer({source, "--reference", reference, "--fail-above", "3.99"});
     CHECK(failed.status == 1);
-    CHECK_THAT(failed.err, mentions("a.npy: the largest absolute error is 4"));
+    CHECK_THAT(failed.err, mentions("a.npy: the largest absolute error is 4, above 3.99, at 3,0 (44 against 40)"));
+    CHECK(runViewer({source, "--reference", reference, "--compare", "relative", "--fail-above", "5"}).status == 2);
 }
 
 TEST_CASE("a dump or a CHW tensor is compared with an ordinary file") {
@@ -94,6 +97,10 @@ TEST_CASE("a comparison fails on a NaN, refuses another shape, and warns of anot
         return runViewer({source, "--reference", floats, "--fail-above", "1e9"});
     };
     CHECK(against(saveNpy(folder, "nan.npy", "<f4", "(2,)", std::vector{0.5f, NAN})).status == 1);
+    CHECK_THAT(against(folder / "nan.npy").err, mentions("not finite differs at 1,0 (nan against 1)"));
+    const std::string broken = saveNpy(folder, "broken.npy", "<f4", "(2,)", std::vector{INFINITY, NAN});
+    CHECK(info({broken, "--reference", floats})["difference"] ==
+          json::parse(R"({"max_abs": "nan", "rmse": "nan", "psnr": "nan", "differing": 2, "non_finite": 2})"));
 
     const Outcome longer = against(saveNpy(folder, "longer.npy", "<f4", "(3,)", std::vector{0.f, 0.f, 0.f}));
     CHECK(longer.status == 2);

@@ -1,10 +1,14 @@
 #include "viewer/src/comparison.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <cuscope/error.hpp>
 
 #include <algorithm>
 #include <cmath>
+#include <vector>
+
+#include "viewer/src/probe.hpp"
 
 namespace cuscope::viewer {
 namespace {
@@ -31,12 +35,20 @@ Comparison::Comparison(std::shared_ptr<const Content> value, std::shared_ptr<con
                                          describeShape(*value_), describeShape(*reference_)));
         }
     } catch (const InputError& error) {
-        throw InputError(fmt::format("the reference does not fit: {}", error.what()));
+        const std::string readings =
+            fmt::format("; they were read as {} and as {}", value_->reading, reference_->reading);
+        throw InputError(fmt::format("the reference does not fit: {}{}", error.what(),
+                                     value_->kind != reference_->kind ? readings : ""));
     }
     for (std::int64_t i = 0; value_->view.size.x > 0 && i < value_->items; ++i) {
         const auto [a, b] = pairOf(i, stream);
-        difference_.merge(engineFor(a.view.memory).difference(a.view, b.view, stream));
+        Difference item = engineFor(a.view.memory).difference(a.view, b.view, stream);
+        for (std::int64_t* at : {&item.largestAt, &item.mismatchAt})
+            *at += *at != Difference::nowhere ? i * a.view.size.count() : 0;
+        difference_.merge(item);
     }
+    // With nothing to measure, a result that is wrong everywhere must not look perfect.
+    if (difference_.finite == 0 && difference_.nonFiniteMismatches > 0) difference_.maxAbs = NAN;
 }
 
 double Comparison::psnr() const {
@@ -44,6 +56,36 @@ double Comparison::psnr() const {
     const double rmse = difference_.rmse();
     const double top = std::max(range.lo, range.hi);
     return rmse == 0 ? HUGE_VAL : 20 * std::log10((top > 0 ? top : std::abs(range.hi - range.lo)) / rmse);
+}
+
+std::string Comparison::excessOver(double limit, cudaStream_t stream) const {
+    std::vector<std::string> faults;
+    if (const std::int64_t count = difference_.nonFiniteMismatches; count > 0) {
+        faults.push_back(fmt::format("a sample that is not finite differs at {}{}",
+                                     describe(difference_.mismatchAt, stream),
+                                     count > 1 ? fmt::format(", and {} more do", count - 1) : ""));
+    }
+    if (difference_.maxAbs > limit) {
+        faults.push_back(fmt::format("the largest absolute error is {}, above {}, at {}", difference_.maxAbs, limit,
+                                     describe(difference_.largestAt, stream)));
+    }
+    return fmt::format("{}", fmt::join(faults, "; "));
+}
+
+std::string Comparison::describe(std::int64_t index, cudaStream_t stream) const {
+    const Extent size = value_->view.size;
+    const std::int64_t item = index / size.count();
+    const Texel texel = Texel::at(index % size.count(), size);
+    const auto valuesOf = [&](const View& view) {
+        const Probe probe(view, texel, stream);
+        std::string text = probe.text(0);
+        for (int c = 1; c < probe.channels(); ++c) text += ' ' + probe.text(c);
+        return text;
+    };
+    const std::string place = value_->items > 1 || value_->kind == Kind::points ? fmt::format("index {}", index)
+                              : size.z > 1 ? fmt::format("{},{},{}", texel.x, texel.y, texel.z)
+                                           : fmt::format("{},{}", texel.x, texel.y);
+    return fmt::format("{} ({} against {})", place, valuesOf(value_->item(item)), valuesOf(referenceItem(item)));
 }
 
 std::string Comparison::caution() const {

@@ -27,6 +27,9 @@ public:
     /// In dB. The peak is the top of the reference's default range, or its width if that is not above zero.
     double psnr() const;
 
+    /// Where and how the two differ by more than `limit`, or in what is not finite. Empty if they do not.
+    std::string excessOver(double limit, cudaStream_t stream) const;
+
     /// A warning if the two may be in different orders or on different scales, or else empty.
     std::string caution() const;
 
@@ -37,6 +40,9 @@ public:
     std::shared_ptr<const Content> error(Metric metric, std::int64_t item, cudaStream_t stream);
 
 private:
+    /// A texel's place, as --at takes it, and its values in both.
+    std::string describe(std::int64_t index, cudaStream_t stream) const;
+
     std::shared_ptr<const Content> value_;
     std::shared_ptr<const Content> reference_;
     AxisOrder order_;

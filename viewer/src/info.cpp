@@ -32,12 +32,12 @@ Json sizeOf(const Content& content) {
 Probe probeAt(const std::vector<std::int64_t>& at, std::optional<std::int64_t> slice, const Content& content,
               cudaStream_t stream) {
     const Extent size = content.view.size;
-    if (content.kind == Kind::volume && at.size() == 2 && !slice) throw InputError("--at needs X,Y,Z in a volume");
+    if (content.kind == Kind::volume && at.size() == 2 && !slice) throw InputError("a place in a volume needs X,Y,Z");
     const bool indexed = at.size() == 1 && at[0] >= 0 && at[0] < content.items * size.count();
     const Texel texel = indexed ? Texel::at(at[0] % size.count(), size)
                                 : Texel{at[0], at.size() > 1 ? at[1] : -1, at.size() > 2 ? at[2] : slice.value_or(0)};
     if (std::min({texel.x, texel.y, texel.z}) < 0 || texel.x >= size.x || texel.y >= size.y || texel.z >= size.z) {
-        throw InputError(fmt::format("--at {} is outside {}", fmt::join(at, ","), describeShape(content)));
+        throw InputError(fmt::format("the place {} is outside {}", fmt::join(at, ","), describeShape(content)));
     }
     return {content.item(indexed ? at[0] / size.count() : 0), texel, stream};
 }
@@ -77,7 +77,8 @@ std::string infoOf(const std::string& name, const Content& content,
         info["difference"] = {{"max_abs", jsonOf(difference.maxAbs)},
                               {"rmse", jsonOf(difference.rmse())},
                               {"psnr", jsonOf(comparison->psnr())},
-                              {"differing", difference.differing}};
+                              {"differing", difference.differing},
+                              {"non_finite", difference.nonFiniteMismatches}};
     }
     return info.dump(-1, ' ', false, Json::error_handler_t::replace);
 }

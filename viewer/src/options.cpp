@@ -175,7 +175,10 @@ std::optional<Options> parseOptions(std::vector<std::string> arguments) {
         app.exit(error);
         return std::nullopt;
     }
-    if (app.count("--mode") == 0 && app.count("--drr") + app.count("--pose") > 0) options.state.mode = Mode::drr;
+    if (app.count("--mode") == 0 && options.state.radiography != Radiography{}) options.state.mode = Mode::drr;
+    const CompareMode compared = options.state.compareMode;
+    if (options.failAbove && !options.output && (compared == CompareMode::relative || compared == CompareMode::squared))
+        throw InputError("--compare chooses only the picture: --fail-above always tests the absolute error");
     options.state.squareTexels = options.outputValues && !options.size;
     return options;
 }

@@ -2,9 +2,9 @@
 
 #include <string>
 #include <variant>
-#include <vector>
 
-#include "viewer/src/scene.hpp"
+#include "kernels/src/engine.hpp"
+#include "viewer/src/axis_order.hpp"
 
 namespace cuscope::viewer {
 

@@ -13,20 +13,6 @@
 namespace cuscope::viewer {
 namespace {
 
-/// Reports on standard error why a comparison fails.
-bool passes(const Comparison& comparison, double limit, const std::string& subject) {
-    const Difference& difference = comparison.difference();
-    if (difference.nonFiniteMismatches > 0) {
-        report(fmt::format("{}: {} non-finite samples differ from the reference", subject,
-                           difference.nonFiniteMismatches));
-    } else if (difference.maxAbs > limit) {
-        report(fmt::format("{}: the largest absolute error is {}, above {}", subject, difference.maxAbs, limit));
-    } else {
-        return true;
-    }
-    return false;
-}
-
 /// Loads a source, and does for it what --info and --fail-above ask.
 ExitStatus examine(std::size_t index, Session& session, const Options& options) {
     const std::optional<std::size_t> reference = session.state.reference;
@@ -53,8 +39,11 @@ ExitStatus examine(std::size_t index, Session& session, const Options& options) 
             fmt::print("{}\n",
                        infoOf(source.name, described, options.probes, options.state.slice, compared, session.stream));
         }
-        const bool failed = comparison && options.failAbove && !passes(*comparison, *options.failAbove, subject);
-        return failed ? comparisonFailed : success;
+        if (!comparison || !options.failAbove) return success;
+        const std::string excess = comparison->excessOver(*options.failAbove, session.stream);
+        if (excess.empty()) return success;
+        report(subject + ": " + excess);
+        return comparisonFailed;
     } catch (const Error& error) {
         const Failure failure = Failure::of(error, subject);
         report(failure.message);
