@@ -200,6 +200,18 @@ TEST_CASE("the demo moves, and sleeps while the window is minimized") {
     CHECK(shown.process->wait().status == 0);
 }
 
+TEST_CASE("a reference that does not fit is reported once, and is bad input") {
+    const ScratchFolder folder;
+    Shown shown(
+        {savePlainPng(folder / "a.png", {8, 8}, green), "--reference", savePlainPng(folder / "b.png", {4, 4}, red)});
+    CHECK(shown.shows(550, 300, green));
+    shown.press("q");
+    const Outcome outcome = shown.process->wait();
+    CHECK(outcome.status == 2);
+    CHECK_THAT(outcome.err, mentions("8x8 against 4x4"));
+    CHECK(std::count(outcome.err.begin(), outcome.err.end(), '\n') == 1);
+}
+
 TEST_CASE("a window with nothing to show closes with the error") {
     const Outcome outcome = runViewer({"/nonexistent/a.png"});
     CHECK(outcome.status == 2);

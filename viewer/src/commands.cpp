@@ -163,7 +163,7 @@ constexpr Command commands[] = {
     {"Space", "play or pause; freeze a live source", "space", togglePlay},
     {"K", "keep a copy as the reference", "k", [](Session& s, int) { pinCurrent(s); }},
     {"Drag", "pan, orbit, or move the crosshair", "", nullptr},
-    {"Right drag", "window and level of a volume; pan a cloud", "", nullptr},
+    {"Right drag", "window and level of a scan; pan a cloud", "", nullptr},
     {"Middle drag", "pan the three planes", "", nullptr},
     {"Scroll, +/-", "zoom at the cursor", "+ - =",
      [](Session& s, int i) { zoomBy(s, std::pow(std::numbers::sqrt2, direction(i))); }},

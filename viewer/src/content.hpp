@@ -43,6 +43,7 @@ struct Content : io::Decoded, Measures {
     std::int64_t bytes() const;
     std::int64_t nanCount() const;
     std::int64_t infCount() const;
+    bool isScan() const { return kind == Kind::volume || orientation; }
     int colourChannels() const { return view.channels - (alpha ? 1 : 0); }
 
     /// As it looks before the user changes anything.

@@ -82,8 +82,7 @@ void drag(Session& session, glm::dvec2 distance, Grip grip) {
         return pan(session, *scene.cloud, distance / static_cast<double>(scene.size.y));
     if (scene.demo || scene.cloud) return turn(session, scene, distance);
     if (scene.panes.empty()) return;
-    if (grip.button == Button::right && scene.source->kind == Kind::volume)
-        return adjustWindow(session, scene, distance);
+    if (grip.button == Button::right && scene.source->isScan()) return adjustWindow(session, scene, distance);
     if (castsRays(scene.mode)) return turn(session, scene, distance);
     const ScenePane& pane = scene.paneAt(grip.start);
     if (scene.mode != Mode::mpr) {
@@ -158,7 +157,8 @@ void jumpToNonFinite(Session& session) {
     const Scene scene = session.scene();
     const ScenePane& pane = scene.panes.front();
     const glm::dvec2 centre = pane.positionOf(pane.order.fromStored(texel, pane.samples.view.size)) + 0.5;
-    moveCamera(session, {centre, std::max(scene.camera.zoom, 32.0), scene.camera.picture});
+    constexpr double legible = 96;  // Pixels a texel, which hold its values.
+    moveCamera(session, {centre, std::max(scene.camera.zoom, legible), scene.camera.picture});
 }
 
 void advancePlayback(Session& session) {

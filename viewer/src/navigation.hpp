@@ -13,7 +13,7 @@ struct Grip {
     glm::dvec2 start{};
 };
 
-/// Pans a picture, or orbits a 3D scene. On a volume the right button changes window and level, and among three
+/// Pans a picture, or orbits a 3D scene. On a scan the right button changes window and level, and among three
 /// planes the left one puts the crosshair under the cursor.
 void drag(Session& session, glm::dvec2 distance, Grip grip = {});
 

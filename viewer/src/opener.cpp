@@ -11,7 +11,8 @@ io::Decoded decode(const Source& source, io::ReadOptions options) {
     if (source.series) return io::readSeries(*source.series, options);
     if (std::error_code error; fs::is_directory(source.path, error)) {
         const fs::directory_iterator listing(source.path, error);
-        throw InputError(error ? error.message() : "the folder has no file of a known format");
+        throw InputError(error ? error.message()
+                               : "the folder has no file of a known format, and subfolders are not searched");
     }
     if (source.role == Role::picture) return io::readFile(source.path, options);
 

@@ -86,6 +86,7 @@ void WindowLoop::handle(const Window::Key& key) {
 
 void WindowLoop::handle(const Window::Click& click) {
     grip_.reset();
+    untouched_ = false;
     if (!click.down || !session_.cursor) return;
     grip_ = {static_cast<Button>(std::min(click.button, 2)), *session_.cursor};
     if (session_.scene().mode == Mode::mpr && grip_->button == Button::left) drag(session_, {0, 0}, *grip_);
@@ -143,17 +144,21 @@ bool WindowLoop::updateSources() {
     }
 }
 
-/// Until the user presses a key, the window moves on from a file of the command line that cannot be opened.
+/// Until the user acts, the window moves on from a file of the command line that cannot be opened.
 void WindowLoop::heedFailure(std::size_t index) {
     const Library& library = session_.library;
     const Source& source = library[index];
     if (!source.failure || source.content) return;
-    report(source.failure->message);
-    if (index < commandLineSources_ && !watching_) status_ = std::max(status_, source.failure->status);
+    complain(*source.failure, index < commandLineSources_);
     if (index != session_.state.current || !untouched_ || index + 1 >= commandLineSources_) return;
     session_.notify(source.failure->message, true);
     while (library[session_.state.current].failure && session_.state.current + 1 < library.size())
         session_.select(session_.state.current + 1);
+}
+
+void WindowLoop::complain(const Failure& failure, bool ofCommandLine) {
+    if (complaints_.insert(failure.message).second) report(failure.message);
+    if (ofCommandLine && !watching_) status_ = std::max(status_, failure.status);
 }
 
 bool WindowLoop::pressNextKey() {
@@ -182,6 +187,8 @@ void WindowLoop::draw() {
 
     const Clock::time_point start = Clock::now();
     const Scene scene = keys_.empty() ? session_.picture(Pace::interactive) : Scene{session_.state, session_.canvas};
+    // A reference, labels or colours that do not fit are bad input only if the command line chose them.
+    if (scene.problem && scene.source && !scene.source->arrival && untouched_) complain(*scene.problem, true);
     renderer_.setCheckerSize(static_cast<int>(8 * window_.contentScale()));
     const bool changed = !renderer_.hasPainted(scene);
     if (!attempt(session_, [&] { renderer_.draw(scene, ui_.panelWidth(session_)); })) renderer_.clear();

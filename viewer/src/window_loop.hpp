@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <deque>
+#include <set>
 
 #include "viewer/src/inbox.hpp"
 #include "viewer/src/navigation.hpp"
@@ -46,6 +47,7 @@ private:
     bool passTime();
 
     void heedFailure(std::size_t index);
+    void complain(const Failure& failure, bool ofCommandLine);
     void measure();
     void draw();
     void save();
@@ -63,7 +65,8 @@ private:
     std::deque<std::string> keys_;  ///< Of --keys. Each waits for the sources that it may look at.
 
     ExitStatus status_ = success;
-    bool untouched_ = true;  ///< The user has not pressed a key yet.
+    std::set<std::string> complaints_;  ///< Each is reported once.
+    bool untouched_ = true;             ///< The user has not pressed a key or a button yet.
     std::optional<Grip> grip_;
     glm::dvec2 lastPosition_{};
     int framesDue_ = 0;

@@ -45,7 +45,7 @@ void drawDisplay(Session& session, const Scene& scene) {
     viewer::ViewState& state = session.state;
     heading("DISPLAY");
     drawRange(session, scene);
-    if (scene.source->kind == Kind::volume || scene.source->orientation) drawWindowRows(session, scene);
+    if (scene.source->isScan()) drawWindowRows(session, scene);
     dragRow("Exposure", state.exposure, 0.02f, -100, 100, "%+.2f");
     dragRow("Offset", state.offset, 0.005f, -100, 100, "%+.2f");
     dragRow("Gamma", state.gamma, 0.01f, 0.1f, 10, "%.2f");
@@ -126,12 +126,12 @@ void drawFooter(const Session& session, double frameSeconds) {
 }  // namespace
 
 void drawPanel(Session& session, const Scene& scene, float width, double frameSeconds) {
-    const float height = ImGui::GetIO().DisplaySize.y;
     ImGui::SetNextWindowPos({0, 0});
-    ImGui::SetNextWindowSize({width, height});
+    ImGui::SetNextWindowSize({width, ImGui::GetIO().DisplaySize.y});
     ImGui::Begin("panel", nullptr,
                  ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus);
     ImGui::BeginChild("body", {0, -em(1.8f)});
+    const float room = ImGui::GetWindowHeight();
 
     text("SOURCES", dimColour);
     ImGui::SameLine();
@@ -141,17 +141,20 @@ void drawPanel(Session& session, const Scene& scene, float width, double frameSe
                          ? "none"
                          : fmt::format("{} of {}", session.state.current + 1, session.library.size()),
                      dimColour);
-    drawSourceList(session,
-                   std::max(height - em(scene.mode == viewer::Mode::slice && !scene.comparison ? 38 : 48), em(5.3f)));
+    // The list gets what the sections under it left over in the last frame.
+    const ImGuiID sectionsHeight = ImGui::GetID("height of the sections");
+    drawSourceList(session, room - ImGui::GetStateStorage()->GetFloat(sectionsHeight) - ImGui::GetCursorPosY());
+    const float sectionsTop = ImGui::GetCursorPosY();
 
     if (!scene.panes.empty() || scene.cloud) {
-        wrappedText("Read as " + scene.source->reading, dimColour);
+        wrappedText("Read: " + scene.source->reading, dimColour);
         if (!scene.source->note.empty()) wrappedText(scene.source->note, warningColour);
         scene.cloud ? drawCloudSection(session, scene) : drawVolumeSection(session, scene);
         if (scene.comparison) drawComparison(session, *scene.comparison);
         if (!scene.cloud || scene.cloud->colour != PointColour::rgb) drawDisplay(session, scene);
         drawStatistics(scene);
     }
+    ImGui::GetStateStorage()->SetFloat(sectionsHeight, ImGui::GetCursorPosY() - sectionsTop);
     ImGui::EndChild();
     drawFooter(session, frameSeconds);
     ImGui::End();

@@ -56,7 +56,8 @@ void drawRow(viewer::Session& session, std::size_t index, float height) {
 void drawSourceList(viewer::Session& session, float tallest) {
     const float row = std::round(em(2.6f));
     const auto count = static_cast<int>(session.library.size());
-    const float height = row * std::clamp(std::floor(tallest / row), 1.f, static_cast<float>(std::max(count, 1)));
+    const float height =
+        row * std::min(std::max(std::floor(tallest / row), 3.f), static_cast<float>(std::max(count, 1)));
     ImGui::BeginChild("sources", {0, height});
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
 
