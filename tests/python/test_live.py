@@ -102,6 +102,15 @@ def test_a_program_goes_on_when_the_viewer_is_killed_and_finds_the_next(listen, 
     assert_whole_and_in_order(viewer.frames + successor.frames)
 
 
+def test_a_viewer_that_closes_with_every_frame_causes_no_warning(listen):
+    viewer = listen()
+    program = start("cuscope.show(np.ones(3), 'a'); print(cuscope.flush()); input(); time.sleep(0.5)")
+    assert program.stdout.readline() == "True\n"
+    viewer.close()
+    print(file=program.stdin, flush=True)
+    assert finish(program) == ("", [])
+
+
 def test_shape_and_type_change_between_calls(listen, route):
     viewer = listen()
     script = """

@@ -22,7 +22,7 @@ Slot* nextDue(Table& table, const std::vector<std::uint64_t>& served) {
             due.push_back(seen);
     }
     if (due.empty()) return nullptr;
-    const std::uint64_t key = std::ranges::min(due, {}, &Due::frame).key;
+    const std::uint64_t key = std::ranges::min(due, {}, &Due::key).key;
     return std::ranges::max(due, {}, [key](const Due& d) { return d.key == key ? d.frame : 0; }).slot;
 }
 

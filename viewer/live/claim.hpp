@@ -13,7 +13,7 @@ namespace cuscope::live {
 /// whatever was read counts only if the claim is still intact afterwards.
 class Claim {
 public:
-    /// The newest complete frame of the name that has waited longest. It passes over the keys in `served`, and adds
+    /// The newest complete frame of the name that came first. It passes over the keys in `served`, and adds
     /// its own, so that a round of claims ends however fast the writer is.
     static std::optional<Claim> next(Table& table, std::vector<std::uint64_t>& served);
 

@@ -57,6 +57,7 @@ void Client::send(const Frame& frame, Lane& lane, const char* viewer, std::atomi
     const std::lock_guard lock(mutex_);
     if (closed_) return;
     if (const bool launch = mayLaunch.exchange(false); !connection_) connect(viewer, launch);
+    if (!connection_ && !whyAlone_.empty()) warnOnce(whyAlone_);
     if (!connection_) return;
     if (!slots_.write(frame, lane)) warnOnce("the oldest of too many frames that wait for the viewer");
     announce();
@@ -170,7 +171,8 @@ void Client::serve(Connection& connection) {
     }
     const std::lock_guard lock(mutex_);
     if (closed_) return;  // A viewer that is behind can still take the frames.
-    warnOnce(reason);
+    whyAlone_ = reason;
+    if (!slots_.hasDelivered(slots_.lastFrame())) warnOnce(reason);
     disconnect();
 }
 

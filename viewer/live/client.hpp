@@ -56,6 +56,7 @@ private:
     std::condition_variable woken_;
     Slots slots_;
     std::shared_ptr<Connection> connection_;
+    std::string whyAlone_;  ///< How the last connection ended. It is said once that costs a frame.
     std::atomic<int> socketNumber_ = -1;
     std::uint64_t lastDelivered_ = 0;
     Clock::duration pause_{};

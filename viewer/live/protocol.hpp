@@ -80,7 +80,7 @@ struct Slot {
     std::atomic<std::uint64_t> taken;    ///< The reader has no use for frames up to this one.
     std::atomic<std::uint64_t> skipped;  ///< The last frame here that the reader had no room for.
     std::atomic<std::uint64_t> block;
-    std::atomic<std::uint64_t> key;  ///< The same for frames of the same name.
+    std::atomic<std::uint64_t> key;  ///< The same for frames of one name, and lower for a name that came earlier.
     FrameHeader header;
 
     bool hasFinished(std::uint64_t number) const { return done == static_cast<std::uint32_t>(number); }

@@ -45,7 +45,7 @@ void send(const Frame& frame, [[maybe_unused]] cudaStream_t stream, const char* 
     if (!onHost) [[maybe_unused]]
         static const int hooked = std::atexit(finishAtExit);
 #else
-    if (!onHost) throw MachineError("cuscope was built without CUDA, and the samples are on a device");
+    if (!onHost) throw MachineError("cuscope was built without CUDA, and host memory needs Memory::host");
     const std::unique_ptr<Lane> lane = hostLane();
 #endif
     if (lane) to.send(frame, *lane, viewer, mayLaunch);

@@ -36,6 +36,8 @@ Slots::Slots(std::int64_t budget) : budget_(budget), table_(allocateHostBlock(si
 bool Slots::write(const Frame& frame, Lane& lane) {
     const FrameHeader header = headerOf(frame);
     const std::uint64_t key = std::hash<std::string>{}(frame.name);
+    const auto sibling = std::ranges::find(entries_, key, &Entry::key);
+    const std::uint64_t firstFrame = sibling != entries_.end() ? sibling->firstFrame : frames_ + 1;
     observe();
     const std::uint64_t lossesBefore = losses_;
     Entry* entry = choose(key, header.bytes, lane);
@@ -47,7 +49,7 @@ bool Slots::write(const Frame& frame, Lane& lane) {
     Slot& slot = *entry->slot;
     const std::uint64_t number = ++frames_;
     slot.frame.exchange(0);
-    slot.key = key;
+    slot.key = firstFrame;
     slot.header = header;
     try {
         copyFrame(frame, header, entry->block.data.get(), lane);
@@ -59,6 +61,7 @@ bool Slots::write(const Frame& frame, Lane& lane) {
     }
     entry->frame = number;
     entry->key = key;
+    entry->firstFrame = firstFrame;
     entry->stream = lane.stream;
     entry->used = Clock::now();
     slot.frame = number;

@@ -91,6 +91,19 @@ TEST_CASE("a frame is delivered once its stream has run, and the newest of each 
     CHECK(channel.takeAll().empty());
 }
 
+TEST_CASE("names are delivered in the order of their first frames") {
+    Channel channel;
+    for (const char* name : {"c", "a", "b", "c", "a", "c"}) {
+        channel.write(name, 1);
+        channel.lane.run();
+    }
+    std::string order;
+    for (std::vector<std::uint64_t> served;
+         const std::optional<Claim> next = Claim::next(channel.slots.table(), served);)
+        order += next->header().name.data();
+    CHECK(order == "cab");
+}
+
 TEST_CASE("a program far ahead of its stream needs few slots, and is still seen to move") {
     Channel channel;
     std::vector<std::int32_t> seen;
