@@ -45,7 +45,8 @@ struct Source {
         options.kind = choice<Kind>("kind", kind, viewer::kindNames);
         options.layout = choice<Layout>("layout", layout, viewer::layoutNames);
         if (range) options.range = {(*range)[0], (*range)[1]};
-        options.colormap = choice<Colormap>("colormap", colormap, viewer::colormapNames());
+        options.colormap =
+            choice<Colormap>("colormap", colormap == "gray" ? "grey" : colormap, viewer::colormapNames());
         if (alpha) options.alpha = *alpha ? Alpha::keep : Alpha::opaque;
         if (spacing && spacing->size() != 2 && spacing->size() != 3) throw InputError("spacing is (x, y) or (x, y, z)");
         if (spacing) std::ranges::copy(*spacing, options.spacing.begin());
@@ -84,13 +85,18 @@ public:
     }
 
     Snapshot snapshot(std::optional<std::array<std::int64_t, 2>> size, Word mode, std::optional<std::int64_t> slice,
-                      std::string_view keys) {
+                      std::string_view keys, std::optional<std::array<float, 2>> drr,
+                      std::optional<std::array<float, 6>> pose, bool hounsfield) {
         viewer::Options options{.keys = viewer::parseKeys(keys)};
         if (size) viewer::validateSize(options.size.emplace(Extent{(*size)[0], (*size)[1]}));
         if (slice && *slice < 0) throw InputError("a slice is counted from 0");
-        session().state.mode = options.state.mode =
-            choice<viewer::Mode>("mode", mode, viewer::modeNames).value_or(viewer::Mode::slice);
-        session().state.slice = options.state.slice = slice;
+        viewer::ViewState& state = session().state;
+        if (drr) state.radiography.setLengths(*drr);
+        if (pose) state.radiography.setPose(*pose);
+        state.radiography.hounsfield = hounsfield;
+        state.mode = options.state.mode =
+            choice<viewer::Mode>("mode", mode, viewer::modeNames).value_or(state.radiography.impliedMode());
+        state.slice = options.state.slice = slice;
         const std::shared_ptr<void> device = stage_.enter();
         return viewer::snapshotOf(viewer::kernelFrame(viewer::stillOf(session(), options), session().stream));
     }
@@ -165,7 +171,8 @@ NB_MODULE(_native, module) {
     nb::class_<Still>(module, "Still")
         .def(nb::init<const std::string&, const Source&, const Source*>(), "name"_a, "source"_a, "reference"_a.none(),
              nb::keep_alive<1, 3>(), nb::keep_alive<1, 4>())
-        .def("snapshot", &Still::snapshot, "size"_a.none(), "mode"_a.none(), "slice"_a.none(), "keys"_a, Released())
+        .def("snapshot", &Still::snapshot, "size"_a.none(), "mode"_a.none(), "slice"_a.none(), "keys"_a, "drr"_a.none(),
+             "pose"_a.none(), "hounsfield"_a, Released())
         .def("info", &Still::info, Released());
 }
 

@@ -86,7 +86,8 @@ const Reading* firstFit(const Tensor& array, const Request& request, std::size_t
     throw InputError(concat("an array of shape ", shapeText(array), " cannot be read",
                             request.kind || request.layout ? " as the kind and layout asked for" : "",
                             ": after leading axes of length 1, the shapes accepted are ", accepted, ", with C ",
-                            request.kind == Kind::points ? "3 or 4" : "at most 4"));
+                            request.kind == Kind::points ? "3 or 4" : "at most 4",
+                            " (N items, C channels, D slices, H rows, W columns, P points)"));
 }
 
 const Reading& choose(const Tensor& array, const Request& request) {

@@ -25,7 +25,14 @@ __version__ = _native.version
 
 _PROGRAM = Path(_native.__file__).with_name("cuscope.exe" if os.name == "nt" else "cuscope")
 _native.prefer_viewer(_PROGRAM)
-_NUMBERS = {"range": ("(lo, hi)", 2), "spacing": ("(x, y, z)", 2, 3), "intrinsics": ("(fx, fy, cx, cy)", 4)}
+_NUMBERS = {
+    "range": ("(lo, hi)", 2),
+    "spacing": ("(x, y, z)", 2, 3),
+    "intrinsics": ("(fx, fy, cx, cy)", 4),
+    "size": ("(width, height)", 2),
+    "drr": ("(distance, pitch)", 2),
+    "pose": ("(tx, ty, tz, rx, ry, rz)", 6),
+}
 _last_show = 0.0
 
 
@@ -47,7 +54,7 @@ class SourceOptions(TypedDict, total=False):
     kind: Literal["image", "volume", "points"] | None
     layout: Literal["hwc", "chw"] | None
     range: Sequence[float] | None
-    colormap: Literal["grey", "viridis", "turbo", "diverging"] | None
+    colormap: Literal["grey", "gray", "viridis", "turbo", "diverging"] | None
     alpha: bool | None
     spacing: Sequence[float] | None
     labels: object
@@ -69,8 +76,8 @@ def show(array: object, name: str | None = None, **options: Unpack[SourceOptions
         caller = sys._getframe(1)
         name = f"{os.path.basename(caller.f_code.co_filename)[-48:]}:{caller.f_lineno}"
     if not isinstance(name, str):
-        raise TypeError(f"a name is a str, and not {type(name).__name__}")
-    if hasattr(sys, "ps1"):
+        raise TypeError(f"show takes an array and then a name, which is a str and not {type(name).__name__}")
+    if hasattr(sys, "ps1") or sys.gettrace() is not None:
         _reopen_after_a_pause()
     _native.show(name, _source(array, options))
 
@@ -92,33 +99,43 @@ def snapshot(
     mode: Literal["slice", "mpr", "mip", "volume", "iso", "drr", "grid"] | None = None,
     slice: int | None = None,
     keys: str = "",
+    drr: Sequence[float] | None = None,
+    pose: Sequence[float] | None = None,
+    hounsfield: bool = False,
     reference: object = None,
     **options: Unpack[SourceOptions],
 ) -> Snapshot:
     """Renders an array where it lies, with no window and no GL. The other keywords are those of `SourceOptions`.
 
     Without a `size`, (width, height), an image has one pixel a texel. `keys` are the viewer's, such as "e e c".
-    With a `reference`, the picture is the absolute error.
+    With a `reference`, the picture is the absolute error. Each of `drr`, (distance, pitch) in mm, `pose`,
+    (tx, ty, tz, rx, ry, rz) in mm and degrees, and `hounsfield` makes it a radiograph.
     """
-    return Snapshot(_still("array", array, reference, options).snapshot(size, mode, slice, keys))
+    sides = None if size is None else [round(side) for side in _numbers("size", size)]
+    drr = None if drr is None else _numbers("drr", drr)
+    pose = None if pose is None else _numbers("pose", pose)
+    still = _still("array", array, reference, options)
+    return Snapshot(still.snapshot(sides, mode, slice, keys, drr, pose, bool(hounsfield)))
 
 
 def info(
     array: object,
-    name: str = "array",
     *,
+    name: str = "array",
     at: Iterable[int | Sequence[int]] = (),
     reference: object = None,
     **options: Unpack[SourceOptions],
 ) -> dict[str, Any]:
     """What `cuscope --info` prints. `at` is a list of places, each (x, y), (x, y, z) or an index."""
+    if isinstance(at, tuple) and at and not isinstance(at[0], Iterable):
+        raise TypeError(f"at is a list of places: write at=[{at}] for one")
     places = [place if isinstance(place, Iterable) else [place] for place in at]
     described: dict[str, Any] = json.loads(_still(name, array, reference, options).info(places))
     return described
 
 
 def _reopen_after_a_pause() -> None:
-    """At a prompt, a window that was closed opens again for the next command, but not for the rest of a loop."""
+    """At a prompt or in a debugger, a window that was closed opens for the next command, but not for the rest of a loop."""
     global _last_show
     if time.monotonic() - _last_show > 2:
         _native.allow_launch()
@@ -143,6 +160,8 @@ def _source(array: object, options: SourceOptions) -> _native.Source:
     for option in _NUMBERS:
         if keywords.get(option) is not None:
             keywords[option] = _numbers(option, keywords[option])
+    if keywords.get("alpha") not in (None, False, True):
+        raise ValueError(f"alpha is True or False, and not {keywords['alpha']!r}")
     for companion in ("labels", "color"):
         if keywords.get(companion) is not None:
             keywords[companion] = _export(keywords[companion], stream)

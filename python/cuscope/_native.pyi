@@ -49,5 +49,14 @@ class Pixels:
 
 class Still:
     def __init__(self, name: str, source: Source, reference: Source | None) -> None: ...
-    def snapshot(self, size: Sequence[int] | None, mode: str | None, slice: int | None, keys: str) -> Pixels: ...
+    def snapshot(
+        self,
+        size: Sequence[int] | None,
+        mode: str | None,
+        slice: int | None,
+        keys: str,
+        drr: Sequence[float] | None,
+        pose: Sequence[float] | None,
+        hounsfield: bool,
+    ) -> Pixels: ...
     def info(self, at: Sequence[Sequence[int]], /) -> str: ...

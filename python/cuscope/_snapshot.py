@@ -19,6 +19,8 @@ class Snapshot:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Writes a PNG file."""
+        if Path(path).suffix.lower() != ".png":
+            raise ValueError(f"{path} must end in .png")
         self._pixels.save(path)
 
     @property

@@ -70,7 +70,7 @@ def test_info_is_what_the_command_prints(tmp_path):
     np.save(tmp_path / "b.npy", COUNTING + 1)
     command = [VIEWER, "a.npy", "--at", "0,0", "--reference", "b.npy"]
     printed = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True).stdout
-    assert cuscope.info(array, "a.npy", at=[(0, 0)], reference=COUNTING + 1) == json.loads(printed)
+    assert cuscope.info(array, name="a.npy", at=[(0, 0)], reference=COUNTING + 1) == json.loads(printed)
 
 
 def test_a_snapshot_is_a_png_and_an_array(tmp_path):
@@ -94,6 +94,25 @@ def test_a_volume_by_slice_and_by_rays(library):
     assert cuscope.snapshot(library.array(volume), spacing=(1, 2, 1)).size == (9, 18)
 
 
+@pytest.mark.parametrize(("degrees", "rows"), [(0, 40), (90, 20)])
+def test_a_radiograph_of_a_block_of_water(library, degrees, rows):
+    water = library.array(np.zeros((10, 20, 30), np.int16))
+    # Halfway to a distant source, each millimetre is two pixels.
+    pose = (0, 0, 5000, degrees, 0, 0)
+    pixels = np.asarray(cuscope.snapshot(water, hounsfield=True, drr=(10000, 1), pose=pose, size=(80, 80)))
+    shadow = pixels[..., 0] > 127
+    assert (shadow[40].sum(), shadow[:, 40].sum()) == (60, rows)
+
+
+def test_mistakes_that_would_pass_unnoticed(tmp_path):
+    with pytest.raises(TypeError, match=r"at=\[\(3, 4\)\]"):
+        cuscope.info(COUNTING, at=(3, 4))
+    with pytest.raises(ValueError, match="must end in .png"):
+        cuscope.snapshot(COUNTING, colormap="gray").save(tmp_path / "a.jpg")
+    with pytest.raises(ValueError, match="width, height"):
+        cuscope.snapshot(COUNTING, size=512)
+
+
 @pytest.mark.parametrize(
     ("array", "options", "error", "words"),
     [
@@ -107,6 +126,7 @@ def test_a_volume_by_slice_and_by_rays(library):
         (np.zeros((7, 7)), {"range": (1, 2, 3)}, ValueError, r"range is \(lo, hi\)"),
         (np.zeros((7, 7)), {"intrinsics": np.eye(3)}, ValueError, "fx, fy, cx, cy"),
         (np.zeros((7, 3)), {"color": np.zeros(7)}, ValueError, "color: "),
+        (np.zeros((7, 7)), {"alpha": "yes"}, ValueError, "True or False"),
         (np.zeros((7, 7)), {"cmap": "grey"}, TypeError, "no option 'cmap'"),
         ([[1, 2]], {}, TypeError, "list is not an array"),
     ],

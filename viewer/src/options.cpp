@@ -56,8 +56,9 @@ void addDisplay(FlagParser& parser, Options& o) {
         o.state.range = visibleRange(Display(ends[0], ends[1]));
         o.state.rangeLocked = true;
     });
-    parser.choice("--colormap", inOrder<Colormap>(colormapNames()), "The colour map",
-                  [&](Colormap colormap) { o.state.colormap = colormap; });
+    Choices<Colormap> colormaps = inOrder<Colormap>(colormapNames());
+    colormaps.emplace_back("gray", Colormap::grey);
+    parser.choice("--colormap", colormaps, "The colour map", [&](Colormap colormap) { o.state.colormap = colormap; });
     parser.value("--exposure", "STOPS", "Brighten or darken",
                  [&](auto& text) { o.state.exposure = numberIn(text, -100.f, 100.f); });
     parser.choice("--mode", inOrder<Mode>(modeNames), "How to show a batch or a volume",
@@ -81,19 +82,10 @@ void addVolumes(FlagParser& parser, Options& o) {
     Radiography& r = o.state.radiography;
     parser.value("--labels", "FILE", "Ids to show over the source", [&](auto& text) { o.labels = pathFrom(text); });
     parser.value("--drr", "DISTANCE,PITCH", "Show a radiograph, with this source and detector pitch in mm",
-                 [&](auto& text) {
-                     const auto lengths = numbersIn<float>(text, ',', 2, 2, "DISTANCE,PITCH");
-                     if (std::min(lengths[0], lengths[1]) <= 0) throw InputError("both lengths must be above 0");
-                     r.distance = lengths[0];
-                     r.pitch = lengths[1];
-                 });
+                 [&](auto& text) { r.setLengths(numbersIn<float>(text, ',', 2, 2, "DISTANCE,PITCH")); });
     parser.value("--pose", "TX,TY,TZ,RX,RY,RZ", "The volume's place in a radiograph, in mm and degrees",
-                 [&](auto& text) {
-                     const auto pose = numbersIn<float>(text, ',', 6, 6, "TX,TY,TZ,RX,RY,RZ");
-                     r.position = {pose[0], pose[1], pose[2]};
-                     r.degrees = {pose[3], pose[4], pose[5]};
-                 });
-    parser.flag("--hounsfield", r.hounsfield, "Take a radiograph's voxels as Hounsfield units");
+                 [&](auto& text) { r.setPose(numbersIn<float>(text, ',', 6, 6, "TX,TY,TZ,RX,RY,RZ")); });
+    parser.flag("--hounsfield", r.hounsfield, "Show a radiograph of voxels that are Hounsfield units");
 }
 
 void addDepth(FlagParser& parser, Options& o) {
@@ -175,7 +167,7 @@ std::optional<Options> parseOptions(std::vector<std::string> arguments) {
         app.exit(error);
         return std::nullopt;
     }
-    if (app.count("--mode") == 0 && options.state.radiography != Radiography{}) options.state.mode = Mode::drr;
+    if (app.count("--mode") == 0) options.state.mode = options.state.radiography.impliedMode();
     const CompareMode compared = options.state.compareMode;
     if (options.failAbove && !options.output && (compared == CompareMode::relative || compared == CompareMode::squared))
         throw InputError("--compare chooses only the picture: --fail-above always tests the absolute error");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cuscope/display.hpp>
+#include <cuscope/error.hpp>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 
@@ -8,6 +9,7 @@
 #include <cmath>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -57,6 +59,22 @@ struct Radiography {
     glm::vec3 degrees{0};
     float magnification = 1;  ///< Divides the pitch.
     bool hounsfield = false;
+
+    /// The distance, then the pitch.
+    void setLengths(std::span<const float> lengths) {
+        if (!(lengths[0] > 0 && lengths[1] > 0)) throw InputError("a radiograph's distance and pitch must be above 0");
+        distance = lengths[0];
+        pitch = lengths[1];
+    }
+
+    /// The position, then the degrees.
+    void setPose(std::span<const float> pose) {
+        position = {pose[0], pose[1], pose[2]};
+        degrees = {pose[3], pose[4], pose[5]};
+    }
+
+    /// Whoever sets any of this wants a radiograph.
+    Mode impliedMode() const { return *this == Radiography{} ? Mode::slice : Mode::drr; }
 
     friend bool operator==(const Radiography&, const Radiography&) = default;
 };
