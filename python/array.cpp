@@ -8,7 +8,7 @@
 #include "interop/src/view_rules.hpp"
 
 #if CUSCOPE_HAS_CUDA
-#include "interop/src/object_state.hpp"
+#include "interop/src/release_after.hpp"
 #include "viewer/live/guest.hpp"
 #endif
 
