@@ -23,6 +23,13 @@ TEST_CASE("an array takes its spacing from the flag") {
     const ScratchFolder folder;
     const std::string file = saveNpy(folder, "ct.npy", "<f4", "(5, 5, 5)", std::vector(125, 1.f));
     CHECK(info({file, "--spacing", "0.5,0.75,3"})["spacing"] == json{0.5, 0.75, 3});
+
+    const std::string header =
+        "NRRD0004\ntype: uchar\ndimension: 3\nsizes: 5 5 5\nencoding: raw\nspace: LPS\n"
+        "space directions: (2,0,0) (0,2,0) (0,0,2)\n\n";
+    const std::string placed = folder.write("ct.nrrd", header + std::string(125, '\1'));
+    CHECK(info({file, "--spacing", "1,1,3", "--reference", placed})["difference"]["differing"] == 0);
+    CHECK_THAT(runViewer({placed, "--spacing", "1,1,3", "--info"}).err, mentions("--spacing does not apply"));
 }
 
 TEST_CASE("info gives the decoded values, whatever the display") {

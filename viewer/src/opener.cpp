@@ -1,5 +1,7 @@
 #include "viewer/src/opener.hpp"
 
+#include <algorithm>
+
 #include "viewer/src/prepare.hpp"
 
 namespace cuscope::viewer {
@@ -34,7 +36,11 @@ io::Decoded decode(const Source& source, io::ReadOptions options) {
 
 std::shared_ptr<const Content> Opener::open(const Source& source) const {
     io::Decoded decoded = decode(source, read);
-    if (spacing) decoded.spacing = *spacing;
+    if (!decoded.orientation) {
+        std::ranges::copy(spacing, decoded.spacing.begin());
+    } else if (!spacing.empty() && source.role == Role::picture) {
+        throw InputError("--spacing does not apply to a file that says where its voxels lie in the patient");
+    }
     auto content = std::make_shared<const Content>(prepare(std::move(decoded), backend.get()));
     if (!depth || source.role == Role::labels || source.role == Role::colours) return content;
     return std::make_shared<Content>(unprojected(content, *depth, backend.get().enter()));

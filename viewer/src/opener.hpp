@@ -1,8 +1,8 @@
 #pragma once
 
-#include <array>
 #include <future>
 #include <optional>
+#include <vector>
 
 #include "viewer/src/backend.hpp"
 #include "viewer/src/depth.hpp"
@@ -13,7 +13,7 @@ namespace cuscope::viewer {
 /// Turns a source's file into its content, as the flags ask. Any thread may use it.
 struct Opener {
     io::ReadOptions read;
-    std::optional<std::array<double, 3>> spacing;
+    std::vector<double> spacing;  ///< Along the first axes, if any.
     std::optional<DepthOptions> depth;
     std::shared_future<Backend> backend;  ///< Decoding does not wait for it.
 

@@ -33,10 +33,9 @@ void addReading(FlagParser& parser, Options& o) {
                       o.read.matrix = i % 2 == 0 ? VideoFrame::Matrix::bt601 : VideoFrame::Matrix::bt709;
                       o.read.fullRange = i >= 2;
                   });
-    parser.value("--spacing", "X,Y[,Z]", "Millimetres between texels, in place of the file's", [&](auto& text) {
-        const auto lengths = numbersIn<double>(text, ',', 2, 3, "X,Y or X,Y,Z");
-        if (std::ranges::min(lengths) <= 0) throw InputError("each length must be above 0");
-        o.spacing = {lengths[0], lengths[1], lengths.size() == 3 ? lengths[2] : 1};
+    parser.value("--spacing", "X,Y[,Z]", "Millimetres between the texels of an array", [&](auto& text) {
+        o.spacing = numbersIn<double>(text, ',', 2, 3, "X,Y or X,Y,Z");
+        if (std::ranges::min(o.spacing) <= 0) throw InputError("each length must be above 0");
     });
     parser.value("--size-limit", "BYTES", "Refuse a file that decodes to more; 8GB by default",
                  [&](auto& text) { o.read.sizeLimit = bytesIn(text); });

@@ -19,7 +19,7 @@ struct Options {
     std::optional<std::filesystem::path> labels;
     std::optional<std::filesystem::path> colours;
     std::optional<DepthOptions> depth;
-    std::optional<std::array<double, 3>> spacing;
+    std::vector<double> spacing;
     bool demo = false;
     io::ReadOptions read;
     std::int64_t memoryBudget = std::int64_t{4} << 30;
