@@ -202,8 +202,8 @@ TEST_CASE("the demo moves, and sleeps while the window is minimized") {
 
 TEST_CASE("a reference that does not fit is reported once, and is bad input") {
     const ScratchFolder folder;
-    Shown shown(
-        {savePlainPng(folder / "a.png", {8, 8}, green), "--reference", savePlainPng(folder / "b.png", {4, 4}, red)});
+    Shown shown({savePlainPng(folder / "a.png", {8, 8}, green), "--reference",
+                 savePlainPng(folder / "b.png", {4, 4}, red), "--keys", "f"});
     CHECK(shown.shows(550, 300, green));
     shown.press("q");
     const Outcome outcome = shown.process->wait();

@@ -1,6 +1,7 @@
 #include <pthread.h>
 
 #include <csignal>
+#include <cstdlib>
 #include <thread>
 
 #include "interop/src/transient_file.hpp"
@@ -25,6 +26,7 @@ void tidyWhenInterrupted() {
         cuscope::TransientFile::removeAll();
         pthread_sigmask(SIG_UNBLOCK, &fatal, nullptr);
         std::raise(number);
+        std::_Exit(128 + number);  // The first process of a container is deaf to its own signals.
     }).detach();
 }
 

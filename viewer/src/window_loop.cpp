@@ -45,7 +45,7 @@ WindowLoop::WindowLoop(Window& window, Session& session, const Options& options)
       watching_(options.watch),
       commandLineSources_(session.library.size()),
       keys_(options.keys.begin(), options.keys.end()),
-      untouched_(keys_.empty()),
+      hasKeys_(!keys_.empty()),
       framesDue_(framesToSettle) {
     session_.library.loader().onResult(Window::wake);
     measure();
@@ -102,6 +102,7 @@ void WindowLoop::handle(const Window::Scroll& scroll) {
 }
 
 void WindowLoop::handle(const Window::Drop& drop) {
+    untouched_ = false;
     const std::size_t first = session_.library.size();
     for (const std::filesystem::path& path : drop.paths) session_.library.add(path);
     session_.select(first);
@@ -150,7 +151,7 @@ void WindowLoop::heedFailure(std::size_t index) {
     const Source& source = library[index];
     if (!source.failure || source.content) return;
     complain(*source.failure, index < commandLineSources_);
-    if (index != session_.state.current || !untouched_ || index + 1 >= commandLineSources_) return;
+    if (index != session_.state.current || !untouched_ || hasKeys_ || index + 1 >= commandLineSources_) return;
     session_.notify(source.failure->message, true);
     while (library[session_.state.current].failure && session_.state.current + 1 < library.size())
         session_.select(session_.state.current + 1);

@@ -63,10 +63,11 @@ private:
     bool watching_;
     std::size_t commandLineSources_;
     std::deque<std::string> keys_;  ///< Of --keys. Each waits for the sources that it may look at.
+    bool hasKeys_;
 
     ExitStatus status_ = success;
     std::set<std::string> complaints_;  ///< Each is reported once.
-    bool untouched_ = true;             ///< The user has not pressed a key or a button yet.
+    bool untouched_ = true;             ///< The user has not pressed or dropped anything yet.
     std::optional<Grip> grip_;
     glm::dvec2 lastPosition_{};
     int framesDue_ = 0;

@@ -61,10 +61,11 @@ void drawSourceList(viewer::Session& session, float tallest) {
     ImGui::BeginChild("sources", {0, height});
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
 
-    // Follows the current source when it changes, and otherwise leaves scrolling to the user.
-    int& followed = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("followed"));
-    if (std::exchange(followed, static_cast<int>(session.state.current)) != static_cast<int>(session.state.current)) {
-        const float top = row * static_cast<float>(followed);
+    // Follows the current source when that or the list's height changes, and otherwise leaves scrolling to the user.
+    ImGuiStorage& last = *ImGui::GetStateStorage();
+    const float top = row * static_cast<float>(session.state.current);
+    const bool moved = std::exchange(*last.GetFloatRef(ImGui::GetID("top")), top) != top;
+    if (std::exchange(*last.GetFloatRef(ImGui::GetID("height")), height) != height || moved) {
         ImGui::SetScrollY(std::clamp(ImGui::GetScrollY(), top + row - height, top));
     }
     ImGuiListClipper clipper;
