@@ -60,18 +60,19 @@ def test_each_type_and_kind_keeps_its_number(listen, socket_path):
 def test_a_frame_is_taken_from_a_slot_of_the_table(listen, socket_path):
     viewer = listen()
     with (
-        shared_memory(256 * 768) as (table_descriptor, table),
+        shared_memory(256 * 776) as (table_descriptor, table),
         shared_memory(4096) as (block_descriptor, block),
         socket.socket(socket.AF_UNIX) as program,
     ):
         slot, frame, block_number = 3, 7, 5
         block[:4] = bytes([1, 2, 3, 4])
-        struct.pack_into("<QII4Q720s", table, 768 * slot, frame, frame, 0, 0, 0, block_number, 99, header(4, SQUARE))
+        fields = (frame, frame, 0, 0, 0, block_number, 99, frame, header(4, SQUARE))
+        struct.pack_into("<QII5Q720s", table, 776 * slot, *fields)
         program.connect(socket_path)
         socket.send_fds(program, [HELLO], [table_descriptor])
         socket.send_fds(program, [struct.pack("<IIQq16x", 1, slot, block_number, 4096)], [block_descriptor])
         viewer.wait_for(name="by hand", mean=[2.5])
-        eventually(lambda: struct.unpack_from("<Q", table, 768 * slot + 16) == (frame,))
+        eventually(lambda: struct.unpack_from("<Q", table, 776 * slot + 16) == (frame,))
 
 
 @pytest.mark.parametrize(

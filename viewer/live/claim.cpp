@@ -12,17 +12,18 @@ struct Due {
     Slot* slot;
     std::uint64_t frame;
     std::uint64_t key;
+    std::uint64_t firstFrame;
 };
 
 Slot* nextDue(Table& table, const std::vector<std::uint64_t>& served) {
     std::vector<Due> due;
     for (Slot& slot : table) {
-        const Due seen{&slot, slot.frame, slot.key};
+        const Due seen{&slot, slot.frame, slot.key, slot.firstFrame};
         if (seen.frame > slot.taken && slot.hasFinished(seen.frame) && std::ranges::count(served, seen.key) == 0)
             due.push_back(seen);
     }
     if (due.empty()) return nullptr;
-    const std::uint64_t key = std::ranges::min(due, {}, &Due::key).key;
+    const std::uint64_t key = std::ranges::min(due, {}, &Due::firstFrame).key;
     return std::ranges::max(due, {}, [key](const Due& d) { return d.key == key ? d.frame : 0; }).slot;
 }
 

@@ -80,7 +80,8 @@ struct Slot {
     std::atomic<std::uint64_t> taken;    ///< The reader has no use for frames up to this one.
     std::atomic<std::uint64_t> skipped;  ///< The last frame here that the reader had no room for.
     std::atomic<std::uint64_t> block;
-    std::atomic<std::uint64_t> key;  ///< The same for frames of one name, and lower for a name that came earlier.
+    std::atomic<std::uint64_t> key;         ///< The same for frames of the same name.
+    std::atomic<std::uint64_t> firstFrame;  ///< Of that name, since it last had no slot.
     FrameHeader header;
 
     bool hasFinished(std::uint64_t number) const { return done == static_cast<std::uint32_t>(number); }
@@ -88,7 +89,7 @@ struct Slot {
 
 using Table = std::array<Slot, slotCount>;
 
-static_assert(sizeof(Hello) == 12 && sizeof(Message) == 40 && sizeof(FrameHeader) == 720 && sizeof(Slot) == 768);
+static_assert(sizeof(Hello) == 12 && sizeof(Message) == 40 && sizeof(FrameHeader) == 720 && sizeof(Slot) == 776);
 static_assert(std::is_trivially_copyable_v<FrameHeader> && std::atomic<std::uint64_t>::is_always_lock_free);
 
 }  // namespace cuscope::live

@@ -49,7 +49,8 @@ bool Slots::write(const Frame& frame, Lane& lane) {
     Slot& slot = *entry->slot;
     const std::uint64_t number = ++frames_;
     slot.frame.exchange(0);
-    slot.key = firstFrame;
+    slot.key = key;
+    slot.firstFrame = firstFrame;
     slot.header = header;
     try {
         copyFrame(frame, header, entry->block.data.get(), lane);

@@ -57,8 +57,8 @@ private:
         Block block;
         std::uint64_t blockNumber = 0;
         std::uint64_t frame = 0;
-        std::uint64_t key = 0;         ///< The hash of the name.
-        std::uint64_t firstFrame = 0;  ///< Of the name, since it last had no slot.
+        std::uint64_t key = 0;
+        std::uint64_t firstFrame = 0;
         std::optional<int> device;
         std::uint64_t stream = 0;
         Clock::time_point used;

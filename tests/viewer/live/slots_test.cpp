@@ -104,6 +104,21 @@ TEST_CASE("names are delivered in the order of their first frames") {
     CHECK(order == "cab");
 }
 
+TEST_CASE("a round takes a name once, even if its slot has served another meanwhile") {
+    Channel channel;
+    std::vector<std::uint64_t> served;
+    const auto isTaken = [&](const std::string& name) {
+        channel.write(name, 1);
+        channel.lane.run();
+        const std::optional<Claim> next = Claim::next(channel.slots.table(), served);
+        if (next) next->finish();
+        return next.has_value();
+    };
+    CHECK(isTaken("a"));
+    CHECK(isTaken("b"));
+    CHECK_FALSE(isTaken("a"));
+}
+
 TEST_CASE("a program far ahead of its stream needs few slots, and is still seen to move") {
     Channel channel;
     std::vector<std::int32_t> seen;
