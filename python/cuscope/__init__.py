@@ -77,7 +77,7 @@ def show(array: object, name: str | None = None, **options: Unpack[SourceOptions
         name = f"{os.path.basename(caller.f_code.co_filename)[-48:]}:{caller.f_lineno}"
     if not isinstance(name, str):
         raise TypeError(f"show takes an array and then a name, which is a str and not {type(name).__name__}")
-    if hasattr(sys, "ps1") or sys.gettrace() is not None:
+    if hasattr(sys, "ps1") or hasattr(getattr(sys.gettrace(), "__self__", None), "set_trace"):
         _reopen_after_a_pause()
     _native.show(name, _source(array, options))
 
@@ -135,7 +135,7 @@ def info(
 
 
 def _reopen_after_a_pause() -> None:
-    """At a prompt or in a debugger, a window that was closed opens for the next command, but not for the rest of a loop."""
+    """At the prompt of Python or of pdb, a window that was closed opens for the next command, but not for the rest of a loop."""
     global _last_show
     if time.monotonic() - _last_show > 2:
         _native.allow_launch()
@@ -160,8 +160,10 @@ def _source(array: object, options: SourceOptions) -> _native.Source:
     for option in _NUMBERS:
         if keywords.get(option) is not None:
             keywords[option] = _numbers(option, keywords[option])
-    if keywords.get("alpha") not in (None, False, True):
-        raise ValueError(f"alpha is True or False, and not {keywords['alpha']!r}")
+    if (alpha := keywords.get("alpha")) is not None:
+        if alpha not in (False, True):
+            raise ValueError(f"alpha is True or False, and not {alpha!r}")
+        keywords["alpha"] = bool(alpha)
     for companion in ("labels", "color"):
         if keywords.get(companion) is not None:
             keywords[companion] = _export(keywords[companion], stream)
