@@ -10,6 +10,7 @@ target_link_libraries(cuscope_endurance_tests PRIVATE
 set(launcher LAUNCHER ${CMAKE_COMMAND} -E env ASAN_OPTIONS=quarantine_size_mb=0:malloc_context_size=0
                       ${PROJECT_SOURCE_DIR}/tests/support/with-display)
 cuscope_tests(cuscope_endurance_tests rounds_test.cpp BACKENDS cpu staged direct ${launcher})
+set_tests_properties(rounds_test.cpu PROPERTIES RESOURCE_LOCK display)
 set(wholeGpu rounds_test.staged rounds_test.direct)
 if(CUSCOPE_HAS_CUDA)
     cuscope_tests(cuscope_endurance_tests full_gpu_test.cpp BACKENDS staged direct ${launcher})

@@ -17,7 +17,7 @@ using namespace viewer;
 
 constexpr double megabyte = 1 << 20;
 
-/// Every combination of size, source and mode comes up in this many rounds.
+/// The sizes, sources and modes repeat after this many rounds.
 constexpr int period = 30;
 
 int roundsToRun() {
@@ -52,17 +52,17 @@ int glObjects() {
 
 /// Both measurements follow the same round. Drivers fill their caches before the first.
 template <class Round>
-void checkFlat(std::string_view what, const Round& round) {
-    for (int i = std::max(period, roundsToRun() / 20); i-- > 0;) round(i);
+void checkFlat(std::string_view what, int rounds, const Round& round) {
+    for (int i = std::max(std::min(period, rounds), rounds / 20); i-- > 0;) round(i);
     const int objects = glObjects();
     const double host = hostMegabytes();
     const double device = deviceMegabytes();
 
-    for (int i = roundsToRun(); i-- > 0;) round(i);
+    for (int i = rounds; i-- > 0;) round(i);
     const int moreObjects = glObjects() - objects;
     const double moreHost = hostMegabytes() - host;
     const double moreDevice = deviceMegabytes() - device;
-    fmt::print("{} rounds of {}: host {:+.1f} MB, device {:+.1f} MB, GL objects {:+}\n", roundsToRun(), what, moreHost,
+    fmt::print("{} rounds of {}: host {:+.1f} MB, device {:+.1f} MB, GL objects {:+}\n", rounds, what, moreHost,
                moreDevice, moreObjects);
     CHECK(moreObjects == 0);
     CHECK(moreHost < 16);
@@ -72,7 +72,7 @@ void checkFlat(std::string_view what, const Round& round) {
 /// With the demo, five sources. The clouds are on either side of `splatsFrom`.
 Options everyKind(const ScratchFolder& folder) {
     return {
-        .paths = {saveWaves(folder, "image.npy", "(300, 400, 3)", 360'000),
+        .paths = {saveWaves(folder, "image.npy", "(600, 800, 3)", 1'440'000),
                   saveWaves(folder, "volume.npy", "(20, 30, 40)", 24'000),
                   saveWaves(folder, "few.npy", "(1000, 3)", 3000), saveWaves(folder, "many.npy", "(30000, 3)", 90'000)},
         .demo = true};
@@ -87,7 +87,7 @@ TEST_CASE("resizing, switching, reloading and closing a source leave memory and 
     const live::Frame depth = live::readFrame("depth", Tensor{depths->data(), Type::f32, {60, 80}, {}, Memory::host},
                                               {.intrinsics = Intrinsics{50, 50, 40, 30}});
 
-    checkFlat("resize, switch, reload and close a source", [&](int round) {
+    checkFlat("resize, switch, reload and close a source", roundsToRun(), [&](int round) {
         running.resize(640 + 7 * (round % 6), 240 - 9 * (round % 6));
         session.select(round % 5);
         session.setMode(std::array{Mode::mpr, Mode::volume, Mode::drr}[round % 3]);
@@ -102,12 +102,14 @@ TEST_CASE("resizing, switching, reloading and closing a source leave memory and 
     });
 }
 
-TEST_CASE("so does closing all that a window holds, and now and then the window") {
+TEST_CASE("so does closing all that a window holds, or the window too") {
+    const bool windowToo = GENERATE(false, true);
     const ScratchFolder folder;
     const Options all = everyKind(folder);
     std::optional<Window> window;
-    checkFlat("open and close", [&](int round) {
-        if (round % 100 == 99 || !window) window.emplace(Extent{640, 240}, Window::Visibility::shown);
+    const int rounds = windowToo ? std::max(4, roundsToRun() / 50) : roundsToRun();
+    checkFlat(windowToo ? "open and close a window" : "open and close a session", rounds, [&](int round) {
+        if (windowToo || !window) window.emplace(Extent{640, 240}, Window::Visibility::shown);
         Running running(*window, {{all.paths[round % all.paths.size()]}});
         REQUIRE(running.draw().empty());
     });
