@@ -2,8 +2,6 @@
 
 #include <cuscope/device_buffer.hpp>
 
-#include <algorithm>
-
 #include "kernels/src/launch.cuh"
 
 namespace cuscope::bench {
@@ -33,8 +31,7 @@ double gpuTime(const Work& launchWork) {
         check(cudaEventSynchronize(stop.get()), "run a kernel");
         check(cudaEventElapsedTime(&time, start.get(), stop.get()), "time a kernel");
     }
-    std::sort(milliseconds.begin(), milliseconds.end());
-    return 1000.0 * milliseconds[milliseconds.size() / 2];
+    return 1000 * median({milliseconds.begin(), milliseconds.end()});
 }
 
 }  // namespace cuscope::bench

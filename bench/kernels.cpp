@@ -1,5 +1,6 @@
 // Kernels alone, against the bandwidth of a device-to-device copy. Bytes read and written both count.
 #include <fmt/format.h>
+#include <cuscope/cuda_array.hpp>
 #include <cuscope/device_buffer.hpp>
 
 #include <cmath>
@@ -24,16 +25,12 @@ Array onHost(const View& view) { return cudaEngine().probe(view, nullptr); }
 
 /// Times a kernel that writes to an array, as in the viewer, and checks its pixels against the CPU's.
 double bytesPerMicrosecond(const View& source, Extent size, Viewport viewport, const std::string& name) {
-    const cudaChannelFormatDesc channels = channelDescOf(Format::rgba8);
-    ArrayHandle array;
-    check(cudaMallocArray(array.out(), &channels, size.x, size.y, cudaArraySurfaceLoadStore), "allocate an array");
+    const CudaArray array({size}, Format::rgba8);
     const double time = gpuTime([&] { resample(source, array.get(), viewport, {0, 255}); });
 
     std::vector<Rgba8> pixels(size.count());
     std::vector<Rgba8> expected(size.count());
-    check(
-        cudaMemcpy2DFromArray(pixels.data(), 4 * size.x, array.get(), 0, 0, 4 * size.x, size.y, cudaMemcpyDeviceToHost),
-        "read an array");
+    array.download(pixels.data());
     resample(onHost(source).view, Target(expected.data(), size, Memory::host), viewport, {0, 255});
     requireAlike(pixels.data(), expected.data(), 4 * pixels.size(), viewport.zoom == 1 ? 0 : 1, name);
     return static_cast<double>(packedBytes(source) + 4 * size.count()) / time;

@@ -3,16 +3,17 @@
 #include <cuscope/show.hpp>
 #include <cuscope/stream.hpp>
 
-#include <algorithm>
 #include <cstdio>
 #include <thread>
 #include <vector>
 
 #include "bench/picture.hpp"
+#include "bench/report.hpp"
 
 namespace {
 
 using namespace cuscope;
+using namespace cuscope::bench;
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
@@ -51,27 +52,17 @@ double secondsOf(const Work& work) {
     return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
-double median(std::vector<double> values) {
-    std::sort(values.begin(), values.end());
-    return values[values.size() / 2];
-}
-
-void print(const char* name, double value, const char* unit, double atMost = 0) {
-    std::printf("%-58s%8.2f %-3s", name, value, unit);
-    if (atMost > 0) std::printf("at most %g%s", atMost, value > atMost ? ": MISSED" : "");
-    std::puts("");
-}
-
 }  // namespace
 
 int main() try {
-    const Array picture = bench::makePicture(Type::f32, bench::size4k, 3);
+    const Array picture = makePicture(Type::f32, size4k, 3);
     const Stream stream;
     const auto showPicture = [&] { show("benchmark", picture.view, stream); };
     showPicture();
     if (!flush()) throw std::runtime_error("no viewer took a frame");
     std::this_thread::sleep_for(1s);
 
+    Report report;
     const auto microsecondsAfter = [&](const auto& pause) {
         std::vector<double> calls;
         for (int i = 0; i < 150; ++i) {
@@ -80,10 +71,10 @@ int main() try {
         }
         return 1e6 * median(calls);
     };
-    print("show of a 4K float3 image, warm: after the last has run", microsecondsAfter([&] { stream.synchronize(); }),
-          "us", 40);
-    print("the same on a core that has slept for 10 ms", microsecondsAfter([] { std::this_thread::sleep_for(10ms); }),
-          "us");
+    const double warm = microsecondsAfter([&] { stream.synchronize(); });
+    const double slept = microsecondsAfter([] { std::this_thread::sleep_for(10ms); });
+    report.push_back({"show of a 4K float3 image, warm: after the last has run", warm, "us", 40});
+    report.push_back({"the same on a core that has slept for 10 ms", slept, "us"});
 
     // A step of 10 ms is ten kernels, and the host runs ahead of the GPU, as in a training loop.
     int rounds = 10'000;
@@ -103,7 +94,7 @@ int main() try {
         const double alone = loop(100, false);
         losses.push_back(1 - alone / loop(100, true));
     }
-    print("lost by a GPU-bound loop that shows it 100 times a second", 100 * median(losses), "%", 5);
+    report.push_back({"lost by a GPU-bound loop that shows it 100 times a second", 100 * median(losses), "%", 5});
 
     // The blocks leave a little room for the frames' copies.
     int multiprocessors = 0;
@@ -115,10 +106,12 @@ int main() try {
         for (; cudaStreamQuery(aside) == cudaErrorNotReady; std::this_thread::sleep_for(10ms)) showPicture();
         Interruptions seen{};
         result.download(&seen, sizeof seen, aside);
-        print(blocks == 1 ? "a kernel of one block is interrupted" : "a kernel that fills the GPU is interrupted",
-              seen.count, "/s");
-        print("  each time for", 1e-3 * static_cast<double>(seen.nanoseconds) / seen.count, "us");
+        report.push_back(
+            {blocks == 1 ? "a kernel of one block is interrupted" : "a kernel that fills the GPU is interrupted",
+             static_cast<double>(seen.count), "/s"});
+        report.push_back({"  each time for", 1e-3 * static_cast<double>(seen.nanoseconds) / seen.count, "us"});
     }
+    print(report);
 } catch (const std::exception& error) {
     std::fprintf(stderr, "cuscope_bench_live: %s\n", error.what());
     return 1;

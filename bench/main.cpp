@@ -16,12 +16,7 @@ using namespace cuscope::bench;
 void printTable(const nlohmann::ordered_json& machine, const Report& report) {
     for (const auto& [key, value] : machine.items()) fmt::print("{:<9}{}\n", key, value.get<std::string>());
     fmt::print("\n");
-    for (const Figure& f : report) {
-        const std::string target = f.atMost    ? fmt::format("at most {}", *f.atMost)
-                                   : f.atLeast ? fmt::format("at least {}", *f.atLeast)
-                                               : "";
-        fmt::print("{:<66}{:>10.2f} {:<6}{}{}\n", f.name, f.value, f.unit, target, f.missed() ? ": MISSED" : "");
-    }
+    print(report);
 }
 
 void printJson(nlohmann::ordered_json document, const Report& report) {

@@ -1,10 +1,26 @@
 #include "bench/report.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <chrono>
 #include <stdexcept>
 
 namespace cuscope::bench {
+
+void print(const Report& report) {
+    for (const Figure& f : report) {
+        const std::string target = f.atMost    ? fmt::format("at most {}", *f.atMost)
+                                   : f.atLeast ? fmt::format("at least {}", *f.atLeast)
+                                               : "";
+        fmt::print("{:<66}{:>10.2f} {:<6}{}{}\n", f.name, f.value, f.unit, target, f.missed() ? ": MISSED" : "");
+    }
+}
+
+double median(std::vector<double> values) {
+    std::ranges::sort(values);
+    return values[values.size() / 2];
+}
 
 std::vector<double> medianTimes(const std::vector<Work>& works, int rounds) {
     // A turn is a run of repeats after one that is not timed, since a viewer draws frame after frame.
@@ -21,11 +37,8 @@ std::vector<double> medianTimes(const std::vector<Work>& works, int rounds) {
             }
         }
     }
-    std::vector<double> medians;
-    for (std::vector<double>& each : times) {
-        std::sort(each.begin(), each.end());
-        medians.push_back(each[each.size() / 2]);
-    }
+    std::vector<double> medians(times.size());
+    std::ranges::transform(times, medians.begin(), median);
     return medians;
 }
 

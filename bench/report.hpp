@@ -18,6 +18,11 @@ struct Figure {
 };
 using Report = std::vector<Figure>;
 
+/// One line each, with its target.
+void print(const Report& report);
+
+double median(std::vector<double> values);
+
 /// A piece of work that returns when it is done.
 using Work = std::function<void()>;
 
