@@ -1,11 +1,80 @@
 // Reads its input as a file with the name in CUSCOPE_FUZZ_NAME, and then both ends of the samples that the reader
-// claims to have.
+// claims to have. The first line of a file named `.raw` is the flags: SHAPE PITCH SKIP.
 #include <cuscope/error.hpp>
 
+#include <zlib.h>
+
+#include <array>
 #include <cstdlib>
+#include <optional>
+#include <sstream>
+#include <string>
 
 #include "interop/src/view_rules.hpp"
 #include "viewer/io/read_file.hpp"
+
+namespace cuscope {
+namespace {
+
+/// Trailing bytes are ignored, so the file's length is free to choose `--as`, `--layout` and `--labels`.
+io::ReadOptions optionsFor(std::size_t choice) {
+    constexpr std::array<std::optional<Kind>, 4> kinds{std::nullopt, Kind::image, Kind::volume, Kind::points};
+    constexpr std::array<std::optional<Layout>, 3> layouts{std::nullopt, Layout::hwc, Layout::chw};
+    return {.kind = kinds[choice % 4],
+            .layout = layouts[choice % 3],
+            .paletteIndices = choice % 5 == 0,
+            .sizeLimit = 1 << 20};
+}
+
+/// A dump's length is not free, so that of its flags chooses.
+io::Decoded readDump(std::string_view input) {
+    const std::string line(input.substr(0, input.find('\n')));
+    io::ReadOptions options = optionsFor(line.size());
+    std::string shape;
+    std::istringstream(line) >> shape >> options.pitch >> options.skip;
+    options.raw = io::parseRawShape(shape);
+    return io::readBytes(input.substr(input.find('\n') + 1), {}, options);
+}
+
+/// Without this, nearly every change would stop at a chunk's checksum.
+void mendPngChecksums(std::string& file) {
+    auto* bytes = reinterpret_cast<Bytef*>(file.data());
+    for (std::size_t chunk = 8; chunk + 12 <= file.size();) {
+        std::size_t length = 0;
+        for (int i = 0; i < 4; ++i) length = length << 8 | bytes[chunk + i];
+        if (length > file.size() - chunk - 12) return;
+        const uLong sum = crc32_z(0, bytes + chunk + 4, length + 4);
+        for (int i = 0; i < 4; ++i) bytes[chunk + 8 + length + i] = static_cast<Bytef>(sum >> (24 - 8 * i));
+        chunk += length + 12;
+    }
+}
+
+io::Decoded read(std::string file, std::string_view name) {
+    if (name.ends_with(".raw")) return readDump(file);
+    if (name.ends_with(".png")) mendPngChecksums(file);
+    return io::readBytes(file, name, optionsFor(file.size()));
+}
+
+void touchEnds(const View& view, std::int64_t items = 1, std::int64_t itemStride = 0) {
+    const ByteSpan span = byteSpan(view, items, itemStride);
+    if (span.size == 0) return;
+    validate(view);
+    const volatile char* first = static_cast<const char*>(view.data) + span.offset;
+    for (const std::int64_t end : {std::int64_t{0}, span.size - 1}) [[maybe_unused]] const char sample = first[end];
+}
+
+void touchPlanes(const VideoFrame& frame) {
+    const Type type = frame.encoding == VideoFrame::Encoding::nv12 ? Type::u8 : Type::u16;
+    View luma = View::packed(frame.luma, type, frame.size, 1, Memory::host);
+    View chroma = View::packed(frame.chroma, type, {(frame.size.x + 1) / 2, (frame.size.y + 1) / 2}, 2, Memory::host);
+    luma.strides.y = frame.lumaPitch;
+    chroma.strides.y = frame.chromaPitch;
+    touchEnds(luma);
+    touchEnds(chroma);
+}
+
+}  // namespace
+}  // namespace cuscope
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -13,15 +82,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     static const char* name = std::getenv("CUSCOPE_FUZZ_NAME");
     io::Decoded decoded;
     try {
-        decoded = io::readBytes({reinterpret_cast<const char*>(data), size}, name != nullptr ? name : "",
-                                {.sizeLimit = 1 << 20});
+        decoded = read({reinterpret_cast<const char*>(data), size}, name != nullptr ? name : "");
     } catch (const Error&) {
         return 0;
     }
-    const ByteSpan span = byteSpan(decoded.view, decoded.items, decoded.itemStride);
-    if (span.size == 0) return 0;
-    validate(decoded.view);
-    const volatile char* first = static_cast<const char*>(decoded.view.data) + span.offset;
-    for (const std::int64_t end : {std::int64_t{0}, span.size - 1}) [[maybe_unused]] const char sample = first[end];
+    decoded.video ? touchPlanes(*decoded.video) : touchEnds(decoded.view, decoded.items, decoded.itemStride);
+    if (decoded.colours) touchEnds(decoded.colours->view);
     return 0;
 }
