@@ -3,7 +3,7 @@ find_package(BZip2 REQUIRED)
 find_package(Exif REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(GIF 5.1 REQUIRED)
-find_package(Lzf REQUIRED)
+find_package(JPEG REQUIRED)
 find_package(Nifti2 REQUIRED)
 find_package(PNG REQUIRED)
 find_package(ZLIB REQUIRED)
@@ -14,14 +14,14 @@ cuscope_library(io
     payload.cpp raster.cpp read_file.cpp read_options.cpp rescale.cpp stb_decoder.cpp unpacker.cpp
     cloud.cpp records.cpp text_lines.cpp write_npy.cpp write_png.cpp
     formats/bmp.cpp formats/gif.cpp formats/hdr.cpp formats/jpeg.cpp formats/npy.cpp formats/pfm.cpp formats/png.cpp
-    formats/png_indices.cpp formats/pnm.cpp formats/raw.cpp formats/tga.cpp
-    formats/kitti.cpp formats/pcd.cpp formats/ply.cpp formats/xyz.cpp formats/xyz_row.cpp
+    formats/pnm.cpp formats/raw.cpp formats/tga.cpp
+    formats/kitti.cpp formats/lzf.cpp formats/pcd.cpp formats/ply.cpp formats/xyz.cpp formats/xyz_row.cpp
     formats/metaimage.cpp formats/nifti.cpp formats/nrrd.cpp
     formats/dicom.cpp formats/dicom_attributes.cpp formats/dicom_header.cpp formats/dicom_pixels.cpp
     formats/dicom_series.cpp formats/dicom_stack.cpp)
 target_include_directories(cuscope_io SYSTEM PRIVATE ${CUSCOPE_STB_INCLUDE_DIR})
 target_link_libraries(cuscope_io PUBLIC cuscope::core
-    PRIVATE BZip2::BZip2 Exif::Exif fmt::fmt GIF::GIF Lzf::Lzf Nifti2::Nifti2 PNG::PNG ZLIB::ZLIB
+    PRIVATE BZip2::BZip2 Exif::Exif fmt::fmt GIF::GIF JPEG::JPEG Nifti2::Nifti2 PNG::PNG ZLIB::ZLIB
         $<BUILD_INTERFACE:FastFloat::fast_float>)
 
 find_package(OpenEXR 3 CONFIG QUIET)

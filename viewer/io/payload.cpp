@@ -139,7 +139,9 @@ struct Share {
     std::int64_t unpackedBytesBefore(Input& input) const {
         if (payload.skippedUnpackedBytes != Payload::atEnd) return payload.skippedUnpackedBytes;
         const std::int64_t start = input.position();
-        const std::int64_t all = Unpacker(input, payload.compression, options).skipSome(INT64_MAX);
+        const std::int64_t most = bytes() + mostSurplus;
+        const std::int64_t all = Unpacker(input, payload.compression, options).skipSome(most + 1);
+        if (all > most) throwDamaged("compressed", expandsTooFar);
         input.seek(start);
         return std::max<std::int64_t>(all - bytes(), 0);
     }

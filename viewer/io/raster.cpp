@@ -57,6 +57,13 @@ void checkClaim(const Shape& shape, std::int64_t leastStored, const Input& input
     }
 }
 
+void checkTileSize(const Extent& tile, const Extent& picture) {
+    constexpr std::int64_t largestUsualTile = 4096 * 4096;
+    if (product({tile.x, tile.y}) <= std::max(largestUsualTile, product({4, picture.x, picture.y}))) return;
+    throw InputError(fmt::format("its tiles of {}x{} are far larger than its picture of {}x{}", tile.x, tile.y,
+                                 picture.x, picture.y));
+}
+
 std::shared_ptr<std::byte> allocate(std::int64_t bytes) {
     // Asked for nothing, calloc may return null.
     const std::int64_t asked = bytes == 0 ? 1 : bytes;

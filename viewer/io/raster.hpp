@@ -56,6 +56,9 @@ void checkSizeLimit(std::int64_t bytes, const ReadOptions& options);
 /// `leastStored` bytes left, which for a compressed format follows from its best ratio.
 void checkClaim(const Shape& shape, std::int64_t leastStored, const Input& input, const ReadOptions& options);
 
+/// A tile is decoded whole, even where it overhangs the picture. Refuses one that is out of all proportion to it.
+void checkTileSize(const Extent& tile, const Extent& picture);
+
 /// Zeroed memory, aligned for every element type. The system commits a page only when it is written.
 std::shared_ptr<std::byte> allocate(std::int64_t bytes);
 

@@ -54,9 +54,6 @@ namespace {
 /// Both libraries count in 32 bits.
 constexpr std::int64_t longestStep = 1 << 30;
 
-/// Unpacked bytes that a file may have beside its samples.
-constexpr std::int64_t allowance = 16 << 20;
-
 using Scratch = std::array<char, 1 << 14>;
 
 class Inflater final : public Unpacker::Codec {
@@ -176,7 +173,6 @@ std::int64_t Unpacker::skipSome(std::int64_t count) {
     Scratch discarded;
     std::int64_t skipped = 0;
     for (std::int64_t got = 1; got > 0 && skipped < count; skipped += got) {
-        if (position_ > allowance) checkSizeLimit(position_, options_);
         got = readSome(discarded.data(), std::min<std::int64_t>(count - skipped, discarded.size()));
     }
     return skipped;
@@ -184,14 +180,14 @@ std::int64_t Unpacker::skipSome(std::int64_t count) {
 
 void Unpacker::skip(std::int64_t count) {
     if (!mayHold(count)) throwTruncated();
-    if (codec_ && count > allowance) checkSizeLimit(count, options_);
+    if (codec_ && count > mostSurplus) checkSizeLimit(count, options_);
     if (skipSome(count) != count) throwTruncated();
 }
 
 void Unpacker::finish() {
     Scratch discarded;
     for (std::int64_t surplus = 0; codec_ && !codec_->atStreamEnd(); surplus += codec_->unpack(discarded)) {
-        if (surplus > allowance) throwDamaged("compressed", "it expands to far more than its header calls for");
+        if (surplus > mostSurplus) throwDamaged("compressed", expandsTooFar);
     }
 }
 

@@ -16,6 +16,10 @@ enum class Compression {
     bzip2,
 };
 
+/// Unpacked bytes that a file may have beside its samples. Unpacking takes time, so one with more is refused.
+constexpr std::int64_t mostSurplus = 16 << 20;
+constexpr const char* expandsTooFar = "it expands to more than its header calls for";
+
 /// The fewest bytes that can unpack to `bytes`.
 std::int64_t leastPacked(std::int64_t bytes, Compression compression);
 
@@ -40,8 +44,10 @@ public:
     void read(void* destination, std::int64_t count);
     std::string text(std::int64_t count);
 
-    /// Passes up to `count` bytes and returns how many. Unpacking takes time, so the size limit applies.
+    /// Passes up to `count` bytes and returns how many.
     std::int64_t skipSome(std::int64_t count);
+
+    /// Unpacking takes time, so the size limit applies.
     void skip(std::int64_t count);
 
     /// Goes on to the end of a compressed stream, where its checksum is.

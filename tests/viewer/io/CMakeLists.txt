@@ -2,6 +2,7 @@
 find_package(BZip2 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(GIF REQUIRED)
+find_package(JPEG REQUIRED)
 find_package(PNG REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(OpenEXR 3 CONFIG QUIET)
@@ -10,10 +11,18 @@ find_package(TIFF 4.1 QUIET)
 cuscope_program(cuscope_io_tests expectations.cpp sample_files.cpp volume_files.cpp)
 target_include_directories(cuscope_io_tests SYSTEM PRIVATE ${CUSCOPE_STB_INCLUDE_DIR})
 target_link_libraries(cuscope_io_tests
-    PRIVATE cuscope::io cuscope_test_main BZip2::BZip2 fmt::fmt GIF::GIF PNG::PNG ZLIB::ZLIB)
+    PRIVATE cuscope::io cuscope_test_main BZip2::BZip2 fmt::fmt GIF::GIF JPEG::JPEG PNG::PNG ZLIB::ZLIB)
 cuscope_tests(cuscope_io_tests
-    array_formats_test.cpp bare_points_test.cpp dicom_test.cpp files_test.cpp image_formats_test.cpp nifti_test.cpp
-    nrrd_metaimage_test.cpp ply_pcd_test.cpp)
+    array_formats_test.cpp bare_points_test.cpp cut_files_test.cpp dicom_test.cpp files_test.cpp image_formats_test.cpp
+    nifti_test.cpp nrrd_metaimage_test.cpp ply_pcd_test.cpp)
+set_source_files_properties(cut_files_test.cpp PROPERTIES COMPILE_DEFINITIONS CUSCOPE_DOCS="${PROJECT_SOURCE_DIR}/docs")
+
+# A sanitizer reserves terabytes of address space.
+find_program(CUSCOPE_PRLIMIT prlimit)
+if(CUSCOPE_PRLIMIT AND NOT CMAKE_CROSSCOMPILING AND NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
+    set(capped LAUNCHER ${CUSCOPE_PRLIMIT} --as=2147483648)
+endif()
+cuscope_tests(cuscope_io_tests bombs_test.cpp ${capped})
 if(NOT WIN32)
     cuscope_tests(cuscope_io_tests links_test.cpp)
 endif()
@@ -26,7 +35,7 @@ else()
 endif()
 
 if(TIFF_FOUND)
-    cuscope_tests(cuscope_io_tests tiff_test.cpp)
+    cuscope_tests(cuscope_io_tests tiff_test.cpp ${capped})
     target_link_libraries(cuscope_io_tests PRIVATE TIFF::TIFF)
 else()
     cuscope_tests(cuscope_io_tests tiff_absent_test.cpp)

@@ -162,6 +162,9 @@ TEST_CASE("a dump with an odd skip and pitch is read, with or without its last p
     const std::string file = "abc" + row0 + "-" + row1 + GENERATE(as<std::string>{}, "", "-");
     const Decoded dump = readBytes(file, {}, {.raw = parseRawShape("2x2:u16"), .pitch = 5, .skip = 3});
     CHECK(samplesOf(dump.view) == Samples{1, 258, 3, 4});
+    const std::string cut = file.substr(0, GENERATE(range(1, 12)));
+    CHECK_THROWS_WITH(readBytes(cut, {}, {.raw = parseRawShape("2x2:u16"), .pitch = 5, .skip = 3}),
+                      mentions("truncated"));
 }
 
 TEST_CASE("a dump's stated shape outranks the array rules, but not a kind or a layout") {

@@ -24,21 +24,24 @@ void requireCutsRefused(std::string_view file, const std::filesystem::path& name
     }
 }
 
+void requirePictureOrError(std::string_view file, const std::filesystem::path& name) {
+    io::Decoded decoded;
+    try {
+        decoded = io::readBytes(file, name, {.sizeLimit = 1 << 16});
+    } catch (const Error& error) {
+        REQUIRE(std::string_view(error.what()).find('\n') == std::string_view::npos);
+        return;
+    }
+    if (decoded.kind != Kind::points || decoded.view.size.x > 0) REQUIRE_FALSE(samplesOf(decoded.view).empty());
+}
+
 void requireDamageSurvived(std::string_view file, const std::filesystem::path& name) {
     for (std::size_t place = 0; place < file.size(); place = nextPlace(place, file.size())) {
         for (const int flipped : {0x01, 0xff}) {
             CAPTURE(place, flipped);
             std::string damaged(file);
             damaged[place] = static_cast<char>(damaged[place] ^ flipped);
-            io::Decoded decoded;
-            try {
-                decoded = io::readBytes(damaged, name, {.sizeLimit = 1 << 16});
-            } catch (const Error& error) {
-                REQUIRE(std::string_view(error.what()).find('\n') == std::string_view::npos);
-                continue;
-            }
-            if (decoded.kind == Kind::points && decoded.view.size.x == 0) continue;
-            REQUIRE_FALSE(samplesOf(decoded.view).empty());
+            requirePictureOrError(damaged, name);
         }
     }
 }
@@ -60,6 +63,13 @@ Samples samplesOf(const View& view) {
 }
 
 Samples coloursOf(const io::Decoded& cloud) { return cloud.colours ? samplesOf(cloud.colours->view) : Samples{}; }
+
+void requireCutsSurvived(std::string_view file, const std::filesystem::path& name) {
+    for (std::size_t length = 0; length < file.size(); length = nextPlace(length, file.size())) {
+        CAPTURE(length, file.size());
+        requirePictureOrError(file.substr(0, length), name);
+    }
+}
 
 void requireRobustReading(std::string_view file, const std::filesystem::path& name) {
     const io::Decoded whole = io::readBytes(file, name);

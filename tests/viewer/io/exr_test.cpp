@@ -13,6 +13,7 @@
 
 #include "tests/support/catch.hpp"
 #include "tests/viewer/io/expectations.hpp"
+#include "tests/viewer/io/sample_files.hpp"
 #include "viewer/io/formats/exr_channels.hpp"
 #include "viewer/io/read_file.hpp"
 
@@ -92,6 +93,26 @@ TEST_CASE("a mip-mapped EXR gives its top level, and a cut in a lower one is not
     }
     CHECK(samplesOf(readBytes(stream.str()).view.channel(0)) == Samples{1, 2, 3, 4});
     requireRobustReading(stream.str(), "a.exr");
+}
+
+TEST_CASE("an EXR that claims too much, in its picture, its tiles or its unshown channels, is refused") {
+    const auto claiming = [](std::string file, const std::string& type, std::initializer_list<std::int64_t> values) {
+        return file.replace(file.find(type) + type.size() + 5, 4 * values.size(), littleEndian(4, values));
+    };
+    const std::string wide = claiming(exrOfParts<float>({{"Y"}}, Imf::FLOAT, {1, 2}), "box2i", {0, 0, 999'999, 1});
+    CHECK_THROWS_WITH(readBytes(wide, {}, {.sizeLimit = 1 << 20}), mentions("7.629 MiB"));
+
+    const std::string layered = exrOfParts<float>({{"Y", "a.Y", "b.Y"}}, Imf::FLOAT, {1, 2});
+    CHECK_THROWS_WITH(readBytes(layered, {}, {.sizeLimit = 23}), mentions("24 bytes"));
+
+    const Imf::Rgba texel{1, 0, 0};
+    Imf::StdOSStream stream;
+    {
+        Imf::TiledRgbaOutputFile file(stream, Imf::Header(1, 1), Imf::WRITE_RGB, 2, 2, Imf::ONE_LEVEL);
+        file.setFrameBuffer(&texel, 1, 1);
+        file.writeTile(0, 0);
+    }
+    CHECK_THROWS_WITH(readBytes(claiming(stream.str(), "tiledesc", {16384, 16384})), mentions("tiles of 16384x16384"));
 }
 
 TEST_CASE("a multi-part EXR gives its first part") {

@@ -61,10 +61,10 @@ TEST_CASE("a palette PNG gives its indices on request, and any other its samples
     CHECK(samplesOf(io::readBytes(colour, {}, {.paletteIndices = true}).view) == Samples{1, 2, 3});
 }
 
-TEST_CASE("a PNG that inflates to far more than its size is refused") {
-    std::string file = PngFile{2048, 2048, 8, 0, std::string(2048 * 2048, '\0')}.encode();
-    file.replace(16, 8, bigEndian(4, {1, 1}));
-    CHECK_THROWS_WITH(readBytes(file), mentions("expands"));
+TEST_CASE("a PNG whose data does not match its checksum is refused") {
+    std::string file = PngFile{1, 1, 8, PNG_COLOR_TYPE_GRAY, "a"}.encode();
+    file[file.find("IEND") - 5] ^= 1;
+    CHECK_THROWS_WITH(readBytes(file), mentions("CRC"));
 }
 
 TEST_CASE("8-bit PNG comes back as written, interlaced or not") {
@@ -93,6 +93,36 @@ TEST_CASE("PNG palettes are expanded, and few bits are scaled up") {
     CHECK(decode(PngFile{4, 1, 2, PNG_COLOR_TYPE_GRAY, bytes({0b00011011})}.encode()) == Samples{0, 85, 170, 255});
     const PngFile paletted{2, 1, 4, PNG_COLOR_TYPE_PALETTE, bytes({0x10}), bytes({1, 2, 3, 4, 5, 6}), bytes({7})};
     CHECK(decode(paletted.encode()) == Samples{4, 5, 6, 255, 1, 2, 3, 7});
+}
+
+TEST_CASE("a PNG's transparent grey becomes alpha") {
+    std::string file = PngFile{2, 1, 16, PNG_COLOR_TYPE_GRAY, bigEndian(2, {258, 3})}.encode();
+    file.insert(file.find("IDAT") - 4, pngChunk("tRNS", bigEndian(2, {258})));
+    CHECK(decode(file) == Samples{258, 0, 3, 65535});
+}
+
+TEST_CASE("a JPEG of grey, colours or inks keeps a flat colour, progressive or not") {
+    // An inverted ink is the share of light that it leaves, and 204 is four fifths.
+    const auto [stored, shown] = GENERATE(table<std::string, Samples>(
+        {{bytes({90}), {90}}, {bytes({200, 100, 50}), {200, 100, 50}}, {bytes({250, 100, 50, 204}), {200, 80, 40}}}));
+    const std::string flat = repeated(stored, 9 * 9);
+    const Picture picture{9, 9, static_cast<int>(stored.size()), {flat.begin(), flat.end()}};
+    const std::string file = JpegFile{picture, GENERATE(false, true)}.encode();
+    const Samples last = samplesOf(readBytes(file).view.crop(8, 8, 1, 1));
+    REQUIRE(last.size() == shown.size());
+    for (std::size_t c = 0; c < last.size(); ++c) CHECK(last[c] == Approx(shown[c]).margin(1));
+    requireRobustReading(file, "a.jpg");
+}
+
+TEST_CASE("a Motion JPEG frame, which has no Huffman tables, takes the standard ones") {
+    const std::string whole = encodeJpeg(Picture::varied(17, 9, 3));
+    const std::string frame = whole.substr(0, whole.find("\xff\xc4")) + whole.substr(whole.find("\xff\xda"));
+    CHECK(decode(frame) == decode(whole));
+}
+
+TEST_CASE("a JPEG whose scan ends early is refused, and not filled in") {
+    std::string file = encodeJpeg(Picture::varied(17, 9, 3));
+    CHECK_THROWS_WITH(readBytes(file.erase(file.size() - 100, 98)), mentions("premature end"));
 }
 
 TEST_CASE("a JPEG is turned upright by each of the eight EXIF orientations") {
@@ -260,7 +290,8 @@ TEST_CASE("PFM rows are bottom-up, and the scale's sign is the byte order") {
 
 TEST_CASE("a header that claims too much is refused, whatever the limit") {
     const io::ReadOptions unlimited{.sizeLimit = INT64_MAX};
-    std::string png = PngFile{1, 1, 8, PNG_COLOR_TYPE_GRAY, "a"}.encode().replace(16, 8, bigEndian(4, {30000, 30000}));
+    const std::string header = pngChunk("IHDR", bigEndian(4, {30000, 30000}) + bytes({8, 0, 0, 0, 0}));
+    const std::string png = PngFile{1, 1, 8, PNG_COLOR_TYPE_GRAY, "a"}.encode().replace(8, header.size(), header);
     CHECK_THROWS_WITH(readBytes(png, {}, unlimited), mentions("truncated"));
     CHECK_THROWS_WITH(readBytes("P5 1000000 1000000 255 a", {}, unlimited), mentions("truncated"));
     CHECK_THROWS_WITH(readBytes("PF 2147483647 2147483647 1 a", {}, unlimited), mentions("--size-limit"));

@@ -97,14 +97,10 @@ TEST_CASE("a missing or short data file is named") {
     CHECK_THROWS_WITH(io::readFile(path), mentions("'a.raw'") && mentions("24 bytes, and 5 follow"));
 }
 
-TEST_CASE("a claim beyond the file, and a stream far beyond the claim, are refused") {
+TEST_CASE("a claim beyond the file is refused") {
     CHECK_THROWS_WITH(io::readBytes(nrrd("sizes: 1000 1000 1000\nencoding: gzip\n") + gzip("a")),
                       mentions("calls for"));
     CHECK_THROWS_WITH(io::readBytes(meta("DimSize = 4294967296 4294967296 4294967296\n") + "a"), mentions("limit"));
-    const std::string bomb = gzip(std::string(20 << 20, '\0'));
-    CHECK_THROWS_WITH(io::readBytes(nrrd("encoding: gzip\n") + bomb), mentions("expands"));
-    CHECK_THROWS_WITH(io::readBytes(nrrd("encoding: gzip\nbyte skip: -1\n") + bomb, {}, {.sizeLimit = 1000}),
-                      mentions("limit"));
 }
 
 TEST_CASE("a wrong checksum is noticed") {

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <numeric>
 #include <string>
 
 #include "tests/support/catch.hpp"
@@ -114,6 +115,23 @@ TEST_CASE("a PCD's three encodings give the same points, NaN ones too") {
         CHECK(samples == Samples{1, 2, 3, 4, 5});
         CHECK(coloursOf(cloud) == Samples{0x81, 2, 3, 0x80, 0x80, 0xe0});
     }
+}
+
+TEST_CASE("a compressed PCD's runs may overlap themselves, reach back 8 KiB, and cross from one field to the next") {
+    // 2048 different floats, and copies of them from 8192 bytes back, fill x and y. Then z repeats the last float.
+    constexpr int points = 11 * 2048;
+    std::vector<float> period(2048);
+    std::iota(period.begin(), period.end(), 0.F);
+    const std::string runs = compressed(bytesOf(period)).substr(8) +
+                             repeated(bytes({0xff, 224 - 9, 0xff}), (8 * points - 8192) / 224) +
+                             repeated(bytes({0xc0, 3}), 4 * points / 8);
+    const std::string sizes = littleEndian(4, {std::ssize(runs), 12 * points});
+    Samples expected;
+    for (int i = 0; i < points; ++i) expected.insert(expected.end(), {i % 2048 * 1., i % 2048 * 1., 2047});
+    CHECK((samplesOf(readBytes(pcd("FIELDS x y z\n", points, "binary_compressed", sizes + runs)).view) == expected));
+
+    const std::string tooFar = littleEndian(4, {4, 12}) + bytes({0, 7, 0xc0, 1});
+    CHECK_THROWS_WITH(readBytes(pcd("FIELDS x y z\n", 1, "binary_compressed", tooFar)), mentions("before their start"));
 }
 
 TEST_CASE("a cut or damaged PCD is refused") {

@@ -2,8 +2,14 @@
 
 #include <gif_lib.h>
 #include <png.h>
+#include <zlib.h>
 
 #include <array>
+#include <cstdio>
+#include <cstdlib>
+
+// It needs <cstdio> before it.
+#include <jpeglib.h>
 
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #define STB_IMAGE_WRITE_STATIC
@@ -19,6 +25,12 @@ void append(void* file, void* data, int size) {
 }  // namespace
 
 std::string bytes(std::initializer_list<int> values) { return {values.begin(), values.end()}; }
+
+std::string repeated(const std::string& piece, int times) {
+    std::string all;
+    for (int i = 0; i < times; ++i) all += piece;
+    return all;
+}
 
 std::string littleEndian(int width, std::initializer_list<std::int64_t> values) {
     std::string result;
@@ -65,6 +77,41 @@ std::string PngFile::encode() const {
     }
     png_write_end(png, nullptr);
     png_destroy_write_struct(&png, &info);
+    return file;
+}
+
+std::string pngChunk(const std::string& name, const std::string& data) {
+    const std::string chunk = name + data;
+    const std::int64_t sum = crc32_z(0, reinterpret_cast<const Bytef*>(chunk.data()), chunk.size());
+    return bigEndian(4, {std::ssize(data)}) + chunk + bigEndian(4, {sum});
+}
+
+std::string JpegFile::encode() const {
+    jpeg_error_mgr errors{};
+    jpeg_compress_struct encoder{.err = jpeg_std_error(&errors)};
+    jpeg_create_compress(&encoder);
+    unsigned char* stream = nullptr;
+    unsigned long size = 0;
+    jpeg_mem_dest(&encoder, &stream, &size);
+    encoder.image_width = picture.width;
+    encoder.image_height = picture.height;
+    encoder.input_components = picture.channels;
+    encoder.in_color_space = picture.channels == 1 ? JCS_GRAYSCALE : picture.channels == 3 ? JCS_RGB : JCS_CMYK;
+    jpeg_set_defaults(&encoder);
+    if (picture.channels == 4) jpeg_set_colorspace(&encoder, JCS_YCCK);
+    jpeg_set_quality(&encoder, 100, TRUE);
+    if (progressive) jpeg_simple_progression(&encoder);
+
+    jpeg_start_compress(&encoder, TRUE);
+    std::vector<std::uint8_t> samples = picture.samples;
+    for (int y = 0; y < picture.height; ++y) {
+        JSAMPROW row = &samples[y * picture.width * picture.channels];
+        jpeg_write_scanlines(&encoder, &row, 1);
+    }
+    jpeg_finish_compress(&encoder);
+    jpeg_destroy_compress(&encoder);
+    std::string file(stream, stream + size);
+    std::free(stream);
     return file;
 }
 

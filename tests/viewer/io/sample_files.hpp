@@ -5,10 +5,12 @@
 #include <string>
 #include <vector>
 
-// Files made by libpng, giflib and stb_image_write, none of which shares code with the reader of that format.
+// Files made by the encoders of libpng, libjpeg, giflib and stb_image_write.
 namespace cuscope::test {
 
 std::string bytes(std::initializer_list<int> values);
+
+std::string repeated(const std::string& piece, int times);
 
 /// Each value in `width` bytes.
 std::string littleEndian(int width, std::initializer_list<std::int64_t> values);
@@ -42,6 +44,17 @@ struct PngFile {
     std::string palette;
     std::string paletteAlpha;
     bool interlaced = false;
+
+    std::string encode() const;
+};
+
+/// With its length and checksum.
+std::string pngChunk(const std::string& name, const std::string& data);
+
+/// At the best quality. Four channels are inverted inks, which are stored as YCCK.
+struct JpegFile {
+    Picture picture;
+    bool progressive = false;
 
     std::string encode() const;
 };

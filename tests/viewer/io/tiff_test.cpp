@@ -9,6 +9,7 @@
 #include "tests/support/scratch_folder.hpp"
 #include "tests/viewer/io/expectations.hpp"
 #include "tests/viewer/io/sample_files.hpp"
+#include "tests/viewer/io/volume_files.hpp"
 #include "viewer/io/read_file.hpp"
 
 namespace cuscope::test {
@@ -63,7 +64,38 @@ Page greyTexel(int value, std::function<void(TIFF*)> moreTags = {}) {
     return {1, 1, 1, 8, PHOTOMETRIC_MINISBLACK, {bytes({value})}, std::move(moreTags)};
 }
 
+/// One deflated tile of grey that expands to 3 GiB, whatever the tags say.
+std::string bombClaiming(int side, int tileSide) {
+    const std::string stream = bytes({0x78, 0x9c}) + endlessDeflate();
+    const auto entry = [](int number, std::int64_t value) {
+        return littleEndian(2, {number, TIFF_LONG}) + littleEndian(4, {1, value});
+    };
+    return "II" + littleEndian(2, {42, 8, 0, 9}) + entry(TIFFTAG_IMAGEWIDTH, side) + entry(TIFFTAG_IMAGELENGTH, side) +
+           entry(TIFFTAG_BITSPERSAMPLE, 8) + entry(TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE) +
+           entry(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK) + entry(TIFFTAG_TILEWIDTH, tileSide) +
+           entry(TIFFTAG_TILELENGTH, tileSide) + entry(TIFFTAG_TILEOFFSETS, 10 + 9 * 12 + 4) +
+           entry(TIFFTAG_TILEBYTECOUNTS, std::ssize(stream)) + littleEndian(4, {0}) + stream;
+}
+
 }  // namespace
+
+TEST_CASE("a TIFF that claims too much, in its picture or in its tiles, is refused") {
+    CHECK_THROWS_WITH(readBytes(bombClaiming(100'000, 100'000)), mentions("--size-limit"));
+    CHECK_THROWS_WITH(readBytes(bombClaiming(16, 56'000)), mentions("tiles of 56000x56000"));
+}
+
+TEST_CASE("YCbCr in several strips is put together, and turned upright") {
+    const auto strips = [](TIFF* tiff) {
+        TIFFSetField(tiff, TIFFTAG_YCBCRSUBSAMPLING, 2, 2);
+        TIFFSetField(tiff, TIFFTAG_ROWSPERSTRIP, 2);
+        TIFFSetField(tiff, TIFFTAG_ORIENTATION, ORIENTATION_BOTLEFT);
+    };
+    const Page page{2,     3, 3, 8, PHOTOMETRIC_YCBCR, {bytes({1, 2, 3, 4, 128, 128}), bytes({5, 6, 0, 0, 128, 128})},
+                    strips};
+    const std::string file = tiffFile({page});
+    CHECK(samplesOf(readBytes(file).view.channel(1)) == Samples{5, 6, 3, 4, 1, 2});
+    requireCutsSurvived(file, "a.tif");
+}
 
 TEST_CASE("16-bit TIFF is read in either byte order, compressed or not") {
     const int compression = GENERATE(COMPRESSION_NONE, COMPRESSION_LZW);

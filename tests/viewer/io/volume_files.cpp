@@ -19,14 +19,14 @@ constexpr std::uint32_t itemEnd = 0xfffee00d;
 constexpr std::uint32_t sequenceEnd = 0xfffee0dd;
 constexpr std::int64_t undefinedLength = 0xffffffff;
 
-std::string deflateWith(int windowBits, std::string_view data) {
+std::string deflateWith(int windowBits, std::string_view data, int flush = Z_FINISH) {
     std::string packed(data.size() + 1000, '\0');
     z_stream stream{.next_in = reinterpret_cast<const Bytef*>(data.data()),
                     .avail_in = static_cast<uInt>(data.size()),
                     .next_out = reinterpret_cast<Bytef*>(packed.data()),
                     .avail_out = static_cast<uInt>(packed.size())};
-    REQUIRE(deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, windowBits, 8, Z_DEFAULT_STRATEGY) == Z_OK);
-    REQUIRE(deflate(&stream, Z_FINISH) == Z_STREAM_END);
+    REQUIRE(deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, windowBits, 8, Z_DEFAULT_STRATEGY) == Z_OK);
+    REQUIRE(deflate(&stream, flush) == (flush == Z_FINISH ? Z_STREAM_END : Z_OK));
     packed.resize(stream.total_out);
     deflateEnd(&stream);
     return packed;
@@ -51,6 +51,13 @@ std::string words(const Samples& samples, bool mostSignificantFirst) {
 std::string gzip(std::string_view data) { return deflateWith(MAX_WBITS + 16, data); }
 std::string zlib(std::string_view data) { return deflateWith(MAX_WBITS, data); }
 std::string bareDeflate(std::string_view data) { return deflateWith(-MAX_WBITS, data); }
+
+std::string endlessDeflate(std::string_view start, const std::string& filling) {
+    // A full flush ends on a byte and leaves the stream open, so such pieces can be joined.
+    const std::string mebibyte = repeated(repeated(filling, 1024 / std::ssize(filling)), 1024);
+    return deflateWith(-MAX_WBITS, start, Z_FULL_FLUSH) +
+           repeated(deflateWith(-MAX_WBITS, mebibyte, Z_FULL_FLUSH), 3 * 1024);
+}
 
 std::string bzip2(std::string data) {
     std::string packed(data.size() + 1000, '\0');

@@ -24,6 +24,9 @@ std::string zlib(std::string_view data);
 std::string bareDeflate(std::string_view data);
 std::string bzip2(std::string data);
 
+/// A bare deflate stream of `start` and 3 GiB of `filling` over and over, which then breaks off.
+std::string endlessDeflate(std::string_view start = {}, const std::string& filling = std::string(8, '\0'));
+
 /// Checks the three axes and then the origin.
 void checkOrientation(const io::Decoded& decoded, const std::array<double, 12>& expected);
 

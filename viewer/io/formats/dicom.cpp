@@ -31,6 +31,7 @@ Survey survey(const ForEachFile& forEachFile, const ReadOptions& options) {
         if (found.frames.empty()) found.format = format;
         if (!areAlike(format, found.format)) throw InputError("its size or type is not that of the others");
         const std::vector<Frame> frames = framesOf(file, format);
+        checkSizeLimit(product({format.decoded.bytes(), std::ssize(found.frames) + std::ssize(frames)}), options);
         checkHolds(file, format, std::ssize(frames));
         found.frames.insert(found.frames.end(), frames.begin(), frames.end());
     });
@@ -40,8 +41,7 @@ Survey survey(const ForEachFile& forEachFile, const ReadOptions& options) {
 SampleRun readSamples(const ForEachFile& forEachFile, const Survey& found, const Stack& stack,
                       const ReadOptions& options) {
     const Shape& shape = found.format.decoded;
-    const std::int64_t bytes = product({shape.bytes(), std::ssize(found.frames)});
-    checkSizeLimit(bytes, options);
+    const std::int64_t bytes = shape.bytes() * std::ssize(found.frames);
     const SampleRun samples{shape.type, bytes / sizeOf(shape.type), allocate(bytes)};
 
     std::vector<std::byte*> places(found.frames.size());

@@ -36,7 +36,6 @@ namespace {
 
 constexpr std::string_view format = "DICOM";
 constexpr int deepestNesting = 32;
-constexpr std::int64_t longestKeptValue = 1 << 17;  // A palette of 65,536 words.
 
 std::uint32_t groupOf(Tag tag) { return static_cast<std::uint32_t>(tag) >> 16; }
 
@@ -69,9 +68,16 @@ bool describesFrames(Tag tag) {
     return std::ranges::count(sequences, tag) > 0;
 }
 
+/// Short values are parsed again for each frame. A table may be a palette of 65,536 words.
+std::int64_t longestKeptValue(Tag tag) {
+    constexpr std::array tables{Tag::redPalette, Tag::greenPalette, Tag::bluePalette, Tag::frameTimeVector,
+                                Tag::gridFrameOffsets};
+    return std::ranges::count(tables, tag) > 0 ? 1 << 17 : 1 << 8;
+}
+
 bool isKept(const Element& element) {
     constexpr std::array<std::uint32_t, 6> groups{0x0002, 0x0008, 0x0018, 0x0020, 0x0028, 0x3004};
-    return element.length <= longestKeptValue && std::ranges::count(groups, groupOf(element.tag)) > 0;
+    return element.length <= longestKeptValue(element.tag) && std::ranges::count(groups, groupOf(element.tag)) > 0;
 }
 
 /// The first bytes of the next element.
@@ -118,16 +124,17 @@ std::optional<int> Attributes::word(Tag tag) const {
 File::File(Input& input, const ReadOptions& options) {
     readMetaInformation(input, options);
     const std::string_view syntax = attributes_.text(Tag::transferSyntax);
-    const bool deflated = syntax == "1.2.840.10008.1.2.1.99";
+    deflated_ = syntax == "1.2.840.10008.1.2.1.99";
     if (syntax == "1.2.840.10008.1.2.2") encoding_.order = std::endian::big;
     // Files are met that name one encoding and use the other, or name none.
-    if (!deflated) encoding_.explicitRepresentation = isRepresentation(peekElement(input).substr(4));
-    stream_.emplace(input, deflated ? Compression::bareDeflate : Compression::none, options);
+    if (!deflated_) encoding_.explicitRepresentation = isRepresentation(peekElement(input).substr(4));
+    stream_.emplace(input, deflated_ ? Compression::bareDeflate : Compression::none, options);
 
     while (const std::optional<Element> element = nextElement(encoding_)) {
         if (element->tag == Tag::pixelData || element->tag == Tag::floatPixelData ||
             element->tag == Tag::doublePixelData) {
             pixels_ = element;
+            if (deflated_ && isEncapsulated()) throwDamaged(format, "its pixels are compressed twice");
             return;
         }
         readValue(*element, encoding_, &attributes_, 0);
@@ -173,8 +180,16 @@ Element File::requireElement(Encoding encoding) {
     return *element;
 }
 
+void File::checkSurplus(const Element& element) const {
+    const std::int64_t length = element.length == Element::undefinedLength ? 0 : element.length;
+    if (deflated_ && stream_->position() + length > mostSurplus) {
+        throwDamaged(format, "it expands to over 16 MiB before its pixels");
+    }
+}
+
 void File::readValue(const Element& element, Encoding encoding, Attributes* into, int depth) {
     if (element.tag == Tag{}) throwDamaged(format, "it has zeros where an element should be");
+    checkSurplus(element);
     const bool wanted = into != nullptr && describesFrames(element.tag);
     if (wanted || element.length == Element::undefinedLength) {
         // A sequence of unknown representation is in the default encoding, whatever the file's.
@@ -204,6 +219,7 @@ void File::readSequence(const Element& sequence, Encoding encoding, Attributes* 
 }
 
 void File::readItem(const Element& item, Encoding encoding, Attributes* into, int depth) {
+    checkSurplus(item);
     if (into == nullptr && item.length != Element::undefinedLength) return stream_->skip(item.length);
     const std::int64_t end = stream_->position() + item.length;
     while (stream_->position() < end) {

@@ -130,12 +130,16 @@ private:
     std::optional<Element> nextElement(Encoding encoding);
     Element requireElement(Encoding encoding);
 
+    /// Refuses an element, other than the pixels, that ends too far into a deflated file.
+    void checkSurplus(const Element& element) const;
+
     // What is worth keeping goes to `into`, unless it is null.
     void readValue(const Element& element, Encoding encoding, Attributes* into, int depth);
     void readSequence(const Element& sequence, Encoding encoding, Attributes* into, int depth);
     void readItem(const Element& item, Encoding encoding, Attributes* into, int depth);
 
     std::optional<Unpacker> stream_;
+    bool deflated_ = false;
     Encoding encoding_;
     Attributes attributes_;
     std::vector<Attributes> frameAttributes_;

@@ -12,12 +12,14 @@ void decodeAs(charls::jpegls_decoder& decoder, const FrameTarget& target) {
     const std::int64_t pixels = target.shape.size.count();
     const int channels = target.shape.channels;
     const std::int64_t bytes = product({pixels, channels, sizeof(Value)});
+    const bool interleaved = channels == 1 || decoder.interleave_mode() != charls::interleave_mode::none;
+    if (interleaved && bytes == target.shape.bytes()) return decoder.decode(target.samples, bytes);
+
     const std::shared_ptr<std::byte> buffer = allocate(bytes);
     decoder.decode(buffer.get(), static_cast<std::size_t>(bytes));
 
     const auto* values = reinterpret_cast<const Value*>(buffer.get());
-    if (decoder.interleave_mode() != charls::interleave_mode::none)
-        return target.store(values, pixels * channels, 0, 1);
+    if (interleaved) return target.store(values, pixels * channels, 0, 1);
     for (int c = 0; c < channels; ++c) target.store(values + c * pixels, pixels, c, channels);
 }
 

@@ -1,8 +1,8 @@
-#define CUSCOPE_LIBJPEG_HEADER "gdcmjpeg/16/jpeglib.h"
+#define CUSCOPE_JPEGLIB_H "gdcmjpeg/16/jpeglib.h"
 #include "viewer/io/formats/dicom_libjpeg.hpp"
 
 namespace cuscope::io::dicom {
 
-void decodeJpeg16(std::string_view stream, const FrameTarget& target) { Libjpeg(stream).decode(target); }
+void decodeJpeg16(std::string_view stream, const FrameTarget& target) { decodeWithLibjpeg(stream, target); }
 
 }  // namespace cuscope::io::dicom

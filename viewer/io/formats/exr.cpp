@@ -115,6 +115,21 @@ Type typeOf(const Imf::Header& header, const ExrChannels& channels) {
     return channels.chroma || allAre(Imf::HALF) ? Type::f16 : allAre(Imf::UINT) ? Type::u32 : Type::f32;
 }
 
+/// The library unpacks every channel of a row of tiles, or of up to 256 lines, whichever channels are shown.
+void checkChunkSize(const Imf::Header& header, const Extent& picture, const ReadOptions& options) {
+    Extent band{picture.x, std::min<std::int64_t>(picture.y, 256)};
+    if (header.hasTileDescription()) {
+        const Extent tile{header.tileDescription().xSize, header.tileDescription().ySize};
+        checkTileSize(tile, picture);
+        band = {std::max(picture.x, tile.x), tile.y};
+    }
+    std::int64_t texelBytes = 0;
+    for (auto channel = header.channels().begin(); channel != header.channels().end(); ++channel) {
+        texelBytes += channel.channel().type == Imf::HALF ? 2 : 4;
+    }
+    checkSizeLimit(product({band.x, band.y, texelBytes}), options);
+}
+
 void readChannels(Imf::InputPart part, const ExrChannels& channels, Raster& raster) {
     const View view = raster.view();
     const Imf::PixelType type = view.type == Type::f16 ? Imf::HALF : view.type == Type::u32 ? Imf::UINT : Imf::FLOAT;
@@ -162,12 +177,7 @@ Decoded decode(Input& input, std::int64_t lastChunk, const ReadOptions& options)
                       {std::int64_t{window.max.x} - window.min.x + 1, std::int64_t{window.max.y} - window.min.y + 1},
                       static_cast<int>(channels.names.size())};
     checkClaim(shape, 0, input, options);
-    if (header.hasTileDescription()) {
-        const Imf::TileDescription& tile = header.tileDescription();
-        checkSizeLimit(
-            Shape{shape.type, {std::max<std::int64_t>(shape.size.x, tile.xSize), tile.ySize}, shape.channels}.bytes(),
-            options);
-    }
+    checkChunkSize(header, shape.size, options);
     checkChunkIsWhole(input, lastChunk, file);
 
     Raster raster(shape);

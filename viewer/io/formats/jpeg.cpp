@@ -2,15 +2,17 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <numeric>
+#include <cstring>
+#include <optional>
 #include <string>
 #include <string_view>
 
+#define CUSCOPE_JPEGLIB_H "jpeglib.h"
+#define CUSCOPE_JERROR_H "jerror.h"
+#include "viewer/io/formats/libjpeg.hpp"
 #include "viewer/io/formats/readers.hpp"
 #include "viewer/io/orientation.hpp"
 #include "viewer/io/raster.hpp"
-#include "viewer/io/stb_decoder.hpp"
 
 namespace cuscope::io {
 namespace {
@@ -21,16 +23,13 @@ constexpr int huffmanTables = 0xc4;
 constexpr int firstRestart = 0xd0;
 constexpr int startOfImage = 0xd8;
 constexpr int endOfImage = 0xd9;
-constexpr int startOfScan = 0xda;
 constexpr int application1 = 0xe1;
 
 constexpr std::string_view exifMark{"Exif\0\0", 6};
 
 /// What the segments say, short of the samples.
 struct Outline {
-    Shape shape{Type::u8, {0, 0}};
-    bool hasTables = false;
-    bool hasScan = false;
+    std::optional<Shape> shape;
     std::string exif;
 };
 
@@ -47,21 +46,6 @@ int nextMarker(Input& input) {
     }
 }
 
-/// stb_image reads past its rows unless each component's factor divides the largest.
-void checkSamplingFactors(Input& input, int components) {
-    const std::string entries = input.text(3 * components);
-    for (const int shift : {0, 4}) {
-        int largest = 0;
-        int multiple = 1;
-        for (int i = 0; i < components; ++i) {
-            const int factor = entries[3 * i + 1] >> shift & 15;
-            largest = std::max(largest, factor);
-            multiple = std::lcm(multiple, factor);
-        }
-        if (multiple != largest) throwDamaged("JPEG", "its sampling factors do not divide each other");
-    }
-}
-
 Shape readFrameHeader(Input& input, int marker) {
     if (marker > progressiveFrame) {
         throw InputError("lossless, hierarchical and arithmetic-coded JPEG are not supported");
@@ -69,55 +53,62 @@ Shape readFrameHeader(Input& input, int marker) {
     if (const int bits = input.byte(); bits != 8) throw InputError(fmt::format("{}-bit JPEG is not supported", bits));
     const std::int64_t height = input.big(2);
     const std::int64_t width = input.big(2);
-    const int components = input.byte();
-    checkSamplingFactors(input, components);
-    return {Type::u8, {width, height}, components >= 3 ? 3 : 1};
+    return {Type::u8, {width, height}, input.byte() == 1 ? 1 : 3};
 }
 
-/// stb_image writes past its tables if they list more than 256 codes.
-void checkHuffmanTables(Input& input, std::int64_t end) {
-    while (input.position() < end) {
-        input.skip(1);
-        int codes = 0;
-        for (int length = 1; length <= 16; ++length) codes += input.byte();
-        if (codes > 256) throwDamaged("JPEG", "a Huffman table is too long");
-        input.skip(codes);
-    }
-}
-
+/// Finds a cut anywhere in the file, before any of it is decoded.
 Outline walkSegments(Input& input) {
     Outline outline;
     for (int marker = nextMarker(input); marker != endOfImage; marker = nextMarker(input)) {
         const std::int64_t start = input.position();
         const std::int64_t next = start + input.big(2);
-        if (startsFrame(marker) && outline.shape.bytes() == 0) {
+        if (startsFrame(marker) && !outline.shape) {
             outline.shape = readFrameHeader(input, marker);
-        } else if (marker == huffmanTables) {
-            checkHuffmanTables(input, next);
-            outline.hasTables = true;
         } else if (marker == application1 && outline.exif.empty() && next > input.position()) {
             const std::string segment = input.text(next - input.position());
             if (segment.starts_with(exifMark)) outline.exif = segment.substr(exifMark.size());
         }
         if (next < input.position()) throwDamaged("JPEG", "a segment is too short");
         input.skip(next - input.position());
-        outline.hasScan = outline.hasScan || marker == startOfScan;
     }
     return outline;
+}
+
+[[noreturn]] void throwUndecodable(std::string_view cause) { throwDamaged("JPEG", cause); }
+
+/// Inks are stored inverted, as Photoshop writes them.
+void inksToRgb(const JSAMPLE* inks, std::int64_t count, std::uint8_t* rgb) {
+    for (std::int64_t x = 0; x < count; ++x, inks += 4, rgb += 3) {
+        for (int c = 0; c < 3; ++c) rgb[c] = scaleToByte(inks[c] * inks[3], 255 * 255);
+    }
+}
+
+Raster decode(Input& input, const Shape& shape) {
+    Raster raster(shape);
+    bool cmyk = false;
+    const auto prepare = [&](jpeg_decompress_struct& decoder) {
+        if (Extent{decoder.image_width, decoder.image_height} != shape.size) throwUndecodable("it gives two sizes");
+        cmyk = decoder.num_components == 4 && shape.channels == 3;
+        decoder.out_color_space = cmyk ? JCS_CMYK : shape.channels == 3 ? JCS_RGB : JCS_GRAYSCALE;
+    };
+    const auto store = [&](std::int64_t y, const JSAMPLE* row) {
+        if (cmyk) return inksToRgb(row, shape.size.x, raster.row<std::uint8_t>(y));
+        std::memcpy(raster.row(y), row, raster.rowBytes());
+    };
+    Libjpeg({}, &input, throwUndecodable).decode(prepare, store);
+    return raster;
 }
 
 }  // namespace
 
 Decoded readJpeg(Input& input, const ReadOptions& options) {
     const Outline jpeg = walkSegments(input);
-    if (!jpeg.hasScan) throwDamaged("JPEG", "it has no scan");
-    if (!jpeg.hasTables)
-        throw InputError("a JPEG with no Huffman tables, as in a Motion JPEG stream, is not supported");
+    if (!jpeg.shape) throwUndecodable("it has no frame header");
 
     // Each 8x8 block takes at least a bit.
     input.seek(0);
-    checkClaim(jpeg.shape, jpeg.shape.size.count() / 64 / 8, input, options);
-    return upright(decodeWithStb("JPEG", jpeg.shape, input), exifCorner(jpeg.exif)).toImage("JPEG");
+    checkClaim(*jpeg.shape, jpeg.shape->size.count() / 64 / 8, input, options);
+    return upright(decode(input, *jpeg.shape), exifCorner(jpeg.exif)).toImage("JPEG");
 }
 
 }  // namespace cuscope::io

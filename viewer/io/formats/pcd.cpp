@@ -1,17 +1,14 @@
 #include <cuscope/error.hpp>
 
 #include <fmt/format.h>
-extern "C" {  // Only some packagers add this to the header.
-#include <lzf.h>
-}
 
 #include <algorithm>
 #include <bit>
-#include <memory>
 #include <string>
 #include <vector>
 
 #include "interop/src/view_rules.hpp"
+#include "viewer/io/formats/lzf.hpp"
 #include "viewer/io/formats/readers.hpp"
 #include "viewer/io/header_fields.hpp"
 #include "viewer/io/header_text.hpp"
@@ -20,9 +17,6 @@ extern "C" {  // Only some packagers add this to the header.
 
 namespace cuscope::io {
 namespace {
-
-/// Three bytes repeat at most 264.
-constexpr std::int64_t bestLzfRatio = 88;
 
 HeaderFields readHeader(TextLines& lines) {
     HeaderFields header("PCD");
@@ -71,7 +65,8 @@ std::int64_t countPoints(const HeaderFields& header) {
     return header.integer("POINTS", 0, product({header.integer("WIDTH", 0, 0), header.integer("HEIGHT", 0, 1)}));
 }
 
-std::shared_ptr<std::byte> decompress(Input& input, const Records& records, const ReadOptions& options) {
+/// Reads the two sizes that come before compressed points, and returns the packed one.
+std::int64_t readSizes(Input& input, const Records& records, const ReadOptions& options) {
     const std::int64_t packedSize = input.little(4);
     const std::int64_t size = input.little(4);
     if (size != product({records.count, records.leastBytes()})) {
@@ -79,25 +74,28 @@ std::shared_ptr<std::byte> decompress(Input& input, const Records& records, cons
                                         records.leastBytes(), size));
     }
     checkClaim({Type::u8, {size}}, std::max(packedSize, size / bestLzfRatio), input, options);
+    return packedSize;
+}
 
-    const std::string packed = input.text(packedSize);
-    std::shared_ptr<std::byte> columns = allocate(size);
-    if (packed.empty() || lzf_decompress(packed.data(), packedSize, columns.get(), size) != size) {
-        throwDamaged("PCD", "its points cannot be unpacked");
+void readColumn(LzfReader& stream, const Field& field, Cloud& cloud) {
+    constexpr std::int64_t blockBytes = 1 << 16;
+    const std::int64_t stride = field.count * sizeOf(field.type);
+    const std::int64_t perBlock = ceilDiv(blockBytes, stride);
+    for (std::int64_t first = 0; first < cloud.points(); first += perBlock) {
+        // Only a field's first value is kept, and the others of the block's last point may be many.
+        const std::int64_t count = std::min(perBlock, cloud.points() - first);
+        const std::int64_t unused = stride - sizeOf(field.type);
+        setColumn(cloud, field, first, count, stream.next(count * stride - unused).data(), stride, std::endian::little);
+        stream.skip(unused);
     }
-    return columns;
 }
 
 /// Compressed points are stored one whole field after another.
 Decoded readCompressed(Input& input, const Records& records, const ReadOptions& options) {
-    const std::shared_ptr<std::byte> columns = decompress(input, records, options);
+    LzfReader stream(input, readSizes(input, records, options));
     Cloud cloud(records.fields, records.count, options);
-    const std::byte* column = columns.get();
-    for (const Field& field : cloud.fields()) {
-        const std::int64_t stride = field.count * sizeOf(field.type);
-        setColumn(cloud, field, 0, records.count, column, stride, std::endian::little);
-        column += records.count * stride;
-    }
+    for (const Field& field : cloud.fields()) readColumn(stream, field, cloud);
+    stream.finish();
     return cloud.finish("PCD");
 }
 

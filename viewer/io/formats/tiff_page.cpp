@@ -8,6 +8,7 @@
 #include <array>
 #include <cstring>
 #include <limits>
+#include <memory>
 #include <vector>
 
 #include "interop/src/view_rules.hpp"
@@ -147,16 +148,21 @@ private:
     std::vector<T> unpacked_;
 };
 
+/// Of a tile or a strip.
+Extent blockSizeOf(const TiffFile& file, const TiffPage& page) {
+    if (TIFFIsTiled(file.handle()) == 0) {
+        return {page.size.x, std::clamp<std::int64_t>(file.tag(TIFFTAG_ROWSPERSTRIP, UINT32_MAX), 1, page.size.y)};
+    }
+    const Extent tile{file.tag<std::uint32_t>(TIFFTAG_TILEWIDTH, 0), file.tag<std::uint32_t>(TIFFTAG_TILELENGTH, 0)};
+    checkTileSize(tile, page.size);
+    return tile;
+}
+
 /// The rectangles in which a page is read: tiles, strips, or single rows of long strips.
 class BlockReader {
 public:
     BlockReader(const TiffFile& file, const TiffPage& page, int interleaved, const ReadOptions& options)
-        : file_(file), tiled_(TIFFIsTiled(file.handle()) != 0), size_(page.size) {
-        if (tiled_) {
-            size_ = {file.tag<std::uint32_t>(TIFFTAG_TILEWIDTH, 0), file.tag<std::uint32_t>(TIFFTAG_TILELENGTH, 0)};
-        } else {
-            size_.y = std::min<std::int64_t>(size_.y, file.tag<std::uint32_t>(TIFFTAG_ROWSPERSTRIP, UINT32_MAX));
-        }
+        : file_(file), tiled_(TIFFIsTiled(file.handle()) != 0), size_(blockSizeOf(file, page)) {
         rowBytes_ = ceilDiv(product({size_.x, interleaved, page.bits}), 8);
         byRows_ = !tiled_ && product({rowBytes_, size_.y}) > longestWholeStrip;
         if (byRows_) size_.y = 1;
@@ -213,14 +219,25 @@ void decodeBlocks(const TiffFile& file, const TiffPage& page, std::byte* destina
     }
 }
 
-void decodeThroughRgba(const TiffFile& file, const TiffPage& page, std::byte* destination) {
-    // Asking for the page's own orientation leaves it as stored.
-    const int orientation = file.tag<std::uint16_t>(TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
-    Raster packed({Type::u32, page.size});
-    auto* texels = packed.row<std::uint32_t>(0);
-    file.check(TIFFReadRGBAImageOriented(file.handle(), page.size.x, page.size.y, texels, orientation, 1) != 0);
-    for (std::int64_t i = 0; i < page.size.count(); ++i) {
-        for (int c = 0; c < 3; ++c) destination[3 * i + c] = static_cast<std::byte>(texels[i] >> (8 * c));
+/// libtiff converts one strip, or one row of tiles, at a time.
+void decodeThroughRgba(const TiffFile& file, const TiffPage& page, std::byte* destination, const ReadOptions& options) {
+    const Extent block = blockSizeOf(file, page);
+    checkSizeLimit(product({block.x, block.y, page.samples, page.bits}) / 8, options);
+    Raster band({Type::u32, {page.size.x, std::min(block.y, page.size.y)}});
+    auto* texels = band.row<std::uint32_t>(0);
+
+    TIFFRGBAImage image{};
+    std::array<char, 1024> refusal{};
+    if (TIFFRGBAImageBegin(&image, file.handle(), 1, refusal.data()) == 0) throwDamaged("TIFF", refusal.data());
+    const std::unique_ptr<TIFFRGBAImage, decltype(&TIFFRGBAImageEnd)> ender(&image, &TIFFRGBAImageEnd);
+    image.req_orientation = image.orientation;  // It stays as stored.
+    for (std::int64_t top = 0; top < page.size.y; top += block.y) {
+        const std::int64_t rows = std::min(block.y, page.size.y - top);
+        image.row_offset = static_cast<int>(top);
+        file.check(TIFFRGBAImageGet(&image, texels, page.size.x, rows) != 0);
+        for (std::int64_t i = 0; i < page.size.x * rows; ++i) {
+            for (int c = 0; c < 3; ++c) *destination++ = static_cast<std::byte>(texels[i] >> (8 * c));
+        }
     }
 }
 
@@ -250,7 +267,7 @@ void decodeTiffPage(const TiffFile& file, const TiffPage& page, std::byte* desti
     if (TIFFIsCODECConfigured(compression) == 0) {
         throw MachineError(fmt::format("this build's libtiff does not have compression scheme {}", compression));
     }
-    if (page.colour == Colour::other) return decodeThroughRgba(file, page, destination);
+    if (page.colour == Colour::other) return decodeThroughRgba(file, page, destination, options);
     if (isJpegYCbCr(file)) TIFFSetField(file.handle(), TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
     switch (sizeOf(storedTypeOf(page))) {
         case 1: return decodeBlocks<std::uint8_t>(file, page, destination, options);
