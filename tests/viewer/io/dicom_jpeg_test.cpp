@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "tests/support/catch.hpp"
+#include "tests/viewer/io/sample_files.hpp"
 #include "tests/viewer/io/volume_files.hpp"
 #include "viewer/io/read_file.hpp"
 
@@ -54,6 +55,19 @@ TEST_CASE("losslessly compressed DICOM frames come back exactly, from one fragme
     const std::string holed = second.substr(0, second.size() - 20) + "\xff\xd9";
     CHECK_THROWS_WITH(io::readBytes(file.encapsulate(uid, {first, holed}).encode()), mentions("does not decode"));
     CHECK_THROWS_WITH(io::readBytes(file.setWord(0x00280010, 8).encode()), mentions("unlike its header"));
+}
+
+TEST_CASE("a JPEG 2000 frame that claims more tiles or channels than it holds is refused") {
+    const std::string frame = compress<gdcm::JPEG2000Codec>(ramp(side * side));
+    const auto readWith = [&](int place, const std::string& field) {
+        DicomFile file({});
+        file.setWord(0x00280010, side).setWord(0x00280011, side);
+        const std::string changed = std::string(frame).replace(place, field.size(), field);
+        return io::readBytes(file.encapsulate("1.2.840.10008.1.2.4.90", {changed}).encode());
+    };
+    CHECK_THROWS_WITH(readWith(24, bigEndian(4, {1, 1})), mentions("too short for its tiles"));
+    CHECK_THROWS_WITH(readWith(24, bigEndian(4, {0})), mentions("tiles are empty"));
+    CHECK_THROWS_WITH(readWith(40, bigEndian(2, {16384})), mentions("channels are unlike"));
 }
 
 }  // namespace cuscope::test

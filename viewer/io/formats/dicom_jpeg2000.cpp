@@ -6,6 +6,9 @@
 #include <memory>
 #include <new>
 #include <span>
+#include <sstream>
+#include <string>
+#include <utility>
 
 #include "viewer/io/formats/dicom_jpeg.hpp"
 
@@ -49,6 +52,27 @@ struct Session {
     }
 };
 
+/// While it reads the header, the library allocates kilobytes for each channel of each tile that the SIZ segment
+/// claims.
+void checkTiles(std::string_view stream, const FrameTarget& target) {
+    constexpr std::int64_t leastTileBytes = 14;  // Its SOT and SOD markers.
+    std::stringbuf segment(std::string(stream.substr(0, 42)), std::ios::in);
+    Input input(segment);
+    const auto pairAt = [&](std::int64_t place) {
+        input.seek(place);
+        return Extent{input.big(4), input.big(4)};
+    };
+    const Extent end = pairAt(8);
+    const Extent tile = pairAt(24);
+    const Extent start = pairAt(32);
+    if (tile.x == 0 || tile.y == 0) throwUndecodable("its tiles are empty");
+    if (std::cmp_not_equal(input.big(2), target.shape.channels)) throwUndecodable("its channels are unlike its header");
+    if (product({ceilDiv(end.x - start.x, tile.x), ceilDiv(end.y - start.y, tile.y), leastTileBytes}) >
+        std::ssize(stream)) {
+        throwUndecodable("it is too short for its tiles");
+    }
+}
+
 void checkMatches(const opj_image_t& image, const FrameTarget& target) {
     for (const opj_image_comp_t& channel : std::span(image.comps, image.numcomps)) {
         if (channel.dx != 1 || channel.dy != 1) throw InputError("subsampled JPEG 2000 is not supported");
@@ -59,6 +83,7 @@ void checkMatches(const opj_image_t& image, const FrameTarget& target) {
 }  // namespace
 
 void decodeJpeg2000(std::string_view stream, const FrameTarget& target) {
+    checkTiles(stream, target);
     Session session{stream};
     const Owned<opj_stream_t> source(opj_stream_create(1 << 16, OPJ_TRUE), opj_stream_destroy);
     const Owned<opj_codec_t> decoder(opj_create_decompress(OPJ_CODEC_J2K), opj_destroy_codec);
