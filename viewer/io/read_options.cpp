@@ -13,8 +13,8 @@ namespace cuscope::io {
 namespace {
 
 /// The text before and after the first `separator`, with `otherwise` in place of the latter if there is none.
-std::pair<std::string_view, std::string_view> split(std::string_view text, char separator,
-                                                    std::string_view otherwise = {}) {
+std::pair<std::string_view, std::string_view> splitOnce(std::string_view text, char separator,
+                                                        std::string_view otherwise = {}) {
     const std::size_t at = text.find(separator);
     return {text.substr(0, at), at == std::string_view::npos ? otherwise : text.substr(at + 1)};
 }
@@ -30,10 +30,10 @@ RawShape parseRawShape(std::string_view text) {
         if (value < 1) throw refusal("the form is WxH[xD][,CHANNELS]:TYPE, as in 1920x1080,3:f32");
         return value;
     };
-    const auto [counts, typeName] = split(text, ':');
-    const auto [size, channels] = split(counts, ',', "1");
-    const auto [width, heightAndDepth] = split(size, 'x');
-    const auto [height, depth] = split(heightAndDepth, 'x', "1");
+    const auto [counts, typeName] = splitOnce(text, ':');
+    const auto [size, channels] = splitOnce(counts, ',', "1");
+    const auto [width, heightAndDepth] = splitOnce(size, 'x');
+    const auto [height, depth] = splitOnce(heightAndDepth, 'x', "1");
 
     RawShape shape{.size = {positive(width), positive(height), positive(depth)}};
     if (positive(channels) > 4) throw refusal("there are 1 to 4 channels");

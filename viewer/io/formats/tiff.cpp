@@ -12,6 +12,7 @@
 #include "viewer/io/formats/tiff_description.hpp"
 #include "viewer/io/formats/tiff_file.hpp"
 #include "viewer/io/formats/tiff_page.hpp"
+#include "viewer/io/formats/tiff_samples.hpp"
 #include "viewer/io/orientation.hpp"
 #include "viewer/io/raster.hpp"
 

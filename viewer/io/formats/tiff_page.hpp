@@ -2,8 +2,6 @@
 
 #include <cuscope/view.hpp>
 
-#include <cstddef>
-
 #include "viewer/io/formats/tiff_file.hpp"
 #include "viewer/io/raster.hpp"
 
@@ -30,13 +28,15 @@ struct TiffPage {
     /// The file's current page.
     static TiffPage of(const TiffFile& file);
 
-    /// What it decodes to. Throws an InputError for samples that cannot be shown.
+    /// The type that holds a stored sample, and what the page decodes to. Both throw an InputError for samples that
+    /// cannot be shown.
+    Type storedType() const;
     Shape shape() const;
 
     bool operator==(const TiffPage&) const = default;
 };
 
-/// Decodes the file's current page, which is `page`, into packed memory of `page.shape()`.
-void decodeTiffPage(const TiffFile& file, const TiffPage& page, std::byte* destination, const ReadOptions& options);
+/// The current page is YCbCr that libtiff's JPEG codec can turn into RGB.
+bool isJpegYCbCr(const TiffFile& file);
 
 }  // namespace cuscope::io
