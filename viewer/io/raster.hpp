@@ -19,7 +19,8 @@ namespace cuscope::io {
 /// products can still be added.
 std::int64_t product(std::initializer_list<std::int64_t> factors);
 
-constexpr std::int64_t ceilDiv(std::int64_t a, std::int64_t b) { return (a + b - 1) / b; }
+/// It cannot overflow, whatever positive `b` a file or a flag gives.
+constexpr std::int64_t ceilDiv(std::int64_t a, std::int64_t b) { return a / b + (a % b > 0 ? 1 : 0); }
 
 /// Rescales a sample of 0..`maximum` to 0..255.
 constexpr std::uint8_t scaleToByte(std::uint64_t value, std::uint64_t maximum) {

@@ -187,6 +187,15 @@ TEST_CASE("a dump of the wrong size is refused with both sizes") {
                       mentions("truncated"));
 }
 
+TEST_CASE("a pitch near 2^63 overflows nothing in a dump of points") {
+    const std::string point = bytesOf<std::uint16_t>({1, 2, 3});
+    const auto read = [&](const char* shape) {
+        return readBytes(point, {}, {.kind = Kind::points, .raw = parseRawShape(shape), .pitch = INT64_MAX});
+    };
+    CHECK_THROWS_WITH(read("3x2:u16"), mentions("truncated"));
+    CHECK(samplesOf(read("3x1:u16").view) == Samples{1, 2, 3});
+}
+
 TEST_CASE("a video dump's chroma follows its luma, and an odd size rounds it up") {
     const auto [shape, pitch, file, luma, chroma] =
         GENERATE(table<std::string, int, std::string, std::string, std::string>({
