@@ -19,7 +19,8 @@ namespace cuscope::io {
 /// products can still be added.
 std::int64_t product(std::initializer_list<std::int64_t> factors);
 
-constexpr std::int64_t ceilDiv(std::int64_t a, std::int64_t b) { return (a + b - 1) / b; }
+/// It cannot overflow, whatever positive `b` a file or a flag gives.
+constexpr std::int64_t ceilDiv(std::int64_t a, std::int64_t b) { return a / b + (a % b > 0 ? 1 : 0); }
 
 /// Rescales a sample of 0..`maximum` to 0..255.
 constexpr std::uint8_t scaleToByte(std::uint64_t value, std::uint64_t maximum) {
@@ -55,6 +56,9 @@ void checkSizeLimit(std::int64_t bytes, const ReadOptions& options);
 /// To be called before allocating. Refuses an empty shape, one above the size limit, and an input with fewer than
 /// `leastStored` bytes left, which for a compressed format follows from its best ratio.
 void checkClaim(const Shape& shape, std::int64_t leastStored, const Input& input, const ReadOptions& options);
+
+/// A tile is decoded whole, even where it overhangs the picture. Refuses one that is out of all proportion to it.
+void checkTileSize(const Extent& tile, const Extent& picture);
 
 /// Zeroed memory, aligned for every element type. The system commits a page only when it is written.
 std::shared_ptr<std::byte> allocate(std::int64_t bytes);

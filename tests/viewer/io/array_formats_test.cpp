@@ -162,6 +162,9 @@ TEST_CASE("a dump with an odd skip and pitch is read, with or without its last p
     const std::string file = "abc" + row0 + "-" + row1 + GENERATE(as<std::string>{}, "", "-");
     const Decoded dump = readBytes(file, {}, {.raw = parseRawShape("2x2:u16"), .pitch = 5, .skip = 3});
     CHECK(samplesOf(dump.view) == Samples{1, 258, 3, 4});
+    const std::string cut = file.substr(0, GENERATE(range(1, 12)));
+    CHECK_THROWS_WITH(readBytes(cut, {}, {.raw = parseRawShape("2x2:u16"), .pitch = 5, .skip = 3}),
+                      mentions("truncated"));
 }
 
 TEST_CASE("a dump's stated shape outranks the array rules, but not a kind or a layout") {
@@ -182,6 +185,15 @@ TEST_CASE("a dump of the wrong size is refused with both sizes") {
     CHECK_THROWS_WITH(readBytes(file, {}, {.raw = parseRawShape("4x3:f32"), .pitch = 15}), mentions("--pitch"));
     CHECK_THROWS_WITH(readBytes(file, {}, {.raw = parseRawShape("4x3:f32"), .pitch = INT64_MAX, .skip = INT64_MAX}),
                       mentions("truncated"));
+}
+
+TEST_CASE("a pitch near 2^63 overflows nothing in a dump of points") {
+    const std::string point = bytesOf<std::uint16_t>({1, 2, 3});
+    const auto read = [&](const char* shape) {
+        return readBytes(point, {}, {.kind = Kind::points, .raw = parseRawShape(shape), .pitch = INT64_MAX});
+    };
+    CHECK_THROWS_WITH(read("3x2:u16"), mentions("truncated"));
+    CHECK(samplesOf(read("3x1:u16").view) == Samples{1, 2, 3});
 }
 
 TEST_CASE("a video dump's chroma follows its luma, and an odd size rounds it up") {
