@@ -19,7 +19,6 @@ endfunction()
 
 library(bz2 bzip2 SOURCES blocksort.c bzlib.c *compress.c *table.c huffman.c HEADERS bzlib.h)
 library(gif giflib SOURCES ?gif_lib.c gif_err.c gif_hash.c gifalloc.c openbsd-reallocarray.c HEADERS gif_lib.h)
-library(lzf liblzf SOURCES lzf_d.c HEADERS lzf.h)
 
 file(WRITE ${SOURCES}/libexif/config.h "#define GETTEXT_PACKAGE \"libexif\"\n")
 file(WRITE ${SOURCES}/libexif/libexif/_stdint.h "#include <stdint.h>\n")
@@ -31,6 +30,11 @@ target_include_directories(nifti2 PRIVATE ${SOURCES}/nifticlib/znzlib)
 
 configure_file(${SOURCES}/libpng1.6/scripts/pnglibconf.h.prebuilt ${SOURCES}/libpng1.6/pnglibconf.h COPYONLY)
 library(png libpng1.6 SOURCES png.c png[egmprsw]*.c pngtrans.c HEADERS png.h png*conf.h)
+
+foreach(part IN ITEMS ENABLE_SHARED WITH_SIMD WITH_TURBOJPEG)
+    set(${part} OFF CACHE BOOL "")
+endforeach()
+add_subdirectory(${SOURCES}/libjpeg-turbo jpeg)
 
 foreach(part IN ITEMS DOCS EXAMPLES TESTS)
     set(GLFW_BUILD_${part} OFF CACHE BOOL "")

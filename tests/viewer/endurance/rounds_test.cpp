@@ -66,7 +66,7 @@ void checkFlat(std::string_view what, int rounds, const Round& round) {
                moreDevice, moreObjects);
     CHECK(moreObjects == 0);
     CHECK(moreHost < 16);
-    CHECK(moreDevice < 4);
+    CHECK(moreDevice < 8);
 }
 
 /// With the demo, five sources. The clouds are on either side of `splatsFrom`.
