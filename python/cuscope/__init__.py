@@ -135,7 +135,7 @@ def info(
 
 
 def _reopen_after_a_pause() -> None:
-    """At the prompt of Python or of pdb, a window that was closed opens for the next command, but not for the rest of a loop."""
+    """At a prompt, pdb's too, a closed window opens again for the next command, but not for the rest of a loop."""
     global _last_show
     if time.monotonic() - _last_show > 2:
         _native.allow_launch()
