@@ -48,6 +48,14 @@ void order(cudaStream_t earlier, cudaStream_t later) {
     check(cudaStreamWaitEvent(later, event.get()), "order two streams");
 }
 
+/// Any call of cuscope's may end a lease, and most run without the GIL.
+std::shared_ptr<nb::object> sharedAnywhere(const nb::object& object) {
+    return {new nb::object(object), [](nb::object* held) {
+                const nb::gil_scoped_acquire gil;
+                delete held;
+            }};
+}
+
 bool isCapturing(cudaStream_t stream) {
     cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
     return !succeeded(cudaStreamIsCapturing(stream, &capture)) || capture != cudaStreamCaptureStatusNone;
@@ -108,7 +116,7 @@ void Reading::end() const {
         order(stream, array->stream);
         if (!array->needsLease) continue;
         const live::RelaxedCapture relaxed;  // Older leases are asked after too.
-        releaseAfter(stream, std::make_shared<nb::object>(array->owner));
+        releaseAfter(stream, sharedAnywhere(array->owner));
     }
 #endif
 }

@@ -50,6 +50,19 @@ def test_under_graph_capture_show_does_nothing(listen, library):
 
 
 @on_torch
+def test_rays_may_let_go_of_an_earlier_array_of_another_library(library):
+    script = """
+        import jax.numpy
+        volume = library.array(np.ones((9, 9, 9), np.float32))
+        for _ in range(20):
+            cuscope.info(jax.numpy.ones((8, 8)))
+            brightest = np.asarray(cuscope.snapshot(volume, mode="mip", size=(33, 33)))[16, 16, 0]
+        print(brightest)
+    """
+    assert run(script, library) == ("255", [])
+
+
+@on_torch
 def test_labels_from_another_library_and_stream_are_waited_for(listen, library):
     script = """
         import cupy
