@@ -49,7 +49,7 @@ std::string seekDump(Input& input, std::int64_t bytes, std::int64_t lastPadding,
     if (held < std::max<std::int64_t>(bytes - lastPadding, 1) || (held > bytes && !mayBeLonger)) {
         throw InputError(fmt::format("--raw calls for {} bytes, and the file has {}{}: {}the shape or type is wrong",
                                      bytes, held, options.skip > 0 ? " after --skip" : "",
-                                     held < bytes ? "it is truncated, or " : ""));
+                                     held < bytes ? "it is truncated, or " : "its rows need --pitch, or "));
     }
     input.seek(options.skip);
     return held > bytes ? fmt::format(", with {} bytes left unread", held - bytes) : "";
