@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "tests/support/catch.hpp"
+#include "tests/support/scratch_folder.hpp"
 #include "tests/viewer/io/expectations.hpp"
 #include "tests/viewer/io/sample_files.hpp"
 #include "viewer/io/formats/exr_channels.hpp"
@@ -113,6 +114,11 @@ TEST_CASE("an EXR that claims too much, in its picture, its tiles or its unshown
         file.writeTile(0, 0);
     }
     CHECK_THROWS_WITH(readBytes(claiming(stream.str(), "tiledesc", {16384, 16384})), mentions("tiles of 16384x16384"));
+}
+
+TEST_CASE("an EXR attribute cannot hide another that claims gigabytes") {
+    const std::string file = contentsOf(CUSCOPE_DOCS "/../tests/viewer/io/findings/hidden-attribute.exr");
+    CHECK_THROWS_WITH(readBytes(file), mentions("an attribute is not as long as it says"));
 }
 
 TEST_CASE("a multi-part EXR gives its first part") {

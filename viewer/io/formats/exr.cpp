@@ -1,6 +1,7 @@
 #include <cuscope/error.hpp>
 
 #include <IexBaseExc.h>
+#include <ImfAttribute.h>
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
@@ -16,6 +17,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <memory>
 #include <mutex>
 #include <string>
 #include <thread>
@@ -44,25 +46,34 @@ private:
     Input& input_;
 };
 
-/// Passes a text that ends in a zero, and tells whether there was more than the zero.
-bool skipName(Input& input) {
-    if (input.byte() == 0) return false;
-    while (input.byte() != 0) {
-    }
-    return true;
+/// A text that ends in a zero.
+std::string readName(Input& input) {
+    std::string name;
+    for (int byte = input.byte(); byte != 0; byte = input.byte()) name += static_cast<char>(byte);
+    return name;
 }
 
-/// Moves to the tables of chunk offsets. The library allocates an attribute's stated length before reading it.
+/// Moves to the tables of chunk offsets. The library allocates an attribute's stated length before reading it. It also
+/// reads most types whatever that length says, so it would find attributes that a walk by lengths had passed over.
 void walkHeaders(Input& input) {
+    Stream stream(input);
     input.skip(4);
-    const bool multiPart = Imf::isMultiPart(static_cast<int>(input.little(4)));
+    const auto version = static_cast<int>(input.little(4));
     do {
-        while (skipName(input)) {
-            skipName(input);
-            input.skip(input.little(4));
+        while (!readName(input).empty()) {
+            const std::string type = readName(input);
+            const std::int64_t length = input.little(4);
+            if (length > input.remaining()) throwTruncated();
+            const std::int64_t end = input.position() + length;
+            if (Imf::Attribute::knownType(type.c_str())) {
+                const std::unique_ptr<Imf::Attribute> attribute(Imf::Attribute::newAttribute(type.c_str()));
+                attribute->readValueFrom(stream, static_cast<int>(length), version);
+                if (input.position() != end) throwDamaged("OpenEXR", "an attribute is not as long as it says");
+            }
+            input.seek(end);
         }
-    } while (multiPart && input.peek() != 0);
-    if (multiPart) input.skip(1);
+    } while (Imf::isMultiPart(version) && input.peek() != 0);
+    if (Imf::isMultiPart(version)) input.skip(1);
 }
 
 /// The tables end where the first chunk starts. A writer fills them in last, so a zero means that it did not finish.
@@ -198,8 +209,9 @@ Decoded readExr(Input& input, const ReadOptions& options) {
     std::call_once(poolStarted,
                    [] { Imf::setGlobalThreadCount(std::min<int>(std::thread::hardware_concurrency(), 16)); });
 
-    walkHeaders(input);
+    Imf::staticInitialize();
     try {
+        walkHeaders(input);
         return decode(input, findLastChunk(input), options);
     } catch (const Iex::BaseExc& error) {
         // The cause comes after the library's own name for the stream.
