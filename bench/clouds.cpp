@@ -3,8 +3,8 @@
 
 #include "bench/picture.hpp"
 #include "bench/report.hpp"
-#include "viewer/src/cloud_renderer.hpp"
-#include "viewer/src/depth.hpp"
+#include "viewer/gl/cloud_renderer.hpp"
+#include "viewer/sources/depth.hpp"
 
 namespace cuscope::bench {
 namespace {

@@ -4,7 +4,7 @@
 #include "bench/picture.hpp"
 #include "bench/report.hpp"
 #include "bench/rivals.hpp"
-#include "viewer/src/renderer.hpp"
+#include "viewer/gl/renderer.hpp"
 
 namespace cuscope::bench {
 namespace {

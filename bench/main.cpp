@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "bench/report.hpp"
-#include "viewer/src/backend.hpp"
+#include "viewer/sources/backend.hpp"
 
 namespace {
 

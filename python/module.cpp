@@ -9,12 +9,12 @@
 
 #include "interop/src/text.hpp"
 #include "python/array.hpp"
+#include "viewer/cli/info.hpp"
 #include "viewer/live/sending.hpp"
-#include "viewer/src/commands.hpp"
-#include "viewer/src/info.hpp"
-#include "viewer/src/kernel_frame.hpp"
-#include "viewer/src/stage.hpp"
-#include "viewer/src/still.hpp"
+#include "viewer/session/commands.hpp"
+#include "viewer/session/kernel_frame.hpp"
+#include "viewer/session/stage.hpp"
+#include "viewer/session/still.hpp"
 
 namespace cuscope::python {
 namespace {

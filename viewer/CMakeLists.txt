@@ -13,24 +13,24 @@ find_file(CUSCOPE_FONT NAMES Roboto-Regular.ttf DejaVuSans.ttf segoeui.ttf Arial
 add_subdirectory(io)
 
 cuscope_library(viewer
-    src/app.cpp src/axis_order.cpp src/backend.cpp src/canvas.cpp src/cloud_renderer.cpp src/cloud_scene.cpp
-    src/commands.cpp src/comparison.cpp src/compose.cpp src/content.cpp src/demo.cpp src/depth.cpp src/doctor.cpp
-    src/failure.cpp src/gl_objects.cpp src/guide_lines.cpp src/inbox.cpp src/info.cpp src/kernel_frame.cpp
-    src/labels.cpp src/library.cpp src/live_content.cpp src/live_sources.cpp src/loader.cpp src/names.cpp
-    src/navigation.cpp src/opener.cpp src/options.cpp src/prepare.cpp src/probe.cpp src/projector.cpp src/renderer.cpp
-    src/run_batch.cpp src/run_listener.cpp src/run_window.cpp src/scene.cpp src/session.cpp src/source.cpp src/stage.cpp
-    src/startup.cpp src/steadier.cpp src/still.cpp src/trial.cpp src/viewer.cpp src/window.cpp src/window_loop.cpp
+    cli/app.cpp sources/axis_order.cpp sources/backend.cpp gl/canvas.cpp gl/cloud_renderer.cpp layers/cloud_scene.cpp
+    session/commands.cpp sources/comparison.cpp layers/compose.cpp sources/content.cpp gl/demo.cpp sources/depth.cpp cli/doctor.cpp
+    base/failure.cpp gl/gl_objects.cpp layers/guide_lines.cpp sources/inbox.cpp cli/info.cpp session/kernel_frame.cpp
+    sources/labels.cpp sources/library.cpp sources/live_content.cpp session/live_sources.cpp sources/loader.cpp base/names.cpp
+    session/navigation.cpp sources/opener.cpp cli/options.cpp sources/prepare.cpp sources/probe.cpp layers/projector.cpp gl/renderer.cpp
+    cli/run_batch.cpp cli/run_listener.cpp cli/run_window.cpp layers/scene.cpp session/session.cpp sources/source.cpp session/stage.cpp
+    session/startup.cpp layers/steadier.cpp session/still.cpp gl/trial.cpp window/viewer.cpp window/window.cpp window/window_loop.cpp
     ui/anatomy.cpp ui/cloud_section.cpp ui/histogram.cpp ui/overlays.cpp ui/panel.cpp ui/plate.cpp ui/readouts.cpp
     ui/source_list.cpp ui/texel_values.cpp ui/theme.cpp ui/ui.cpp ui/volume_section.cpp ui/widgets.cpp)
 if(WIN32)
-    target_sources(cuscope_viewer PRIVATE src/doctor_windows.cpp)
+    target_sources(cuscope_viewer PRIVATE cli/doctor_windows.cpp)
 elseif(APPLE)
-    target_sources(cuscope_viewer PRIVATE src/doctor_macos.cpp)
+    target_sources(cuscope_viewer PRIVATE cli/doctor_macos.cpp)
 else()
-    target_sources(cuscope_viewer PRIVATE src/doctor_linux.cpp)
+    target_sources(cuscope_viewer PRIVATE cli/doctor_linux.cpp)
 endif()
 if(CUSCOPE_HAS_CUDA)
-    target_sources(cuscope_viewer PRIVATE src/ripples.cu)
+    target_sources(cuscope_viewer PRIVATE layers/ripples.cu)
 endif()
 target_link_libraries(cuscope_viewer
     PUBLIC cuscope::client cuscope::interop cuscope::io cuscope::kernels
@@ -46,7 +46,13 @@ foreach(shader IN ITEMS canvas points surface)
     cuscope_embed(cuscope_viewer ${shader}Frag ${PROJECT_SOURCE_DIR}/shaders/${shader}.frag)
 endforeach()
 
-add_subdirectory(main)
+if(WIN32)
+    cuscope_program(cuscope cli/main_windows.cpp)
+    target_link_options(cuscope PRIVATE $<$<BOOL:${MINGW}>:-municode>)
+else()
+    cuscope_program(cuscope cli/main.cpp)
+endif()
+target_link_libraries(cuscope PRIVATE cuscope::viewer glm::glm Threads::Threads)
 
 # Where the programs of an enclosing project find the viewer.
 if(NOT PROJECT_IS_TOP_LEVEL)

@@ -69,7 +69,7 @@ void resample(const View& source, const Target& target, const Viewport& viewport
     validate(source);
     if (source.size.z != 1) throw InputError(concat("an image has one slice, and this view is ", source.size));
     const Extent size = sizeOf(target, source.memory);
-    engineFor(source.memory).render(Pane{source, display, viewport, {0, 0, size.x, size.y}}, target, stream);
+    engineFor(source.memory).render(Painting{source, display, viewport, {0, 0, size.x, size.y}}, target, stream);
 }
 
 }  // namespace cuscope

@@ -7,7 +7,9 @@ namespace {
 
 class CpuEngine final : public EngineOn<CpuMachine> {
 public:
-    void render(const Pane& pane, const Target& target, cudaStream_t) const override { renderOnCpu(pane, target); }
+    void render(const Painting& painting, const Target& target, cudaStream_t) const override {
+        renderOnCpu(painting, target);
+    }
 
     void render(const VideoDecoder& video, Extent size, const Target& target, cudaStream_t stream) const override {
         CpuMachine::shade(video, target, size, stream);

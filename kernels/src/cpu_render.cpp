@@ -121,29 +121,29 @@ private:
 };
 
 template <class T>
-void paint(const Pane& pane, const Target& target) {
-    const Painter<T> painter(pane);
-    std::vector<Footprint> columns(pane.region.width);
+void paint(const Painting& painting, const Target& target) {
+    const Painter<T> painter(painting);
+    std::vector<Footprint> columns(painting.region.width);
     for (std::size_t x = 0; x < columns.size(); ++x) columns[x] = painter.columns.footprint(x);
 
     const auto covered = [](const Footprint& x) { return x.count != 0; };
     const std::size_t left = std::find_if(columns.begin(), columns.end(), covered) - columns.begin();
     const std::span<const Footprint> inside(columns.data() + left,
                                             std::count_if(columns.begin(), columns.end(), covered));
-    const bool byLines = !inside.empty() && hasPackedRows(pane.view) && !painter.alpha && pane.view.size.z == 1 &&
-                         pane.grid.columns == 1;
+    const bool byLines = !inside.empty() && hasPackedRows(painting.view) && !painter.alpha &&
+                         painting.view.size.z == 1 && painting.grid.columns == 1;
 
     constexpr std::int64_t rowsInRun = 32;
-    parallelFor(pane.region.height, rowsInRun, [&](std::int64_t begin, std::int64_t end) {
+    parallelFor(painting.region.height, rowsInRun, [&](std::int64_t begin, std::int64_t end) {
         std::optional<LinePainter<T>> lines;
         if (byLines) lines.emplace(painter, inside);
         for (std::int64_t row = begin; row < end; ++row) {
             const Footprint y = painter.rows.footprint(row);
-            Rgba8* out = rowOf(target, pane.region.y + row) + pane.region.x;
+            Rgba8* out = rowOf(target, painting.region.y + row) + painting.region.x;
             if (lines && covered(y)) {
-                std::fill_n(out, left, pane.background);
+                std::fill_n(out, left, painting.background);
                 lines->paint(y, out + left);
-                std::fill(out + left + inside.size(), out + columns.size(), pane.background);
+                std::fill(out + left + inside.size(), out + columns.size(), painting.background);
             } else {
                 for (const Footprint& x : columns) *out++ = painter.pixel(x, y);
             }
@@ -153,8 +153,8 @@ void paint(const Pane& pane, const Target& target) {
 
 }  // namespace
 
-void renderOnCpu(const Pane& pane, const Target& target) {
-    dispatch(pane.view.type, [&](auto zero) { paint<decltype(zero)>(pane, target); });
+void renderOnCpu(const Painting& painting, const Target& target) {
+    dispatch(painting.view.type, [&](auto zero) { paint<decltype(zero)>(painting, target); });
 }
 
 }  // namespace cuscope

@@ -47,7 +47,7 @@ public:
         });
     }
 
-    void overlay(const Pane& labels, LabelStyle style, const Target& target, cudaStream_t stream) const override {
+    void overlay(const Painting& labels, LabelStyle style, const Target& target, cudaStream_t stream) const override {
         const LabelShader shader(labels, style);
         const Rect region = labels.region;
         const auto tint = [&](std::int64_t x, std::int64_t y, std::int64_t) {

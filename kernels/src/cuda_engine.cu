@@ -8,8 +8,8 @@ namespace {
 
 class CudaEngine final : public EngineOn<CudaMachine> {
 public:
-    void render(const Pane& pane, const Target& target, cudaStream_t stream) const override {
-        renderInCuda(pane, target, stream);
+    void render(const Painting& painting, const Target& target, cudaStream_t stream) const override {
+        renderInCuda(painting, target, stream);
     }
 
     void render(const VideoDecoder& video, Extent size, const Target& target, cudaStream_t stream) const override {

@@ -8,7 +8,7 @@ namespace {
 
 /// The general case: any strides, at any zoom.
 template <class T>
-struct PaneShader {
+struct PaintingShader {
     Painter<T> painter;
 
     __device__ Rgba8 operator()(std::int64_t x, std::int64_t y) const {
@@ -17,19 +17,20 @@ struct PaneShader {
 };
 
 template <class T>
-void paint(const Painter<T>& painter, const Pane& pane, const PixelWriter& out, cudaStream_t stream) {
+void paint(const Painter<T>& painter, const Painting& painting, const PixelWriter& out, cudaStream_t stream) {
     if constexpr (isTuned<T>) {
-        if (launchConvert(painter, out, stream) || launchShrink(painter, pane, out, stream)) return;
+        if (launchConvert(painter, out, stream) || launchShrink(painter, painting, out, stream)) return;
     }
-    launchShader(PaneShader<T>{painter}, out, stream);
+    launchShader(PaintingShader<T>{painter}, out, stream);
 }
 
 }  // namespace
 
-void renderInCuda(const Pane& pane, const Target& target, cudaStream_t stream) {
-    dispatch(pane.view.type, [&](auto zero) {
-        const Painter<decltype(zero)> painter(pane);
-        withWriter(target, pane.region, stream, [&](const PixelWriter& out) { paint(painter, pane, out, stream); });
+void renderInCuda(const Painting& painting, const Target& target, cudaStream_t stream) {
+    dispatch(painting.view.type, [&](auto zero) {
+        const Painter<decltype(zero)> painter(painting);
+        withWriter(target, painting.region, stream,
+                   [&](const PixelWriter& out) { paint(painter, painting, out, stream); });
     });
 }
 

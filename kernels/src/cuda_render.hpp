@@ -1,9 +1,9 @@
 #pragma once
 
-#include "kernels/src/pane.hpp"
+#include "kernels/src/painting.hpp"
 
 namespace cuscope {
 
-void renderInCuda(const Pane& pane, const Target& target, cudaStream_t stream);
+void renderInCuda(const Painting& painting, const Target& target, cudaStream_t stream);
 
 }  // namespace cuscope

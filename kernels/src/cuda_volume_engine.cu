@@ -83,7 +83,7 @@ public:
         launch(radiographKernel, {grid, {tileWidth, tileHeight}}, stream, batch);
     }
 
-    void overlay(const Pane& labels, LabelStyle style, const Target& target, cudaStream_t stream) const override {
+    void overlay(const Painting& labels, LabelStyle style, const Target& target, cudaStream_t stream) const override {
         withWriter(target, labels.region, stream, [&](const PixelWriter& out) {
             launchShader(OverlayShader{{labels, style}, out}, out, stream);
         });

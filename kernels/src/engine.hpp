@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "kernels/src/measures.hpp"
-#include "kernels/src/pane.hpp"
+#include "kernels/src/painting.hpp"
 #include "kernels/src/video_decoder.hpp"
 
 namespace cuscope {
@@ -25,11 +25,11 @@ public:
 
     virtual std::shared_ptr<void> allocate(std::int64_t bytes) const = 0;
 
-    virtual void render(const Pane& pane, const Target& target, cudaStream_t stream) const = 0;
+    virtual void render(const Painting& painting, const Target& target, cudaStream_t stream) const = 0;
     virtual void render(const VideoDecoder& video, Extent size, const Target& target, cudaStream_t stream) const = 0;
 
-    /// The pane's region as packed f32, before any mapping to colours.
-    virtual Array values(const Pane& pane, cudaStream_t stream) const = 0;
+    /// The painting's region as packed f32, before any mapping to colours.
+    virtual Array values(const Painting& painting, cudaStream_t stream) const = 0;
 
     virtual Measures measure(const View& view, const HistogramRule& rule, cudaStream_t stream) const = 0;
 

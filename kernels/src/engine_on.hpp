@@ -23,12 +23,12 @@ class EngineOn : public Engine {
 public:
     std::shared_ptr<void> allocate(std::int64_t bytes) const override { return Machine::allocate(bytes); }
 
-    Array values(const Pane& pane, cudaStream_t stream) const override {
-        const Extent size{pane.region.width, pane.region.height};
-        const auto [array, out] = newArray<float>(Type::f32, size, pane.view.channels);
-        dispatch(pane.view.type, [&, data = out](auto zero) {
-            Machine::forEach(size, ValuesTransform<decltype(zero)>{Painter<decltype(zero)>(pane, false), size.x, data},
-                             stream);
+    Array values(const Painting& painting, cudaStream_t stream) const override {
+        const Extent size{painting.region.width, painting.region.height};
+        const auto [array, out] = newArray<float>(Type::f32, size, painting.view.channels);
+        dispatch(painting.view.type, [&, data = out](auto zero) {
+            Machine::forEach(
+                size, ValuesTransform<decltype(zero)>{Painter<decltype(zero)>(painting, false), size.x, data}, stream);
         });
         return array;
     }

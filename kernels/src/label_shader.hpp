@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/src/footprint.hpp"
-#include "kernels/src/pane.hpp"
+#include "kernels/src/painting.hpp"
 
 namespace cuscope {
 
@@ -30,15 +30,15 @@ CUSCOPE_SHARED Rgba8 labelColour(std::int64_t id) {
     return rgba8(level(5), level(3), level(1));
 }
 
-/// Tints the pixels of a pane by the labels under them. Ids are never blended, and 0 leaves a pixel as it is.
+/// Tints the pixels of a painting by the labels under them. Ids are never blended, and 0 leaves a pixel as it is.
 class LabelShader {
 public:
-    /// The pane's view holds the labels.
-    LabelShader(const Pane& pane, LabelStyle style)
-        : view_(pane.view),
-          columns_(pane.columnMap()),
-          rows_(pane.rowMap()),
-          gridColumns_(pane.grid.columns),
+    /// The painting's view holds the labels.
+    LabelShader(const Painting& painting, LabelStyle style)
+        : view_(painting.view),
+          columns_(painting.columnMap()),
+          rows_(painting.rowMap()),
+          gridColumns_(painting.grid.columns),
           style_(style) {}
 
     CUSCOPE_SHARED Rgba8 operator()(std::int64_t x, std::int64_t y, Rgba8 under) const {

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "kernels/src/array_surface.hpp"
-#include "kernels/src/pane.hpp"
+#include "kernels/src/painting.hpp"
 
 namespace cuscope {
 

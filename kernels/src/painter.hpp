@@ -5,12 +5,12 @@
 #include <limits>
 
 #include "kernels/src/footprint.hpp"
-#include "kernels/src/pane.hpp"
+#include "kernels/src/painting.hpp"
 #include "kernels/src/tone.hpp"
 
 namespace cuscope {
 
-/// The maths of a pane, for one element type. A kernel and a CPU loop both take it by value.
+/// The maths of a painting, for one element type. A kernel and a CPU loop both take it by value.
 template <class T>
 class Painter {
 public:
@@ -26,20 +26,20 @@ public:
     };
 
     /// Without `pivoted`, a Texel holds the values themselves.
-    explicit Painter(const Pane& pane, bool pivoted = true)
-        : view(pane.view),
-          columns(pane.columnMap()),
-          rows(pane.rowMap()),
-          tone(pane.display),
-          background(pane.background),
-          alpha(hasAlpha(view, pane.display.alpha)),
-          weighted(alpha && pane.display.alpha != Alpha::premultiplied),
+    explicit Painter(const Painting& painting, bool pivoted = true)
+        : view(painting.view),
+          columns(painting.columnMap()),
+          rows(painting.rowMap()),
+          tone(painting.display),
+          background(painting.background),
+          alpha(hasAlpha(view, painting.display.alpha)),
+          weighted(alpha && painting.display.alpha != Alpha::premultiplied),
           colours(alpha ? view.channels - 1 : std::min(view.channels, 3)),
-          marks_(pane.display.markNonFinite),
-          gridColumns_(pane.grid.columns),
+          marks_(painting.display.markNonFinite),
+          gridColumns_(painting.grid.columns),
           lastChannel_((view.channels - 1) * view.strides.channel) {
         // Measuring from black keeps the digits of a narrow range that lies far from zero.
-        const auto [lo, hi] = visibleRange(pane.display);
+        const auto [lo, hi] = visibleRange(painting.display);
         constexpr double largest = std::numeric_limits<R>::max();
         const double scale = std::clamp(127.5 / (hi / 2 - lo / 2), -largest, largest);
         pivot = pivoted && std::abs(lo) < largest * 1e-9 ? static_cast<R>(lo) : 0;

@@ -136,10 +136,11 @@ bool launchShrinkBy(const Painter<T>& painter, double zoom, const PixelWriter& o
 
 /// False if the case does not fit.
 template <class T>
-bool launchShrink(const Painter<T>& painter, const Pane& pane, const PixelWriter& out, cudaStream_t stream) {
+bool launchShrink(const Painter<T>& painter, const Painting& painting, const PixelWriter& out, cudaStream_t stream) {
     const View& view = painter.view;
-    const double zoom = pane.viewport.zoom;
-    if (zoom > 0.999 || zoom * pane.viewport.aspect < 1e-6 || view.size.z != 1 || pane.grid.columns != 1) return false;
+    const double zoom = painting.viewport.zoom;
+    if (zoom > 0.999 || zoom * painting.viewport.aspect < 1e-6 || view.size.z != 1 || painting.grid.columns != 1)
+        return false;
     constexpr int perWord = Quad<T>::perWord;
     if (view.channels == 4 && Quad<T, perWord>::startsEachPlaneOf(view))
         return launchShrinkOfFour<T, 4 * perWord, Packing::fourPlanes>(painter, zoom, out, stream);

@@ -32,7 +32,7 @@ public:
     virtual void cast(const RadiographBatch& batch, cudaStream_t stream) const = 0;
 
     /// Over pixels that are in the target already.
-    virtual void overlay(const Pane& labels, LabelStyle style, const Target& target, cudaStream_t stream) const = 0;
+    virtual void overlay(const Painting& labels, LabelStyle style, const Target& target, cudaStream_t stream) const = 0;
 };
 
 const VolumeEngine& volumeEngineFor(Memory memory);

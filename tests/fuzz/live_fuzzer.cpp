@@ -6,11 +6,11 @@
 #include "viewer/live/block.hpp"
 #include "viewer/live/frame_codec.hpp"
 #include "viewer/live/receiver.hpp"
-#include "viewer/src/commands.hpp"
-#include "viewer/src/kernel_frame.hpp"
-#include "viewer/src/live_content.hpp"
-#include "viewer/src/live_sources.hpp"
-#include "viewer/src/stage.hpp"
+#include "viewer/session/commands.hpp"
+#include "viewer/session/kernel_frame.hpp"
+#include "viewer/session/live_sources.hpp"
+#include "viewer/session/stage.hpp"
+#include "viewer/sources/live_content.hpp"
 
 namespace {
 

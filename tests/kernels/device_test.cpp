@@ -11,8 +11,8 @@
 #include "tests/support/catch.hpp"
 #include "tests/support/pixels.hpp"
 #include "tests/support/typed_samples.hpp"
-#include "viewer/src/comparison.hpp"
-#include "viewer/src/prepare.hpp"
+#include "viewer/sources/comparison.hpp"
+#include "viewer/sources/prepare.hpp"
 
 namespace cuscope::test {
 namespace {

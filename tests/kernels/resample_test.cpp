@@ -153,17 +153,17 @@ TEST_CASE("a grid lays slices in rows, with background in the gaps and the empty
     const std::vector<std::uint8_t> slices{10, 11, 20, 21, 30, 31};
     const Array source = placed(View::packed(slices.data(), Type::u8, {2, 1, 3}, 1, Memory::host));
     const GuardedTarget target({5, 3});
-    engine().render(Pane{source.view, {0, 255}, {}, {0, 0, 5, 3}, {2, 1}, rgba8(7, 0, 0)}, target, nullptr);
+    engine().render(Painting{source.view, {0, 255}, {}, {0, 0, 5, 3}, {2, 1}, rgba8(7, 0, 0)}, target, nullptr);
     std::vector<int> reds;
     for (const Rgba8 pixel : target.pixels()) reds.push_back(byteOf(pixel, 0));
     CHECK(reds == std::vector{10, 11, 7, 20, 21, 7, 7, 7, 7, 7, 30, 31, 7, 7, 7});
 }
 
-TEST_CASE("a pane's values are exact at 1:1, and averaged when reduced") {
+TEST_CASE("a painting's values are exact at 1:1, and averaged when reduced") {
     const std::vector<float> samples{0.1f, -7, 1e-20f, 3};
     const Array source = placed(View::packed(samples.data(), Type::f32, {2}, 2, Memory::host));
     const auto values = [&](std::int64_t width, double zoom) {
-        const Array array = engine().values(Pane{source.view, {100, 200}, {0, 0, zoom}, {0, 0, width, 1}}, nullptr);
+        const Array array = engine().values(Painting{source.view, {100, 200}, {0, 0, zoom}, {0, 0, width, 1}}, nullptr);
         const Array host = engine().probe(array.view, nullptr);
         const auto* first = static_cast<const float*>(host.view.data);
         return std::vector(first, first + 2 * width);

@@ -4,7 +4,7 @@
 
 #include "interop/src/view_rules.hpp"
 #include "kernels/src/engine.hpp"
-#include "viewer/src/backend.hpp"
+#include "viewer/sources/backend.hpp"
 
 namespace cuscope::test {
 

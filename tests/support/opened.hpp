@@ -2,9 +2,9 @@
 
 #include "tests/support/backend.hpp"
 #include "tests/support/sample_files.hpp"
-#include "viewer/src/commands.hpp"
-#include "viewer/src/renderer.hpp"
-#include "viewer/src/startup.hpp"
+#include "viewer/gl/renderer.hpp"
+#include "viewer/session/commands.hpp"
+#include "viewer/session/startup.hpp"
 
 namespace cuscope::test {
 

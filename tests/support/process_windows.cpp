@@ -4,7 +4,7 @@
 #include <system_error>
 
 #include "tests/support/process.hpp"
-#include "viewer/src/names.hpp"
+#include "viewer/base/names.hpp"
 
 namespace cuscope::test {
 namespace {

@@ -3,8 +3,8 @@
 #include "tests/support/opened.hpp"
 #include "tests/support/pixels.hpp"
 #include "tests/support/sample_files.hpp"
-#include "viewer/src/navigation.hpp"
-#include "viewer/src/probe.hpp"
+#include "viewer/session/navigation.hpp"
+#include "viewer/sources/probe.hpp"
 
 namespace cuscope::test {
 namespace {

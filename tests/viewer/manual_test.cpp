@@ -4,7 +4,7 @@
 
 #include "tests/support/catch.hpp"
 #include "tests/support/process.hpp"
-#include "viewer/src/commands.hpp"
+#include "viewer/session/commands.hpp"
 
 namespace cuscope::test {
 namespace {

@@ -2,9 +2,9 @@
 #include "tests/support/catch.hpp"
 #include "tests/support/opened.hpp"
 #include "tests/support/sample_files.hpp"
-#include "viewer/src/names.hpp"
-#include "viewer/src/navigation.hpp"
-#include "viewer/src/probe.hpp"
+#include "viewer/base/names.hpp"
+#include "viewer/session/navigation.hpp"
+#include "viewer/sources/probe.hpp"
 
 namespace cuscope::test {
 namespace {

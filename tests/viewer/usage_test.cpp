@@ -3,7 +3,7 @@
 #include "tests/support/pixels.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/sample_files.hpp"
-#include "viewer/src/doctor.hpp"
+#include "viewer/cli/doctor.hpp"
 
 namespace cuscope::test {
 namespace {

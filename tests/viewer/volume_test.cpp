@@ -5,7 +5,7 @@
 #include "tests/support/opened.hpp"
 #include "tests/support/pixels.hpp"
 #include "tests/support/sample_files.hpp"
-#include "viewer/src/navigation.hpp"
+#include "viewer/session/navigation.hpp"
 
 namespace cuscope::test {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <imgui.h>
 
-#include "viewer/src/content.hpp"
+#include "viewer/sources/content.hpp"
 #include "viewer/ui/theme.hpp"
 
 namespace cuscope::ui {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "viewer/src/commands.hpp"
+#include "viewer/session/commands.hpp"
 #include "viewer/ui/anatomy.hpp"
 #include "viewer/ui/plate.hpp"
 #include "viewer/ui/readouts.hpp"

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "viewer/src/commands.hpp"
+#include "viewer/session/commands.hpp"
 #include "viewer/ui/channels.hpp"
 #include "viewer/ui/cloud_section.hpp"
 #include "viewer/ui/histogram.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "viewer/src/session.hpp"
+#include "viewer/session/session.hpp"
 
 namespace cuscope::ui {
 

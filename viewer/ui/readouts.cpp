@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "viewer/src/probe.hpp"
+#include "viewer/sources/probe.hpp"
 #include "viewer/ui/channels.hpp"
 #include "viewer/ui/plate.hpp"
 #include "viewer/ui/texel_values.hpp"

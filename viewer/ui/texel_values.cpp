@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "viewer/src/probe.hpp"
+#include "viewer/sources/probe.hpp"
 #include "viewer/ui/channels.hpp"
 
 namespace cuscope::ui {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "viewer/src/scene.hpp"
+#include "viewer/layers/scene.hpp"
 #include "viewer/ui/placement.hpp"
 
 namespace cuscope::ui {

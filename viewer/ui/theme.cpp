@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "viewer/src/embedded.hpp"
+#include "viewer/base/embedded.hpp"
 
 namespace cuscope::ui {
 namespace {

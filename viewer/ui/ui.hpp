@@ -1,7 +1,7 @@
 #pragma once
 
-#include "viewer/src/session.hpp"
-#include "viewer/src/window.hpp"
+#include "viewer/session/session.hpp"
+#include "viewer/window/window.hpp"
 
 struct ImGuiContext;
 

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "viewer/src/presets.hpp"
+#include "viewer/layers/presets.hpp"
 #include "viewer/ui/widgets.hpp"
 
 namespace cuscope::ui {

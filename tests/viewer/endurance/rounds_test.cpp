@@ -3,8 +3,8 @@
 #include <malloc.h>
 
 #include "tests/viewer/endurance/running.hpp"
-#include "viewer/src/live_content.hpp"
-#include "viewer/src/live_sources.hpp"
+#include "viewer/session/live_sources.hpp"
+#include "viewer/sources/live_content.hpp"
 
 #if CUSCOPE_HAS_CUDA
 #include "interop/src/cuda_support.hpp"

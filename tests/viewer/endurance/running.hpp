@@ -5,7 +5,7 @@
 
 #include "tests/support/catch.hpp"
 #include "tests/support/opened.hpp"
-#include "viewer/src/window_loop.hpp"
+#include "viewer/window/window_loop.hpp"
 
 namespace cuscope::test {
 

@@ -1,13 +1,13 @@
 // What a session does with live frames.
-#include "viewer/src/live_sources.hpp"
+#include "viewer/session/live_sources.hpp"
 
 #include <utility>
 
 #include "tests/support/backend.hpp"
 #include "tests/support/catch.hpp"
-#include "viewer/src/commands.hpp"
-#include "viewer/src/live_content.hpp"
-#include "viewer/src/startup.hpp"
+#include "viewer/session/commands.hpp"
+#include "viewer/session/startup.hpp"
+#include "viewer/sources/live_content.hpp"
 
 namespace cuscope::test {
 namespace {

@@ -1,0 +1,7 @@
+#include "viewer/cli/doctor.hpp"
+
+namespace cuscope::viewer {
+
+Surroundings lookAtSystem() { return {.macos = true}; }
+
+}  // namespace cuscope::viewer

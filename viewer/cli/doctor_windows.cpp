@@ -1,0 +1,7 @@
+#include "viewer/cli/doctor.hpp"
+
+namespace cuscope::viewer {
+
+Surroundings lookAtSystem() { return {.windows = true}; }
+
+}  // namespace cuscope::viewer

@@ -1,0 +1,177 @@
+#include "viewer/cli/options.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/src/tone.hpp"
+#include "viewer/base/names.hpp"
+#include "viewer/cli/flag_parser.hpp"
+#include "viewer/session/commands.hpp"
+#include "viewer/session/still.hpp"
+
+namespace cuscope::viewer {
+namespace {
+
+void addReading(FlagParser& parser, Options& o) {
+    parser.group("Reading");
+    parser.choice("--as", inOrder<Kind>(kindNames), "What an array is", [&](Kind kind) { o.read.kind = kind; });
+    parser.choice("--layout", inOrder<Layout>(layoutNames), "Where an array's channels are",
+                  [&](Layout layout) { o.read.layout = layout; });
+    auto* raw = parser.value("--raw", "WxH[xD][,CHANNELS]:TYPE", "Read dumps of this shape; TYPE may be nv12 or p010",
+                             [&](auto& text) { o.read.raw = io::parseRawShape(text); });
+    parser
+        .value("--pitch", "BYTES", "From one row of a dump to the next",
+               [&](auto& text) { o.read.pitch = bytesIn(text); })
+        ->needs(raw);
+    parser.value("--skip", "BYTES", "Before a dump's first row", [&](auto& text) { o.read.skip = bytesIn(text); })
+        ->needs(raw);
+    parser.choice("--ycbcr",
+                  inOrder<int>(std::array<std::string_view, 4>{"bt601", "bt709", "bt601-full", "bt709-full"}),
+                  "The colours of nv12 and p010; bt709 by default", [&](int i) {
+                      o.read.matrix = i % 2 == 0 ? VideoFrame::Matrix::bt601 : VideoFrame::Matrix::bt709;
+                      o.read.fullRange = i >= 2;
+                  });
+    parser.value("--spacing", "X,Y[,Z]", "Millimetres between the texels of an array", [&](auto& text) {
+        o.spacing = numbersIn<double>(text, ',', 2, 3, "X,Y or X,Y,Z");
+        if (std::ranges::min(o.spacing) <= 0) throw InputError("each length must be above 0");
+    });
+    parser.value("--size-limit", "BYTES", "Refuse a file that decodes to more; 8GB by default",
+                 [&](auto& text) { o.read.sizeLimit = bytesIn(text); });
+    parser.value("--memory-budget", "BYTES", "Keep loaded sources within this; 4GB by default",
+                 [&](auto& text) { o.memoryBudget = bytesIn(text); });
+    parser.flag("--watch", o.watch, "Reload files when they change");
+    parser.flag("--listen", o.listen, "Accept live sources from other programs");
+    parser.value("--live-rate", "HZ", "Take a live source's frames at most this often; 30 by default",
+                 [&](auto& text) { o.liveRate = numberIn(text, 0.1, 10'000.0); });
+    parser.flag("--demo", o.demo, "Add the built-in animated source");
+}
+
+void addDisplay(FlagParser& parser, Options& o) {
+    parser.group("Display");
+    parser.value("--range", "LO,HI", "The values shown as black and white", [&](auto& text) {
+        const auto ends = numbersIn<double>(text, ',', 2, 2, "LO,HI");
+        o.state.range = visibleRange(Display(ends[0], ends[1]));
+        o.state.rangeLocked = true;
+    });
+    Choices<Colormap> colormaps = inOrder<Colormap>(colormapNames());
+    colormaps.emplace_back("gray", Colormap::grey);
+    parser.choice("--colormap", colormaps, "The colour map", [&](Colormap colormap) { o.state.colormap = colormap; });
+    parser.value("--exposure", "STOPS", "Brighten or darken",
+                 [&](auto& text) { o.state.exposure = numberIn(text, -100.f, 100.f); });
+    parser.choice("--mode", inOrder<Mode>(modeNames), "How to show a batch or a volume",
+                  [&](Mode mode) { o.state.mode = mode; });
+    parser.value("--slice", "N", "The slice, or the image of a batch, from 0",
+                 [&](auto& text) { o.state.slice = numberIn<std::int64_t>(text, 0, std::int64_t{1} << 36); });
+    parser.value("--size", "WxH", "Of the window or the output; without it an image is written 1:1", [&](auto& text) {
+        const auto sides = numbersIn<std::int64_t>(text, 'x', 2, 2, "WxH");
+        o.size = Extent{sides[0], sides[1]};
+        validateSize(*o.size);
+    });
+    parser.value("--keys", "KEYS", "Press these first, as in \"2 e shift+e\"",
+                 [&](auto& text) { o.keys = parseKeys(text); });
+    Choices<std::optional<Backend::Kind>> backends{{"auto", std::nullopt}};
+    for (const auto& named : inOrder<Backend::Kind>(Backend::names)) backends.emplace_back(named);
+    parser.choice("--backend", backends, "Where kernels run", [&](auto kind) { o.backend = kind; });
+}
+
+void addVolumes(FlagParser& parser, Options& o) {
+    parser.group("Volumes");
+    Radiography& r = o.state.radiography;
+    parser.value("--labels", "FILE", "Ids to show over the source", [&](auto& text) { o.labels = pathFrom(text); });
+    parser.value("--drr", "DISTANCE,PITCH", "Show a radiograph, with this source and detector pitch in mm",
+                 [&](auto& text) { r.setLengths(numbersIn<float>(text, ',', 2, 2, "DISTANCE,PITCH")); });
+    parser.value("--pose", "TX,TY,TZ,RX,RY,RZ", "The volume's place in a radiograph, in mm and degrees",
+                 [&](auto& text) { r.setPose(numbersIn<float>(text, ',', 6, 6, "TX,TY,TZ,RX,RY,RZ")); });
+    parser.flag("--hounsfield", r.hounsfield, "Show a radiograph of voxels that are Hounsfield units");
+}
+
+void addDepth(FlagParser& parser, Options& o) {
+    parser.group("Depth cameras");
+    auto* depth =
+        parser.value("--depth", "FX,FY,CX,CY[,SCALE]", "Read images as depth, and show their points", [&](auto& text) {
+            const auto n = numbersIn<float>(text, ',', 4, 5, "FX,FY,CX,CY[,SCALE]");
+            if (n[0] == 0 || n[1] == 0 || (n.size() == 5 && n[4] <= 0))
+                throw InputError("FX and FY cannot be 0, and SCALE must be above 0");
+            o.depth = {{n[0], n[1], n[2], n[3]}, n.size() == 5 ? std::optional(n[4]) : std::nullopt};
+        });
+    parser
+        .value("--color", "FILE", "The colours of the depth images: a file, or a folder",
+               [&](auto& text) { o.colours = pathFrom(text); })
+        ->needs(depth);
+}
+
+void addReports(FlagParser& parser, Options& o) {
+    parser.group("Comparing, and working with no window");
+    auto* reference = parser.value("--reference", "FILE", "Compare each source with this one",
+                                   [&](auto& text) { o.reference = pathFrom(text); });
+    parser.choice("--compare", inOrder<CompareMode>(compareModeNames),
+                  "How to show the comparison; absolute by default",
+                  [&](CompareMode mode) { o.state.compareMode = mode; });
+    parser
+        .value("--fail-above", "X", "Exit with 1 if an absolute error exceeds X, or non-finite values differ",
+               [&](auto& text) {
+                   o.failAbove = numbersIn<double>(text, ',', 1, 1, "a number").front();
+                   if (*o.failAbove < 0) throw InputError("an error cannot be below 0");
+               })
+        ->needs(reference);
+    parser.value("--output", "FILE", "Write the view as .png, or its values as .npy", [&](auto& text) {
+        o.output = pathFrom(text);
+        const std::string extension = CLI::detail::to_lower(textOf(o.output->extension()));
+        if (extension != ".png" && extension != ".npy") throw InputError(text + " must end in .png or .npy");
+        o.outputValues = extension == ".npy";
+    });
+    parser.flag("--info", o.info, "Print one line of JSON for each source");
+    parser
+        .value("--at", "X,Y[,Z]|INDEX", "Add this texel's value to --info; repeatable",
+               [&](auto& text) {
+                   o.probes.push_back(numbersIn<std::int64_t>(text, ',', 1, 3, "X,Y or X,Y,Z or INDEX"));
+                   o.info = true;
+               })
+        ->take_all();
+    parser.flag("--doctor", o.doctor, "Say which back end works here, and why");
+}
+
+std::string keysHelp() {
+    std::string text = "Keys:\n";
+    for (const Command& command : commandTable()) text += fmt::format("  {:<28}{}\n", command.keys, command.action);
+    return text + "\nExit status: 0 success, 1 comparison failed, 2 bad input or usage, 3 this machine cannot do it.";
+}
+
+}  // namespace
+
+std::optional<Options> parseOptions(std::vector<std::string> arguments) {
+    Options options;
+    CLI::App app("Shows images and arrays from GPU memory, with their exact values.", "cuscope");
+    app.set_version_flag("--version", "cuscope " CUSCOPE_VERSION);
+    app.footer(keysHelp());
+    const auto takePaths = [&](const CLI::results_t& texts) {
+        std::transform(texts.begin(), texts.end(), std::back_inserter(options.paths), pathFrom);
+        return true;
+    };
+    app.add_option("PATH", takePaths, "Files or folders")->type_name("")->expected(0, -1)->allow_extra_args();
+
+    FlagParser parser(app);
+    addReading(parser, options);
+    addDisplay(parser, options);
+    addVolumes(parser, options);
+    addDepth(parser, options);
+    addReports(parser, options);
+    try {
+        std::reverse(arguments.begin(), arguments.end());
+        app.parse(arguments);
+    } catch (const CLI::ParseError& error) {
+        if (error.get_exit_code() != 0) throw InputError(error.what());
+        app.exit(error);
+        return std::nullopt;
+    }
+    if (app.count("--mode") == 0) options.state.mode = options.state.radiography.impliedMode();
+    const CompareMode compared = options.state.compareMode;
+    if (options.failAbove && !options.output && (compared == CompareMode::relative || compared == CompareMode::squared))
+        throw InputError("--compare chooses only the picture: --fail-above always tests the absolute error");
+    options.state.squareTexels = options.outputValues && !options.size;
+    return options;
+}
+
+}  // namespace cuscope::viewer

@@ -1,0 +1,35 @@
+#include <cstdio>
+#include <future>
+
+#include "viewer/cli/app.hpp"
+#include "viewer/cli/info.hpp"
+#include "viewer/sources/inbox.hpp"
+
+namespace cuscope::viewer {
+
+ExitStatus runListener(const Options& options) {
+    if (!options.paths.empty() || options.demo || options.reference || options.output)
+        throw InputError("without a window, --listen takes no files and no --output: only --info and --at");
+    Backend backend;
+    std::mutex printing;
+    std::promise<void> outputClosed;
+    std::once_flag once;
+    live::Listener listener;
+    backend = findBackendWithoutGl(options.backend, Memory::device);
+
+    listener.start(receptionFor(options, backend, [&](const std::string& name, const auto& frame) {
+        try {
+            const std::string line =
+                infoOf(name, *frame, options.probes, options.state.slice, nullptr, backend.enter()) + '\n';
+            const std::lock_guard lock(printing);
+            if (std::fputs(line.c_str(), stdout) == EOF || std::fflush(stdout) != 0)
+                std::call_once(once, [&] { outputClosed.set_value(); });
+        } catch (const InputError& error) {
+            report(Failure::of(error, name).message);
+        }
+    }));
+    outputClosed.get_future().wait();
+    throw MachineError("cannot write to standard output");
+}
+
+}  // namespace cuscope::viewer

@@ -1,0 +1,29 @@
+#include "viewer/cli/app.hpp"
+#include "viewer/session/startup.hpp"
+#include "viewer/window/window_loop.hpp"
+
+namespace cuscope::viewer {
+
+ExitStatus runWindow(const Options& options) {
+    std::optional<live::Listener> listener;
+    if (options.listen) listener.emplace();
+    Startup startup(options);
+    std::optional<Window> window;
+    try {
+        window.emplace(options.size, Window::Visibility::shown);
+    } catch (const MachineError& error) {
+        // A bad file is bad on any machine, so it is the better thing to report.
+        Session session = startup.begin({});
+        session.library.settle(session.neededSources());
+        for (const std::size_t index : session.neededSources()) {
+            if (const std::optional<Failure>& failure = session.library[index].failure) failure->raise();
+        }
+        throw MachineError(std::string(error.what()) + "; --output and --info need none");
+    }
+    Session session = startup.begin(findBackend(options.backend));
+    std::optional<Inbox> inbox;
+    if (listener) inbox.emplace(*listener, options, session.backend, Window::wake);
+    return WindowLoop(*window, session, options).run(inbox ? &*inbox : nullptr);
+}
+
+}  // namespace cuscope::viewer

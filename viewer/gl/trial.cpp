@@ -1,0 +1,71 @@
+#include <fmt/format.h>
+#include <cuscope/error.hpp>
+
+#include "interop/src/gl.hpp"
+#include "viewer/sources/backend.hpp"
+
+#if CUSCOPE_HAS_CUDA
+#include <cuscope/convert.hpp>
+#include <cuscope/cuda_texture.hpp>
+#include <cuscope/device_buffer.hpp>
+
+#include "interop/src/cuda_support.hpp"
+#endif
+
+namespace cuscope::viewer {
+namespace {
+
+#if CUSCOPE_HAS_CUDA
+void tryCuda(Trial& trial) {
+    const bool hasGl = trial.glProblem.empty();
+    try {
+        trial.device = (hasGl ? cudaDeviceOfGl() : std::nullopt).value_or(0);
+        check(cudaSetDevice(trial.device), "use CUDA");
+        cudaDeviceProp properties{};
+        check(cudaGetDeviceProperties(&properties, trial.device), "inspect the GPU");
+        trial.cudaDevice = fmt::format("{} (device {}, compute capability {}.{})", std::string_view(properties.name),
+                                       trial.device, properties.major, properties.minor);
+
+        // A driver may be too old for the build's PTX, or the GPU for its machine code. Only a launch shows that.
+        const DeviceBuffer pixel(4);
+        check(cudaMemset(pixel.data(), 0, pixel.size()), "use CUDA");
+        copy(View::packed(pixel.data(), Type::u8, {}, 4), Target(pixel.data(), {}));
+        check(cudaStreamSynchronize(nullptr), "run a kernel");
+    } catch (const MachineError& error) {
+        trial.cudaProblem = error.what();
+        return;
+    }
+    try {
+        if (hasGl) CudaTexture({}, Format::rgba8, Access::overwrite, Route::direct).cudaProcess([](auto...) {});
+    } catch (const MachineError& error) {
+        trial.sharingProblem = error.what();
+    }
+}
+#else
+void tryCuda(Trial& trial) { trial.cudaProblem = "cuscope was built without CUDA"; }
+#endif
+
+}  // namespace
+
+Trial tryMachine(std::string glProblem, bool useCuda) {
+    Trial trial;
+    trial.glProblem = std::move(glProblem);
+    if (trial.glProblem.empty()) {
+        trial.glRenderer = fmt::format("{} (OpenGL {})", glText(GL_RENDERER), glText(GL_VERSION));
+    }
+    if (useCuda) {
+        tryCuda(trial);
+    } else {
+        trial.cudaProblem = "CUDA was not tried";
+    }
+    return trial;
+}
+
+Backend findBackendWithoutGl(std::optional<Backend::Kind> forced, Memory sources) {
+    if (forced ? forced == Backend::Kind::cpu : sources == Memory::host) return {};
+    Trial trial = tryMachine("no GL is needed", true);
+    trial.glProblem.clear();
+    return chooseBackend(trial, forced);
+}
+
+}  // namespace cuscope::viewer

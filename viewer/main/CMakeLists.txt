@@ -1,7 +1,0 @@
-if(WIN32)
-    cuscope_program(cuscope main_windows.cpp)
-    target_link_options(cuscope PRIVATE $<$<BOOL:${MINGW}>:-municode>)
-else()
-    cuscope_program(cuscope main.cpp)
-endif()
-target_link_libraries(cuscope PRIVATE cuscope::viewer glm::glm Threads::Threads)

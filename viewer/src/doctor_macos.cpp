@@ -1,7 +1,0 @@
-#include "viewer/src/doctor.hpp"
-
-namespace cuscope::viewer {
-
-Surroundings lookAtSystem() { return {.macos = true}; }
-
-}  // namespace cuscope::viewer

@@ -1,7 +1,0 @@
-#include "viewer/src/doctor.hpp"
-
-namespace cuscope::viewer {
-
-Surroundings lookAtSystem() { return {.windows = true}; }
-
-}  // namespace cuscope::viewer

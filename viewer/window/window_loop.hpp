@@ -1,0 +1,81 @@
+#pragma once
+
+#include <chrono>
+#include <deque>
+#include <set>
+
+#include "viewer/cli/options.hpp"
+#include "viewer/gl/renderer.hpp"
+#include "viewer/session/navigation.hpp"
+#include "viewer/session/session.hpp"
+#include "viewer/sources/inbox.hpp"
+#include "viewer/ui/ui.hpp"
+#include "viewer/window/window.hpp"
+
+namespace cuscope::viewer {
+
+/// Turns a window's events and the passing of time into changes of a session, and draws it. It sleeps when idle.
+class WindowLoop {
+public:
+    WindowLoop(Window& window, Session& session, const Options& options);
+    WindowLoop(const WindowLoop&) = delete;
+    WindowLoop& operator=(const WindowLoop&) = delete;
+    ~WindowLoop();
+
+    /// Until the user quits, or every source of the command line has failed.
+    ExitStatus run(Inbox* inbox = nullptr);
+
+    /// Waits for events for at most `seconds`, and draws if need be. False once `run` would end.
+    bool step(std::optional<double> seconds);
+
+    /// The next step draws.
+    void redraw() { framesDue_ = std::max(framesDue_, 1); }
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    void handle(const Window::Key& key);
+    void handle(const Window::Click& click);
+    void handle(const Window::Motion& motion);
+    void handle(const Window::Scroll& scroll);
+    void handle(const Window::Drop& drop);
+    void handle(const Window::Redraw&) {}
+
+    /// Each is true if the window needs drawing again.
+    bool updateSources();
+    bool pressNextKey();
+    bool passTime();
+
+    void heedFailure(std::size_t index);
+    void complain(const Failure& failure, bool ofCommandLine);
+    void measure();
+    void draw();
+    void save();
+    std::optional<double> secondsToSleep() const;
+    bool isAnimated() const;
+    bool nothingOpened() const;
+
+    Window& window_;
+    Session& session_;
+    Renderer renderer_;
+    ui::Ui ui_;
+    Inbox* inbox_ = nullptr;
+    bool watching_;
+    std::size_t commandLineSources_;
+    std::deque<std::string> keys_;  ///< Of --keys. Each waits for the sources that it may look at.
+    bool hasKeys_;
+
+    ExitStatus status_ = success;
+    std::set<std::string> complaints_;  ///< Each is reported once.
+    bool untouched_ = true;             ///< The user has not pressed or dropped anything yet.
+    std::optional<Grip> grip_;
+    glm::dvec2 lastPosition_{};
+    int framesDue_ = 0;
+    double frameSeconds_ = 0;  ///< Of the last changed picture: mapping, kernels and drawing. 0 if unknown.
+    Clock::time_point lastTick_ = Clock::now();
+    Clock::time_point nextStep_ = Clock::now();
+    std::optional<Clock::time_point> nextSettling_;  ///< Of the panel and the range, if no more live frames come.
+    Clock::time_point nextWatch_ = Clock::now();
+};
+
+}  // namespace cuscope::viewer
