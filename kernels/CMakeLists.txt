@@ -1,6 +1,6 @@
 cuscope_library(kernels
     src/convert.cpp src/cpu_engine.cpp src/cpu_render.cpp src/cpu_volume_engine.cpp src/footprint.cpp src/parallel.cpp
-    src/points.cpp src/ray_setup.cpp src/rays.cpp src/texture3d.cpp src/tone.cpp src/video_decoder.cpp)
+    src/points.cpp src/ray_setup.cpp src/rays.cpp src/tensor_kernels.cpp src/texture3d.cpp src/tone.cpp src/video_decoder.cpp)
 target_link_libraries(cuscope_kernels PUBLIC cuscope::core PRIVATE Threads::Threads)
 # GCC vectorizes a clamp only if comparisons are known not to trap. Results are the same.
 target_compile_options(cuscope_kernels PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-trapping-math>)

@@ -60,6 +60,24 @@ struct Float16 {
     }
 };
 
+/// Four bits of exponent and three of fraction. All ones is NaN, and there is no infinity.
+struct Float8E4M3 {
+    std::uint8_t bits;
+    CUSCOPE_SHARED explicit operator float() const {
+        // These are the fields of a half, with an exponent that is 8 too low.
+        const auto half = static_cast<std::uint16_t>((bits & 0x80U) << 8 | (bits & 0x7fU) << 7);
+        return (bits & 0x7fU) == 0x7fU ? floatFromBits(0x7fc00000U) : static_cast<float>(Float16{half}) * 256;
+    }
+};
+
+/// The high byte of a half.
+struct Float8E5M2 {
+    std::uint8_t bits;
+    CUSCOPE_SHARED explicit operator float() const {
+        return static_cast<float>(Float16{static_cast<std::uint16_t>(bits << 8)});
+    }
+};
+
 /// The cheapest floating-point type that holds an element exactly, or for 64-bit integers as nearly as any.
 template <class T>
 using Real = std::conditional_t<sizeof(T) <= 2 || std::is_same_v<T, float>, float, double>;
@@ -70,6 +88,7 @@ CUSCOPE_SHARED Real<T> load(const void* address) {
 }
 
 /// Turns a run-time element type into a template argument: calls `visit` with a zero of that type.
+/// A complex element is read as its real part.
 #ifdef __CUDACC__
 #pragma nv_exec_check_disable
 #endif
@@ -87,7 +106,11 @@ CUSCOPE_SHARED decltype(auto) dispatch(Type type, Visitor&& visit) {
         case Type::i64: return visit(std::int64_t{});
         case Type::f16: return visit(Float16{});
         case Type::bf16: return visit(BFloat16{});
+        case Type::f8e4m3: return visit(Float8E4M3{});
+        case Type::f8e5m2: return visit(Float8E5M2{});
+        case Type::c64:
         case Type::f32: return visit(float{});
+        case Type::c128:
         case Type::f64: break;
     }
     return visit(double{});
@@ -98,5 +121,9 @@ CUSCOPE_SHARED double loadDouble(Type type, const void* address) {
 }
 
 constexpr bool isFloat(Type type) { return type >= Type::f16; }
+constexpr bool isComplex(Type type) { return type >= Type::c64; }
+
+/// The type of each half of a complex element. Any other type is its own.
+constexpr Type realTypeOf(Type type) { return type == Type::c64 ? Type::f32 : type == Type::c128 ? Type::f64 : type; }
 
 }  // namespace cuscope

@@ -6,6 +6,7 @@
 #include <array>
 #include <string_view>
 
+#include "interop/src/tensor.hpp"
 #include "interop/src/text.hpp"
 
 namespace cuscope {
@@ -107,12 +108,6 @@ bool isEmptyCloud(const Tensor& array) {
 }
 
 }  // namespace
-
-std::string shapeText(const Tensor& array) {
-    std::string text;
-    for (const std::int64_t length : array.shape) text += (text.empty() ? "" : ", ") + std::to_string(length);
-    return '(' + text + (array.shape.size() == 1 ? ",)" : ")");
-}
 
 std::int64_t strideOf(const Tensor& array, std::size_t axis) {
     if (array.strides.size() == array.shape.size()) return array.strides[axis];

@@ -5,6 +5,8 @@
 #include <optional>
 #include <string>
 
+#include "interop/src/tensor.hpp"
+
 namespace cuscope {
 
 /// A tensor, taken for an image, a volume or points, or for a batch of them.
@@ -15,9 +17,6 @@ struct TensorReading {
     std::int64_t itemStride = 0;
     std::string text;  ///< Like "(3, 300, 451) as CHW".
 };
-
-/// Like "(3, 300, 451)".
-std::string shapeText(const Tensor& array);
 
 std::int64_t strideOf(const Tensor& array, std::size_t axis);
 

@@ -12,8 +12,9 @@
 namespace cuscope {
 namespace {
 
-constexpr std::array<std::string_view, 13> typeNames{"bool", "u8",  "i8",  "u16",  "i16", "u32", "i32",
-                                                     "u64",  "i64", "f16", "bf16", "f32", "f64"};
+constexpr std::array<std::string_view, 17> typeNames{"bool", "u8",     "i8",     "u16", "i16",  "u32",
+                                                     "i32",  "u64",    "i64",    "f16", "bf16", "f32",
+                                                     "f64",  "f8e4m3", "f8e5m2", "c64", "c128"};
 
 /// The kernels' fixed-point coordinates hold this many texels along an axis.
 constexpr std::int64_t longestAxis = std::int64_t{1} << 36;
@@ -46,7 +47,7 @@ bool isDense(const View& view, std::size_t count) {
 }  // namespace
 
 int sizeOf(Type type) {
-    return dispatch(type, [](auto zero) { return static_cast<int>(sizeof zero); });
+    return (isComplex(type) ? 2 : 1) * dispatch(type, [](auto zero) { return static_cast<int>(sizeof zero); });
 }
 
 std::string_view nameOf(Type type) { return typeNames.at(static_cast<std::size_t>(type)); }
@@ -117,6 +118,7 @@ void validate(const View& view) {
     if (view.channels < 1 || view.channels > 4) {
         throw InputError(concat("a view has 1 to 4 channels, not ", view.channels));
     }
+    if (isComplex(view.type)) throw InputError("kernels take real samples: view the real or the imaginary parts");
     const int element = sizeOf(view.type);
     bool aligned = reinterpret_cast<std::uintptr_t>(view.data) % element == 0;
     for (const Axis& axis : axesOf(view)) {

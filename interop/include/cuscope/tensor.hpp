@@ -7,8 +7,8 @@
 
 namespace cuscope {
 
-/// An array of any rank that someone else owns, as NumPy describes one. Unlike a View, it does not say which axis
-/// is which: that follows from its shape, a Kind and a Layout.
+/// An array of up to eight axes that someone else owns, as NumPy describes one. Unlike a View, it does not say which
+/// axis is which: that follows from its shape, a Kind and a Layout.
 struct Tensor {
     const void* data = nullptr;  ///< The element at index 0 of every axis.
     Type type = Type::u8;

@@ -5,8 +5,10 @@
 
 namespace cuscope {
 
-/// Element types. A `boolean` is one byte, and true unless it is zero.
-enum class Type { boolean, u8, i8, u16, i16, u32, i32, u64, i64, f16, bf16, f32, f64 };
+/// Element types. A `boolean` is one byte, and true unless it is zero. `f8e4m3` is the kind with no infinity,
+/// PyTorch's float8_e4m3fn. `c64` and `c128` are a real and an imaginary part, of f32 and of f64: they can be shown,
+/// but the library's kernels do not take them.
+enum class Type { boolean, u8, i8, u16, i16, u32, i32, u64, i64, f16, bf16, f32, f64, f8e4m3, f8e5m2, c64, c128 };
 
 /// Bytes in one element.
 int sizeOf(Type type);

@@ -5,8 +5,11 @@
 #include <cuscope/tensor.hpp>
 
 #include <array>
+#include <cstdint>
 #include <optional>
+#include <string>
 #include <variant>
+#include <vector>
 
 namespace cuscope {
 
@@ -36,6 +39,13 @@ struct SourceOptions {
 
     /// A colour for each point, or an image that is registered with the depth. In the same memory as the source.
     std::optional<Samples> color;
+
+    /// What each axis of a tensor is, the outermost first: letters as in "nchw", or words as in "batch head h w".
+    /// `w`, `h` and `d` are across, down and deep, `c` is channels and `p` is points. Any other is an index axis.
+    std::string axes{};
+
+    /// Where the index axes stand at first, in order.
+    std::vector<std::int64_t> index{};
 };
 
 }  // namespace cuscope
