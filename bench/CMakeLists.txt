@@ -3,7 +3,7 @@ find_package(glm REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 cuscope_program(cuscope_bench cpu.cpp main.cpp report.cpp)
-cuscope_build_quickly(cuscope_bench)
+cuscope_optimize(cuscope_bench -O1)
 target_link_libraries(cuscope_bench PRIVATE cuscope::viewer cuscope_glad fmt::fmt glm::glm nlohmann_json::nlohmann_json)
 if(CUSCOPE_HAS_CUDA)
     target_sources(cuscope_bench PRIVATE

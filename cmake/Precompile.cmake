@@ -1,25 +1,27 @@
-# Shortens a build that is only there to be tested. Presets include this after project().
-function(cuscope_shorten_build)
-    set(standard <algorithm> <array> <chrono> <cmath> <filesystem> <fstream> <functional> <future> <map> <memory>
-                 <optional> <random> <span> <sstream> <string> <thread> <variant> <vector>)
-    target_precompile_headers(cuscope_core PRIVATE ${standard})
-    foreach(library IN ITEMS cuscope_client cuscope_cuda cuscope_interop)
-        if(TARGET ${library})
-            target_precompile_headers(${library} REUSE_FROM cuscope_core)
+# Precompiles the headers that nearly every file includes. CMAKE_DISABLE_PRECOMPILE_HEADERS turns that off.
+set(standard <algorithm> <array> <chrono> <cmath> <filesystem> <fstream> <functional> <future> <map> <memory>
+             <optional> <random> <set> <span> <sstream> <string> <thread> <variant> <vector>)
+
+# cuscope_precompile(TARGET... HEADERS HEADER...) makes one precompiled header for targets that have the same flags.
+function(cuscope_precompile first)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" HEADERS)
+    if(NOT TARGET ${first})
+        return()
+    endif()
+    target_precompile_headers(${first} PRIVATE ${arg_HEADERS})
+    foreach(target IN LISTS arg_UNPARSED_ARGUMENTS)
+        if(TARGET ${target})
+            target_precompile_headers(${target} REUSE_FROM ${first})
         endif()
     endforeach()
-    target_precompile_headers(cuscope_io PRIVATE ${standard} <fmt/format.h>)
+endfunction()
+
+cuscope_precompile(cuscope_core cuscope_client cuscope_cuda cuscope_interop HEADERS ${standard})
+cuscope_precompile(cuscope_io HEADERS ${standard} <fmt/format.h>)
+cuscope_precompile(cuscope_viewer HEADERS ${standard} <fmt/format.h> <glm/glm.hpp>)
+cuscope_precompile(cuscope_io_tests cuscope_endurance_tests cuscope_live_tests cuscope_stand_in_tests cuscope_tests
+                   HEADERS ${standard} <fmt/format.h> <tests/support/catch.hpp>)
+if(TARGET cuscope_io)
     set_source_files_properties(viewer/io/stb_decoder.cpp TARGET_DIRECTORY cuscope_io
                                 PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
-    target_precompile_headers(cuscope_viewer PRIVATE ${standard} <fmt/format.h> <glm/glm.hpp>)
-    target_precompile_headers(cuscope_io_tests PRIVATE ${standard} <fmt/format.h> <tests/support/catch.hpp>)
-    foreach(tests IN ITEMS cuscope_endurance_tests cuscope_live_tests cuscope_stand_in_tests cuscope_tests)
-        if(TARGET ${tests})
-            target_precompile_headers(${tests} REUSE_FROM cuscope_io_tests)
-        endif()
-    endforeach()
-    set_target_properties(cuscope_bench cuscope_make_samples PROPERTIES EXCLUDE_FROM_ALL ON)
-    # The tests put millions of pixels through these.
-    target_compile_options(cuscope_kernels PRIVATE -O1)
-endfunction()
-cmake_language(DEFER CALL cuscope_shorten_build)
+endif()

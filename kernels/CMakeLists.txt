@@ -5,6 +5,9 @@ target_link_libraries(cuscope_kernels PUBLIC cuscope::core PRIVATE Threads::Thre
 # GCC vectorizes a clamp only if comparisons are known not to trap. Results are the same.
 target_compile_options(cuscope_kernels PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-trapping-math>)
 
+# The tests put millions of pixels through these, also in a debug build.
+target_compile_options(cuscope_kernels PRIVATE $<$<AND:$<CONFIG:Debug>,$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>>:-O1>)
+
 if(CUSCOPE_HAS_CUDA)
     target_sources(cuscope_kernels PRIVATE
         src/array_surface.cpp src/cuda_engine.cu src/cuda_point_engine.cu src/cuda_render.cu

@@ -5,7 +5,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
 
 cuscope_library(test_main support/catch_main.cpp support/catch_runner.cpp)
-cuscope_build_quickly(cuscope_test_main)
+cuscope_optimize(cuscope_test_main -O0)
 target_link_libraries(cuscope_test_main PUBLIC Catch2::Catch2 cuscope::core)
 target_compile_definitions(cuscope_test_main PUBLIC CUSCOPE_CATCH_VERSION=${Catch2_VERSION_MAJOR})
 if(MSVC)
@@ -40,7 +40,7 @@ endif()
 
 cuscope_program(cuscope_tests support/backend_main.cpp support/process.cpp
     support/process_$<IF:$<BOOL:${WIN32}>,windows,posix>.cpp)
-cuscope_build_quickly(cuscope_tests)
+cuscope_optimize(cuscope_tests -O0)
 target_link_libraries(cuscope_tests PRIVATE
     cuscope_test_main cuscope::viewer cuscope_glad fmt::fmt glm::glm nlohmann_json::nlohmann_json PNG::PNG)
 add_dependencies(cuscope_tests cuscope)
@@ -79,7 +79,7 @@ if(TARGET cuscope::cuda)
     # The stand-in defines every CUDA call that interop makes, so the linker takes nothing from the real runtime.
     cuscope_program(cuscope_stand_in_tests
         interop/failure_test.cpp interop/sharing_test.cpp interop/stand_in_objects.cpp interop/stand_in_runtime.cpp)
-    cuscope_build_quickly(cuscope_stand_in_tests)
+    cuscope_optimize(cuscope_stand_in_tests -O0)
     target_link_libraries(cuscope_stand_in_tests PRIVATE cuscope_test_main cuscope::interop cuscope_glad)
     cuscope_tests(cuscope_stand_in_tests interop/call_order_test.cpp)
     foreach(stem IN ITEMS failure_test sharing_test)

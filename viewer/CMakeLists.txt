@@ -37,7 +37,7 @@ target_link_libraries(cuscope_viewer
     PRIVATE cuscope_glad fmt::fmt glfw Threads::Threads
             "$<BUILD_INTERFACE:CLI11::CLI11;cuscope_imgui;glm::glm;nlohmann_json::nlohmann_json>")
 target_compile_definitions(cuscope_viewer PRIVATE CUSCOPE_VERSION="${PROJECT_VERSION}")
-cuscope_build_quickly(cuscope_viewer)
+cuscope_optimize(cuscope_viewer -O1)
 
 cuscope_embed(cuscope_viewer font ${CUSCOPE_FONT})
 cuscope_embed(cuscope_viewer eyeDomeFrag ${PROJECT_SOURCE_DIR}/shaders/eye_dome.frag)

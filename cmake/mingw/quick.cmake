@@ -9,5 +9,3 @@ cmake_path(GET libgcc PARENT_PATH gccLibraries)
 string(REPLACE "<CMAKE_CXX_COMPILER> <FLAGS>"
        "clang++-22 --target=x86_64-w64-mingw32 -fuse-ld=lld -pthread -L${gccLibraries}"
        CMAKE_CXX_LINK_EXECUTABLE "${CMAKE_CXX_LINK_EXECUTABLE}")
-
-include(${CMAKE_CURRENT_LIST_DIR}/../Precompile.cmake)

@@ -1,7 +1,7 @@
 find_package(glfw3 REQUIRED)
 
 cuscope_program(cuscope_endurance_tests ${PROJECT_SOURCE_DIR}/tests/support/backend_main.cpp)
-cuscope_build_quickly(cuscope_endurance_tests)
+cuscope_optimize(cuscope_endurance_tests -O0)
 target_compile_definitions(cuscope_endurance_tests PRIVATE CUSCOPE_TEST_IN_WINDOW)
 target_link_libraries(cuscope_endurance_tests PRIVATE
     cuscope_test_main cuscope::viewer cuscope_glad fmt::fmt glfw glm::glm PNG::PNG)

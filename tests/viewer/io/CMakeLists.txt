@@ -9,6 +9,7 @@ find_package(OpenEXR 3 CONFIG QUIET)
 find_package(TIFF 4.1 QUIET)
 
 cuscope_program(cuscope_io_tests expectations.cpp sample_files.cpp volume_files.cpp)
+cuscope_optimize(cuscope_io_tests -O0)
 target_include_directories(cuscope_io_tests SYSTEM PRIVATE ${CUSCOPE_STB_INCLUDE_DIR})
 target_link_libraries(cuscope_io_tests
     PRIVATE cuscope::io cuscope_test_main BZip2::BZip2 fmt::fmt GIF::GIF JPEG::JPEG PNG::PNG ZLIB::ZLIB)

@@ -2,7 +2,7 @@ find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
 
 cuscope_program(cuscope_live_tests ${PROJECT_SOURCE_DIR}/tests/support/backend_main.cpp)
-cuscope_build_quickly(cuscope_live_tests)
+cuscope_optimize(cuscope_live_tests -O0)
 target_link_libraries(cuscope_live_tests PRIVATE cuscope_test_main cuscope::viewer cuscope_glad fmt::fmt glm::glm)
 
 set(everywhere BACKENDS cpu staged direct)
