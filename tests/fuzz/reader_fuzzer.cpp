@@ -27,7 +27,7 @@ io::ReadOptions optionsFor(std::size_t choice) {
 }
 
 /// A dump's length is not free, so that of its flags chooses.
-io::Decoded readDump(std::string_view input) {
+Part readDump(std::string_view input) {
     const std::string line(input.substr(0, input.find('\n')));
     io::ReadOptions options = optionsFor(line.size());
     std::string shape;
@@ -49,17 +49,17 @@ void mendPngChecksums(std::string& file) {
     }
 }
 
-io::Decoded read(std::string file, std::string_view name) {
+Part read(std::string file, std::string_view name) {
     if (name.ends_with(".raw")) return readDump(file);
     if (name.ends_with(".png")) mendPngChecksums(file);
     return io::readBytes(file, name, optionsFor(file.size()));
 }
 
-void touchEnds(const View& view, std::int64_t items = 1, std::int64_t itemStride = 0) {
-    const ByteSpan span = byteSpan(view, items, itemStride);
+void touchEnds(const Tensor& tensor) {
+    validate(tensor);
+    const ByteSpan span = byteSpan(tensor);
     if (span.size == 0) return;
-    validate(view);
-    const volatile char* first = static_cast<const char*>(view.data) + span.offset;
+    const volatile char* first = static_cast<const char*>(tensor.data) + span.offset;
     for (const std::int64_t end : {std::int64_t{0}, span.size - 1}) [[maybe_unused]] const char sample = first[end];
 }
 
@@ -69,8 +69,8 @@ void touchPlanes(const VideoFrame& frame) {
     View chroma = View::packed(frame.chroma, type, {(frame.size.x + 1) / 2, (frame.size.y + 1) / 2}, 2, Memory::host);
     luma.strides.y = frame.lumaPitch;
     chroma.strides.y = frame.chromaPitch;
-    touchEnds(luma);
-    touchEnds(chroma);
+    touchEnds(tensorOf(luma));
+    touchEnds(tensorOf(chroma));
 }
 
 }  // namespace
@@ -80,13 +80,13 @@ void touchPlanes(const VideoFrame& frame) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace cuscope;
     static const char* name = std::getenv("CUSCOPE_FUZZ_NAME");
-    io::Decoded decoded;
+    Part part;
     try {
-        decoded = read({reinterpret_cast<const char*>(data), size}, name != nullptr ? name : "");
+        part = read({reinterpret_cast<const char*>(data), size}, name != nullptr ? name : "");
     } catch (const Error&) {
         return 0;
     }
-    decoded.video ? touchPlanes(*decoded.video) : touchEnds(decoded.view, decoded.items, decoded.itemStride);
-    if (decoded.colours) touchEnds(decoded.colours->view);
+    part.video ? touchPlanes(*part.video) : touchEnds(part.tensor);
+    if (part.colours) touchEnds(part.colours->tensor);
     return 0;
 }

@@ -20,6 +20,8 @@ cuscope_library(io
     formats/dicom.cpp formats/dicom_attributes.cpp formats/dicom_header.cpp formats/dicom_pixels.cpp
     formats/dicom_series.cpp formats/dicom_stack.cpp)
 target_include_directories(cuscope_io SYSTEM PRIVATE ${CUSCOPE_STB_INCLUDE_DIR})
+# A Part names types from the kernels' headers, but no reader calls a kernel.
+target_include_directories(cuscope_io PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/kernels/include>)
 target_link_libraries(cuscope_io PUBLIC cuscope::core
     PRIVATE BZip2::BZip2 Exif::Exif fmt::fmt GIF::GIF JPEG::JPEG Nifti2::Nifti2 PNG::PNG ZLIB::ZLIB
         $<BUILD_INTERFACE:FastFloat::fast_float>)

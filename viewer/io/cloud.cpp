@@ -119,13 +119,14 @@ void Cloud::scaleWideColours() {
     });
 }
 
-Decoded Cloud::finish(std::string reading) {
-    Decoded cloud{.kind = Kind::points,
-                  .view = View::packed(samples_.get(), type_, {points_}, channels_, Memory::host),
-                  .storage = samples_,
-                  .reading = std::move(reading)};
+Part Cloud::finish(std::string format) {
+    const auto pointsOf = [&](const std::shared_ptr<std::byte>& values, Type type, int channels) {
+        return Part{packedTensor(values.get(), type, {points_, channels}, Memory::host), values, Axes::parse("pc")};
+    };
+    Part cloud = pointsOf(samples_, type_, channels_);
+    cloud.format = std::move(format);
     if (wideColours_) scaleWideColours();
-    if (colours_) cloud.colours = Colours{View::packed(colours_.get(), Type::u8, {points_}, 3, Memory::host), colours_};
+    if (colours_) cloud.colours = std::make_shared<Part>(pointsOf(colours_, Type::u8, 3));
     return cloud;
 }
 

@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "viewer/io/decoded.hpp"
+#include "viewer/base/part.hpp"
 #include "viewer/io/read_options.hpp"
 
 namespace cuscope::io {
@@ -45,7 +45,7 @@ public:
     /// `role` is that of one of `fields()`.
     void set(std::int64_t point, Role role, double value);
 
-    Decoded finish(std::string reading);
+    Part finish(std::string format);
 
 private:
     void scaleWideColours();

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <optional>
 
-#include "viewer/io/decoded.hpp"
+#include "viewer/base/part.hpp"
 
 namespace cuscope::io {
 

@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "viewer/io/decoded.hpp"
+#include "viewer/base/part.hpp"
 #include "viewer/io/read_options.hpp"
 
 namespace cuscope::io {
@@ -13,8 +13,8 @@ namespace cuscope::io {
 struct GridAxis {
     enum class Role {
         space,       ///< Past the third, it is taken for time.
-        components,  ///< Channels if there are at most four, else items.
-        list,        ///< The same, but as items they are time points.
+        components,  ///< Channels if there are at most four, else a batch.
+        list,        ///< Channels if there are at most four, else time points.
         time,
     };
 
@@ -29,7 +29,7 @@ using Grid = std::vector<GridAxis>;
 /// Saturates as `product` does. Refuses an axis that holds nothing.
 std::int64_t sampleCount(const Grid& grid);
 
-/// An image or a volume, or a batch of them, over samples that stay where they are.
-Decoded arrange(const Grid& grid, Type type, const std::shared_ptr<std::byte>& samples, const ReadOptions& options);
+/// The samples as one tensor, with its axes named. An axis of length 1 is kept only if it lies in space.
+Part arrange(const Grid& grid, Type type, const std::shared_ptr<std::byte>& samples, const ReadOptions& options);
 
 }  // namespace cuscope::io

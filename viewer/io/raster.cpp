@@ -10,6 +10,8 @@
 #include <string_view>
 #include <utility>
 
+#include "interop/src/element.hpp"
+
 namespace cuscope::io {
 namespace {
 
@@ -74,7 +76,7 @@ std::shared_ptr<std::byte> allocate(std::int64_t bytes) {
 
 void toNativeOrder(std::byte* data, std::int64_t bytes, Type type, std::endian stored) {
     if (stored == std::endian::native) return;
-    switch (sizeOf(type)) {
+    switch (sizeOf(realTypeOf(type))) {
         case 2: return reverseEach<2>(data, bytes);
         case 4: return reverseEach<4>(data, bytes);
         case 8: return reverseEach<8>(data, bytes);
@@ -85,14 +87,15 @@ void toNativeOrder(std::byte* data, std::int64_t bytes, Type type, std::endian s
 Raster::Raster(const Shape& shape, std::shared_ptr<std::byte> samples)
     : shape_(shape), rowBytes_(shape.size.x * shape.channels * sizeOf(shape.type)), samples_(std::move(samples)) {}
 
-Decoded Raster::toImage(std::string reading) const {
-    Decoded image{
-        .view = view(), .storage = samples_, .alpha = shape_.channels % 2 == 0, .reading = std::move(reading)};
+Part Raster::toImage(std::string format) const {
+    Part image = partOf(view(), samples_);
+    image.format = std::move(format);
+    image.alpha = shape_.channels == 2 || shape_.channels == 4;
     if (shape_.type == Type::u16 && shape_.channels >= 3) image.range = Range{0, 65535};
     return image;
 }
 
-Decoded asLinearLight(Decoded image) {
+Part asLinearLight(Part image) {
     image.linearLight = true;
     image.range = Range{0, 1};
     return image;

@@ -9,7 +9,7 @@
 #include <memory>
 #include <string>
 
-#include "viewer/io/decoded.hpp"
+#include "viewer/base/part.hpp"
 #include "viewer/io/input.hpp"
 #include "viewer/io/read_options.hpp"
 
@@ -85,7 +85,7 @@ public:
 
     /// An image that shares these samples. Of two or four channels the last is alpha, and 16-bit colour has its
     /// full range.
-    Decoded toImage(std::string reading) const;
+    Part toImage(std::string format) const;
 
 private:
     Shape shape_;
@@ -94,6 +94,6 @@ private:
 };
 
 /// Marks an image as linear light, with white at 1.
-Decoded asLinearLight(Decoded image);
+Part asLinearLight(Part image);
 
 }  // namespace cuscope::io

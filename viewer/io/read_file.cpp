@@ -26,7 +26,7 @@ struct FileFormat {
     std::string_view name;
     std::vector<std::string_view> extensions;
     std::vector<std::string_view> signatures;  ///< A file has one of these. With none, its name decides.
-    Decoded (*read)(Input&, const ReadOptions&);
+    Part (*read)(Input&, const ReadOptions&);
     bool (*startsAs)(std::string_view head) = nullptr;  ///< For what no fixed first bytes give away.
 };
 
@@ -107,7 +107,7 @@ const FileFormat& recognise(std::string_view head, const std::filesystem::path& 
 
 /// Turns the standard library's failures into the project's.
 template <class Work>
-Decoded guarded(Work work) {
+Part guarded(Work work) {
     try {
         return work();
     } catch (const std::ios::failure& failure) {
@@ -117,7 +117,7 @@ Decoded guarded(Work work) {
     }
 }
 
-Decoded decode(std::streambuf& bytes, const std::filesystem::path& name, const ReadOptions& options) {
+Part decode(std::streambuf& bytes, const std::filesystem::path& name, const ReadOptions& options) {
     return guarded([&] {
         Input input(bytes, name);
         if (input.size() == 0 && !isNamedAsBarePoints(name)) throw InputError("the file is empty");
@@ -131,13 +131,13 @@ Decoded decode(std::streambuf& bytes, const std::filesystem::path& name, const R
 
 }  // namespace
 
-Decoded readFile(const std::filesystem::path& path, const ReadOptions& options) {
+Part readFile(const std::filesystem::path& path, const ReadOptions& options) {
     const std::filesystem::path header = options.raw ? path : niftiHeaderFor(path);
     std::filebuf file = openFile(header);
     return decode(file, header, options);
 }
 
-Decoded readBytes(std::string_view bytes, const std::filesystem::path& name, const ReadOptions& options) {
+Part readBytes(std::string_view bytes, const std::filesystem::path& name, const ReadOptions& options) {
     std::stringbuf buffer(std::string(bytes), std::ios::in);
     return decode(buffer, name, options);
 }
@@ -149,7 +149,7 @@ bool hasKnownExtension(const std::filesystem::path& path) {
     return format != nullptr && format->read != readDicom && !likelyNotes;
 }
 
-Decoded readSeries(const Series& series, const ReadOptions& options) {
+Part readSeries(const Series& series, const ReadOptions& options) {
     if (series.files.empty()) throw InputError("the series has no files");
     return guarded([&] { return readDicomFiles(series.files, options); });
 }

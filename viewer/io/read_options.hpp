@@ -7,7 +7,7 @@
 #include <optional>
 #include <string_view>
 
-#include "viewer/io/decoded.hpp"
+#include "viewer/base/part.hpp"
 
 namespace cuscope::io {
 

@@ -10,34 +10,33 @@
 #include "tests/support/catch.hpp"
 #include "tests/viewer/io/expectations.hpp"
 #include "tests/viewer/io/sample_files.hpp"
-#include "viewer/io/array_reading.hpp"
 #include "viewer/io/read_file.hpp"
 
 namespace cuscope::test {
 namespace {
 
-using io::Decoded;
 using io::parseRawShape;
 using io::readBytes;
-
-/// The pointer is null, so a reading that touched a sample would crash.
-Decoded readShape(const std::vector<std::int64_t>& shape, const io::ReadOptions& options = {}, Type type = Type::f32) {
-    return io::readArray({nullptr, type, shape, std::vector<std::int64_t>(shape.size()), Memory::device}, options);
-}
-
-/// As "items x kind WxHxD,C".
-std::string summary(const std::vector<std::int64_t>& shape, const io::ReadOptions& options = {}) {
-    const Decoded d = readShape(shape, options);
-    const char* kind = d.kind == Kind::image ? "image" : d.kind == Kind::volume ? "volume" : "points";
-    return fmt::format("{} {} {}x{}x{},{}", d.items, kind, d.view.size.x, d.view.size.y, d.view.size.z,
-                       d.view.channels);
-}
 
 std::string npyFile(std::string_view type, std::string_view shape, const std::string& data, bool fortran = false,
                     int version = 1) {
     const std::string header =
         fmt::format("{{'descr': {}, 'fortran_order': {}, 'shape': {}, }} \n", type, fortran ? "True" : "False", shape);
     return "\x93NUMPY" + bytes({version, 0}) + littleEndian(version == 1 ? 2 : 4, {std::ssize(header)}) + header + data;
+}
+
+/// A NumPy file of zeros. `code` is its type, of one byte.
+Part readShape(const std::vector<std::int64_t>& shape, const io::ReadOptions& options = {}, const char* code = "'i1'") {
+    const Tensor array{.shape = shape};
+    return readBytes(npyFile(code, shapeText(array), std::string(elementCount(array), '\0')), {}, options);
+}
+
+/// As "items kind WxHxD,C".
+std::string summary(const std::vector<std::int64_t>& shape, const io::ReadOptions& options = {}) {
+    const Part part = readShape(shape, options);
+    const char* kind = part.kind() == Kind::image ? "image" : part.kind() == Kind::volume ? "volume" : "points";
+    const Extent size = part.view().size;
+    return fmt::format("{} {} {}x{}x{},{}", part.length("n"), kind, size.x, size.y, size.z, part.channels());
 }
 
 }  // namespace
@@ -56,7 +55,9 @@ TEST_CASE("an array's shape says what it is") {
     CHECK(summary({6, 8, 9, 3}) == "6 image 9x8x1,3");
     CHECK(summary({6, 1, 8, 9}) == "6 image 9x8x1,1");
     CHECK(summary({2, 7, 8, 9}) == "2 volume 9x8x7,1");
-    CHECK(readShape({3, 300, 451}).reading == "(3, 300, 451) as CHW");
+    CHECK(layoutOf(readShape({3, 300, 451})) == "chw (3, 300, 451)");
+    CHECK(readShape({8, 9}).guessed);
+    CHECK_FALSE(readShape({8, 9}, {.kind = Kind::image}).guessed);
 }
 
 TEST_CASE("a kind or a layout changes how an array is read") {
@@ -74,26 +75,17 @@ TEST_CASE("a kind or a layout changes how an array is read") {
     CHECK(summary({8, 9}, {.layout = Layout::hwc}) == "1 image 9x8x1,1");
 }
 
-TEST_CASE("an array keeps its own strides and memory") {
-    const Decoded batch = io::readArray({nullptr, Type::u8, {6, 3, 8, 9}, {1000, -100, 10, 0}, Memory::device}, {});
-    CHECK(batch.itemStride == 1000);
-    CHECK(batch.view.strides.channel == -100);
-    CHECK(batch.view.strides.y == 10);
-    CHECK(batch.view.strides.x == 0);
-    CHECK(batch.view.memory == Memory::device);
-}
-
 TEST_CASE("only an 8-bit array has alpha") {
-    CHECK(readShape({8, 9, 4}, {}, Type::u8).alpha);
-    CHECK_FALSE(readShape({8, 9, 4}, {}, Type::f32).alpha);
-    CHECK_FALSE(readShape({9, 4}, {}, Type::u8).alpha);
+    CHECK(readShape({8, 9, 4}, {}, "'u1'").alpha);
+    CHECK_FALSE(readShape({8, 9, 4}, {}, "'i1'").alpha);
+    CHECK_FALSE(readShape({9, 4}, {}, "'u1'").alpha);
 }
 
-TEST_CASE("a shape that cannot be read is told which can") {
-    CHECK_THROWS_WITH(readShape({2, 2, 2, 2, 2}), mentions("(2, 2, 2, 2, 2)") && mentions("NCHW"));
-    CHECK_THROWS_WITH(readShape({7, 8, 9}, {.layout = Layout::hwc}), mentions("HWC, NHWC"));
-    CHECK_THROWS_WITH(readShape({8, 9}, {.kind = Kind::points}), mentions("3 or 4"));
-    CHECK_THROWS_WITH(readShape({0, 9}), mentions("no samples"));
+TEST_CASE("an array has up to eight axes, not counting leading ones of length 1") {
+    CHECK(shapeText(readShape({2, 1, 2, 1, 2, 1, 5, 6}).tensor) == "(2, 1, 2, 1, 2, 1, 5, 6)");
+    CHECK(shapeText(readShape({1, 1, 1, 1, 1, 1, 1, 1, 5, 6}).tensor) == "(1, 1, 1, 1, 1, 1, 5, 6)");
+    CHECK_THROWS_WITH(readShape({2, 1, 1, 1, 1, 1, 1, 5, 6}), mentions("at most 8 axes"));
+    CHECK_THROWS_WITH(readShape({30, 2}, {.kind = Kind::points}), mentions("cannot be read as points"));
 }
 
 TEST_CASE("NumPy files of every type are read in either byte order") {
@@ -113,22 +105,21 @@ TEST_CASE("NumPy files of every type are read in either byte order") {
     }));
     const bool big = GENERATE(false, true);
     const std::string data = (big ? bigEndian : littleEndian)(sizeOf(type), {0, stored});
-    const Decoded array = readBytes(npyFile(fmt::format("'{}{}'", big ? '>' : '<', code), "(2,)", data));
-    CHECK(array.view.type == type);
-    CHECK(samplesOf(array.view) == Samples{0, value});
+    const Part array = readBytes(npyFile(fmt::format("'{}{}'", big ? '>' : '<', code), "(2,)", data));
+    CHECK(array.tensor.type == type);
+    CHECK(samplesOf(array.view()) == Samples{0, value});
 }
 
 TEST_CASE("NumPy files of every version are read in either order") {
     const bool fortran = GENERATE(false, true);
     const std::string file = npyFile("'|u1'", "(2L, 3L)", bytes({1, 2, 3, 4, 5, 6}), fortran, GENERATE(1, 2, 3));
-    const Decoded array = readBytes(file);
-    CHECK(array.reading == "NumPy (2, 3) as HW");
-    CHECK(samplesOf(array.view) == (fortran ? Samples{1, 3, 5, 2, 4, 6} : Samples{1, 2, 3, 4, 5, 6}));
+    const Part array = readBytes(file);
+    CHECK(layoutOf(array) == "hw (2, 3)");
+    CHECK(samplesOf(array.view()) == (fortran ? Samples{1, 3, 5, 2, 4, 6} : Samples{1, 2, 3, 4, 5, 6}));
     requireRobustReading(file, "a.npy");
 }
 
 TEST_CASE("NumPy arrays that cannot be shown are refused by name") {
-    CHECK_THROWS_WITH(readBytes(npyFile("'<c8'", "(1,)", "12345678")), mentions("complex"));
     CHECK_THROWS_WITH(readBytes(npyFile("'<U2'", "(1,)", "12345678")), mentions("strings"));
     CHECK_THROWS_WITH(readBytes(npyFile("'|O'", "(1,)", "12345678")), mentions("objects"));
     CHECK_THROWS_WITH(readBytes(npyFile("[('x', '<f8')]", "(1,)", "12345678")), mentions("structured"));
@@ -137,10 +128,10 @@ TEST_CASE("NumPy arrays that cannot be shown are refused by name") {
 }
 
 TEST_CASE("a NumPy array of no points opens as an empty cloud") {
-    const Decoded cloud = readBytes(npyFile("'<f4'", "(0, 3)", ""));
-    CHECK(cloud.kind == Kind::points);
-    CHECK(cloud.view.size == Extent{0});
-    CHECK(cloud.view.channels == 3);
+    const Part cloud = readBytes(npyFile("'<f4'", "(0, 3)", ""));
+    CHECK(cloud.kind() == Kind::points);
+    CHECK(cloud.view().size == Extent{0});
+    CHECK(cloud.channels() == 3);
 }
 
 TEST_CASE("a raw shape is parsed, or refused") {
@@ -160,8 +151,8 @@ TEST_CASE("a dump with an odd skip and pitch is read, with or without its last p
     const std::string row0 = bytesOf<std::uint16_t>({1, 258});
     const std::string row1 = bytesOf<std::uint16_t>({3, 4});
     const std::string file = "abc" + row0 + "-" + row1 + GENERATE(as<std::string>{}, "", "-");
-    const Decoded dump = readBytes(file, {}, {.raw = parseRawShape("2x2:u16"), .pitch = 5, .skip = 3});
-    CHECK(samplesOf(dump.view) == Samples{1, 258, 3, 4});
+    const Part dump = readBytes(file, {}, {.raw = parseRawShape("2x2:u16"), .pitch = 5, .skip = 3});
+    CHECK(samplesOf(dump.view()) == Samples{1, 258, 3, 4});
     const std::string cut = file.substr(0, GENERATE(range(1, 12)));
     CHECK_THROWS_WITH(readBytes(cut, {}, {.raw = parseRawShape("2x2:u16"), .pitch = 5, .skip = 3}),
                       mentions("truncated"));
@@ -169,13 +160,14 @@ TEST_CASE("a dump with an odd skip and pitch is read, with or without its last p
 
 TEST_CASE("a dump's stated shape outranks the array rules, but not a kind or a layout") {
     const std::string file = bytes({0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14});
-    CHECK(readBytes(file, {}, {.raw = parseRawShape("3x5:u8")}).kind == Kind::image);
-    CHECK(readBytes(file, {}, {.raw = parseRawShape("5x1,3:u8")}).view.size == Extent{5, 1});
-    CHECK(readBytes(file, {}, {.raw = parseRawShape("1x5x3:u8")}).kind == Kind::volume);
-    CHECK(readBytes(file, {}, {.kind = Kind::image, .raw = parseRawShape("1x5x3:u8")}).items == 3);
-    CHECK(readBytes(file, {}, {.kind = Kind::points, .raw = parseRawShape("5x1,3:u8")}).view.size == Extent{5, 1});
-    const Decoded planar = readBytes(file, {}, {.layout = Layout::chw, .raw = parseRawShape("5x1,3:u8")});
-    CHECK(samplesOf(planar.view.crop(1, 0, 1, 1)) == Samples{1, 6, 11});
+    CHECK(readBytes(file, {}, {.raw = parseRawShape("3x5:u8")}).kind() == Kind::image);
+    CHECK(readBytes(file, {}, {.raw = parseRawShape("5x1,3:u8")}).view().size == Extent{5, 1});
+    CHECK(readBytes(file, {}, {.raw = parseRawShape("1x5x3:u8")}).kind() == Kind::volume);
+    CHECK(readBytes(file, {}, {.kind = Kind::image, .raw = parseRawShape("1x5x3:u8")}).length("n") == 3);
+    CHECK(readBytes(file, {}, {.kind = Kind::points, .raw = parseRawShape("5x1,3:u8")}).view().size == Extent{5, 1});
+    const Part planar = readBytes(file, {}, {.layout = Layout::chw, .raw = parseRawShape("5x1,3:u8")});
+    CHECK(layoutOf(planar) == "chw (3, 1, 5)");
+    CHECK(samplesOf(planar.view().crop(1, 0, 1, 1)) == Samples{1, 6, 11});
 }
 
 TEST_CASE("a dump of the wrong size is refused with both sizes") {
@@ -193,7 +185,7 @@ TEST_CASE("a pitch near 2^63 overflows nothing in a dump of points") {
         return readBytes(point, {}, {.kind = Kind::points, .raw = parseRawShape(shape), .pitch = INT64_MAX});
     };
     CHECK_THROWS_WITH(read("3x2:u16"), mentions("truncated"));
-    CHECK(samplesOf(read("3x1:u16").view) == Samples{1, 2, 3});
+    CHECK(samplesOf(read("3x1:u16").view()) == Samples{1, 2, 3});
 }
 
 TEST_CASE("a video dump's chroma follows its luma, and an odd size rounds it up") {
@@ -203,7 +195,7 @@ TEST_CASE("a video dump's chroma follows its luma, and an odd size rounds it up"
             {"3x3:nv12", 5, "abc--def--ghi--UVWX-uvwx-", "ghi", "uvwx"},
             {"1x3:p010", 6, "aa----bb----cc----UUVV--uuvv", "cc", "uuvv"},
         }));
-    const Decoded dump = readBytes(
+    const Part dump = readBytes(
         file, {},
         {.raw = parseRawShape(shape), .pitch = pitch, .matrix = VideoFrame::Matrix::bt601, .fullRange = true});
     const VideoFrame frame = dump.video.value();

@@ -11,10 +11,9 @@
 namespace cuscope::test {
 namespace {
 
-using io::Decoded;
 using io::readBytes;
 
-Decoded readText(std::string_view text) { return readBytes(text, "cloud.txt"); }
+Part readText(std::string_view text) { return readBytes(text, "cloud.txt"); }
 
 }  // namespace
 
@@ -28,18 +27,18 @@ TEST_CASE("text points are the same however they are written") {
                  "id,Z (m),note,y,x\n1,-3,\"a, b\",2,5000000.01\n2,6,,5.5,4\n", "//Z Y X\n-3 2 5000000.01\n6 5.5 4\n",
                  "point name\tx\ty\tz\nold oak\t5000000.01\t2\t-3\ngate\t4\t5.5\t6\n");
     CAPTURE(text);
-    CHECK(samplesOf(readText(text).view) == Samples{5000000.01, 2, -3, 4, 5.5, 6});
+    CHECK(samplesOf(readText(text).view()) == Samples{5000000.01, 2, -3, 4, 5.5, 6});
 }
 
 TEST_CASE("text columns after z are intensity and colour by name, or else by custom") {
-    CHECK(samplesOf(readText("1 2 3 0.5").view) == Samples{1, 2, 3, 0.5});
+    CHECK(samplesOf(readText("1 2 3 0.5").view()) == Samples{1, 2, 3, 0.5});
     CHECK(coloursOf(readText("1 2 3 10 20 30")) == Samples{10, 20, 30});
     CHECK(coloursOf(readText("x y z b g r\n1 2 3 0 0.2 1")) == Samples{255, 51, 0});
-    const Decoded pts = readText("1\n1 2 3 -900 10 20 30");
-    CHECK(samplesOf(pts.view) == Samples{1, 2, 3, -900});
+    const Part pts = readText("1\n1 2 3 -900 10 20 30");
+    CHECK(samplesOf(pts.view()) == Samples{1, 2, 3, -900});
     CHECK(coloursOf(pts) == Samples{10, 20, 30});
-    const Decoded normals = readText("1 2 3 0 0.6 -0.8");
-    CHECK(normals.view.channels == 3);
+    const Part normals = readText("1 2 3 0 0.6 -0.8");
+    CHECK(normals.channels() == 3);
     CHECK_FALSE(normals.colours);
 }
 
@@ -61,32 +60,32 @@ TEST_CASE("a long cloud keeps its order, and its line numbers, across the reader
         values.insert(values.end(), {static_cast<float>(i), 1, 2, 3});
     }
     const Samples expected(values.begin(), values.end());
-    CHECK(samplesOf(readText(text).view) == expected);
-    CHECK(samplesOf(readBytes(bytesOf(values), "a.bin").view) == expected);
+    CHECK(samplesOf(readText(text).view()) == expected);
+    CHECK(samplesOf(readBytes(bytesOf(values), "a.bin").view()) == expected);
     CHECK_THROWS_WITH(readText(text + "1 2\r\n"), mentions("line 9001"));
 }
 
 TEST_CASE("a .bin is four floats a point, whatever its first two bytes") {
     std::string file = bytesOf<float>({1, 2, 3, 4});
     file.replace(0, 2, "BM");
-    CHECK(samplesOf(readBytes(file, "a.bin").view) == Samples{1 + 0x4d42 * 0x1p-23, 2, 3, 4});
+    CHECK(samplesOf(readBytes(file, "a.bin").view()) == Samples{1 + 0x4d42 * 0x1p-23, 2, 3, 4});
     CHECK_THROWS_WITH(readBytes(std::string(60, 0), "a.bin"), mentions("--as points --raw 5x3:f32"));
-    CHECK(readBytes(std::string(80, 0), "sweep.pcd.bin").view.size.x == 4);
+    CHECK(readBytes(std::string(80, 0), "sweep.pcd.bin").view().size.x == 4);
 }
 
 TEST_CASE("a raw dump's rows are points of any record size") {
     const std::string file = bytesOf<std::int16_t>({1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15});
     const auto read = [&](std::string_view shape, std::int64_t pitch) {
         return samplesOf(
-            readBytes(file, {}, {.kind = Kind::points, .raw = io::parseRawShape(shape), .pitch = pitch}).view);
+            readBytes(file, {}, {.kind = Kind::points, .raw = io::parseRawShape(shape), .pitch = pitch}).view());
     };
     CHECK(read("5x3:i16", 0) == Samples{1, 2, 3, 4, 6, 7, 8, 9, 11, 12, 13, 14});
     CHECK(read("3x3:i16", 12) == Samples{1, 2, 3, 7, 8, 9, 13, 14, 15});
 }
 
 TEST_CASE("text or a .bin with no points opens as empty") {
-    for (const char* text : {"", "x,y,z\n", "0\n", "# nothing seen\n"}) CHECK(readText(text).view.size.x == 0);
-    CHECK(readBytes("", "a.bin").view.size.x == 0);
+    for (const char* text : {"", "x,y,z\n", "0\n", "# nothing seen\n"}) CHECK(readText(text).view().size.x == 0);
+    CHECK(readBytes("", "a.bin").view().size.x == 0);
 }
 
 TEST_CASE("a folder's clouds are picked, but not its notes") {

@@ -121,21 +121,22 @@ TEST_CASE("a stream that expands far beyond its header's claim is refused") {
 }
 
 TEST_CASE("runs and codes beyond the last texel are not unpacked") {
-    CHECK(samplesOf(readBytes(bmpOfRuns(1, repeated(bytes({255, 0, 0, 0}), 1000))).view) == Samples{7, 7, 7});
-    CHECK(samplesOf(readBytes(tgaOfRuns(1, repeated(bytes({255, 3, 2, 1}), 1000)), "a.tga").view) == Samples{1, 2, 3});
+    CHECK(samplesOf(readBytes(bmpOfRuns(1, repeated(bytes({255, 0, 0, 0}), 1000))).view()) == Samples{7, 7, 7});
+    CHECK(samplesOf(readBytes(tgaOfRuns(1, repeated(bytes({255, 3, 2, 1}), 1000)), "a.tga").view()) ==
+          Samples{1, 2, 3});
     // Codes of three bits: clear, 1, and then 0 over and over.
-    CHECK(samplesOf(readBytes(gifOf(1, bytes({200, 0b001'100}) + std::string(199, '\0'))).view) == Samples{1, 1, 1});
+    CHECK(samplesOf(readBytes(gifOf(1, bytes({200, 0b001'100}) + std::string(199, '\0'))).view()) == Samples{1, 1, 1});
     CHECK_THROWS_WITH(readBytes("#?\n\n-Y 1 +X 8\n" + bytes({2, 2, 0, 8}) + repeated(bytes({255, 1}), 1000)),
                       mentions("damaged"));
 
     const std::string frame = littleEndian(4, {2, 64, 64}) + std::string(52, '\0') + repeated(bytes({129, 1}), 1000);
     const std::string dicom = DicomFile({}).encapsulate("1.2.840.10008.1.2.5", {frame}).encode();
-    CHECK(samplesOf(readBytes(dicom).view) == Samples(4, 257));
+    CHECK(samplesOf(readBytes(dicom).view()) == Samples(4, 257));
 }
 
 TEST_CASE("a PNG's text is not inflated") {
     const std::string text = pngChunk("zTXt", "title" + bytes({0, 0}) + zlibHeader + endlessDeflate());
-    CHECK(samplesOf(readBytes(pngFile({1, 1}, false, text + pngChunk("IDAT", zlib(bytes({0, 7}))))).view) ==
+    CHECK(samplesOf(readBytes(pngFile({1, 1}, false, text + pngChunk("IDAT", zlib(bytes({0, 7}))))).view()) ==
           Samples{7});
 }
 

@@ -48,7 +48,7 @@ TEST_CASE("losslessly compressed DICOM frames come back exactly, from one fragme
     file.set(0x00280008, "IS", "2").setWord(0x00280010, side).setWord(0x00280011, side);
 
     file.encapsulate(uid, {first.substr(0, 40), first.substr(40), second});
-    CHECK((samplesOf(io::readBytes(file.encode()).view) == ramp(2 * side * side, 0, 7)));
+    CHECK((samplesOf(io::readBytes(file.encode()).view()) == ramp(2 * side * side, 0, 7)));
     CHECK_THROWS_WITH(io::readBytes(file.encapsulate(uid, {first}).encode()), mentions("fewer frames"));
     CHECK_THROWS_WITH(io::readBytes(file.encapsulate(uid, {first, second.substr(0, 100)}).encode()),
                       mentions("truncated"));

@@ -38,7 +38,7 @@ enum : std::uint32_t {
     pixelData = 0x7fe00010,
 };
 
-io::Decoded readAsSeries(const std::vector<DicomFile>& files, const io::ReadOptions& options = {}) {
+Part readAsSeries(const std::vector<DicomFile>& files, const io::ReadOptions& options = {}) {
     const ScratchFolder folder;
     for (std::size_t i = 0; i < files.size(); ++i) folder.write("IM" + std::to_string(i), files[i].encode());
     const std::vector<io::Series> series = io::findSeries(folder.path());
@@ -57,7 +57,7 @@ DicomFile colour(const std::string& name, const std::string& pixels) {
         .set(pixelData, "OB", pixels);
 }
 
-Samples samplesIn(const DicomFile& file) { return samplesOf(io::readBytes(file.encode()).view); }
+Samples samplesIn(const DicomFile& file) { return samplesOf(io::readBytes(file.encode()).view()); }
 
 }  // namespace
 
@@ -69,27 +69,27 @@ TEST_CASE("a DICOM slice is an image in every plain transfer syntax") {
     file.elements[iconSequence] =
         file.sequence(iconSequence, {file.element(rows, "US", "ab") + file.element(pixelData, "OW", "abcd")}, false);
 
-    const io::Decoded decoded = io::readBytes(file.encode());
-    CHECK((decoded.kind == Kind::image && decoded.view.type == Type::u16));
-    CHECK(samplesOf(decoded.view) == values);
-    CHECK(decoded.spacing == std::array<double, 3>{2, 0.5, 1});
-    CHECK_FALSE((decoded.range || decoded.inverted || decoded.orientation));
+    const Part part = io::readBytes(file.encode());
+    CHECK((part.kind() == Kind::image && part.tensor.type == Type::u16));
+    CHECK(samplesOf(part.view()) == values);
+    CHECK(part.spacing == std::array<double, 3>{2, 0.5, 1});
+    CHECK_FALSE((part.range || part.inverted || part.orientation));
     requireRobustReading(file.encode(), "a.dcm");
 }
 
 TEST_CASE("a DICOM preamble may be a TIFF header, or be missing") {
     const DicomFile file(ramp(4), GENERATE(Syntax::implicitLittle, Syntax::explicitLittle));
-    CHECK(samplesOf(io::readBytes(file.encode().replace(0, 3, "II*")).view) == ramp(4));
-    CHECK(samplesOf(io::readBytes(file.dataSet()).view) == ramp(4));
+    CHECK(samplesOf(io::readBytes(file.encode().replace(0, 3, "II*")).view()) == ramp(4));
+    CHECK(samplesOf(io::readBytes(file.dataSet()).view()) == ramp(4));
 }
 
 TEST_CASE("MONOCHROME1 and the window change the display, not the samples") {
     DicomFile file(ramp(4));
     file.set(photometric, "CS", "MONOCHROME1").set(windowCentre, "DS", R"(40\600)").set(windowWidth, "DS", R"(400\9)");
-    const io::Decoded decoded = io::readBytes(file.encode());
-    CHECK(decoded.inverted);
-    CHECK(decoded.range == Range{-160, 240});
-    CHECK(samplesOf(decoded.view) == ramp(4));
+    const Part part = io::readBytes(file.encode());
+    CHECK(part.inverted);
+    CHECK(part.range == Range{-160, 240});
+    CHECK(samplesOf(part.view()) == ramp(4));
 }
 
 TEST_CASE("only the stored bits of a DICOM sample count") {
@@ -129,17 +129,17 @@ TEST_CASE("a series ascends along its normal, whatever its names and numbers, an
     files[2].set(position, "DS", R"(10\2\3)").set(instanceNumber, "IS", "3");
     for (DicomFile& file : files) file.set(orientation, "DS", R"(0\1\0\0\0\-1)");
 
-    const io::Decoded decoded = readAsSeries(files);
-    CHECK((decoded.kind == Kind::volume && decoded.view.type == Type::f32));
-    CHECK(samplesOf(decoded.view) == ramp(12));
-    CHECK(decoded.spacing[2] == 2.5);
-    checkOrientation(decoded, {0, 1, 0, 0, 0, -1, -1, 0, 0, 10, 2, 3});
+    const Part part = readAsSeries(files);
+    CHECK((part.kind() == Kind::volume && part.tensor.type == Type::f32));
+    CHECK(samplesOf(part.view()) == ramp(12));
+    CHECK(part.spacing[2] == 2.5);
+    checkOrientation(part, {0, 1, 0, 0, 0, -1, -1, 0, 0, 10, 2, 3});
 }
 
 TEST_CASE("slices with no position follow their instance numbers") {
-    const io::Decoded decoded = readAsSeries(
+    const Part part = readAsSeries(
         {DicomFile(ramp(4, 4)).set(instanceNumber, "IS", "10"), DicomFile(ramp(4)).set(instanceNumber, "IS", "9")});
-    CHECK(samplesOf(decoded.view) == ramp(8));
+    CHECK(samplesOf(part.view()) == ramp(8));
 }
 
 TEST_CASE("uneven gaps are refused, but rounded positions are not") {
@@ -151,11 +151,11 @@ TEST_CASE("uneven gaps are refused, but rounded positions are not") {
 }
 
 TEST_CASE("positions that repeat are a sequence") {
-    const io::Decoded decoded = readAsSeries({slice(8, 0).set(instanceNumber, "IS", "3"), slice(4, 1), slice(0, 0),
-                                              slice(12, 1).set(instanceNumber, "IS", "4")});
-    CHECK((decoded.sequence && decoded.items == 2));
-    CHECK(samplesOfItem(decoded, 0) == ramp(8));
-    CHECK(samplesOfItem(decoded, 1) == ramp(8, 8));
+    const Part part = readAsSeries({slice(8, 0).set(instanceNumber, "IS", "3"), slice(4, 1), slice(0, 0),
+                                    slice(12, 1).set(instanceNumber, "IS", "4")});
+    CHECK(layoutOf(part) == "tdhw (2, 2, 2, 2)");
+    CHECK(samplesOfItem(part, 0) == ramp(8));
+    CHECK(samplesOfItem(part, 1) == ramp(8, 8));
 }
 
 TEST_CASE("an enhanced file's frames are placed and scaled by their functional groups") {
@@ -174,17 +174,17 @@ TEST_CASE("an enhanced file's frames are placed and scaled by their functional g
                        group(0x00209113, position, R"(0\0\1)") + group(0x00289145, intercept, "-10")},
                       definedLength);
 
-    const io::Decoded decoded = io::readBytes(file.encode());
-    CHECK(samplesOf(decoded.view) == ramp(8));
-    CHECK(decoded.spacing == std::array<double, 3>{3, 2, 4});
+    const Part part = io::readBytes(file.encode());
+    CHECK(samplesOf(part.view()) == ramp(8));
+    CHECK(part.spacing == std::array<double, 3>{3, 2, 4});
     if (definedLength) requireRobustReading(file.encode(), "a.dcm");
 }
 
 TEST_CASE("frames are a volume, unless they are timed") {
     DicomFile file = DicomFile(ramp(8)).set(frames, "IS", "2");
-    CHECK(io::readBytes(file.encode()).view.size == Extent{2, 2, 2});
-    const io::Decoded film = io::readBytes(file.set(frameTime, "DS", "33").encode());
-    CHECK((film.kind == Kind::image && film.sequence && film.items == 2));
+    CHECK(io::readBytes(file.encode()).view().size == Extent{2, 2, 2});
+    const Part film = io::readBytes(file.set(frameTime, "DS", "33").encode());
+    CHECK(layoutOf(film) == "thw (2, 2, 2)");
 }
 
 TEST_CASE("a folder's files are sorted into series, and other files are passed over") {

@@ -25,14 +25,14 @@ void requireCutsRefused(std::string_view file, const std::filesystem::path& name
 }
 
 void requirePictureOrError(std::string_view file, const std::filesystem::path& name) {
-    io::Decoded decoded;
+    Part part;
     try {
-        decoded = io::readBytes(file, name, {.sizeLimit = 1 << 16});
+        part = io::readBytes(file, name, {.sizeLimit = 1 << 16});
     } catch (const Error& error) {
         REQUIRE(std::string_view(error.what()).find('\n') == std::string_view::npos);
         return;
     }
-    if (decoded.kind != Kind::points || decoded.view.size.x > 0) REQUIRE_FALSE(samplesOf(decoded.view).empty());
+    REQUIRE((!elementsOf(part).empty() || part.kind() == Kind::points));
 }
 
 void requireDamageSurvived(std::string_view file, const std::filesystem::path& name) {
@@ -62,7 +62,22 @@ Samples samplesOf(const View& view) {
     return samples;
 }
 
-Samples coloursOf(const io::Decoded& cloud) { return cloud.colours ? samplesOf(cloud.colours->view) : Samples{}; }
+Samples elementsOf(const Part& part) {
+    validate(part.tensor);
+    validate(part.axes, part.tensor);
+    const Type type = part.tensor.type;
+    Samples elements;
+    for (std::int64_t i = 0; i < elementCount(part.tensor); ++i) {
+        const auto* element = static_cast<const char*>(addressOf(part.tensor, unravel(i, part.tensor.shape)));
+        elements.push_back(loadDouble(type, element));
+        if (isComplex(type)) elements.push_back(loadDouble(type, element + sizeOf(type) / 2));
+    }
+    return elements;
+}
+
+std::string layoutOf(const Part& part) { return part.axes.text() + ' ' + shapeText(part.tensor); }
+
+Samples coloursOf(const Part& cloud) { return cloud.colours ? samplesOf(cloud.colours->view()) : Samples{}; }
 
 void requireCutsSurvived(std::string_view file, const std::filesystem::path& name) {
     for (std::size_t length = 0; length < file.size(); length = nextPlace(length, file.size())) {
@@ -72,9 +87,9 @@ void requireCutsSurvived(std::string_view file, const std::filesystem::path& nam
 }
 
 void requireRobustReading(std::string_view file, const std::filesystem::path& name) {
-    const io::Decoded whole = io::readBytes(file, name);
-    REQUIRE(samplesOf(io::readBytes(std::string(file) + "\nsome trailing bytes", name).view) == samplesOf(whole.view));
-    REQUIRE_THROWS_WITH(io::readBytes(file, name, {.sizeLimit = packedBytes(whole.view) - 1}),
+    const Part whole = io::readBytes(file, name);
+    REQUIRE(elementsOf(io::readBytes(std::string(file) + "\nsome trailing bytes", name)) == elementsOf(whole));
+    REQUIRE_THROWS_WITH(io::readBytes(file, name, {.sizeLimit = packedBytes(whole.tensor) - 1}),
                         mentions("--size-limit"));
     requireCutsRefused(file, name);
     requireDamageSurvived(file, name);

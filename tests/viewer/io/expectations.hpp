@@ -3,10 +3,11 @@
 #include <cuscope/view.hpp>
 
 #include <filesystem>
+#include <string>
 #include <string_view>
 #include <vector>
 
-#include "viewer/io/decoded.hpp"
+#include "viewer/base/part.hpp"
 
 namespace cuscope::test {
 
@@ -15,8 +16,14 @@ using Samples = std::vector<double>;
 /// Every sample of a valid host view, in the order of `View::packed`.
 Samples samplesOf(const View& view);
 
+/// Every element of a valid host tensor, in C order. A complex one gives its real and then its imaginary part.
+Samples elementsOf(const Part& part);
+
+/// The axes and the shape, as in "hwc (2, 3, 4)".
+std::string layoutOf(const Part& part);
+
 /// R, G and B of every point, or nothing if the cloud has no colours.
-Samples coloursOf(const io::Decoded& cloud);
+Samples coloursOf(const Part& cloud);
 
 /// Requires that every cut gives a valid picture or a one-line error. It is for files in which not every cut shows.
 void requireCutsSurvived(std::string_view file, const std::filesystem::path& name);

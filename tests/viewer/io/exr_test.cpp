@@ -21,7 +21,6 @@
 namespace cuscope::test {
 namespace {
 
-using io::Decoded;
 using io::readBytes;
 using Names = std::vector<std::string>;
 
@@ -67,16 +66,16 @@ std::string exrOfTexels(const std::vector<Imf::Rgba>& texels, Imf::RgbaChannels 
 TEST_CASE("an EXR's data window is read as half, in linear light") {
     const std::string file =
         exrOfTexels({{1, 2, 3, 1}, {4, 5, 6, .5F}, {-7, 8, 9, 0}, {.25F, 0, 1024, 1}}, Imf::WRITE_RGBA);
-    const Decoded image = readBytes(file);
-    CHECK(image.view.type == Type::f16);
-    CHECK(samplesOf(image.view) == Samples{1, 2, 3, 1, 4, 5, 6, .5, -7, 8, 9, 0, .25, 0, 1024, 1});
+    const Part image = readBytes(file);
+    CHECK(image.tensor.type == Type::f16);
+    CHECK(samplesOf(image.view()) == Samples{1, 2, 3, 1, 4, 5, 6, .5, -7, 8, 9, 0, .25, 0, 1024, 1});
     CHECK((image.alpha && image.premultiplied && image.linearLight));
     requireRobustReading(file, "a.exr");
 }
 
 TEST_CASE("an EXR of luminance and chroma becomes RGB") {
-    const Decoded image = readBytes(exrOfTexels(std::vector<Imf::Rgba>(4, {.8F, .4F, .2F}), Imf::WRITE_YC));
-    const Samples last = samplesOf(image.view.crop(1, 1, 1, 1));
+    const Part image = readBytes(exrOfTexels(std::vector<Imf::Rgba>(4, {.8F, .4F, .2F}), Imf::WRITE_YC));
+    const Samples last = samplesOf(image.view().crop(1, 1, 1, 1));
     REQUIRE(last.size() == 3);
     CHECK(last[0] == Approx(.8).margin(.02));
     CHECK(last[1] == Approx(.4).margin(.02));
@@ -92,7 +91,7 @@ TEST_CASE("a mip-mapped EXR gives its top level, and a cut in a lower one is not
         file.writeTile(0, 0, 0);
         file.writeTile(0, 0, 1);
     }
-    CHECK(samplesOf(readBytes(stream.str()).view.channel(0)) == Samples{1, 2, 3, 4});
+    CHECK(samplesOf(readBytes(stream.str()).view().channel(0)) == Samples{1, 2, 3, 4});
     requireRobustReading(stream.str(), "a.exr");
 }
 
@@ -123,15 +122,15 @@ TEST_CASE("an EXR attribute cannot hide another that claims gigabytes") {
 
 TEST_CASE("a multi-part EXR gives its first part") {
     const std::string file = exrOfParts<float>({{"Z"}, {"R", "G", "B"}}, Imf::FLOAT, {1e30F, 0.1F});
-    const Decoded image = readBytes(file);
-    CHECK(samplesOf(image.view) == Samples{1e30F, 0.1F});
-    CHECK(image.reading == "OpenEXR, part 1 of 2, channels Z");
+    const Part image = readBytes(file);
+    CHECK(samplesOf(image.view()) == Samples{1e30F, 0.1F});
+    CHECK(image.format == "OpenEXR, part 1 of 2, channels Z");
     requireRobustReading(file, "a.exr");
 }
 
 TEST_CASE("integers in an EXR stay exact, and are not light") {
-    const Decoded image = readBytes(exrOfParts<std::uint32_t>({{"id"}}, Imf::UINT, {4000000001, 7}));
-    CHECK(samplesOf(image.view) == Samples{4000000001, 7});
+    const Part image = readBytes(exrOfParts<std::uint32_t>({{"id"}}, Imf::UINT, {4000000001, 7}));
+    CHECK(samplesOf(image.view()) == Samples{4000000001, 7});
     CHECK_FALSE(image.linearLight);
 }
 

@@ -32,7 +32,7 @@ void writeText(const fs::path& path, const std::string& text) {
 TEST_CASE("a file is recognised by its content, under a name in any script") {
     const ScratchFolder folder;
     const fs::path path = folder.write(u8"снимок 画像.png", "P2 1 1 9 7");
-    CHECK(samplesOf(io::readFile(path).view) == Samples{7});
+    CHECK(samplesOf(io::readFile(path).view()) == Samples{7});
 }
 
 TEST_CASE("a file that cannot be read is given its cause") {

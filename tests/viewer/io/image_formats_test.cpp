@@ -14,11 +14,10 @@
 namespace cuscope::test {
 namespace {
 
-using io::Decoded;
 using io::readBytes;
 
 Samples decode(const std::string& file, const std::filesystem::path& name = {}) {
-    return samplesOf(readBytes(file, name).view);
+    return samplesOf(readBytes(file, name).view());
 }
 
 /// `afterHeader` is the masks or the palette.
@@ -49,8 +48,8 @@ TEST_CASE("a palette PNG gives its indices on request, and any other its samples
     const std::string palette = bytes({9, 9, 9, 8, 8, 8, 7, 7, 7, 6, 6, 6});
     const std::string file =
         PngFile{3, 2, 2, 3, bytes({0b00011000, 0b11100100}), palette, bytes({0}), interlaced}.encode();
-    const io::Decoded mask = io::readBytes(file, {}, {.paletteIndices = true});
-    CHECK(samplesOf(mask.view) == Samples{0, 1, 2, 3, 2, 1});
+    const Part mask = io::readBytes(file, {}, {.paletteIndices = true});
+    CHECK(samplesOf(mask.view()) == Samples{0, 1, 2, 3, 2, 1});
     CHECK_FALSE(mask.alpha);
 
     std::string damaged = file;
@@ -58,7 +57,7 @@ TEST_CASE("a palette PNG gives its indices on request, and any other its samples
     CHECK_THROWS_WITH(io::readBytes(damaged, {}, {.paletteIndices = true}), mentions("damaged"));
 
     const std::string colour = PngFile{1, 1, 8, 2, bytes({1, 2, 3})}.encode();
-    CHECK(samplesOf(io::readBytes(colour, {}, {.paletteIndices = true}).view) == Samples{1, 2, 3});
+    CHECK(samplesOf(io::readBytes(colour, {}, {.paletteIndices = true}).view()) == Samples{1, 2, 3});
 }
 
 TEST_CASE("a PNG whose data does not match its checksum is refused") {
@@ -73,9 +72,9 @@ TEST_CASE("8-bit PNG comes back as written, interlaced or not") {
     const int colourType = std::array{0, 4, 2, 6}[channels - 1];
     const std::string file =
         PngFile{7, 5, 8, colourType, bytesOf(picture.samples), {}, {}, GENERATE(false, true)}.encode();
-    const Decoded image = readBytes(file);
-    CHECK(image.view.size == Extent{7, 5});
-    CHECK(samplesOf(image.view) == picture.values());
+    const Part image = readBytes(file);
+    CHECK(image.view().size == Extent{7, 5});
+    CHECK(samplesOf(image.view()) == picture.values());
     CHECK(image.alpha == (channels % 2 == 0));
     CHECK_FALSE(image.range);
     requireRobustReading(file, "a.png");
@@ -83,8 +82,8 @@ TEST_CASE("8-bit PNG comes back as written, interlaced or not") {
 
 TEST_CASE("16-bit PNG keeps its bits, and has a fixed range only in colour") {
     const std::string samples = bigEndian(2, {1, 0x1234, 65535});
-    const Decoded grey = readBytes(PngFile{3, 1, 16, PNG_COLOR_TYPE_GRAY, samples}.encode());
-    CHECK(samplesOf(grey.view) == Samples{1, 0x1234, 65535});
+    const Part grey = readBytes(PngFile{3, 1, 16, PNG_COLOR_TYPE_GRAY, samples}.encode());
+    CHECK(samplesOf(grey.view()) == Samples{1, 0x1234, 65535});
     CHECK_FALSE(grey.range);
     CHECK(readBytes(PngFile{1, 1, 16, PNG_COLOR_TYPE_RGB, samples}.encode()).range.value().hi == 65535);
 }
@@ -108,7 +107,7 @@ TEST_CASE("a JPEG of grey, colours or inks keeps a flat colour, progressive or n
     const std::string flat = repeated(stored, 9 * 9);
     const Picture picture{9, 9, static_cast<int>(stored.size()), {flat.begin(), flat.end()}};
     const std::string file = JpegFile{picture, GENERATE(false, true)}.encode();
-    const Samples last = samplesOf(readBytes(file).view.crop(8, 8, 1, 1));
+    const Samples last = samplesOf(readBytes(file).view().crop(8, 8, 1, 1));
     REQUIRE(last.size() == shown.size());
     for (std::size_t c = 0; c < last.size(); ++c) CHECK(last[c] == Approx(shown[c]).margin(1));
     requireRobustReading(file, "a.jpg");
@@ -137,14 +136,14 @@ TEST_CASE("a JPEG is turned upright by each of the eight EXIF orientations") {
     const auto put = intel ? littleEndian : bigEndian;
     const std::string exif = std::string("Exif\0\0", 6) + (intel ? "II" : "MM") + put(2, {42}) + put(4, {8}) +
                              put(2, {1, 0x112, 3}) + put(4, {1}) + put(2, {orientation, 0}) + put(4, {0});
-    const Decoded image = readBytes(encodeJpeg(stored).insert(2, bigEndian(2, {0xffe1, std::ssize(exif) + 2}) + exif));
+    const Part image = readBytes(encodeJpeg(stored).insert(2, bigEndian(2, {0xffe1, std::ssize(exif) + 2}) + exif));
 
-    REQUIRE(image.view.size == (orientation <= 4 ? Extent{24, 16} : Extent{16, 24}));
-    CHECK(isPacked(image.view));
+    REQUIRE(image.view().size == (orientation <= 4 ? Extent{24, 16} : Extent{16, 24}));
+    CHECK(isPacked(image.view()));
     std::string blocks;
-    for (int y = 4; y < image.view.size.y; y += 8) {
-        for (int x = 4; x < image.view.size.x; x += 8) {
-            blocks += std::to_string(std::lround(samplesOf(image.view.crop(x, y, 1, 1))[0] / 40));
+    for (int y = 4; y < image.view().size.y; y += 8) {
+        for (int x = 4; x < image.view().size.x; x += 8) {
+            blocks += std::to_string(std::lround(samplesOf(image.view().crop(x, y, 1, 1))[0] / 40));
         }
     }
     CHECK(blocks == shown[orientation - 1]);
@@ -230,8 +229,8 @@ TEST_CASE("Radiance HDR is linear light, flat or with runs") {
     std::vector<float> light(width * 2 * 3, 64);
     for (std::size_t i = 0; i < light.size() / 2; ++i) light[i] = static_cast<float>(i % 7) / 4;
     const std::string file = encodeHdr(width, 2, light);
-    const Decoded image = readBytes(file);
-    CHECK(samplesOf(image.view) == Samples(light.begin(), light.end()));
+    const Part image = readBytes(file);
+    CHECK(samplesOf(image.view()) == Samples(light.begin(), light.end()));
     CHECK(image.linearLight);
     CHECK(image.range.value().hi == 1);
     requireRobustReading(file, "a.hdr");
@@ -241,7 +240,7 @@ TEST_CASE("a Radiance resolution line gives the orientation") {
     // With an exponent of 136, a mantissa is the value.
     const auto reds = [](const std::string& resolution) {
         const std::string texels = bytes({1, 0, 0, 136, 2, 0, 0, 136, 3, 0, 0, 136, 4, 0, 0, 136});
-        return samplesOf(readBytes("#?other\n\n" + resolution + "\n" + texels).view.channel(0));
+        return samplesOf(readBytes("#?other\n\n" + resolution + "\n" + texels).view().channel(0));
     };
     CHECK(reds("+Y 2 +X 2") == Samples{3, 4, 1, 2});
     CHECK(reds("-Y 2 -X 2") == Samples{2, 1, 4, 3});
@@ -253,9 +252,9 @@ TEST_CASE("PNM samples stay as stored, and the maxval is the range") {
         GENERATE(std::string("P3 # a comment\r\n1 1\r\n1023\r\n1 # red\r\n 258\t1023"),
                  "P6\n#\n1 1\n1023\n" + bigEndian(2, {1, 258, 1023}),
                  "P7\nWIDTH 1\nHEIGHT 1\nDEPTH 3\nMAXVAL 1023\nTUPLTYPE RGB\nENDHDR\n" + bigEndian(2, {1, 258, 1023}));
-    const Decoded image = readBytes(file);
-    CHECK(image.view.type == Type::u16);
-    CHECK(samplesOf(image.view) == Samples{1, 258, 1023});
+    const Part image = readBytes(file);
+    CHECK(image.tensor.type == Type::u16);
+    CHECK(samplesOf(image.view()) == Samples{1, 258, 1023});
     CHECK(image.range.value().hi == 1023);
 }
 

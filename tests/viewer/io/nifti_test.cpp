@@ -72,13 +72,13 @@ TEST_CASE("NIfTI is read in either version and byte order, with or without gzip"
     const Samples values = ramp(12, -300, 77);
     const std::string plain = NiftiFile{.version = version, .big = big}.with(values);
     const std::string file = packed ? gzip(plain) : plain;
-    const io::Decoded decoded = io::readBytes(file);
-    CHECK(decoded.kind == Kind::volume);
-    CHECK(decoded.view.type == Type::i16);
-    CHECK(decoded.view.size == Extent{3, 2, 2});
-    CHECK(samplesOf(decoded.view) == values);
-    CHECK(decoded.spacing == std::array<double, 3>{2, 3, 4});
-    CHECK_FALSE(decoded.orientation);
+    const Part part = io::readBytes(file);
+    CHECK(part.kind() == Kind::volume);
+    CHECK(part.tensor.type == Type::i16);
+    CHECK(part.view().size == Extent{3, 2, 2});
+    CHECK(samplesOf(part.view()) == values);
+    CHECK(part.spacing == std::array<double, 3>{2, 3, 4});
+    CHECK_FALSE(part.orientation);
     requireRobustReading(file, "a.nii");
 }
 
@@ -90,16 +90,15 @@ TEST_CASE("a slope and an intercept widen the type only as far as the values nee
                                                                                 {-0x1p30, 0, Type::i64},
                                                                                 {0.5, 0, Type::f32},
                                                                                 {1, 0.25, Type::f32}}));
-    const io::Decoded decoded =
-        io::readBytes(NiftiFile{.slope = slope, .intercept = intercept}.with(ramp(12, 0, 1000)));
-    CHECK(decoded.view.type == type);
-    CHECK(samplesOf(decoded.view) == ramp(12, intercept, 1000 * slope));
+    const Part part = io::readBytes(NiftiFile{.slope = slope, .intercept = intercept}.with(ramp(12, 0, 1000)));
+    CHECK(part.tensor.type == type);
+    CHECK(samplesOf(part.view()) == ramp(12, intercept, 1000 * slope));
 }
 
 TEST_CASE("32-bit integers are scaled in double, and a slope of NaN is none") {
     const std::string header = NiftiFile{.datatype = 8, .dim = {1, 1}, .slope = 0.5}.header();
-    CHECK(samplesOf(io::readBytes(header + littleEndian(4, {2000000001})).view) == Samples{1000000000.5});
-    CHECK(samplesOf(io::readBytes(NiftiFile{.slope = NAN, .intercept = 5}.with(ramp(12))).view) == ramp(12));
+    CHECK(samplesOf(io::readBytes(header + littleEndian(4, {2000000001})).view()) == Samples{1000000000.5});
+    CHECK(samplesOf(io::readBytes(NiftiFile{.slope = NAN, .intercept = 5}.with(ramp(12))).view()) == ramp(12));
 }
 
 TEST_CASE("the size limit holds for the rescaled type") {
@@ -110,7 +109,7 @@ TEST_CASE("the sform, or else the qform, is taken from RAS to LPS") {
     // A quarter turn about z, with the third axis reversed, in metres.
     NiftiFile file{
         .version = GENERATE(1, 2), .pixdim = {-1, 2, 3, 4}, .units = 1 | 8, .qform = {0, 0, std::sqrt(0.5), 1, 2, 3}};
-    const io::Decoded turned = io::readBytes(file.with(ramp(12)));
+    const Part turned = io::readBytes(file.with(ramp(12)));
     checkOrientation(turned, {0, -1, 0, 1, 0, 0, 0, 0, -1, -1000, -2000, 3000});
     CHECK(turned.spacing == std::array<double, 3>{2000, 3000, 4000});
 
@@ -120,16 +119,16 @@ TEST_CASE("the sform, or else the qform, is taken from RAS to LPS") {
 }
 
 TEST_CASE("NIfTI's fourth axis is time and its fifth is channels") {
-    const io::Decoded decoded = io::readBytes(NiftiFile{.dim = {5, 2, 1, 1, 3, 2}}.with(ramp(12)));
-    CHECK((decoded.sequence && decoded.items == 3));
-    CHECK(samplesOfItem(decoded, 1) == Samples{2, 8, 3, 9});
+    const Part part = io::readBytes(NiftiFile{.dim = {5, 2, 1, 1, 3, 2}}.with(ramp(12)));
+    CHECK(layoutOf(part) == "ctdhw (2, 3, 1, 1, 2)");
+    CHECK(samplesOfItem(part, 1) == Samples{2, 8, 3, 9});
 }
 
 TEST_CASE("NIfTI colours are not rescaled, and complex numbers are refused") {
     const std::string header = NiftiFile{.datatype = 128, .dim = {2, 2, 1}, .slope = 2}.header();
-    const io::Decoded decoded = io::readBytes(header + bytes({1, 2, 3, 4, 5, 6}));
-    CHECK((decoded.kind == Kind::image && decoded.view.channels == 3));
-    CHECK(samplesOf(decoded.view) == ramp(6, 1));
+    const Part part = io::readBytes(header + bytes({1, 2, 3, 4, 5, 6}));
+    CHECK((part.kind() == Kind::image && part.channels() == 3));
+    CHECK(samplesOf(part.view()) == ramp(6, 1));
     CHECK_THROWS_WITH(io::readBytes(NiftiFile{.datatype = 32}.with(ramp(48))), mentions("COMPLEX64"));
 }
 
@@ -143,8 +142,8 @@ TEST_CASE("either file of a pair opens it") {
 
     const std::string data = words(ramp(12));
     const auto image = analyze ? folder.write("a.b.img", data) : folder.write("a.b.img.gz", gzip(data));
-    CHECK(samplesOf(io::readFile(path).view) == ramp(12));
-    CHECK(samplesOf(io::readFile(image).view) == ramp(12));
+    CHECK(samplesOf(io::readFile(path).view()) == ramp(12));
+    CHECK(samplesOf(io::readFile(image).view()) == ramp(12));
 }
 
 TEST_CASE("gzip that is not NIfTI, or is too short for its claim, says so") {

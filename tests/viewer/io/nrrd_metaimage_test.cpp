@@ -43,12 +43,12 @@ TEST_CASE("NRRD and MetaImage give the same volume in every binary encoding") {
         {meta("ElementByteOrderMSB = True\n") + words(values(), true), "a.mha"},
         {meta("CompressedData = True\n") + zlib(data), "a.mha"},
     }));
-    const io::Decoded decoded = io::readBytes(file);
-    CHECK(decoded.kind == Kind::volume);
-    CHECK(decoded.view.type == Type::i16);
-    CHECK(decoded.view.size == Extent{3, 2, 2});
-    CHECK(samplesOf(decoded.view) == values());
-    CHECK_FALSE((decoded.range || decoded.orientation));
+    const Part part = io::readBytes(file);
+    CHECK(part.kind() == Kind::volume);
+    CHECK(part.tensor.type == Type::i16);
+    CHECK(part.view().size == Extent{3, 2, 2});
+    CHECK(samplesOf(part.view()) == values());
+    CHECK_FALSE((part.range || part.orientation));
     requireRobustReading(file, name);
 }
 
@@ -56,23 +56,23 @@ TEST_CASE("samples may be the last bytes of whatever follows the header") {
     const std::string data = "padding" + words(values());
     const std::string file = GENERATE_COPY(nrrd("byte skip: -1\n") + data, meta("HeaderSize = -1\n") + data,
                                            nrrd("byte skip: -1\nencoding: gzip\n") + gzip(data));
-    CHECK(samplesOf(io::readBytes(file).view) == values());
+    CHECK(samplesOf(io::readBytes(file).view()) == values());
 }
 
 TEST_CASE("samples may be text") {
     const std::string header = nrrd("dimension: 1\nsizes: 3\nencoding: ASCII\n");
-    CHECK(samplesOf(io::readBytes(header + "-1,\r\n+2\t3.0").view) == Samples{-1, 2, 3});
+    CHECK(samplesOf(io::readBytes(header + "-1,\r\n+2\t3.0").view()) == Samples{-1, 2, 3});
     CHECK_THROWS_WITH(io::readBytes(header + "1 2   "), mentions("truncated"));
     CHECK_THROWS_WITH(io::readBytes(header + "1 2 32768"), mentions("'32768'"));
-    CHECK(samplesOf(io::readBytes(nrrd("sizes: 2 1 1\nencoding: hex\n") + "0a01\nFFff").view) == Samples{266, -1});
+    CHECK(samplesOf(io::readBytes(nrrd("sizes: 2 1 1\nencoding: hex\n") + "0a01\nFFff").view()) == Samples{266, -1});
     const std::string floats = meta("DimSize = 2 1 1\nElementType = MET_FLOAT\nBinaryData = False\n") + "0.5 -1e3";
-    CHECK(samplesOf(io::readBytes(floats).view) == Samples{0.5, -1000});
+    CHECK(samplesOf(io::readBytes(floats).view()) == Samples{0.5, -1000});
 }
 
 TEST_CASE("a text header may have CRLF, a byte order mark and comments") {
     const std::string header = GENERATE(nrrd("# sizes: 1\nnote:=a: b\n"), "# DimSize = 1\n\n" + meta("# NDims = 1\n"));
     const std::string file = "\xef\xbb\xbf" + withCrLf(header) + words(values());
-    CHECK(samplesOf(io::readBytes(file, "a.mha").view) == values());
+    CHECK(samplesOf(io::readBytes(file, "a.mha").view()) == values());
 }
 
 TEST_CASE("data files are found beside the header, by name, list or pattern") {
@@ -84,9 +84,9 @@ TEST_CASE("data files are found beside the header, by name, list or pattern") {
     const std::string header = GENERATE(nrrd("data file: ./all of it.raw"), nrrd("datafile: s%02d.raw 8 10 2\n"),
                                         nrrd("data file: LIST\ns08.raw\ns10.raw"), meta("", ".\\all of it.raw"),
                                         meta("", "s%02d.raw 8 10 2"), meta("", "LIST 2D\ns08.raw\ns10.raw"));
-    CHECK(samplesOf(io::readFile(folder.write("header", header)).view) == values());
-    CHECK(samplesOf(io::readFile(folder.write("header", withCrLf(header))).view) == values());
-    CHECK(samplesOf(io::readFile(folder.write("header", header.substr(0, header.size() - 1))).view) == values());
+    CHECK(samplesOf(io::readFile(folder.write("header", header)).view()) == values());
+    CHECK(samplesOf(io::readFile(folder.write("header", withCrLf(header))).view()) == values());
+    CHECK(samplesOf(io::readFile(folder.write("header", header.substr(0, header.size() - 1))).view()) == values());
 }
 
 TEST_CASE("a missing or short data file is named") {
@@ -112,14 +112,14 @@ TEST_CASE("a wrong checksum is noticed") {
 TEST_CASE("directions and origins are taken to LPS millimetres") {
     const std::string data = words(values());
     const std::string placed = "space directions: (0,2,0) ( -3, 0, 4 ) (0,0,0.5)\nspace origin: (1,2,3)\n";
-    const io::Decoded ras = io::readBytes(nrrd("space: RAS\nspace units: \"cm\" \"cm\" \"cm\"\n" + placed) + data);
+    const Part ras = io::readBytes(nrrd("space: RAS\nspace units: \"cm\" \"cm\" \"cm\"\n" + placed) + data);
     CHECK(ras.spacing == Spacing{20, 50, 5});
     checkOrientation(ras, {0, -1, 0, 0.6, 0, 0.8, 0, 0, 1, -10, -20, 30});
     CHECK_FALSE(io::readBytes(nrrd("space: scanner-xyz\n" + placed) + data).orientation);
     CHECK(io::readBytes(nrrd("spacings: -2 0 nan\n") + data).spacing == Spacing{2, 1, 1});
 
     const std::string matrix = "TransformMatrix = 0 1 0 0 0 -1 1 0 0\nOffset = 4 5 6\nElementSpacing = 1 2 3\n";
-    const io::Decoded itk = io::readBytes(meta(matrix) + data);
+    const Part itk = io::readBytes(meta(matrix) + data);
     CHECK(itk.spacing == Spacing{1, 2, 3});
     checkOrientation(itk, {0, 1, 0, 0, 0, -1, 1, 0, 0, 4, 5, 6});
     CHECK_FALSE(io::readBytes(meta(matrix + "AnatomicalOrientation = ???\n") + data).orientation);
@@ -127,37 +127,36 @@ TEST_CASE("directions and origins are taken to LPS millimetres") {
 
 TEST_CASE("a short axis that is not in space is channels") {
     const std::string data = words(ramp(12));
-    const io::Decoded interleaved = io::readBytes(
+    const Part interleaved = io::readBytes(
         GENERATE(nrrd("kinds: RGB-color domain domain\n"), nrrd("space directions: none (1,0) (0,1)\n"),
                  nrrd("spacings: nan 1 1\n"), meta("NDims = 2\nDimSize = 2 2\nElementNumberOfChannels = 3\n")) +
         data);
-    CHECK(interleaved.kind == Kind::image);
-    CHECK(interleaved.view.channels == 3);
-    CHECK(samplesOf(interleaved.view) == ramp(12));
+    CHECK(interleaved.kind() == Kind::image);
+    CHECK(interleaved.channels() == 3);
+    CHECK(samplesOf(interleaved.view()) == ramp(12));
 
-    const io::Decoded planar = io::readBytes(nrrd("kinds: domain domain list\n") + data);
-    CHECK(samplesOf(planar.view) == Samples{0, 6, 1, 7, 2, 8, 3, 9, 4, 10, 5, 11});
+    const Part planar = io::readBytes(nrrd("kinds: domain domain list\n") + data);
+    CHECK(samplesOf(planar.view()) == Samples{0, 6, 1, 7, 2, 8, 3, 9, 4, 10, 5, 11});
     CHECK_FALSE(planar.alpha);
     CHECK(io::readBytes(nrrd("sizes: 4 3 1\nkinds: RGBA-color space space\n") + data).alpha);
 }
 
 TEST_CASE("a fourth axis, or a long list, is a sequence") {
     const std::string data = words(ramp(12));
-    const io::Decoded last =
+    const Part last =
         io::readBytes(GENERATE(nrrd("dimension: 4\nsizes: 1 2 2 3\n"), meta("NDims = 4\nDimSize = 1 2 2 3\n")) + data);
-    CHECK((last.sequence && last.items == 3));
+    CHECK(last.length("t") == 3);
     CHECK(samplesOfItem(last, 2) == ramp(4, 8));
 
-    const io::Decoded first =
-        io::readBytes(nrrd("dimension: 4\nsizes: 6 1 1 2\nkinds: list domain domain domain\n") + data);
-    CHECK((first.sequence && first.items == 6));
+    const Part first = io::readBytes(nrrd("dimension: 4\nsizes: 6 1 1 2\nkinds: list domain domain domain\n") + data);
+    CHECK(first.length("t") == 6);
     CHECK(samplesOfItem(first, 1) == Samples{1, 7});
 }
 
 TEST_CASE("a volume is a batch of its slices on request") {
-    const io::Decoded decoded = io::readBytes(nrrd("") + words(ramp(12)), {}, {.kind = Kind::image});
-    CHECK((decoded.kind == Kind::image && decoded.items == 2 && !decoded.sequence));
-    CHECK(samplesOfItem(decoded, 1) == ramp(6, 6));
+    const Part part = io::readBytes(nrrd("") + words(ramp(12)), {}, {.kind = Kind::image});
+    CHECK(layoutOf(part) == "nhw (2, 2, 3)");
+    CHECK(samplesOfItem(part, 1) == ramp(6, 6));
 }
 
 TEST_CASE("3D Slicer's segments are named") {

@@ -12,7 +12,6 @@
 namespace cuscope::test {
 namespace {
 
-using io::Decoded;
 using io::readBytes;
 
 const std::string floatXyz = "property float x\nproperty float y\nproperty float z\n";
@@ -38,15 +37,15 @@ std::string compressed(const std::string& data) {
 }  // namespace
 
 TEST_CASE("a text PLY's properties are found in any order, among lists and other elements") {
-    const Decoded cloud = readBytes(
+    const Part cloud = readBytes(
         "ply\r\nformat ascii 1.0\r\nelement camera 1\r\nproperty float x\r\nelement vertex 2\r\n"
         "property uchar intensity\r\nproperty float z\r\nproperty list uchar int seen\r\nproperty short y\r\n"
         "property float32 x\r\nelement face 1\r\nproperty list uchar int vertex_indices\r\nend_header\r\n"
         "99\r\n7 3.5 2 8 9 -2 1\r\n\r\n8\t6 0 5 4e0 \r\n3 0 1 1");
-    CHECK(cloud.kind == Kind::points);
-    CHECK(cloud.view.type == Type::f32);
-    CHECK(cloud.view.size == Extent{2});
-    CHECK(samplesOf(cloud.view) == Samples{1, -2, 3.5, 7, 4, 5, 6, 8});
+    CHECK(cloud.kind() == Kind::points);
+    CHECK(cloud.tensor.type == Type::f32);
+    CHECK(cloud.view().size == Extent{2});
+    CHECK(samplesOf(cloud.view()) == Samples{1, -2, 3.5, 7, 4, 5, 6, 8});
     CHECK_FALSE(cloud.colours);
 }
 
@@ -63,9 +62,9 @@ TEST_CASE("a binary PLY is read in either byte order, as f64 where f32 would rou
                     list ? "list ushort " : ""),
         bytes({1, 9, 9, 30}) + stored(4, {16777217}) + extra + stored(4, {0x3fc00000}) + bytes({0xff, 10, 20, 60}) +
             stored(4, {-5}) + extra + stored(4, {0x40000000}) + bytes({3, 40, 50, 3}) + stored(4, {0, 1, 1}));
-    const Decoded cloud = readBytes(file);
-    CHECK(cloud.view.type == Type::f64);
-    CHECK(samplesOf(cloud.view) == Samples{16777217, 1.5, -1, -5, 2, 3});
+    const Part cloud = readBytes(file);
+    CHECK(cloud.tensor.type == Type::f64);
+    CHECK(samplesOf(cloud.view()) == Samples{16777217, 1.5, -1, -5, 2, 3});
     CHECK(coloursOf(cloud) == Samples{10, 20, 30, 40, 50, 60});
     requireRobustReading(file, "a.ply");
 }
@@ -107,9 +106,9 @@ TEST_CASE("a PCD's three encodings give the same points, NaN ones too") {
     const std::string packed = pcd(fields, 2, "binary_compressed",
                                    compressed(floats({1, 4}) + "hhhh" + floats({2, 5, 3, NAN}) + first + second));
     for (const std::string& file : {text, binary, packed}) {
-        const Decoded cloud = readBytes(file);
-        CHECK(cloud.view.type == Type::f32);
-        Samples samples = samplesOf(cloud.view);
+        const Part cloud = readBytes(file);
+        CHECK(cloud.tensor.type == Type::f32);
+        Samples samples = samplesOf(cloud.view());
         CHECK(std::isnan(samples.back()));
         samples.pop_back();
         CHECK(samples == Samples{1, 2, 3, 4, 5});
@@ -128,7 +127,7 @@ TEST_CASE("a compressed PCD's runs may overlap themselves, reach back 8 KiB, and
     const std::string sizes = littleEndian(4, {std::ssize(runs), 12 * points});
     Samples expected;
     for (int i = 0; i < points; ++i) expected.insert(expected.end(), {i % 2048 * 1., i % 2048 * 1., 2047});
-    CHECK((samplesOf(readBytes(pcd("FIELDS x y z\n", points, "binary_compressed", sizes + runs)).view) == expected));
+    CHECK((samplesOf(readBytes(pcd("FIELDS x y z\n", points, "binary_compressed", sizes + runs)).view()) == expected));
 
     const std::string tooFar = littleEndian(4, {4, 12}) + bytes({0, 7, 0xc0, 1});
     CHECK_THROWS_WITH(readBytes(pcd("FIELDS x y z\n", 1, "binary_compressed", tooFar)), mentions("before their start"));
@@ -139,7 +138,7 @@ TEST_CASE("a cut or damaged PCD is refused") {
     const std::string point = bytesOf<double>({5e6 + 0.01, 2, 3}) + littleEndian(2, {700});
     for (const std::string& file :
          {pcd(fields, 1, "binary", point), pcd(fields, 1, "binary_compressed", compressed(point))}) {
-        CHECK(samplesOf(readBytes(file).view) == Samples{5e6 + 0.01, 2, 3, 700});
+        CHECK(samplesOf(readBytes(file).view()) == Samples{5e6 + 0.01, 2, 3, 700});
         requireRobustReading(file, "a.pcd");
     }
     CHECK_THROWS_WITH(readBytes(pcd(fields, 3, "binary", point)), mentions("point 2 of the 3"));
@@ -149,8 +148,8 @@ TEST_CASE("a cut or damaged PCD is refused") {
 }
 
 TEST_CASE("a PLY or PCD with no points opens as empty") {
-    CHECK(readBytes(ply("ascii", "element vertex 0\n" + floatXyz, "")).view.size.x == 0);
-    CHECK(readBytes(pcd("FIELDS x y z\n", 0, "binary_compressed", "")).view.size.x == 0);
+    CHECK(readBytes(ply("ascii", "element vertex 0\n" + floatXyz, "")).view().size.x == 0);
+    CHECK(readBytes(pcd("FIELDS x y z\n", 0, "binary_compressed", "")).view().size.x == 0);
 }
 
 }  // namespace cuscope::test

@@ -15,7 +15,6 @@
 namespace cuscope::test {
 namespace {
 
-using io::Decoded;
 using io::readBytes;
 
 struct Page {
@@ -58,7 +57,7 @@ std::function<void(TIFF*)> extraSample(std::uint16_t meaning) {
     return [=](TIFF* tiff) { TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, &meaning); };
 }
 
-Samples decode(const Page& page) { return samplesOf(readBytes(tiffFile({page})).view); }
+Samples decode(const Page& page) { return samplesOf(readBytes(tiffFile({page})).view()); }
 
 Page greyTexel(int value, std::function<void(TIFF*)> moreTags = {}) {
     return {1, 1, 1, 8, PHOTOMETRIC_MINISBLACK, {bytes({value})}, std::move(moreTags)};
@@ -93,7 +92,7 @@ TEST_CASE("YCbCr in several strips is put together, and turned upright") {
     const Page page{2,     3, 3, 8, PHOTOMETRIC_YCBCR, {bytes({1, 2, 3, 4, 128, 128}), bytes({5, 6, 0, 0, 128, 128})},
                     strips};
     const std::string file = tiffFile({page});
-    CHECK(samplesOf(readBytes(file).view.channel(1)) == Samples{5, 6, 3, 4, 1, 2});
+    CHECK(samplesOf(readBytes(file).view().channel(1)) == Samples{5, 6, 3, 4, 1, 2});
     requireCutsSurvived(file, "a.tif");
 }
 
@@ -107,9 +106,9 @@ TEST_CASE("16-bit TIFF is read in either byte order, compressed or not") {
                     {bytesOf<std::uint16_t>({1, 258, 3, 4, 5, 65535})},
                     tag(TIFFTAG_COMPRESSION, compression)};
     const std::string file = tiffFile({page}, GENERATE("wl", "wb8"));
-    const Decoded image = readBytes(file);
-    CHECK(image.kind == Kind::image);
-    CHECK(samplesOf(image.view) == Samples{1, 258, 3, 4, 5, 65535});
+    const Part image = readBytes(file);
+    CHECK(image.kind() == Kind::image);
+    CHECK(samplesOf(image.view()) == Samples{1, 258, 3, 4, 5, 65535});
     CHECK(image.range.value().hi == 65535);
     requireRobustReading(file, "a.tif");
 }
@@ -140,16 +139,16 @@ TEST_CASE("TIFF tiles and planes are put together") {
     Page page{17, 18, 3, 8, PHOTOMETRIC_RGB, {}, tiledPlanes};
     for (char tile = 0; tile < 12; ++tile) page.blocks.emplace_back(256, tile);
     const std::string file = tiffFile({page});
-    CHECK(samplesOf(readBytes(file).view.crop(15, 15, 2, 2)) == Samples{0, 4, 8, 1, 5, 9, 2, 6, 10, 3, 7, 11});
+    CHECK(samplesOf(readBytes(file).view().crop(15, 15, 2, 2)) == Samples{0, 4, 8, 1, 5, 9, 2, 6, 10, 3, 7, 11});
     requireRobustReading(file, "a.tif");
 }
 
 TEST_CASE("a TIFF of one very long strip is read to its end") {
     const Picture picture = Picture::varied(2100, 2100, 1);
     const Page page{2100, 2100, 1, 8, 1, {bytesOf(picture.samples)}, tag(TIFFTAG_COMPRESSION, COMPRESSION_PACKBITS)};
-    const Decoded image = readBytes(tiffFile({page}));
-    CHECK(
-        std::equal(picture.samples.begin(), picture.samples.end(), static_cast<const std::uint8_t*>(image.view.data)));
+    const Part image = readBytes(tiffFile({page}));
+    CHECK(std::equal(picture.samples.begin(), picture.samples.end(),
+                     static_cast<const std::uint8_t*>(image.view().data)));
 }
 
 TEST_CASE("TIFF palettes, inks and YCbCr become RGB") {
@@ -181,9 +180,9 @@ TEST_CASE("a TIFF's extra sample is alpha only if it says so, and is made straig
     const auto [meaning, alpha, grey] = GENERATE(table<int, bool, double>({{EXTRASAMPLE_UNSPECIFIED, false, 20},
                                                                            {EXTRASAMPLE_UNASSALPHA, true, 20},
                                                                            {EXTRASAMPLE_ASSOCALPHA, true, 100}}));
-    const Decoded image = readBytes(tiffFile({{1, 1, 2, 8, 1, {bytes({20, 51})}, extraSample(meaning)}}));
+    const Part image = readBytes(tiffFile({{1, 1, 2, 8, 1, {bytes({20, 51})}, extraSample(meaning)}}));
     CHECK(image.alpha == alpha);
-    CHECK(samplesOf(image.view) == Samples{grey, 51});
+    CHECK(samplesOf(image.view()) == Samples{grey, 51});
 }
 
 TEST_CASE("a TIFF is turned upright") {
@@ -196,11 +195,11 @@ TEST_CASE("the like pages of a TIFF are a volume, or on request a batch") {
                                        greyTexel(1),
                                        {2, 1, 1, 8, 1, {"ab"}},
                                        greyTexel(2)});
-    const Decoded volume = readBytes(file);
-    CHECK(volume.kind == Kind::volume);
-    CHECK(samplesOf(volume.view) == Samples{1, 2});
-    CHECK(volume.reading == "TIFF, 2 of 3 pages");
-    CHECK(readBytes(file, {}, {.kind = Kind::image}).items == 2);
+    const Part volume = readBytes(file);
+    CHECK(volume.kind() == Kind::volume);
+    CHECK(samplesOf(volume.view()) == Samples{1, 2});
+    CHECK(volume.format == "TIFF, 2 of 3 pages");
+    CHECK(layoutOf(readBytes(file, {}, {.kind = Kind::image})) == "nhw (2, 1, 1)");
     requireRobustReading(file, "a.tif");
 }
 

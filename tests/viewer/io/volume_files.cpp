@@ -66,19 +66,17 @@ std::string bzip2(std::string data) {
     return packed.substr(0, length);
 }
 
-void checkOrientation(const io::Decoded& decoded, const std::array<double, 12>& expected) {
-    REQUIRE(decoded.orientation);
+void checkOrientation(const Part& part, const std::array<double, 12>& expected) {
+    REQUIRE(part.orientation);
     for (int i = 0; i < 12; ++i) {
         CAPTURE(i);
-        const std::array<double, 3>& vector = i < 9 ? decoded.orientation->axes[i / 3] : decoded.orientation->origin;
+        const std::array<double, 3>& vector = i < 9 ? part.orientation->axes[i / 3] : part.orientation->origin;
         CHECK(vector[i % 3] == Approx(expected[i]).margin(1e-6));
     }
 }
 
-Samples samplesOfItem(const io::Decoded& decoded, int index) {
-    View view = decoded.view;
-    view.data = static_cast<const char*>(view.data) + index * decoded.itemStride;
-    return samplesOf(view);
+Samples samplesOfItem(const Part& part, int index) {
+    return samplesOf(viewOf(narrowed(part.tensor, part.axes.indexAxes().at(0), index), part.axes));
 }
 
 DicomFile::DicomFile(const Samples& pixels, Syntax encoding) : syntax(encoding) {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "tests/viewer/io/expectations.hpp"
-#include "viewer/io/decoded.hpp"
+#include "viewer/base/part.hpp"
 
 // Volume files laid out from the formats' specifications, with no code that the readers use.
 namespace cuscope::test {
@@ -28,10 +28,10 @@ std::string bzip2(std::string data);
 std::string endlessDeflate(std::string_view start = {}, const std::string& filling = std::string(8, '\0'));
 
 /// Checks the three axes and then the origin.
-void checkOrientation(const io::Decoded& decoded, const std::array<double, 12>& expected);
+void checkOrientation(const Part& part, const std::array<double, 12>& expected);
 
-/// Item `index` of a batch.
-Samples samplesOfItem(const io::Decoded& decoded, int index);
+/// The texels at this position of the first index axis.
+Samples samplesOfItem(const Part& part, int index);
 
 /// A DICOM file with one frame of 2x2 unsigned 16-bit grey, until its elements are changed.
 struct DicomFile {

@@ -175,7 +175,7 @@ void readRuns(Input& input, const Header& header, Raster& raster) {
 
 }  // namespace
 
-Decoded readBmp(Input& input, const ReadOptions& options) {
+Part readBmp(Input& input, const ReadOptions& options) {
     const Header header = readHeader(input);
     const Shape shape{Type::u8, header.size, header.masks[3] != 0 ? 4 : 3};
     input.seek(header.dataOffset);

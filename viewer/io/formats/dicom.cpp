@@ -62,7 +62,7 @@ SampleRun readSamples(const ForEachFile& forEachFile, const Survey& found, const
     return rescaled(samples, rescales, options);
 }
 
-Decoded read(const ForEachFile& forEachFile, const ReadOptions& options) {
+Part read(const ForEachFile& forEachFile, const ReadOptions& options) {
     const Survey found = survey(forEachFile, options);
     const Stack stack = Stack::of(found.frames, options.kind == Kind::image);
     const SampleRun samples = readSamples(forEachFile, found, stack, options);
@@ -76,19 +76,19 @@ Decoded read(const ForEachFile& forEachFile, const ReadOptions& options) {
     if (stack.slices > 1) grid.push_back({stack.slices});
     grid.push_back({stack.times, Role::time});
 
-    Decoded decoded = arrange(grid, samples.type, samples.data, options);
-    decoded.spacing[2] = stack.gap;
-    decoded.orientation = stack.orientation;
-    decoded.range = middle.window;
-    decoded.inverted = found.format.colour == Colour::invertedGrey;
-    decoded.reading = stack.tilted ? "DICOM, gantry tilt not corrected" : "DICOM";
-    return decoded;
+    Part part = arrange(grid, samples.type, samples.data, options);
+    part.spacing[2] = stack.gap;
+    part.orientation = stack.orientation;
+    part.range = middle.window;
+    part.inverted = found.format.colour == Colour::invertedGrey;
+    part.format = stack.tilted ? "DICOM, gantry tilt not corrected" : "DICOM";
+    return part;
 }
 
 }  // namespace
 }  // namespace dicom
 
-Decoded readDicom(Input& input, const ReadOptions& options) {
+Part readDicom(Input& input, const ReadOptions& options) {
     const auto forTheFile = [&](const auto& work) {
         input.seek(0);
         work(input);
@@ -96,7 +96,7 @@ Decoded readDicom(Input& input, const ReadOptions& options) {
     return dicom::read(forTheFile, options);
 }
 
-Decoded readDicomFiles(const std::vector<std::filesystem::path>& files, const ReadOptions& options) {
+Part readDicomFiles(const std::vector<std::filesystem::path>& files, const ReadOptions& options) {
     const auto forEachFile = [&](const auto& work) {
         for (const std::filesystem::path& path : files) withFile("file", path, work);
     };

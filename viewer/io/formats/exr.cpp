@@ -170,12 +170,12 @@ void readLuminanceAndChroma(Input& input, const std::string& layer, Raster& rast
 }
 
 std::string describe(const Imf::MultiPartInputFile& file, int part, const ExrChannels& channels) {
-    std::string reading = "OpenEXR";
-    if (file.parts() > 1) reading += fmt::format(", part {} of {}", part + 1, file.parts());
-    return fmt::format("{}, channels {}", reading, fmt::join(channels.names, " "));
+    std::string text = "OpenEXR";
+    if (file.parts() > 1) text += fmt::format(", part {} of {}", part + 1, file.parts());
+    return fmt::format("{}, channels {}", text, fmt::join(channels.names, " "));
 }
 
-Decoded decode(Input& input, std::int64_t lastChunk, const ReadOptions& options) {
+Part decode(Input& input, std::int64_t lastChunk, const ReadOptions& options) {
     Stream stream(input);
     Imf::MultiPartInputFile file(stream, Imf::globalThreadCount(), /*reconstructChunkOffsetTable=*/false);
     const int part = firstFlatPart(file);
@@ -197,14 +197,14 @@ Decoded decode(Input& input, std::int64_t lastChunk, const ReadOptions& options)
     } else {
         readChannels({file, part}, channels, raster);
     }
-    Decoded image = raster.toImage(describe(file, part, channels));
+    Part image = raster.toImage(describe(file, part, channels));
     image.alpha = image.premultiplied = channels.alpha;
     return shape.type == Type::u32 ? image : asLinearLight(image);  // Integers are identifiers, not light.
 }
 
 }  // namespace
 
-Decoded readExr(Input& input, const ReadOptions& options) {
+Part readExr(Input& input, const ReadOptions& options) {
     static std::once_flag poolStarted;
     std::call_once(poolStarted,
                    [] { Imf::setGlobalThreadCount(std::min<int>(std::thread::hardware_concurrency(), 16)); });

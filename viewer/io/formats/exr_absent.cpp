@@ -4,7 +4,7 @@
 
 namespace cuscope::io {
 
-Decoded readExr(Input&, const ReadOptions&) {
+Part readExr(Input&, const ReadOptions&) {
     throw MachineError("this build cannot read OpenEXR files: install OpenEXR (libopenexr-dev) and build again");
 }
 

@@ -100,7 +100,7 @@ struct Pass {
 
 }  // namespace
 
-Decoded readGif(Input& input, const ReadOptions& options) {
+Part readGif(Input& input, const ReadOptions& options) {
     walkBlocks(input);
     input.seek(0);
     const auto gif = open(input);

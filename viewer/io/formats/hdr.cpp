@@ -50,7 +50,7 @@ void walkRuns(Input& input, Extent size) {
 
 }  // namespace
 
-Decoded readHdr(Input& input, const ReadOptions& options) {
+Part readHdr(Input& input, const ReadOptions& options) {
     HeaderText header(input, format);
     for (std::string line = header.line(); !line.empty(); line = header.line()) {
         if (line.starts_with("FORMAT=") && line.find("32-bit_rle_rgbe") == std::string::npos) {

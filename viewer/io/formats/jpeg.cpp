@@ -101,7 +101,7 @@ Raster decode(Input& input, const Shape& shape) {
 
 }  // namespace
 
-Decoded readJpeg(Input& input, const ReadOptions& options) {
+Part readJpeg(Input& input, const ReadOptions& options) {
     const Outline jpeg = walkSegments(input);
     if (!jpeg.shape) throwUndecodable("it has no frame header");
 

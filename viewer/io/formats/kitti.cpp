@@ -25,7 +25,7 @@ std::string likelyShape(std::int64_t bytes) {
 
 }  // namespace
 
-Decoded readKitti(Input& input, const ReadOptions& options) {
+Part readKitti(Input& input, const ReadOptions& options) {
     // Its sweeps add a ring number, and their size often fits four floats as well.
     const bool nuScenes = lowerCase(fileName(input.path())).ends_with(".pcd.bin");
     const std::string name = nuScenes ? "nuScenes" : "KITTI";

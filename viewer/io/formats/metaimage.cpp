@@ -95,7 +95,7 @@ bool startsAsMetaImage(std::string_view head) {
     return head.starts_with("ObjectType") || head.starts_with("NDims");
 }
 
-Decoded readMetaImage(Input& input, const ReadOptions& options) {
+Part readMetaImage(Input& input, const ReadOptions& options) {
     const HeaderFields fields = readFields(input);
     const std::vector<std::int64_t> lengths = fields.lengths("DimSize", "NDims");
     std::vector<double> spacings = parseNumbers(fields.anyOf({"ElementSpacing", "ElementSize"}));
@@ -105,11 +105,11 @@ Decoded readMetaImage(Input& input, const ReadOptions& options) {
     for (std::size_t i = 0; i < lengths.size(); ++i) grid.push_back({lengths[i], GridAxis::Role::space, spacings[i]});
     const Payload payload = payloadOf(fields, grid, input);
 
-    Decoded decoded = arrange(grid, payload.type, readPayload(payload, input, options), options);
-    decoded.alpha = payload.type == Type::u8 && decoded.view.channels == 4;
-    decoded.orientation = orientationOf(fields, lengths.size());
-    decoded.reading = format;
-    return decoded;
+    Part part = arrange(grid, payload.type, readPayload(payload, input, options), options);
+    part.alpha = payload.type == Type::u8 && part.channels() == 4;
+    part.orientation = orientationOf(fields, lengths.size());
+    part.format = format;
+    return part;
 }
 
 }  // namespace cuscope::io

@@ -211,18 +211,18 @@ fs::path niftiHeaderFor(const fs::path& path) {
     return partnerOf(path, {".hdr", ".HDR", ".hdr.gz", ".HDR.GZ"}).value_or(path);
 }
 
-Decoded readNifti(Input& input, const ReadOptions& options) {
+Part readNifti(Input& input, const ReadOptions& options) {
     Unpacker unpacker(input, compressionOf(input), options);
     const Header header = readHeader(unpacker);
     const SampleRun samples = rescaled(
         header.detached ? readDetachedSamples(header, input.path(), options) : readSamples(header, unpacker, options),
         {&header.rescale, 1}, options);
 
-    Decoded decoded = arrange(header.grid, samples.type, samples.data, options);
-    decoded.alpha = header.alpha && decoded.view.channels == 4;
-    decoded.orientation = header.orientation;
-    decoded.reading = header.name;
-    return decoded;
+    Part part = arrange(header.grid, samples.type, samples.data, options);
+    part.alpha = header.alpha && part.channels() == 4;
+    part.orientation = header.orientation;
+    part.format = header.name;
+    return part;
 }
 
 }  // namespace cuscope::io

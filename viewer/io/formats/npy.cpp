@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "interop/src/view_rules.hpp"
-#include "viewer/io/array_reading.hpp"
 #include "viewer/io/formats/readers.hpp"
 #include "viewer/io/header_text.hpp"
 #include "viewer/io/raster.hpp"
@@ -91,7 +90,7 @@ std::vector<std::int64_t> parseShape(std::string_view list) {
 
 }  // namespace
 
-Decoded readNpy(Input& input, const ReadOptions& options) {
+Part readNpy(Input& input, const ReadOptions& options) {
     const std::string dictionary = readDictionary(input);
     const std::string_view description = valueOf(dictionary, "descr");
     if (description.starts_with('[')) throwUnsupported("structured records", "save one of its fields");
@@ -117,12 +116,17 @@ Decoded readNpy(Input& input, const ReadOptions& options) {
 
     const std::shared_ptr<std::byte> samples = allocate(bytes);
     array.data = samples.get();
-    Decoded decoded = readArray(array, options);
+    while (array.shape.size() > highestRank && array.shape.front() == 1) {
+        array.shape.erase(array.shape.begin());
+        array.strides.erase(array.strides.begin());
+    }
+    Part part = partOf(array, samples, options.kind, options.layout);
+    if (bytes == 0 && part.kind() != Kind::points)
+        throw InputError(fmt::format("an array of shape {} is empty: it holds no samples", shapeText(array)));
     input.read(samples.get(), bytes);
     toNativeOrder(samples.get(), bytes, array.type, order);
-    decoded.storage = samples;
-    decoded.reading.insert(0, "NumPy ");
-    return decoded;
+    part.format = "NumPy";
+    return part;
 }
 
 }  // namespace cuscope::io

@@ -207,18 +207,17 @@ std::map<std::int64_t, std::string> labelNamesOf(const HeaderFields& keys) {
 
 }  // namespace
 
-Decoded readNrrd(Input& input, const ReadOptions& options) {
+Part readNrrd(Input& input, const ReadOptions& options) {
     const Header header = readHeader(input);
     const Grid grid = gridOf(header.fields);
     const Payload payload = payloadOf(header, grid);
 
-    Decoded decoded = arrange(grid, payload.type, readPayload(payload, input, options), options);
-    decoded.alpha =
-        decoded.view.channels == 4 && lowerCase(header.fields["kinds"]).find("rgba-color") != std::string::npos;
-    decoded.orientation = orientationOf(header.fields, grid);
-    decoded.labelNames = labelNamesOf(header.keys);
-    decoded.reading = format;
-    return decoded;
+    Part part = arrange(grid, payload.type, readPayload(payload, input, options), options);
+    part.alpha = part.channels() == 4 && lowerCase(header.fields["kinds"]).find("rgba-color") != std::string::npos;
+    part.orientation = orientationOf(header.fields, grid);
+    part.labelNames = labelNamesOf(header.keys);
+    part.format = format;
+    return part;
 }
 
 }  // namespace cuscope::io

@@ -91,7 +91,7 @@ void readColumn(LzfReader& stream, const Field& field, Cloud& cloud) {
 }
 
 /// Compressed points are stored one whole field after another.
-Decoded readCompressed(Input& input, const Records& records, const ReadOptions& options) {
+Part readCompressed(Input& input, const Records& records, const ReadOptions& options) {
     LzfReader stream(input, readSizes(input, records, options));
     Cloud cloud(records.fields, records.count, options);
     for (const Field& field : cloud.fields()) readColumn(stream, field, cloud);
@@ -111,7 +111,7 @@ bool startsAsPcd(std::string_view head) {
     return false;
 }
 
-Decoded readPcd(Input& input, const ReadOptions& options) {
+Part readPcd(Input& input, const ReadOptions& options) {
     TextLines lines(input, "PCD");
     const HeaderFields header = readHeader(lines);
     const Records records{parseFields(header), countPoints(header)};

@@ -8,7 +8,7 @@
 
 namespace cuscope::io {
 
-Decoded readPfm(Input& input, const ReadOptions& options) {
+Part readPfm(Input& input, const ReadOptions& options) {
     HeaderText header(input, "PFM");
     const std::string magic = header.word();
     const int channels = magic == "Pf" ? 1 : magic == "PF" ? 3 : magic == "PF4" ? 4 : 0;

@@ -99,7 +99,7 @@ Header readHeader(TextLines& lines) {
 
 }  // namespace
 
-Decoded readPly(Input& input, const ReadOptions& options) {
+Part readPly(Input& input, const ReadOptions& options) {
     TextLines lines(input, "PLY");
     const Header header = readHeader(lines);
     const auto vertices = std::find_if(header.elements.begin(), header.elements.end(),

@@ -118,7 +118,7 @@ void readRows(png_structp png, png_infop info, bool indices, Raster& raster) {
 
 }  // namespace
 
-Decoded readPng(Input& input, const ReadOptions& options) {
+Part readPng(Input& input, const ReadOptions& options) {
     const Corner corner = exifCorner(walkChunks(input));
     input.seek(0);
     Libpng library(input);

@@ -84,7 +84,7 @@ void readPlainSamples(HeaderText& text, Raster& raster) {
 
 }  // namespace
 
-Decoded readPnm(Input& input, const ReadOptions& options) {
+Part readPnm(Input& input, const ReadOptions& options) {
     HeaderText text(input, "PNM");
     const Header header = readHeader(text);
     const Shape shape{header.maxval > 255 ? Type::u16 : Type::u8, header.size, header.channels};
@@ -106,7 +106,7 @@ Decoded readPnm(Input& input, const ReadOptions& options) {
         toNativeOrder(raster.data(), shape.bytes(), shape.type, std::endian::big);
     }
 
-    Decoded image = raster.toImage("PNM");
+    Part image = raster.toImage("PNM");
     image.alpha = image.alpha && header.alpha;
     image.range = Range{0, static_cast<double>(header.maxval)};
     return image;

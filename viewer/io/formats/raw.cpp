@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <bit>
 #include <string>
-#include <utility>
+#include <vector>
 
+#include "interop/src/element.hpp"
 #include "interop/src/text.hpp"
-#include "viewer/io/array_reading.hpp"
 #include "viewer/io/formats/readers.hpp"
 #include "viewer/io/raster.hpp"
 #include "viewer/io/records.hpp"
@@ -41,7 +41,8 @@ struct Plane {
 };
 
 /// A size that differs is nearly always a wrong shape or type. But the last row's padding may be missing, a dump
-/// that starts inside a file may end inside it too, and a video may have more frames. Returns a note for `reading`.
+/// that starts inside a file may end inside it too, and a video may have more frames. Returns a note for
+/// `Part::format`.
 std::string seekDump(Input& input, std::int64_t bytes, std::int64_t lastPadding, const ReadOptions& options) {
     if (options.skip < 0) throw InputError("--skip cannot be negative");
     const std::int64_t held = std::max<std::int64_t>(input.size() - options.skip, 0);
@@ -55,7 +56,7 @@ std::string seekDump(Input& input, std::int64_t bytes, std::int64_t lastPadding,
     return held > bytes ? fmt::format(", with {} bytes left unread", held - bytes) : "";
 }
 
-Decoded readVideoFrame(Input& input, const RawShape& raw, const ReadOptions& options) {
+Part readVideoFrame(Input& input, const RawShape& raw, const ReadOptions& options) {
     const int sample = raw.video == VideoFrame::Encoding::nv12 ? 1 : 2;
     checkSizeLimit(product({raw.size.x, raw.size.y, sample}), options);
     const Plane luma(raw.size.y, raw.size.x * sample, options);
@@ -70,38 +71,47 @@ Decoded readVideoFrame(Input& input, const RawShape& raw, const ReadOptions& opt
     luma.read(input, samples.get(), pitch);
     chroma.read(input, chromaSamples, pitch);
     return {.storage = samples,
+            .format = concat("raw ", sample == 1 ? "NV12" : "P010",
+                             options.matrix == VideoFrame::Matrix::bt601 ? ", BT.601" : ", BT.709",
+                             options.fullRange ? ", full range" : ", limited range", note),
             .video = VideoFrame{samples.get(), chromaSamples, pitch, pitch, raw.size, *raw.video, options.matrix,
-                                options.fullRange, Memory::host},
-            .reading = concat("raw ", raw.size, sample == 1 ? " NV12" : " P010",
-                              options.matrix == VideoFrame::Matrix::bt601 ? ", BT.601" : ", BT.709",
-                              options.fullRange ? ", full range" : ", limited range", note)};
+                                options.fullRange, Memory::host}};
 }
 
 /// Each row is a point, and may have more values than a view has channels.
 bool holdsPointRecords(const RawShape& raw, const ReadOptions& options) {
     return options.kind == Kind::points && options.layout != Layout::chw && raw.channels == 1 && raw.size.x >= 3 &&
-           raw.size.z == 1;
+           raw.size.z == 1 && !isComplex(raw.type);
 }
 
-/// The array rules then serve `--as`. They are told all that the dump's shape has already settled.
-Decoded interpret(const View& view, const ReadOptions& options) {
-    Tensor array{view.data,
-                 view.type,
-                 {view.size.z, view.size.y, view.size.x},
-                 {view.strides.z, view.strides.y, view.strides.x},
-                 Memory::host};
-    ReadOptions request{.kind = options.kind.value_or(view.size.z > 1 ? Kind::volume : Kind::image)};
-    if (view.channels > 1 || request.kind != Kind::points) {
-        array.shape.push_back(view.channels);
-        array.strides.push_back(view.strides.channel);
-        request.layout = Layout::hwc;
+/// The dump's shape settles its axes, except that `--as` may make a batch of its slices, or points of its rows.
+Part dumpOver(const std::shared_ptr<std::byte>& samples, const RawShape& raw, bool planar, const ReadOptions& options) {
+    std::vector<std::int64_t> shape{raw.size.y, raw.size.x};
+    std::string letters = "hw";
+    if (raw.size.z > 1) {
+        shape.insert(shape.begin(), raw.size.z);
+        letters.insert(letters.begin(), options.kind == Kind::image ? 'n' : 'd');
     }
-    return readArray(array, request);
+    if (raw.channels > 1) {
+        shape.insert(planar ? shape.begin() : shape.end(), raw.channels);
+        letters.insert(planar ? letters.begin() : letters.end(), 'c');
+    }
+    Part dump{packedTensor(samples.get(), raw.type, shape, Memory::host), samples, Axes::parse(letters)};
+    if (options.kind == Kind::volume) dump.axes.kind = Kind::volume;
+    if (options.kind == Kind::points && raw.channels == 1) {
+        dump.axes = guessAxes(dump.tensor, Kind::points);
+    } else if (options.kind == Kind::points) {
+        const std::string points = raw.size.z > 1 ? "mnp" : "np";
+        dump.axes = Axes::parse(planar ? 'c' + points : points + 'c');
+    }
+    validate(dump.axes, dump.tensor);
+    dump.alpha = usuallyHasAlpha(dump.tensor, dump.axes);
+    return dump;
 }
 
 }  // namespace
 
-Decoded readRaw(Input& input, const ReadOptions& options) {
+Part readRaw(Input& input, const ReadOptions& options) {
     const RawShape& raw = *options.raw;
     const Shape shape{raw.type, raw.size, raw.channels};
     checkClaim(shape, 0, input, options);
@@ -111,21 +121,17 @@ Decoded readRaw(Input& input, const ReadOptions& options) {
     const std::int64_t rows = raw.size.y * raw.size.z * (planar ? raw.channels : 1);
     const Plane plane(rows, shape.bytes() / rows, options);
     const std::string note = seekDump(input, plane.bytes(), plane.padding(), options);
-    std::string reading =
-        concat("raw ", raw.size, ',', raw.channels, ':', nameOf(raw.type), planar ? ", planar" : "", note);
     if (holdsPointRecords(raw, options)) {
         Cloud cloud(leadingCoordinates(raw.type, raw.size.x), raw.size.y, options);
         readBinaryRecords(input, cloud, std::endian::native, plane.padding());
-        return cloud.finish(std::move(reading));
+        return cloud.finish("raw" + note);
     }
 
     const std::shared_ptr<std::byte> samples = allocate(shape.bytes());
-    const auto viewOf = planar ? View::planar : View::packed;
-    Decoded decoded = interpret(viewOf(samples.get(), raw.type, raw.size, raw.channels, Memory::host), options);
+    Part dump = dumpOver(samples, raw, planar, options);
     plane.read(input, samples.get(), plane.rowBytes);
-    decoded.storage = samples;
-    decoded.reading = std::move(reading);
-    return decoded;
+    dump.format = "raw" + note;
+    return dump;
 }
 
 }  // namespace cuscope::io

@@ -86,7 +86,7 @@ std::string plainHeader(const Header& header) {
 
 }  // namespace
 
-Decoded readTga(Input& input, const ReadOptions& options) {
+Part readTga(Input& input, const ReadOptions& options) {
     const Header header = readHeader(input);
     const Shape shape{Type::u8, header.size, channelsOf(header)};
     const bool mapped = header.colour() == Colour::mapped;

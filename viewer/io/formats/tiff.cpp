@@ -118,17 +118,17 @@ void straightenAlpha(Raster& raster, std::uint64_t opaque) {
 }
 
 std::string describe(const Stack& stack) {
-    std::string reading = "TIFF";
-    if (stack.unlike > 0) reading += fmt::format(", {} of {} pages", stack.slices, stack.slices + stack.unlike);
+    std::string format = "TIFF";
+    if (stack.unlike > 0) format += fmt::format(", {} of {} pages", stack.slices, stack.slices + stack.unlike);
     if (stack.page.samples > 4 && stack.page.colour == TiffPage::Colour::direct) {
-        reading += fmt::format(", 4 of {} channels", stack.page.samples);
+        format += fmt::format(", 4 of {} channels", stack.page.samples);
     }
-    return reading;
+    return format;
 }
 
 }  // namespace
 
-Decoded readTiff(Input& input, const ReadOptions& options) {
+Part readTiff(Input& input, const ReadOptions& options) {
     const Stack stack = survey(input, true);
     Shape shape = stack.page.shape();
     shape.size.z = stack.slices;
@@ -142,19 +142,17 @@ Decoded readTiff(Input& input, const ReadOptions& options) {
     if (premultiplied && shape.type == Type::u8) straightenAlpha<std::uint8_t>(raster, white);
     if (premultiplied && shape.type == Type::u16) straightenAlpha<std::uint16_t>(raster, white);
 
-    Decoded decoded = upright(raster, stack.corner).toImage(describe(stack));
-    decoded.alpha = stack.page.alpha != TiffPage::Alpha::none;
-    decoded.premultiplied = premultiplied && shape.type != Type::u8 && shape.type != Type::u16;
-    if (decoded.range) decoded.range->hi = white;
+    Part part = upright(raster, stack.corner).toImage(describe(stack));
+    part.alpha = stack.page.alpha != TiffPage::Alpha::none;
+    part.premultiplied = premultiplied && shape.type != Type::u8 && shape.type != Type::u16;
+    if (part.range) part.range->hi = white;
     if (stack.slices > 1 && options.kind == Kind::image) {
-        decoded.items = std::exchange(decoded.view.size.z, 1);
-        decoded.itemStride = decoded.view.strides.z;
+        part.axes = Axes::parse('n' + part.axes.text().substr(1));
     } else if (stack.slices > 1) {
-        decoded.kind = Kind::volume;
-        decoded.spacing = stack.description.spacing.value_or(decoded.spacing);
-        if (stack.corner >= Corner::leftTop) std::swap(decoded.spacing[0], decoded.spacing[1]);
+        part.spacing = stack.description.spacing.value_or(part.spacing);
+        if (stack.corner >= Corner::leftTop) std::swap(part.spacing[0], part.spacing[1]);
     }
-    return decoded;
+    return part;
 }
 
 }  // namespace cuscope::io

@@ -4,7 +4,7 @@
 
 namespace cuscope::io {
 
-Decoded readTiff(Input&, const ReadOptions&) {
+Part readTiff(Input&, const ReadOptions&) {
     throw MachineError("this build cannot read TIFF files: install libtiff (libtiff-dev) and build again");
 }
 

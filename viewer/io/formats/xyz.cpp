@@ -140,7 +140,7 @@ private:
 
 }  // namespace
 
-Decoded readXyz(Input& input, const ReadOptions& options) {
+Part readXyz(Input& input, const ReadOptions& options) {
     const Table table = survey(input);
     Cloud cloud(table.columns, table.rows, options);
     const std::vector<Field>& columns = cloud.fields();
@@ -170,9 +170,9 @@ Decoded readXyz(Input& input, const ReadOptions& options) {
         }
         ++point;
     }
-    Decoded decoded = cloud.finish(table.named ? "text points, by column name" : "text points");
-    if (!table.named && !colours.convincing()) decoded.colours.reset();
-    return decoded;
+    Part part = cloud.finish(table.named ? "text points, by column name" : "text points");
+    if (!table.named && !colours.convincing()) part.colours.reset();
+    return part;
 }
 
 }  // namespace cuscope::io
