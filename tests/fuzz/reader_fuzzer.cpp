@@ -1,5 +1,5 @@
-// Reads its input as a file with the name in CUSCOPE_FUZZ_NAME, and then both ends of the samples that the reader
-// claims to have. The first line of a file named `.raw` is the flags: SHAPE PITCH SKIP.
+// Reads its input as a file with the name in CUSCOPE_FUZZ_NAME, and then both ends of the samples that each of its
+// parts claims to have. The first line of a file named `.raw` is the flags: SHAPE PITCH SKIP.
 #include <cuscope/error.hpp>
 
 #include <zlib.h>
@@ -27,13 +27,13 @@ io::ReadOptions optionsFor(std::size_t choice) {
 }
 
 /// A dump's length is not free, so that of its flags chooses.
-Part readDump(std::string_view input) {
+io::Listing listDump(std::string_view input) {
     const std::string line(input.substr(0, input.find('\n')));
     io::ReadOptions options = optionsFor(line.size());
     std::string shape;
     std::istringstream(line) >> shape >> options.pitch >> options.skip;
     options.raw = io::parseRawShape(shape);
-    return io::readBytes(input.substr(input.find('\n') + 1), {}, options);
+    return io::listBytes(input.substr(input.find('\n') + 1), {}, options);
 }
 
 /// Without this, nearly every change would stop at a chunk's checksum.
@@ -49,10 +49,10 @@ void mendPngChecksums(std::string& file) {
     }
 }
 
-Part read(std::string file, std::string_view name) {
-    if (name.ends_with(".raw")) return readDump(file);
+io::Listing list(std::string file, std::string_view name) {
+    if (name.ends_with(".raw")) return listDump(file);
     if (name.ends_with(".png")) mendPngChecksums(file);
-    return io::readBytes(file, name, optionsFor(file.size()));
+    return io::listBytes(file, name, optionsFor(file.size()));
 }
 
 void touchEnds(const Tensor& tensor) {
@@ -73,6 +73,20 @@ void touchPlanes(const VideoFrame& frame) {
     touchEnds(tensorOf(chroma));
 }
 
+void readAndTouch(const io::PartEntry& entry) {
+    Part part;
+    try {
+        part = entry.read();
+    } catch (const Error&) {
+        return;
+    }
+    if (part.video) return touchPlanes(*part.video);
+    touchEnds(part.tensor);
+    validate(part.axes, part.tensor);
+    if (part.colours) touchEnds(part.colours->tensor);
+    if (entry.type && (entry.type != part.tensor.type || entry.shape != part.tensor.shape)) std::abort();
+}
+
 }  // namespace
 }  // namespace cuscope
 
@@ -80,13 +94,12 @@ void touchPlanes(const VideoFrame& frame) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace cuscope;
     static const char* name = std::getenv("CUSCOPE_FUZZ_NAME");
-    Part part;
+    io::Listing listing;
     try {
-        part = read({reinterpret_cast<const char*>(data), size}, name != nullptr ? name : "");
+        listing = list({reinterpret_cast<const char*>(data), size}, name != nullptr ? name : "");
     } catch (const Error&) {
         return 0;
     }
-    part.video ? touchPlanes(*part.video) : touchEnds(part.tensor);
-    if (part.colours) touchEnds(part.colours->tensor);
+    for (const io::PartEntry& entry : listing.entries) readAndTouch(entry);
     return 0;
 }

@@ -5,6 +5,7 @@ find_package(FastFloat REQUIRED)
 find_package(GIF 5.1 REQUIRED)
 find_package(JPEG REQUIRED)
 find_package(Nifti2 REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
 find_package(ZLIB REQUIRED)
 find_path(CUSCOPE_STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
@@ -13,6 +14,9 @@ cuscope_library(io
     atomic_write.cpp grid.cpp header_fields.cpp header_text.cpp input.cpp orientation.cpp
     payload.cpp raster.cpp read_file.cpp read_options.cpp rescale.cpp stb_decoder.cpp unpacker.cpp
     cloud.cpp records.cpp text_lines.cpp write_npy.cpp write_png.cpp
+    file_formats.cpp list_parts.cpp stored_array.cpp zip.cpp
+    formats/npz.cpp formats/pickle.cpp formats/pickle_search.cpp formats/pickled_tensor.cpp formats/safetensors.cpp
+    formats/torch.cpp
     formats/bmp.cpp formats/gif.cpp formats/hdr.cpp formats/jpeg.cpp formats/npy.cpp formats/pfm.cpp formats/png.cpp
     formats/pnm.cpp formats/raw.cpp formats/tga.cpp
     formats/kitti.cpp formats/lzf.cpp formats/pcd.cpp formats/ply.cpp formats/xyz.cpp formats/xyz_row.cpp
@@ -24,7 +28,7 @@ target_include_directories(cuscope_io SYSTEM PRIVATE ${CUSCOPE_STB_INCLUDE_DIR})
 target_include_directories(cuscope_io PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/kernels/include>)
 target_link_libraries(cuscope_io PUBLIC cuscope::core
     PRIVATE BZip2::BZip2 Exif::Exif fmt::fmt GIF::GIF JPEG::JPEG Nifti2::Nifti2 PNG::PNG ZLIB::ZLIB
-        $<BUILD_INTERFACE:FastFloat::fast_float>)
+        "$<BUILD_INTERFACE:FastFloat::fast_float;nlohmann_json::nlohmann_json>")
 
 find_package(OpenEXR 3 CONFIG QUIET)
 if(OpenEXR_FOUND)

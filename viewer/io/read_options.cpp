@@ -36,7 +36,7 @@ RawShape parseRawShape(std::string_view text) {
     const auto [height, depth] = splitOnce(heightAndDepth, 'x', "1");
 
     RawShape shape{.size = {positive(width), positive(height), positive(depth)}};
-    if (positive(channels) > 4) throw refusal("there are 1 to 4 channels");
+    if (!std::in_range<int>(positive(channels))) throw refusal("there are too many channels");
     shape.channels = static_cast<int>(positive(channels));
 
     if (typeName == "nv12" || typeName == "p010") {
@@ -46,7 +46,9 @@ RawShape parseRawShape(std::string_view text) {
     } else if (const auto type = typeNamed(typeName)) {
         shape.type = *type;
     } else {
-        throw refusal("it ends in :TYPE, one of bool u8 i8 u16 i16 u32 i32 u64 i64 f16 bf16 f32 f64 nv12 p010");
+        throw refusal(
+            "it ends in :TYPE, one of bool u8 i8 u16 i16 u32 i32 u64 i64 f16 bf16 f32 f64 f8e4m3 f8e5m2 c64 c128 nv12 "
+            "p010");
     }
     return shape;
 }

@@ -149,6 +149,7 @@ std::int64_t Unpacker::readSome(void* destination, std::int64_t count) {
         got += codec_->unpack({static_cast<char*>(destination) + got, step});
     }
     position_ += got;
+    if (checksum_) checksum_ = crc32_z(*checksum_, static_cast<const Bytef*>(destination), got);
     return got;
 }
 

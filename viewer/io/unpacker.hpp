@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "viewer/io/input.hpp"
@@ -50,6 +51,10 @@ public:
     /// Unpacking takes time, so the size limit applies.
     void skip(std::int64_t count);
 
+    /// The CRC-32 of all that `read`, `readSome` and `text` have given since `startChecksum`.
+    void startChecksum() { checksum_ = 0; }
+    std::uint32_t checksum() const { return checksum_.value(); }
+
     /// Goes on to the end of a compressed stream, where its checksum is.
     void finish();
 
@@ -59,6 +64,7 @@ private:
     const ReadOptions& options_;
     std::unique_ptr<Codec> codec_;
     std::int64_t position_ = 0;
+    std::optional<std::uint32_t> checksum_;
 };
 
 }  // namespace cuscope::io

@@ -8,15 +8,15 @@ find_package(ZLIB REQUIRED)
 find_package(OpenEXR 3 CONFIG QUIET)
 find_package(TIFF 4.1 QUIET)
 
-cuscope_program(cuscope_io_tests expectations.cpp sample_files.cpp volume_files.cpp)
+cuscope_program(cuscope_io_tests container_files.cpp expectations.cpp sample_files.cpp volume_files.cpp)
 cuscope_optimize(cuscope_io_tests -O0)
 target_include_directories(cuscope_io_tests SYSTEM PRIVATE ${CUSCOPE_STB_INCLUDE_DIR})
 target_link_libraries(cuscope_io_tests
     PRIVATE cuscope::io cuscope_test_main BZip2::BZip2 fmt::fmt GIF::GIF JPEG::JPEG PNG::PNG ZLIB::ZLIB)
 cuscope_tests(cuscope_io_tests
     array_formats_test.cpp bare_points_test.cpp cut_files_test.cpp dicom_test.cpp files_test.cpp image_formats_test.cpp
-    nifti_test.cpp nrrd_metaimage_test.cpp ply_pcd_test.cpp)
-set_source_files_properties(cut_files_test.cpp exr_test.cpp
+    nifti_test.cpp npz_safetensors_test.cpp nrrd_metaimage_test.cpp ply_pcd_test.cpp)
+set_source_files_properties(cut_files_test.cpp exr_test.cpp torch_test.cpp
     PROPERTIES COMPILE_DEFINITIONS CUSCOPE_DOCS="${PROJECT_SOURCE_DIR}/docs")
 
 # A sanitizer reserves terabytes of address space.
@@ -24,7 +24,7 @@ find_program(CUSCOPE_PRLIMIT prlimit)
 if(CUSCOPE_PRLIMIT AND NOT CMAKE_CROSSCOMPILING AND NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
     set(capped LAUNCHER ${CUSCOPE_PRLIMIT} --as=2147483648)
 endif()
-cuscope_tests(cuscope_io_tests bombs_test.cpp ${capped})
+cuscope_tests(cuscope_io_tests bombs_test.cpp torch_test.cpp ${capped})
 if(NOT WIN32)
     cuscope_tests(cuscope_io_tests links_test.cpp)
 endif()

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "tests/support/catch.hpp"
+#include "tests/viewer/io/container_files.hpp"
 #include "tests/viewer/io/expectations.hpp"
 #include "tests/viewer/io/sample_files.hpp"
 #include "viewer/io/read_file.hpp"
@@ -17,13 +18,6 @@ namespace {
 
 using io::parseRawShape;
 using io::readBytes;
-
-std::string npyFile(std::string_view type, std::string_view shape, const std::string& data, bool fortran = false,
-                    int version = 1) {
-    const std::string header =
-        fmt::format("{{'descr': {}, 'fortran_order': {}, 'shape': {}, }} \n", type, fortran ? "True" : "False", shape);
-    return "\x93NUMPY" + bytes({version, 0}) + littleEndian(version == 1 ? 2 : 4, {std::ssize(header)}) + header + data;
-}
 
 /// A NumPy file of zeros. `code` is its type, of one byte.
 Part readShape(const std::vector<std::int64_t>& shape, const io::ReadOptions& options = {}, const char* code = "'i1'") {
@@ -99,6 +93,8 @@ TEST_CASE("NumPy files of every type are read in either byte order") {
         {"i4", Type::i32, -70000, -70000},
         {"u8", Type::u64, std::int64_t{1} << 40, 0x1p40},
         {"i8", Type::i64, -5, -5},
+        {"f1", Type::f8e5m2, 0x3e, 1.5},
+        {"V2", Type::bf16, 0x3fc0, 1.5},
         {"f2", Type::f16, 0x3e00, 1.5},
         {"f4", Type::f32, std::bit_cast<std::int32_t>(-2.5F), -2.5},
         {"f8", Type::f64, std::bit_cast<std::int64_t>(0.1), 0.1},
@@ -108,6 +104,21 @@ TEST_CASE("NumPy files of every type are read in either byte order") {
     const Part array = readBytes(npyFile(fmt::format("'{}{}'", big ? '>' : '<', code), "(2,)", data));
     CHECK(array.tensor.type == type);
     CHECK(samplesOf(array.view()) == Samples{0, value});
+}
+
+TEST_CASE("each half of a complex number has its own byte order") {
+    const Part narrow = readBytes(npyFile("'>c8'", "()", bigEndian(4, {0x3fc00000, 0xc0000000})));
+    CHECK((narrow.tensor.type == Type::c64 && narrow.tensor.shape.empty()));
+    CHECK(elementsOf(narrow) == Samples{1.5, -2});
+    CHECK(elementsOf(readBytes(npyFile("'<c16'", "(2,)", bytesOf<double>({1, 2, 3, 4})))) == Samples{1, 2, 3, 4});
+    CHECK_THROWS_WITH(readBytes(npyFile("'<c8'", "(1, 3)", std::string(24, 0)), {}, {.kind = Kind::points}),
+                      mentions("real coordinates"));
+}
+
+TEST_CASE("a dump may have 8-bit floats, complex numbers and many channels") {
+    CHECK(elementsOf(readBytes(bytes({0x3c, 0xfe}), {}, {.raw = parseRawShape("2x1:f8e4m3")})) == Samples{1.5, -448});
+    CHECK(elementsOf(readBytes(bytesOf<float>({1, 2}), {}, {.raw = parseRawShape("1x1:c64")})) == Samples{1, 2});
+    CHECK(layoutOf(readBytes(std::string(12, 0), {}, {.raw = parseRawShape("2x1,6:u8")})) == "hwc (1, 2, 6)");
 }
 
 TEST_CASE("NumPy files of every version are read in either order") {
@@ -121,6 +132,7 @@ TEST_CASE("NumPy files of every version are read in either order") {
 
 TEST_CASE("NumPy arrays that cannot be shown are refused by name") {
     CHECK_THROWS_WITH(readBytes(npyFile("'<U2'", "(1,)", "12345678")), mentions("strings"));
+    CHECK_THROWS_WITH(readBytes(npyFile("'|V2'", "(1,)", "12")), mentions("untyped"));
     CHECK_THROWS_WITH(readBytes(npyFile("'|O'", "(1,)", "12345678")), mentions("objects"));
     CHECK_THROWS_WITH(readBytes(npyFile("[('x', '<f8')]", "(1,)", "12345678")), mentions("structured"));
     CHECK_THROWS_WITH(readBytes(npyFile("'<f4'", "(0, 5)", "")), mentions("empty"));
@@ -140,8 +152,8 @@ TEST_CASE("a raw shape is parsed, or refused") {
     CHECK(shape.channels == 3);
     CHECK(shape.type == Type::bf16);
     CHECK(parseRawShape("4x2:p010").video == VideoFrame::Encoding::p010);
-    for (const char* text : {"", "5:u8", "5x6", "5x6:", "5x0:u8", "5x-6:u8", "5x6,5:u8", "5x6,:u8", "5x6x7x8:u8",
-                             "5x6:float", "5x6,3:nv12", "99999999999999999999x1:u8"}) {
+    for (const char* text : {"", "5:u8", "5x6", "5x6:", "5x0:u8", "5x-6:u8", "5x6,4294967297:u8", "5x6,:u8",
+                             "5x6x7x8:u8", "5x6:float", "5x6,3:nv12", "99999999999999999999x1:u8"}) {
         CAPTURE(text);
         CHECK_THROWS_AS(parseRawShape(text), InputError);
     }

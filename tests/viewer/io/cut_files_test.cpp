@@ -26,7 +26,8 @@ TEST_CASE("every seed of the fuzzers is read, and gives an error or a picture wh
         CAPTURE(path);
         const std::string file = contentsOf(path);
         try {
-            io::readBytes(file, path);
+            const io::Listing listing = io::listBytes(file, path);
+            for (const io::PartEntry& part : listing.entries) part.read();
         } catch (const MachineError& error) {
             REQUIRE_THAT(error.what(), mentions("this build"));
             continue;

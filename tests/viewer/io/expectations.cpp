@@ -2,6 +2,7 @@
 
 #include <cuscope/error.hpp>
 
+#include <algorithm>
 #include <string>
 
 #include "interop/src/element.hpp"
@@ -17,22 +18,25 @@ std::size_t nextPlace(std::size_t place, std::size_t size) {
     return place + (place < 400 || place + 64 > size ? 1 : 7);
 }
 
-void requireCutsRefused(std::string_view file, const std::filesystem::path& name) {
-    for (std::size_t length = 1; length < file.size(); length = nextPlace(length, file.size())) {
+void requireCutsRefused(std::string_view file, const std::filesystem::path& name, std::size_t shortest) {
+    for (std::size_t length = shortest; length < file.size(); length = nextPlace(length, file.size())) {
         CAPTURE(length, file.size());
         REQUIRE_THROWS_WITH(io::readBytes(file.substr(0, length), name), mentions("truncated"));
     }
 }
 
-void requirePictureOrError(std::string_view file, const std::filesystem::path& name) {
-    Part part;
-    try {
-        part = io::readBytes(file, name, {.sizeLimit = 1 << 16});
-    } catch (const Error& error) {
-        REQUIRE(std::string_view(error.what()).find('\n') == std::string_view::npos);
-        return;
+void requirePartsOrErrors(std::string_view file, const std::filesystem::path& name) {
+    const io::Listing listing = io::listBytes(file, name, {.sizeLimit = 1 << 16});
+    for (const io::PartEntry& entry : listing.entries) {
+        Part part;
+        try {
+            part = entry.read();
+        } catch (const Error& error) {
+            REQUIRE(std::string_view(error.what()).find('\n') == std::string_view::npos);
+            continue;
+        }
+        REQUIRE((!elementsOf(part).empty() || part.kind() == Kind::points || listing.isContainer));
     }
-    REQUIRE((!elementsOf(part).empty() || part.kind() == Kind::points));
 }
 
 void requireDamageSurvived(std::string_view file, const std::filesystem::path& name) {
@@ -41,7 +45,7 @@ void requireDamageSurvived(std::string_view file, const std::filesystem::path& n
             CAPTURE(place, flipped);
             std::string damaged(file);
             damaged[place] = static_cast<char>(damaged[place] ^ flipped);
-            requirePictureOrError(damaged, name);
+            requirePartsOrErrors(damaged, name);
         }
     }
 }
@@ -77,21 +81,35 @@ Samples elementsOf(const Part& part) {
 
 std::string layoutOf(const Part& part) { return part.axes.text() + ' ' + shapeText(part.tensor); }
 
+Keys keysOf(const io::Listing& listing) {
+    Keys keys;
+    for (const io::PartEntry& entry : listing.entries) keys.push_back(entry.key);
+    return keys;
+}
+
+Part partAt(const io::Listing& listing, std::string_view key) {
+    const auto entry = std::ranges::find(listing.entries, key, &io::PartEntry::key);
+    if (entry == listing.entries.end()) FAIL("there is no entry " << key);
+    return entry->read();
+}
+
 Samples coloursOf(const Part& cloud) { return cloud.colours ? samplesOf(cloud.colours->view()) : Samples{}; }
 
 void requireCutsSurvived(std::string_view file, const std::filesystem::path& name) {
     for (std::size_t length = 0; length < file.size(); length = nextPlace(length, file.size())) {
         CAPTURE(length, file.size());
-        requirePictureOrError(file.substr(0, length), name);
+        requirePartsOrErrors(file.substr(0, length), name);
     }
 }
 
-void requireRobustReading(std::string_view file, const std::filesystem::path& name) {
-    const Part whole = io::readBytes(file, name);
-    REQUIRE(elementsOf(io::readBytes(std::string(file) + "\nsome trailing bytes", name)) == elementsOf(whole));
-    REQUIRE_THROWS_WITH(io::readBytes(file, name, {.sizeLimit = packedBytes(whole.tensor) - 1}),
-                        mentions("--size-limit"));
-    requireCutsRefused(file, name);
+void requireRobustReading(std::string_view file, const std::filesystem::path& name, std::size_t shortestCut) {
+    const auto readFirst = [&](std::string_view bytes, const io::ReadOptions& options = {}) {
+        return io::listBytes(bytes, name, options).entries.front().read();
+    };
+    const Part whole = readFirst(file);
+    REQUIRE(elementsOf(readFirst(std::string(file) + "\nsome trailing bytes")) == elementsOf(whole));
+    REQUIRE_THROWS_WITH(readFirst(file, {.sizeLimit = packedBytes(whole.tensor) - 1}), mentions("--size-limit"));
+    requireCutsRefused(file, name, shortestCut);
     requireDamageSurvived(file, name);
 }
 

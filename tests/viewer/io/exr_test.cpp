@@ -2,6 +2,7 @@
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
 #include <ImfMultiPartOutputFile.h>
+#include <ImfOutputFile.h>
 #include <ImfOutputPart.h>
 #include <ImfPartType.h>
 #include <ImfRgbaFile.h>
@@ -128,6 +129,45 @@ TEST_CASE("a multi-part EXR gives its first part") {
     requireRobustReading(file, "a.exr");
 }
 
+TEST_CASE("every channel of an EXR is in one of its entries") {
+    const auto list = [](const std::vector<Names>& parts) {
+        return io::listBytes(exrOfParts<float>(parts, Imf::FLOAT, {1, 2}));
+    };
+    CHECK(keysOf(list({{"R", "G", "B"}})) == Keys{""});
+    CHECK(keysOf(list({{"Z", "id", "c.R", "c.G", "c.B", "c.Z"}})) == Keys{"c", "Z", "c.Z", "id"});
+    CHECK(keysOf(list({{"R", "G", "B", "r"}})) == Keys{"RGB", "r"});
+    CHECK(keysOf(list({{"s", "t", "u", "v", "w"}})) == Keys{"stuv", "w"});
+    CHECK(keysOf(list({{"Y"}, {"1.Y", "Z"}})) == Keys{"0.Y", "1", "1.Z"});
+
+    const io::Listing render = list({{"R", "G", "B", "A", "Z", "N.X", "N.Y", "N.Z"}});
+    CHECK_FALSE(render.isContainer);
+    CHECK(keysOf(render) == Keys{"RGBA", "N", "Z"});
+    CHECK(layoutOf(partAt(render, "N")) == "hwc (2, 1, 3)");
+    CHECK(partAt(render, "RGBA").linearLight);
+    CHECK_FALSE((partAt(render, "Z").linearLight || partAt(render, "Z").range));
+}
+
+TEST_CASE("an EXR's other channels have their own values, types and sampling") {
+    Imf::Header header(2, 2);
+    std::vector<float> luminance{1, 2, 3, 4};
+    std::uint32_t id = 4000000001;
+    header.channels().insert("Y", Imf::Channel(Imf::FLOAT));
+    header.channels().insert("id", Imf::Channel(Imf::UINT, 2, 2));
+    Imf::FrameBuffer frame;
+    frame.insert("Y", Imf::Slice(Imf::FLOAT, reinterpret_cast<char*>(luminance.data()), 4, 8));
+    frame.insert("id", Imf::Slice(Imf::UINT, reinterpret_cast<char*>(&id), 4, 4, 2, 2));
+    Imf::StdOSStream stream;
+    {
+        Imf::OutputFile file(stream, header);
+        file.setFrameBuffer(frame);
+        file.writePixels(2);
+    }
+    const io::Listing listing = io::listBytes(stream.str());
+    CHECK(elementsOf(partAt(listing, "Y")) == Samples{1, 2, 3, 4});
+    CHECK(elementsOf(partAt(listing, "id")) == Samples{4000000001});
+    requireRobustReading(stream.str(), "a.exr");
+}
+
 TEST_CASE("integers in an EXR stay exact, and are not light") {
     const Part image = readBytes(exrOfParts<std::uint32_t>({{"id"}}, Imf::UINT, {4000000001, 7}));
     CHECK(samplesOf(image.view()) == Samples{4000000001, 7});
@@ -135,13 +175,13 @@ TEST_CASE("integers in an EXR stay exact, and are not light") {
 }
 
 TEST_CASE("the EXR channels shown are the picture's") {
-    const auto chosen = [](const Names& names) { return io::chooseExrChannels(names).names; };
+    const auto chosen = [](const Names& names) { return io::groupExrChannels(names).front().names; };
     CHECK(chosen({"A", "B", "G", "R", "Z", "left.B", "left.G", "left.R"}) == Names{"R", "G", "B", "A"});
     CHECK(chosen({"Z", "c.blue", "c.green", "c.red"}) == Names{"c.red", "c.green", "c.blue"});
     CHECK(chosen({"V.AO.B", "V.AO.G", "V.AO.R", "V.Combined.B", "V.Combined.G", "V.Combined.R"})[0] == "V.Combined.R");
     CHECK(chosen({"N.X", "N.Y", "N.Z"}) == Names{"N.X", "N.Y", "N.Z"});
     CHECK(chosen({"A", "Y"}) == Names{"Y", "A"});
-    CHECK_FALSE(io::chooseExrChannels({"G", "R"}).alpha);
+    CHECK_FALSE(io::groupExrChannels({"G", "R"}).front().alpha);
 }
 
 }  // namespace cuscope::test

@@ -48,7 +48,21 @@ TEST_CASE("a file that cannot be read is given its cause") {
     CHECK_THROWS_WITH(io::readFile(folder.write("page.tga", "<html>not a picture</html>")), mentions("named as TGA"));
 }
 
+TEST_CASE("an ordinary file is listed as one entry, and is not decoded until that is read") {
+    const ScratchFolder folder;
+    const io::Listing listing = io::listParts(folder.write("a.pgm", "P2 1 1"));
+    CHECK_FALSE(listing.isContainer);
+    CHECK(keysOf(listing) == Keys{""});
+    folder.write("a.pgm", "P2 1 1 9 7");
+    CHECK(elementsOf(partAt(listing, "")) == Samples{7});
+    CHECK_THROWS_WITH(partAt(io::listParts(folder / "missing.pt"), ""), mentions("no such file"));
+    CHECK(elementsOf(partAt(io::listParts(folder.write("a.npz", "PK\3\4"), {.raw = io::parseRawShape("4x1:u8")}),
+                            "")) == Samples{'P', 'K', 3, 4});
+}
+
 TEST_CASE("extensions are known in either case") {
+    for (const char* name : {"a.npz", "a.safetensors", "a.pt", "a.PTH", "a.ckpt"}) CHECK(io::hasKnownExtension(name));
+    CHECK_FALSE(io::hasKnownExtension("model.safetensors.index.json"));
     CHECK(io::hasKnownExtension("a/b.PNG"));
     CHECK(io::hasKnownExtension("b.1.npy"));
     CHECK_FALSE(io::hasKnownExtension("b.png.tmp"));

@@ -124,12 +124,19 @@ TEST_CASE("NIfTI's fourth axis is time and its fifth is channels") {
     CHECK(samplesOfItem(part, 1) == Samples{2, 8, 3, 9});
 }
 
-TEST_CASE("NIfTI colours are not rescaled, and complex numbers are refused") {
+TEST_CASE("NIfTI colours are not rescaled") {
     const std::string header = NiftiFile{.datatype = 128, .dim = {2, 2, 1}, .slope = 2}.header();
     const Part part = io::readBytes(header + bytes({1, 2, 3, 4, 5, 6}));
     CHECK((part.kind() == Kind::image && part.channels() == 3));
     CHECK(samplesOf(part.view()) == ramp(6, 1));
-    CHECK_THROWS_WITH(io::readBytes(NiftiFile{.datatype = 32}.with(ramp(48))), mentions("COMPLEX64"));
+}
+
+TEST_CASE("both halves of a complex NIfTI sample are rescaled") {
+    const std::string header = NiftiFile{.datatype = 32, .dim = {2, 2, 1}, .slope = 2, .intercept = 1}.header();
+    const Part part = io::readBytes(header + bytesOf<float>({1, 2, 3, 4}));
+    CHECK(part.tensor.type == Type::c64);
+    CHECK(elementsOf(part) == Samples{3, 5, 7, 9});
+    CHECK_THROWS_WITH(io::readBytes(NiftiFile{.datatype = 2048}.with(ramp(48))), mentions("COMPLEX256"));
 }
 
 TEST_CASE("either file of a pair opens it") {

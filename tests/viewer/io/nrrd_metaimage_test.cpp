@@ -141,6 +141,15 @@ TEST_CASE("a short axis that is not in space is channels") {
     CHECK(io::readBytes(nrrd("sizes: 4 3 1\nkinds: RGBA-color space space\n") + data).alpha);
 }
 
+TEST_CASE("a NRRD keeps up to eight axes, in any order") {
+    const std::string kinds = "kinds: time domain vector domain domain list vector time time\n";
+    const Part part = io::readBytes(nrrd("dimension: 8\nsizes: 2 1 2 1 1 5 2 2\n" + kinds) + words(ramp(80)));
+    CHECK(layoutOf(part) == "lmndhcwt (2, 2, 5, 1, 1, 2, 1, 2)");
+    CHECK(elementsOf(part) == ramp(80));
+    CHECK_THROWS_WITH(io::readBytes(nrrd("dimension: 9\nsizes: 2 1 2 1 1 5 2 2 2\n" + kinds) + words(ramp(160))),
+                      mentions("more than 8 axes"));
+}
+
 TEST_CASE("a fourth axis, or a long list, is a sequence") {
     const std::string data = words(ramp(12));
     const Part last =

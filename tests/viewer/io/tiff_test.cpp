@@ -1,7 +1,9 @@
 #include <tiffio.h>
 
 #include <algorithm>
+#include <array>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -57,7 +59,7 @@ std::function<void(TIFF*)> extraSample(std::uint16_t meaning) {
     return [=](TIFF* tiff) { TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, &meaning); };
 }
 
-Samples decode(const Page& page) { return samplesOf(readBytes(tiffFile({page})).view()); }
+Samples decode(const Page& page) { return elementsOf(readBytes(tiffFile({page}))); }
 
 Page greyTexel(int value, std::function<void(TIFF*)> moreTags = {}) {
     return {1, 1, 1, 8, PHOTOMETRIC_MINISBLACK, {bytes({value})}, std::move(moreTags)};
@@ -119,7 +121,10 @@ TEST_CASE("TIFF samples keep their type") {
     CHECK(decode({1, 1, 1, 64, 1, {bytesOf<double>({0.1})}, isFloat}) == Samples{0.1});
     CHECK(decode({1, 1, 1, 32, 1, {bytesOf<std::int32_t>({-70000})}, tag(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_INT)}) ==
           Samples{-70000});
-    CHECK_THROWS_WITH(decode({1, 1, 1, 64, 1, {"12345678"}, tag(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_COMPLEXIEEEFP)}),
+    const auto isComplex = tag(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_COMPLEXIEEEFP);
+    CHECK(decode({1, 1, 1, 64, 1, {bytesOf<float>({1, 2})}, isComplex}) == Samples{1, 2});
+    CHECK(decode({2, 1, 1, 128, 1, {bytesOf<double>({1, 2, 3, 4})}, isComplex}) == Samples{1, 2, 3, 4});
+    CHECK_THROWS_WITH(decode({1, 1, 1, 64, 1, {"12345678"}, tag(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_COMPLEXINT)}),
                       mentions("complex"));
 }
 
@@ -200,7 +205,51 @@ TEST_CASE("the like pages of a TIFF are a volume, or on request a batch") {
     CHECK(samplesOf(volume.view()) == Samples{1, 2});
     CHECK(volume.format == "TIFF, 2 of 3 pages");
     CHECK(layoutOf(readBytes(file, {}, {.kind = Kind::image})) == "nhw (2, 1, 1)");
+    const io::Listing listing = io::listBytes(file);
+    CHECK(keysOf(listing) == Keys{"page1", "page2"});
+    CHECK(elementsOf(partAt(listing, "page1")) == Samples{1, 2});
+    CHECK(elementsOf(partAt(listing, "page2")) == Samples{'a', 'b'});
     requireRobustReading(file, "a.tif");
+}
+
+TEST_CASE("all of a TIFF's bands are channels") {
+    const Page interleaved{1, 2, 6, 8, 1, {bytes({0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11})}};
+    Page planar{1, 2, 6, 8, 1, {}, tag(TIFFTAG_PLANARCONFIG, PLANARCONFIG_SEPARATE)};
+    for (int band = 0; band < 6; ++band) planar.blocks.push_back(bytes({band, band + 6}));
+    for (const Page& page : {interleaved, planar}) {
+        const Part image = readBytes(tiffFile({page}));
+        CHECK(layoutOf(image) == "hwc (2, 1, 6)");
+        CHECK(elementsOf(image) == ramp(12));
+        CHECK_FALSE(image.alpha);
+    }
+}
+
+TEST_CASE("only the colours of a TIFF with further bands are divided by its alpha") {
+    const auto extras = [](TIFF* tiff) {
+        const std::array<std::uint16_t, 2> meanings{EXTRASAMPLE_ASSOCALPHA, EXTRASAMPLE_UNSPECIFIED};
+        TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 2, meanings.data());
+    };
+    CHECK(decode({2, 1, 5, 8, PHOTOMETRIC_RGB, {bytes({1, 2, 3, 51, 9, 1, 2, 3, 85, 9})}, extras}) ==
+          Samples{5, 10, 15, 51, 9, 3, 6, 9, 85, 9});
+}
+
+TEST_CASE("a hyperstack's pages run through channels, slices and time") {
+    const auto read = [](const char* description, std::optional<Kind> kind = {}) {
+        std::vector<Page> pages{greyTexel(0, tag(TIFFTAG_IMAGEDESCRIPTION, description))};
+        for (int value = 1; value < 12; ++value) pages.push_back(greyTexel(value));
+        const Part stack = readBytes(tiffFile(pages), {}, {.kind = kind});
+        CHECK(elementsOf(stack) == ramp(12));
+        return layoutOf(stack);
+    };
+    const char* imageJ = "ImageJ=1.53\nimages=12\nchannels=2\nslices=3\nframes=2\n";
+    CHECK(read(imageJ) == "tdchw (2, 3, 2, 1, 1)");
+    CHECK(read(imageJ, Kind::image) == "tnchw (2, 3, 2, 1, 1)");
+    CHECK(read("ImageJ=1.53\nframes=12\n") == "thw (12, 1, 1)");
+    CHECK(read("ImageJ=1.53\nchannels=12\n", Kind::volume) == "dhw (12, 1, 1)");
+    CHECK(read("ImageJ=1.53\nchannels=5\n") == "dhw (12, 1, 1)");
+    CHECK(read(R"(<OME><Pixels DimensionOrder="XYZTC" PhysicalSizeZ="4" SizeC="2" SizeT="2" SizeZ="3">)") ==
+          "ctdhw (2, 2, 3, 1, 1)");
+    CHECK(read(R"(<OME><Pixels SizeC="2" SizeZ="3" DimensionOrder="XYCZT">)") == "mdchw (2, 3, 2, 1, 1)");
 }
 
 TEST_CASE("a stack's spacing comes from ImageJ or OME, in millimetres") {

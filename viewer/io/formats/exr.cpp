@@ -25,6 +25,7 @@
 #include <vector>
 
 #include "viewer/io/formats/exr_channels.hpp"
+#include "viewer/io/formats/listers.hpp"
 #include "viewer/io/formats/readers.hpp"
 #include "viewer/io/raster.hpp"
 
@@ -90,7 +91,7 @@ std::int64_t findLastChunk(Input& input) {
     return static_cast<std::int64_t>(last);
 }
 
-/// Finds a cut anywhere in the file, though only one level of one part is decoded. A chunk is its part's number, a
+/// Finds a cut anywhere in the file, though only one level is decoded. A chunk is its part's number, a
 /// row or a tile's four coordinates, its length, and its data.
 void checkChunkIsWhole(Input& input, std::int64_t chunk, const Imf::MultiPartInputFile& file) {
     const std::int64_t resume = input.position();
@@ -102,19 +103,37 @@ void checkChunkIsWhole(Input& input, std::int64_t chunk, const Imf::MultiPartInp
     input.seek(resume);
 }
 
-int firstFlatPart(const Imf::MultiPartInputFile& file) {
-    for (int part = 0; part < file.parts(); ++part) {
-        if (!Imf::isDeepData(file.header(part).type())) return part;
-    }
-    throw InputError("deep OpenEXR is not supported");
-}
+/// One picture of a file.
+struct Picture {
+    int part;
+    ExrChannels channels;
+    std::string key;
+};
 
-ExrChannels channelsOf(const Imf::Header& header) {
-    std::vector<std::string> names;
-    for (auto channel = header.channels().begin(); channel != header.channels().end(); ++channel) {
-        names.emplace_back(channel.name());
+/// Those of every part that is not deep. There is at least one.
+std::vector<Picture> picturesOf(const Imf::MultiPartInputFile& file) {
+    std::vector<Picture> pictures;
+    for (int part = 0; part < file.parts(); ++part) {
+        const Imf::Header& header = file.header(part);
+        if (Imf::isDeepData(header.type())) continue;
+        std::vector<std::string> names;
+        for (auto channel = header.channels().begin(); channel != header.channels().end(); ++channel)
+            names.emplace_back(channel.name());
+        if (names.empty()) throwDamaged("OpenEXR", "a part has no channels");
+
+        const std::string partName = file.parts() > 1 && header.hasName() ? header.name().substr(0, 255) : "";
+        for (const ExrChannels& channels : groupExrChannels(names)) {
+            // Many writers name a part after its layer.
+            const std::string key = channels.key();
+            const bool named = partName.empty() || key == partName || key.starts_with(partName + '.');
+            pictures.push_back({part, channels, named ? key : fmt::format("{}.{}", partName, key)});
+        }
     }
-    return chooseExrChannels(names);
+    if (pictures.empty()) throw InputError("deep OpenEXR is not supported");
+    // Whatever the main picture holds, it is shown as light.
+    pictures.front().channels.colour = true;
+    if (pictures.size() == 1) pictures.front().key.clear();
+    return pictures;
 }
 
 /// Mixed channels all become f32.
@@ -145,10 +164,11 @@ void readChannels(Imf::InputPart part, const ExrChannels& channels, Raster& rast
     const View view = raster.view();
     const Imf::PixelType type = view.type == Type::f16 ? Imf::HALF : view.type == Type::u32 ? Imf::UINT : Imf::FLOAT;
     const Imath::Box2i window = part.header().dataWindow();
+    const Imf::Channel& first = part.header().channels()[channels.names.front()];
     Imf::FrameBuffer frame;
     for (int c = 0; c < view.channels; ++c) {
-        frame.insert(channels.names[c],
-                     Imf::Slice::Make(type, view.address(0, 0, 0, c), window, view.strides.x, view.strides.y));
+        frame.insert(channels.names[c], Imf::Slice::Make(type, view.address(0, 0, 0, c), window, view.strides.x,
+                                                         view.strides.y, first.xSampling, first.ySampling));
     }
     part.setFrameBuffer(frame);
     part.readPixels(window.min.y, window.max.y);
@@ -175,20 +195,21 @@ std::string describe(const Imf::MultiPartInputFile& file, int part, const ExrCha
     return fmt::format("{}, channels {}", text, fmt::join(channels.names, " "));
 }
 
-Part decode(Input& input, std::int64_t lastChunk, const ReadOptions& options) {
-    Stream stream(input);
-    Imf::MultiPartInputFile file(stream, Imf::globalThreadCount(), /*reconstructChunkOffsetTable=*/false);
-    const int part = firstFlatPart(file);
+Part decode(Input& input, Imf::MultiPartInputFile& file, std::int64_t lastChunk, const Picture& picture,
+            const ReadOptions& options) {
+    const int part = picture.part;
+    const ExrChannels& channels = picture.channels;
     const Imf::Header& header = file.header(part);
-    const ExrChannels channels = channelsOf(header);
     if (channels.chroma && part != 0) throw InputError("luminance and chroma are supported only in the first part");
 
     const Imath::Box2i window = header.dataWindow();
+    const Extent size{std::int64_t{window.max.x} - window.min.x + 1, std::int64_t{window.max.y} - window.min.y + 1};
+    const Imf::Channel& first = header.channels()[channels.names.front()];
     const Shape shape{typeOf(header, channels),
-                      {std::int64_t{window.max.x} - window.min.x + 1, std::int64_t{window.max.y} - window.min.y + 1},
+                      channels.chroma ? size : Extent{size.x / first.xSampling, size.y / first.ySampling},
                       static_cast<int>(channels.names.size())};
     checkClaim(shape, 0, input, options);
-    checkChunkSize(header, shape.size, options);
+    checkChunkSize(header, size, options);
     checkChunkIsWhole(input, lastChunk, file);
 
     Raster raster(shape);
@@ -199,20 +220,28 @@ Part decode(Input& input, std::int64_t lastChunk, const ReadOptions& options) {
     }
     Part image = raster.toImage(describe(file, part, channels));
     image.alpha = image.premultiplied = channels.alpha;
-    return shape.type == Type::u32 ? image : asLinearLight(image);  // Integers are identifiers, not light.
+    // Integers are identifiers, not light.
+    return shape.type != Type::u32 && channels.colour ? asLinearLight(image) : image;
 }
 
-}  // namespace
+void startLibrary() {
+    static std::once_flag started;
+    std::call_once(started, [] {
+        Imf::setGlobalThreadCount(std::min<int>(std::thread::hardware_concurrency(), 16));
+        Imf::staticInitialize();
+    });
+}
 
-Part readExr(Input& input, const ReadOptions& options) {
-    static std::once_flag poolStarted;
-    std::call_once(poolStarted,
-                   [] { Imf::setGlobalThreadCount(std::min<int>(std::thread::hardware_concurrency(), 16)); });
-
-    Imf::staticInitialize();
+/// Opens the file for `work(file, lastChunk)`, and turns the library's failures into the project's.
+template <class Work>
+auto withLibrary(Input& input, Work work) {
+    startLibrary();
     try {
         walkHeaders(input);
-        return decode(input, findLastChunk(input), options);
+        const std::int64_t lastChunk = findLastChunk(input);
+        Stream stream(input);
+        Imf::MultiPartInputFile file(stream, Imf::globalThreadCount(), /*reconstructChunkOffsetTable=*/false);
+        return work(file, lastChunk);
     } catch (const Iex::BaseExc& error) {
         // The cause comes after the library's own name for the stream.
         std::string_view cause = error.what();
@@ -223,6 +252,28 @@ Part readExr(Input& input, const ReadOptions& options) {
     } catch (const std::logic_error& error) {
         throwDamaged("OpenEXR", error.what());
     }
+}
+
+Part readPicture(Input& input, std::size_t index, const ReadOptions& options) {
+    return withLibrary(input, [&](Imf::MultiPartInputFile& file, std::int64_t lastChunk) {
+        return decode(input, file, lastChunk, picturesOf(file).at(index), options);
+    });
+}
+
+}  // namespace
+
+Part readExr(Input& input, const ReadOptions& options) { return readPicture(input, 0, options); }
+
+std::vector<StoredPart> listExr(Input& input) {
+    return withLibrary(input, [](const Imf::MultiPartInputFile& file, std::int64_t) {
+        std::vector<StoredPart> parts;
+        for (const Picture& picture : picturesOf(file)) {
+            parts.push_back({picture.key, [index = parts.size()](Input& again, const ReadOptions& options) {
+                                 return readPicture(again, index, options);
+                             }});
+        }
+        return parts;
+    });
 }
 
 }  // namespace cuscope::io

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <initializer_list>
 #include <map>
+#include <set>
 #include <string_view>
 
 namespace cuscope::io {
@@ -44,12 +45,21 @@ ExrChannels channelsOf(const std::string& name, const Layer& layer) {
         chosen.names.push_back(layer.at("A"));
         chosen.alpha = chosen.names.size() % 2 == 0;
     }
+    chosen.colour = hasRgb(layer) || hasLuminance(layer);
     return chosen;
 }
 
 }  // namespace
 
-ExrChannels chooseExrChannels(const std::vector<std::string>& names) {
+std::string ExrChannels::key() const {
+    if (!layer.empty()) return layer;
+    const bool letters = std::ranges::all_of(names, [](const std::string& name) { return name.size() == 1; });
+    std::string joined;
+    for (const std::string& name : names) joined += letters || joined.empty() ? name : '+' + name;
+    return joined;
+}
+
+std::vector<ExrChannels> groupExrChannels(const std::vector<std::string>& names) {
     std::map<std::string, Layer> layers;
     for (const std::string& name : names) {
         const std::size_t dot = name.rfind('.');
@@ -64,8 +74,20 @@ ExrChannels chooseExrChannels(const std::vector<std::string>& names) {
         if (!hasRgb(layer) && !hasLuminance(layer)) return 2;
         return name.empty() || name.ends_with("Combined") ? 0 : 1;
     };
-    const auto& [name, layer] = *std::ranges::min_element(layers, {}, rank);
-    return channelsOf(name, layer);
+    const auto& [mainName, mainLayer] = *std::ranges::min_element(layers, {}, rank);
+    std::vector<ExrChannels> pictures{channelsOf(mainName, mainLayer)};
+    for (const auto& [name, layer] : layers) {
+        // Channels with no prefix and no colour, such as Z and id, have nothing to do with each other.
+        const ExrChannels picture = channelsOf(name, layer);
+        if (name != mainName && (picture.colour || !name.empty())) pictures.push_back(picture);
+    }
+
+    std::set<std::string> taken;
+    for (const ExrChannels& picture : pictures) taken.insert(picture.names.begin(), picture.names.end());
+    for (const std::string& name : names) {
+        if (!taken.contains(name)) pictures.push_back({.names = {name}});
+    }
+    return pictures;
 }
 
 }  // namespace cuscope::io

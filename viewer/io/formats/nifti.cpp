@@ -12,6 +12,7 @@
 #include <system_error>
 #include <type_traits>
 
+#include "interop/src/element.hpp"
 #include "viewer/io/formats/readers.hpp"
 #include "viewer/io/geometry.hpp"
 #include "viewer/io/grid.hpp"
@@ -51,7 +52,7 @@ struct Header {
 };
 
 Element elementOf(int code) {
-    constexpr std::array<Element, 12> elements{{
+    constexpr std::array<Element, 14> elements{{
         {NIFTI_TYPE_UINT8, Type::u8},
         {NIFTI_TYPE_INT8, Type::i8},
         {NIFTI_TYPE_UINT16, Type::u16},
@@ -62,6 +63,8 @@ Element elementOf(int code) {
         {NIFTI_TYPE_INT64, Type::i64},
         {NIFTI_TYPE_FLOAT32, Type::f32},
         {NIFTI_TYPE_FLOAT64, Type::f64},
+        {NIFTI_TYPE_COMPLEX64, Type::c64},
+        {NIFTI_TYPE_COMPLEX128, Type::c128},
         {NIFTI_TYPE_RGB24, Type::u8, 3},
         {NIFTI_TYPE_RGBA32, Type::u8, 4},
     }};
@@ -176,8 +179,10 @@ std::optional<fs::path> partnerOf(const fs::path& path, std::initializer_list<co
     return std::nullopt;
 }
 
+/// A complex sample counts as two real ones, since the slope and the intercept apply to both.
 SampleRun readSamples(const Header& header, Unpacker& unpacker, const ReadOptions& options) {
-    SampleRun samples{header.element.type, sampleCount(header.grid)};
+    const Type type = header.element.type;
+    SampleRun samples{realTypeOf(type), product({sampleCount(header.grid), isComplex(type) ? 2 : 1})};
     const std::int64_t bytes = product({samples.count, sizeOf(samples.type)});
     checkSizeLimit(bytes, options);
     unpacker.skip(header.offset - unpacker.position());
@@ -218,7 +223,8 @@ Part readNifti(Input& input, const ReadOptions& options) {
         header.detached ? readDetachedSamples(header, input.path(), options) : readSamples(header, unpacker, options),
         {&header.rescale, 1}, options);
 
-    Part part = arrange(header.grid, samples.type, samples.data, options);
+    const Type type = isComplex(header.element.type) ? header.element.type : samples.type;
+    Part part = arrange(header.grid, type, samples.data, options);
     part.alpha = header.alpha && part.channels() == 4;
     part.orientation = header.orientation;
     part.format = header.name;

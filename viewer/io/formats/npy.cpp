@@ -1,3 +1,5 @@
+#include "viewer/io/formats/npy.hpp"
+
 #include <cuscope/error.hpp>
 
 #include <fmt/format.h>
@@ -6,29 +8,32 @@
 #include <bit>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "interop/src/view_rules.hpp"
 #include "viewer/io/formats/readers.hpp"
 #include "viewer/io/header_text.hpp"
-#include "viewer/io/raster.hpp"
 
 namespace cuscope::io {
 namespace {
 
-constexpr std::size_t mostAxes = 64;  // As in NumPy.
 constexpr std::int64_t longestHeader = 1 << 20;
 
 /// A Python dictionary, without its white space and with single quotes only.
-std::string readDictionary(Input& input) {
-    input.skip(6);
-    const int version = input.byte();
-    input.skip(1);
+std::string readDictionary(Unpacker& stream, std::int64_t fileBytes) {
+    if (stream.text(6) != "\x93NUMPY") throwDamaged("NumPy", "an array does not start as one");
+    const int version = static_cast<std::uint8_t>(stream.text(2).front());
     if (version < 1 || version > 3) throw InputError(fmt::format("NumPy format {} is not supported", version));
-    const std::int64_t length = input.little(version == 1 ? 2 : 4);
+    std::int64_t length = 0;
+    for (int shift = 0; const char byte : stream.text(version == 1 ? 2 : 4)) {
+        length |= std::int64_t{static_cast<std::uint8_t>(byte)} << shift;
+        shift += 8;
+    }
     if (length > longestHeader) throwDamaged("NumPy", "its header is too long");
+    if (stream.position() + length > fileBytes) throwTruncated();
 
-    std::string dictionary = input.text(length);
+    std::string dictionary = stream.text(length);
     std::erase_if(dictionary, [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; });
     std::ranges::replace(dictionary, '"', '\'');
     return dictionary;
@@ -57,19 +62,20 @@ std::string_view enclosed(std::string_view value, char open, char close) {
 /// `code` is a kind and a size in bytes, as in "f4".
 Type typeOf(std::string_view code) {
     if (code == "b1" || code == "?") return Type::boolean;
+    if (code == "f1") return Type::f8e5m2;  // No other of ml_dtypes' 8-bit floats calls itself a float.
     if (!code.empty()) {
         const int bytes = parseNumber<std::uint8_t>(code.substr(1)).value_or(0);
         if (const auto type = typeNamed(fmt::format("{}{}", code.front(), bytes * 8))) return *type;
     }
-    constexpr std::string_view convert = "save it as bool, integers, or floats of up to 64 bits";
+    constexpr std::string_view convert =
+        "save it as bool, integers, floats of up to 64 bits, or complex numbers of those";
     switch (code.empty() ? '\0' : code.front()) {
-        case 'c': throwUnsupported("complex numbers", "save its magnitude, or its real or imaginary part");
         case 'S':
         case 'U': throwUnsupported("strings", convert);
         case 'O': throwUnsupported("Python objects", convert);
         case 'M':
         case 'm': throwUnsupported("dates or durations", convert);
-        case 'V': throwUnsupported("untyped bytes", "--raw with --skip reads them as a type such as bf16");
+        case 'V': throwUnsupported("untyped bytes", "--raw with --skip reads them as a type such as f8e4m3");
         default: throwUnsupported("type " + quote(code), convert);
     }
 }
@@ -82,7 +88,7 @@ std::vector<std::int64_t> parseShape(std::string_view list) {
         if (item.ends_with('L')) item.remove_suffix(1);  // Python 2's long integers.
         const std::int64_t length = parseNumber<std::int64_t>(item).value_or(-1);
         if (length < 0) throwDamaged("NumPy", fmt::format("an axis has length {}", quote(item)));
-        if (shape.size() == mostAxes) throwDamaged("NumPy", "it has too many axes");
+        if (shape.size() == mostStoredAxes) throwDamaged("NumPy", "it has too many axes");
         shape.push_back(length);
     }
     return shape;
@@ -90,42 +96,32 @@ std::vector<std::int64_t> parseShape(std::string_view list) {
 
 }  // namespace
 
-Part readNpy(Input& input, const ReadOptions& options) {
-    const std::string dictionary = readDictionary(input);
+StoredArray numpyArray(std::string_view typeString, std::vector<std::int64_t> shape, bool fortranOrder) {
+    const std::endian order = typeString.starts_with('>')   ? std::endian::big
+                              : typeString.starts_with('<') ? std::endian::little
+                                                            : std::endian::native;
+    // ml_dtypes' bfloat16 is two untyped bytes that, unlike NumPy's own, have a byte order.
+    const bool bfloat16 = typeString == "<V2" || typeString == ">V2";
+    if (typeString.find_first_of("<>=|") == 0) typeString.remove_prefix(1);
+    StoredArray array = StoredArray::packed(bfloat16 ? Type::bf16 : typeOf(typeString), std::move(shape), fortranOrder);
+    array.order = order;
+    return array;
+}
+
+StoredArray readNpyHeader(Unpacker& stream, std::int64_t fileBytes) {
+    const std::string dictionary = readDictionary(stream, fileBytes);
     const std::string_view description = valueOf(dictionary, "descr");
     if (description.starts_with('[')) throwUnsupported("structured records", "save one of its fields");
-    std::string_view code = enclosed(description, '\'', '\'');
-    const std::endian order = code.starts_with('>')   ? std::endian::big
-                              : code.starts_with('<') ? std::endian::little
-                                                      : std::endian::native;
-    if (code.find_first_of("<>=|") == 0) code.remove_prefix(1);
+    return numpyArray(enclosed(description, '\'', '\''), parseShape(enclosed(valueOf(dictionary, "shape"), '(', ')')),
+                      valueOf(dictionary, "fortran_order").starts_with("True"));
+}
 
-    Tensor array{.type = typeOf(code),
-                 .shape = parseShape(enclosed(valueOf(dictionary, "shape"), '(', ')')),
-                 .memory = Memory::host};
-    const bool columnMajor = valueOf(dictionary, "fortran_order").starts_with("True");
-    const std::size_t rank = array.shape.size();
-    array.strides.resize(rank);
-    std::int64_t bytes = sizeOf(array.type);
-    for (std::size_t i = 0; i < rank; ++i) {
-        const std::size_t axis = columnMajor ? i : rank - 1 - i;
-        array.strides[axis] = bytes;
-        bytes = product({bytes, array.shape[axis]});
-    }
-    if (bytes > 0) checkClaim({Type::u8, {bytes}}, bytes, input, options);
-
-    const std::shared_ptr<std::byte> samples = allocate(bytes);
-    array.data = samples.get();
-    while (array.shape.size() > highestRank && array.shape.front() == 1) {
-        array.shape.erase(array.shape.begin());
-        array.strides.erase(array.strides.begin());
-    }
-    Part part = partOf(array, samples, options.kind, options.layout);
-    if (bytes == 0 && part.kind() != Kind::points)
-        throw InputError(fmt::format("an array of shape {} is empty: it holds no samples", shapeText(array)));
-    input.read(samples.get(), bytes);
-    toNativeOrder(samples.get(), bytes, array.type, order);
-    part.format = "NumPy";
+Part readNpy(Input& input, const ReadOptions& options) {
+    Unpacker stream(input, Compression::none, options);
+    Part part = readArray(stream, readNpyHeader(stream, input.size()), "NumPy", options);
+    const bool emptyCloud = part.kind() == Kind::points && part.tensor.shape.size() == 2;
+    if (elementCount(part.tensor) == 0 && !emptyCloud)
+        throw InputError(fmt::format("an array of shape {} is empty: it holds no samples", shapeText(part.tensor)));
     return part;
 }
 

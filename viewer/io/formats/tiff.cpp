@@ -3,11 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
+#include <vector>
 
+#include "viewer/io/formats/listers.hpp"
 #include "viewer/io/formats/readers.hpp"
 #include "viewer/io/formats/tiff_description.hpp"
 #include "viewer/io/formats/tiff_file.hpp"
@@ -19,7 +23,7 @@
 namespace cuscope::io {
 namespace {
 
-/// The pages that are read: the first that is not a preview, and all like it.
+/// The pages that make one tensor: the first that is not a preview, from some page on, and all like it.
 struct Stack {
     TiffPage page;
     std::int64_t slices = 0;
@@ -63,8 +67,9 @@ void startStack(const TiffFile& file, Stack& stack) {
     stack.page = TiffPage::of(file);
     stack.leastStored = leastStoredBytes(file, stack.page);
     stack.corner = cornerNumbered(file.tag<std::uint16_t>(TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT));
-    stack.description = TiffDescription::parse(file.tag<const char*>(TIFFTAG_IMAGEDESCRIPTION, ""),
-                                               file.tag(TIFFTAG_XRESOLUTION, 1.F), file.tag(TIFFTAG_YRESOLUTION, 1.F));
+    stack.description =
+        TiffDescription::parse(file.tag<const char*>(TIFFTAG_IMAGEDESCRIPTION, ""), file.tag(TIFFTAG_XRESOLUTION, 1.F),
+                               file.tag(TIFFTAG_YRESOLUTION, 1.F), stack.page.samples);
     // So ImageJ writes a stack above 4 GiB.
     if (stack.description.images > 1 && TIFFLastDirectory(file.handle()) != 0 &&
         stack.page.colour == TiffPage::Colour::direct && stack.leastStored == stack.page.shape().bytes()) {
@@ -72,14 +77,17 @@ void startStack(const TiffFile& file, Stack& stack) {
     }
 }
 
-Stack survey(Input& input, bool skipsPreviews) {
+/// The pages before `firstPage` are all unlike it.
+Stack survey(Input& input, std::int64_t firstPage, bool skipsPreviews) {
     TiffFile file(input);
     Stack stack{.skipsPreviews = skipsPreviews};
+    std::int64_t number = 0;
     do {
         checkBlocksAreInside(file, input.size());
+        const bool early = number++ < firstPage;
         if (skipsPreviews && isPreview(file)) continue;
-        if (stack.slices == 0) startStack(file, stack);
-        if (TiffPage::of(file) == stack.page) {
+        if (stack.slices == 0 && !early) startStack(file, stack);
+        if (!early && TiffPage::of(file) == stack.page) {
             ++stack.slices;
             stack.leastStored = std::min(stack.leastStored, leastStoredBytes(file, stack.page));
         } else {
@@ -87,7 +95,8 @@ Stack survey(Input& input, bool skipsPreviews) {
         }
     } while (file.nextPage());
     if (stack.runStart) stack.slices = stack.description.images;
-    return stack.slices > 0 ? stack : survey(input, false);
+    if (stack.slices == 0 && !skipsPreviews) throwTruncated();
+    return stack.slices > 0 ? stack : survey(input, firstPage, false);
 }
 
 void readSlices(Input& input, const Stack& stack, Raster& raster, const ReadOptions& options) {
@@ -108,28 +117,46 @@ void readSlices(Input& input, const Stack& stack, Raster& raster, const ReadOpti
 
 template <class T>
 void straightenAlpha(Raster& raster, std::uint64_t opaque) {
-    const int colours = raster.shape().channels - 1;
+    const int channels = raster.shape().channels;
+    const int colours = std::min(channels, 4) - 1;
     T* texel = raster.row<T>(0);
-    for (std::int64_t i = 0; i < raster.shape().size.count(); ++i, texel += colours + 1) {
+    for (std::int64_t i = 0; i < raster.shape().size.count(); ++i, texel += channels) {
         const std::uint64_t alpha = texel[colours];
         for (int c = 0; c < colours && alpha != 0; ++c)
             texel[c] = std::min((texel[c] * opaque + alpha / 2) / alpha, opaque);
     }
 }
 
-std::string describe(const Stack& stack) {
-    std::string format = "TIFF";
-    if (stack.unlike > 0) format += fmt::format(", {} of {} pages", stack.slices, stack.slices + stack.unlike);
-    if (stack.page.samples > 4 && stack.page.colour == TiffPage::Colour::direct) {
-        format += fmt::format(", 4 of {} channels", stack.page.samples);
-    }
-    return format;
+/// The description's axes if they account for all pages, and else one that is deep.
+std::vector<TiffDescription::Axis> pageAxesOf(const Stack& stack, const ReadOptions& options) {
+    std::vector<TiffDescription::Axis> axes = stack.description.pageAxes;
+    std::int64_t pages = 1;
+    for (const TiffDescription::Axis& axis : axes) pages = product({pages, axis.length});
+    // Writers often call the slices of a plain stack channels or frames.
+    const bool mislabelled = axes.size() == 1 && options.kind == Kind::volume;
+    if (axes.empty() || mislabelled || stack.slices % pages != 0) return {{'d', stack.slices}};
+    // An OME file may hold several images of one size.
+    if (stack.slices > pages) axes.push_back({'m', stack.slices / pages});
+    return axes;
 }
 
-}  // namespace
+/// Divides the first axis, which is the pages, into those that they run through.
+void namePageAxes(Part& part, const Stack& stack, const ReadOptions& options) {
+    std::vector<std::int64_t> shape(part.tensor.shape.begin() + 1, part.tensor.shape.end());
+    std::string letters = part.axes.text().substr(1);
+    for (auto [name, length] : pageAxesOf(stack, options)) {
+        if (name == 'd' && options.kind == Kind::image) name = 'n';
+        if (name == 'c' && part.channels() > 1) name = 'k';  // The pages have channels of their own.
+        shape.insert(shape.begin(), length);
+        letters.insert(letters.begin(), name);
+    }
+    part.tensor = packedTensor(part.tensor.data, part.tensor.type, std::move(shape), Memory::host);
+    part.axes = Axes::parse(letters);
+    if (options.kind == Kind::volume) part.axes.kind = Kind::volume;
+}
 
-Part readTiff(Input& input, const ReadOptions& options) {
-    const Stack stack = survey(input, true);
+Part readStack(Input& input, std::int64_t firstPage, const ReadOptions& options) {
+    const Stack stack = survey(input, firstPage, true);
     Shape shape = stack.page.shape();
     shape.size.z = stack.slices;
     input.seek(0);
@@ -142,17 +169,46 @@ Part readTiff(Input& input, const ReadOptions& options) {
     if (premultiplied && shape.type == Type::u8) straightenAlpha<std::uint8_t>(raster, white);
     if (premultiplied && shape.type == Type::u16) straightenAlpha<std::uint16_t>(raster, white);
 
-    Part part = upright(raster, stack.corner).toImage(describe(stack));
+    Part part = upright(raster, stack.corner).toImage("TIFF");
     part.alpha = stack.page.alpha != TiffPage::Alpha::none;
     part.premultiplied = premultiplied && shape.type != Type::u8 && shape.type != Type::u16;
     if (part.range) part.range->hi = white;
-    if (stack.slices > 1 && options.kind == Kind::image) {
-        part.axes = Axes::parse('n' + part.axes.text().substr(1));
-    } else if (stack.slices > 1) {
+    if (stack.unlike > 0) part.format += fmt::format(", {} of {} pages", stack.slices, stack.slices + stack.unlike);
+    if (stack.slices > 1) namePageAxes(part, stack, options);
+    if (stack.slices > 1 && options.kind != Kind::image) {
         part.spacing = stack.description.spacing.value_or(part.spacing);
         if (stack.corner >= Corner::leftTop) std::swap(part.spacing[0], part.spacing[1]);
     }
     return part;
+}
+
+}  // namespace
+
+Part readTiff(Input& input, const ReadOptions& options) { return readStack(input, 0, options); }
+
+std::vector<StoredPart> listTiff(Input& input) {
+    TiffFile file(input);
+    std::vector<StoredPart> parts;
+    std::set<std::array<std::int64_t, 7>> seen;
+    std::int64_t number = 0;
+    do {
+        const TiffPage page = TiffPage::of(file);
+        const std::array<std::int64_t, 7> traits{page.size.x,
+                                                 page.size.y,
+                                                 page.bits,
+                                                 page.sampleFormat,
+                                                 page.samples,
+                                                 static_cast<int>(page.colour),
+                                                 static_cast<int>(page.alpha)};
+        if (!isPreview(file) && seen.insert(traits).second) {
+            parts.push_back({fmt::format("page{}", number), [number](Input& again, const ReadOptions& options) {
+                                 return readStack(again, number, options);
+                             }});
+        }
+        ++number;
+    } while (file.nextPage());
+    if (parts.size() <= 1) return {{{}, readTiff}};
+    return parts;
 }
 
 }  // namespace cuscope::io

@@ -57,15 +57,46 @@ double omeSpacing(std::string_view text, char axis) {
            millimetresIn(field(text, fmt::format("PhysicalSize{}Unit=\"", axis), '"', "um"));
 }
 
+std::int64_t count(std::string_view text) { return parseNumber<std::int64_t>(text).value_or(1); }
+
+/// `order` has the letters c, z and t in either case, fastest first. With any missing there are no axes.
+std::vector<TiffDescription::Axis> axesInOrder(std::string_view order, std::int64_t c, std::int64_t z, std::int64_t t) {
+    const std::string letters = lowerCase(order);
+    if (!std::ranges::is_permutation(letters, std::string_view("czt"))) return {};
+    std::vector<TiffDescription::Axis> axes;
+    for (const char letter : letters) {
+        const std::int64_t length = letter == 'c' ? c : letter == 'z' ? z : t;
+        if (length > 1) axes.push_back({letter == 'z' ? 'd' : letter, length});
+    }
+    return axes;
+}
+
+std::vector<TiffDescription::Axis> imageJAxes(std::string_view text) {
+    return axesInOrder(field(text, "\norder=", '\n', "czt"), count(field(text, "\nchannels=", '\n')),
+                       count(field(text, "\nslices=", '\n')), count(field(text, "\nframes=", '\n')));
+}
+
+std::vector<TiffDescription::Axis> omeAxes(std::string_view text, int samples) {
+    // The first image's attributes. The space before a name tells SizeZ from PhysicalSizeZ.
+    std::string pixels = fmt::format(" {}", field(text, "Pixels ", '>'));
+    std::ranges::replace_if(
+        pixels, [](char c) { return c == '\n' || c == '\t'; }, ' ');
+    const auto size = [&](char axis) { return count(field(pixels, fmt::format(" Size{}=\"", axis), '"')); };
+    return axesInOrder(field(pixels, "DimensionOrder=\"XY", '"'), size('C') / std::max(samples, 1), size('Z'),
+                       size('T'));
+}
+
 }  // namespace
 
-TiffDescription TiffDescription::parse(std::string_view text, double xResolution, double yResolution) {
+TiffDescription TiffDescription::parse(std::string_view text, double xResolution, double yResolution, int samples) {
     TiffDescription description;
     std::array<double, 3> spacing{};
     if (text.starts_with("ImageJ=")) {
         description.images = parseNumber<std::int64_t>(field(text, "\nimages=", '\n')).value_or(0);
+        description.pageAxes = imageJAxes(text);
         spacing = imageJSpacing(text, xResolution, yResolution);
     } else if (text.find("<OME") != std::string_view::npos) {
+        description.pageAxes = omeAxes(text, samples);
         spacing = {omeSpacing(text, 'X'), omeSpacing(text, 'Y'), omeSpacing(text, 'Z')};
     }
     if (std::ranges::all_of(spacing, [](double step) { return std::isfinite(step) && step > 0; })) {

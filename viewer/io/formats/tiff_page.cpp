@@ -4,8 +4,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "interop/src/view_rules.hpp"
 
 namespace cuscope::io {
@@ -55,7 +53,10 @@ TiffPage TiffPage::of(const TiffFile& file) {
 }
 
 Type TiffPage::storedType() const {
-    if (sampleFormat > SAMPLEFORMAT_VOID) throw InputError("a TIFF of complex numbers cannot be shown");
+    if (sampleFormat == SAMPLEFORMAT_COMPLEXIEEEFP && colour == Colour::direct && (bits == 64 || bits == 128))
+        return bits == 64 ? Type::c64 : Type::c128;
+    if (sampleFormat > SAMPLEFORMAT_VOID)
+        throw InputError("complex TIFF samples are supported only as pairs of 32- or 64-bit floats");
     const char kind = sampleFormat == SAMPLEFORMAT_IEEEFP ? 'f' : sampleFormat == SAMPLEFORMAT_INT ? 'i' : 'u';
     if (kind == 'u' && bits >= 1 && bits <= 16) return bits <= 8 ? Type::u8 : Type::u16;
     const auto type = typeNamed(fmt::format("{}{}", kind, bits));
@@ -70,7 +71,7 @@ Shape TiffPage::shape() const {
     const Type stored = storedType();
     const int rgb = alpha == Alpha::none ? 3 : 4;
     if (colour == Colour::palette) return {Type::u8, size, rgb};
-    return {stored, size, colour == Colour::cmyk ? rgb : std::min(samples, 4)};
+    return {stored, size, colour == Colour::cmyk ? rgb : samples};
 }
 
 bool isJpegYCbCr(const TiffFile& file) {

@@ -10,7 +10,7 @@ namespace cuscope::io {
 /// What a page's tags say about its samples. The pages of a volume agree in all of it.
 struct TiffPage {
     enum class Colour {
-        direct,    ///< Grey or RGB, as stored.
+        direct,    ///< Grey, RGB or any number of bands, as stored.
         inverted,  ///< Grey, with white at zero.
         palette,
         cmyk,

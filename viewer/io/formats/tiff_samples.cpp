@@ -146,12 +146,16 @@ private:
     std::shared_ptr<std::byte> block_;
 };
 
+bool isPlanar(const TiffFile& file) {
+    return file.tag<std::uint16_t>(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG) == PLANARCONFIG_SEPARATE;
+}
+
 template <class T>
 void decodeBlocks(const TiffFile& file, const TiffPage& page, std::byte* destination, const ReadOptions& options) {
-    const bool planar = file.tag<std::uint16_t>(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG) == PLANARCONFIG_SEPARATE;
+    const bool planar = isPlanar(file);
     const int interleaved = planar ? 1 : page.samples;
-    const int planes = planar ? std::min(page.samples, 5) : 1;  // CMYK and alpha use the most.
     const Shape shape = page.shape();
+    const int planes = planar ? std::min(page.samples, shape.channels + 1) : 1;  // CMYK uses one more than it gives.
     const std::int64_t texelBytes = shape.channels * sizeOf(shape.type);
     BlockReader blocks(file, page, interleaved, options);
     RowConverter<T> converter(file, page);
@@ -201,6 +205,12 @@ void decodeTiffPage(const TiffFile& file, const TiffPage& page, std::byte* desti
     }
     if (page.colour == Colour::other) return decodeThroughRgba(file, page, destination, options);
     if (isJpegYCbCr(file)) TIFFSetField(file.handle(), TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
+    if (page.storedType() == Type::c128) {
+        // No integer is as wide, so each sample is read as two.
+        if (isPlanar(file)) throw InputError("128-bit TIFF samples in separate planes are not supported");
+        const TiffPage halves{page.size, 64, SAMPLEFORMAT_IEEEFP, 2 * page.samples};
+        return decodeBlocks<std::uint64_t>(file, halves, destination, options);
+    }
     switch (sizeOf(page.storedType())) {
         case 1: return decodeBlocks<std::uint8_t>(file, page, destination, options);
         case 2: return decodeBlocks<std::uint16_t>(file, page, destination, options);
