@@ -22,7 +22,7 @@ io::ReadOptions optionsFor(std::size_t choice) {
     constexpr std::array<std::optional<Layout>, 3> layouts{std::nullopt, Layout::hwc, Layout::chw};
     return {.kind = kinds[choice % 4],
             .layout = layouts[choice % 3],
-            .paletteIndices = choice % 5 == 0,
+            .asLabels = choice % 5 == 0,
             .sizeLimit = 1 << 20};
 }
 

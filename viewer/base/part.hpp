@@ -5,6 +5,7 @@
 #include <cuscope/video_frame.hpp>
 
 #include <array>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -52,8 +53,18 @@ struct Part {
     std::array<double, 3> spacing{1, 1, 1};
     std::optional<Orientation> orientation;  ///< Only where the file gives an anatomical one.
 
-    /// What a segmentation calls its values.
+    /// What a segmentation calls its values, and the colours that it gives them. Red is the low byte of a colour.
     std::map<std::int64_t, std::string> labelNames;
+    std::map<std::int64_t, std::uint32_t> labelColours;
+
+    /// The file's own colours for one channel, if it has any: 256 of them, evenly spaced over the range.
+    std::vector<std::uint32_t> lookupTable;
+
+    /// Set for a scan whose slices do not lie on a square grid. It gives a copy on the host that does.
+    std::function<Part()> straightened;
+
+    /// A warning for the user about how the file was read.
+    std::string note;
 
     std::optional<DepthOptions> depth;
 

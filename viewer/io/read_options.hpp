@@ -32,8 +32,8 @@ struct ReadOptions {
     VideoFrame::Matrix matrix = VideoFrame::Matrix::bt709;
     bool fullRange = false;
 
-    /// A palette PNG gives its indices, as one u8 channel, instead of its colours. Label masks are saved so.
-    bool paletteIndices = false;
+    /// The file holds ids: a palette picture gives its indices, as one channel, instead of its colours.
+    bool asLabels = false;
 
     /// A file that would decode to more bytes than this is refused.
     std::int64_t sizeLimit = std::int64_t{8} << 30;

@@ -20,7 +20,7 @@ io::Decoded decode(const Source& source, io::ReadOptions options) {
 
     // A dump or a CHW tensor may be compared with an ordinary file, which the flags for reading it would misread.
     if (io::hasKnownExtension(source.path) && source.path.extension() != ".bin") options.raw.reset();
-    options.paletteIndices = source.role == Role::labels;
+    options.asLabels = source.role == Role::labels;
     if (options.kind || options.layout) {
         try {
             return io::readFile(source.path, options);

@@ -48,16 +48,16 @@ TEST_CASE("a palette PNG gives its indices on request, and any other its samples
     const std::string palette = bytes({9, 9, 9, 8, 8, 8, 7, 7, 7, 6, 6, 6});
     const std::string file =
         PngFile{3, 2, 2, 3, bytes({0b00011000, 0b11100100}), palette, bytes({0}), interlaced}.encode();
-    const Part mask = io::readBytes(file, {}, {.paletteIndices = true});
+    const Part mask = io::readBytes(file, {}, {.asLabels = true});
     CHECK(samplesOf(mask.view()) == Samples{0, 1, 2, 3, 2, 1});
     CHECK_FALSE(mask.alpha);
 
     std::string damaged = file;
     damaged[damaged.find("IDAT") + 4] = 0;
-    CHECK_THROWS_WITH(io::readBytes(damaged, {}, {.paletteIndices = true}), mentions("damaged"));
+    CHECK_THROWS_WITH(io::readBytes(damaged, {}, {.asLabels = true}), mentions("damaged"));
 
     const std::string colour = PngFile{1, 1, 8, 2, bytes({1, 2, 3})}.encode();
-    CHECK(samplesOf(io::readBytes(colour, {}, {.paletteIndices = true}).view()) == Samples{1, 2, 3});
+    CHECK(samplesOf(io::readBytes(colour, {}, {.asLabels = true}).view()) == Samples{1, 2, 3});
 }
 
 TEST_CASE("a PNG whose data does not match its checksum is refused") {

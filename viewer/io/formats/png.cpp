@@ -123,7 +123,7 @@ Part readPng(Input& input, const ReadOptions& options) {
     input.seek(0);
     Libpng library(input);
     const Header header =
-        library.run([&](png_structp png, png_infop info) { return readHeader(png, info, options.paletteIndices); });
+        library.run([&](png_structp png, png_infop info) { return readHeader(png, info, options.asLabels); });
     checkClaim(header.shape, header.storedBytes / bestDeflateRatio, input, options);
 
     Raster raster(header.shape);
