@@ -21,6 +21,9 @@ cuscope_library(io
     formats/pnm.cpp formats/raw.cpp formats/tga.cpp
     formats/kitti.cpp formats/lzf.cpp formats/pcd.cpp formats/ply.cpp formats/xyz.cpp formats/xyz_row.cpp
     formats/metaimage.cpp formats/nifti.cpp formats/nrrd.cpp
+    files_of.cpp segment_ids.cpp straighten.cpp formats/slicer_segments.cpp
+    formats/dicom_acquisitions.cpp formats/dicom_lookup_table.cpp formats/dicom_search.cpp
+    formats/dicom_segment_grid.cpp formats/dicom_segmentation.cpp
     formats/dicom.cpp formats/dicom_attributes.cpp formats/dicom_header.cpp formats/dicom_pixels.cpp
     formats/dicom_series.cpp formats/dicom_stack.cpp)
 target_include_directories(cuscope_io SYSTEM PRIVATE ${CUSCOPE_STB_INCLUDE_DIR})

@@ -14,6 +14,7 @@ inline double dot(const Vector& a, const Vector& b) { return a[0] * b[0] + a[1] 
 inline double norm(const Vector& a) { return std::sqrt(dot(a, a)); }
 inline Vector scaled(const Vector& a, double factor) { return {a[0] * factor, a[1] * factor, a[2] * factor}; }
 inline Vector sum(const Vector& a, const Vector& b) { return {a[0] + b[0], a[1] + b[1], a[2] + b[2]}; }
+inline Vector difference(const Vector& a, const Vector& b) { return sum(a, scaled(b, -1)); }
 
 inline Vector cross(const Vector& a, const Vector& b) {
     return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};

@@ -61,4 +61,9 @@ Part arrange(const Grid& grid, Type type, const std::shared_ptr<std::byte>& samp
     return part;
 }
 
+void addNote(Part& part, std::string_view note) {
+    if (!part.note.empty() && !note.empty()) part.note += "; ";
+    part.note += note;
+}
+
 }  // namespace cuscope::io

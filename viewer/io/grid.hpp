@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <string_view>
 #include <vector>
 
 #include "viewer/base/part.hpp"
@@ -31,5 +32,8 @@ std::int64_t sampleCount(const Grid& grid);
 
 /// The samples as one tensor, with its axes named. An axis of length 1 is kept only if it lies in space.
 Part arrange(const Grid& grid, Type type, const std::shared_ptr<std::byte>& samples, const ReadOptions& options);
+
+/// Appends a warning to those that the part has. An empty one adds nothing.
+void addNote(Part& part, std::string_view note);
 
 }  // namespace cuscope::io

@@ -176,6 +176,13 @@ std::vector<std::string> dataFileNames(std::string_view field, Input& header) {
     return names;
 }
 
+std::vector<std::filesystem::path> pathsBeside(const Input& header, const std::vector<std::string>& names) {
+    std::vector<std::filesystem::path> paths;
+    paths.reserve(names.size());
+    for (const std::string& name : names) paths.push_back(pathBeside(header, name));
+    return paths;
+}
+
 std::shared_ptr<std::byte> readPayload(const Payload& payload, Input& header, const ReadOptions& options) {
     const std::int64_t bytes = product({payload.count, sizeOf(payload.type)});
     checkSizeLimit(bytes, options);

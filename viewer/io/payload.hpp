@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -39,6 +40,9 @@ struct Payload {
 /// The names that a header's field stands for: one name, a pattern such as `slice%03d.raw 1 40 1`, or `LIST` for
 /// the remaining lines of `header`.
 std::vector<std::string> dataFileNames(std::string_view field, Input& header);
+
+/// Where the data files with these names are.
+std::vector<std::filesystem::path> pathsBeside(const Input& header, const std::vector<std::string>& names);
 
 /// The samples, in this machine's byte order. `header` is at the end of the header.
 std::shared_ptr<std::byte> readPayload(const Payload& payload, Input& header, const ReadOptions& options);

@@ -9,6 +9,7 @@
 
 #include "viewer/io/file_formats.hpp"
 #include "viewer/io/formats/readers.hpp"
+#include "viewer/io/grid.hpp"
 
 namespace cuscope::io {
 namespace {
@@ -44,7 +45,9 @@ Part readBytes(std::string_view bytes, const std::filesystem::path& name, const 
 
 Part readSeries(const Series& series, const ReadOptions& options) {
     if (series.files.empty()) throw InputError("the series has no files");
-    return guarded([&] { return readDicomFiles(series.files, options); });
+    Part part = guarded([&] { return readDicomFiles(series.files, options); });
+    addNote(part, series.note);
+    return part;
 }
 
 }  // namespace cuscope::io

@@ -20,6 +20,10 @@ Part readFile(const std::filesystem::path& path, const ReadOptions& options = {}
 /// Decodes a file's contents. `name` matters only to a format that has no signature, or has separate data files.
 Part readBytes(std::string_view bytes, const std::filesystem::path& name = {}, const ReadOptions& options = {});
 
+/// The files that reading `path` depends on: itself, and then any header, detached data files or shards, whether or
+/// not they exist. It reads only headers, and never throws.
+std::vector<std::filesystem::path> filesOf(const std::filesystem::path& path);
+
 /// A tensor of a file, before it is read.
 struct PartEntry {
     /// Nested keys are joined by dots. Empty for the only tensor of an ordinary file, or of `torch.save(tensor)`.
@@ -57,10 +61,12 @@ bool hasKnownExtension(const std::filesystem::path& path);
 struct Series {
     std::string name;  ///< Its number and description, in ASCII. No other series of the folder has it.
     std::vector<std::filesystem::path> files;
+    std::string note;  ///< A warning from the search, which `readSeries` passes on.
 };
 
-/// The series among a folder's own files, by series number. Only headers are read. A DICOM file whose header cannot
-/// be read is a series to itself, so that reading it gives the cause.
+/// The series among a folder's own files, by series number, and then those in its subfolders, of which only so many
+/// are searched. Only headers are read. A DICOM file whose header cannot be read is a series to itself, so that
+/// reading it gives the cause.
 std::vector<Series> findSeries(const std::filesystem::path& folder);
 
 /// Like `readFile`. The files may be in any order.

@@ -50,9 +50,28 @@ bool isWhole(const Rescale& rescale) {
     return rescale.slope == std::trunc(rescale.slope) && rescale.intercept == std::trunc(rescale.intercept);
 }
 
-Type resultType(const SampleRun& stored, std::span<const Rescale> rescales) {
+/// How far from a whole number a stored id can lie. Writers round to the nearest step, or cut the fraction off.
+double idTolerance(Type stored, const Rescale& rescale) {
+    constexpr double floatRounding = 1e-3;
+    const double step = std::abs(rescale.slope);
+    if (isFloat(stored) || step > 0.98) return floatRounding;
+    return std::max(std::min(step, 0.25), step / 2) + floatRounding;
+}
+
+bool areIds(const SampleRun& stored, std::span<const Rescale> rescales) {
+    const std::int64_t share = stored.count / std::ssize(rescales);
+    bool close = true;
+    forEachBlock(stored, rescales, [&](std::int64_t first, std::span<const double> block) {
+        const double tolerance = idTolerance(stored.type, rescales[first / share]);
+        close = close && std::ranges::all_of(
+                             block, [&](double value) { return std::abs(value - std::rint(value)) <= tolerance; });
+    });
+    return close;
+}
+
+Type resultType(const SampleRun& stored, std::span<const Rescale> rescales, bool rounded) {
     if (isFloat(stored.type)) return stored.type;
-    if (!std::all_of(rescales.begin(), rescales.end(), isWhole))
+    if (!rounded && !std::all_of(rescales.begin(), rescales.end(), isWhole))
         return sizeOf(stored.type) <= 2 ? Type::f32 : Type::f64;
 
     Range values{HUGE_VAL, -HUGE_VAL};
@@ -61,6 +80,7 @@ Type resultType(const SampleRun& stored, std::span<const Rescale> rescales) {
         for (const double value : block) seen = {std::min(seen.lo, value), std::max(seen.hi, value)};
         values = seen;
     });
+    values = {std::rint(values.lo), std::rint(values.hi)};
     for (const Type type : {stored.type, Type::u8, Type::i8, Type::i16, Type::u16, Type::i32, Type::u32, Type::i64}) {
         if (sizeOf(type) >= sizeOf(stored.type) && holds(type, values)) return type;
     }
@@ -72,7 +92,8 @@ Type resultType(const SampleRun& stored, std::span<const Rescale> rescales) {
 SampleRun rescaled(const SampleRun& stored, std::span<const Rescale> rescales, const ReadOptions& options) {
     if (std::count(rescales.begin(), rescales.end(), Rescale{}) == std::ssize(rescales)) return stored;
 
-    SampleRun result{resultType(stored, rescales), stored.count, stored.data};
+    const bool rounded = options.asLabels && areIds(stored, rescales);
+    SampleRun result{resultType(stored, rescales, rounded), stored.count, stored.data};
     if (sizeOf(result.type) != sizeOf(stored.type)) {
         const std::int64_t bytes = product({result.count, sizeOf(result.type)});
         checkSizeLimit(bytes, options);
@@ -82,7 +103,7 @@ SampleRun rescaled(const SampleRun& stored, std::span<const Rescale> rescales, c
         dispatch(result.type, [&]<class T>(T) {
             if constexpr (std::is_arithmetic_v<T>) {
                 T* sample = reinterpret_cast<T*>(result.data.get()) + first;
-                for (const double value : block) *sample++ = static_cast<T>(value);
+                for (const double value : block) *sample++ = static_cast<T>(rounded ? std::rint(value) : value);
             }
         });
     });

@@ -28,6 +28,9 @@ struct SampleRun {
 ///
 /// Integers stay integers under whole slopes and intercepts, and widen only if their values need it. Otherwise the
 /// result is `f32`, or `f64` for a stored type that `f32` cannot hold.
+///
+/// A writer that stretches a mask over its type's range can store the ids only to within a step of the slope. With
+/// `options.asLabels`, values that all lie so close to whole numbers become those numbers.
 SampleRun rescaled(const SampleRun& stored, std::span<const Rescale> rescales, const ReadOptions& options);
 
 }  // namespace cuscope::io

@@ -1,9 +1,9 @@
 #include <array>
+#include <bit>
 #include <string>
 #include <vector>
 
 #include "tests/support/catch.hpp"
-#include "tests/support/scratch_folder.hpp"
 #include "tests/viewer/io/sample_files.hpp"
 #include "tests/viewer/io/volume_files.hpp"
 #include "viewer/io/read_file.hpp"
@@ -11,42 +11,9 @@
 namespace cuscope::test {
 namespace {
 
+using namespace tags;
 using Syntax = DicomFile::Syntax;
-
-enum : std::uint32_t {
-    description = 0x0008103e,
-    frameTime = 0x00181063,
-    seriesUid = 0x0020000e,
-    seriesNumber = 0x00200011,
-    instanceNumber = 0x00200013,
-    position = 0x00200032,
-    orientation = 0x00200037,
-    samplesPerPixel = 0x00280002,
-    photometric = 0x00280004,
-    planar = 0x00280006,
-    frames = 0x00280008,
-    rows = 0x00280010,
-    pixelSpacing = 0x00280030,
-    bitsAllocated = 0x00280100,
-    bitsStored = 0x00280101,
-    isSigned = 0x00280103,
-    windowCentre = 0x00281050,
-    windowWidth = 0x00281051,
-    intercept = 0x00281052,
-    slope = 0x00281053,
-    iconSequence = 0x00880200,
-    pixelData = 0x7fe00010,
-};
-
-Part readAsSeries(const std::vector<DicomFile>& files, const io::ReadOptions& options = {}) {
-    const ScratchFolder folder;
-    for (std::size_t i = 0; i < files.size(); ++i) folder.write("IM" + std::to_string(i), files[i].encode());
-    const std::vector<io::Series> series = io::findSeries(folder.path());
-    REQUIRE(series.size() == 1);
-    return io::readSeries(series.front(), options);
-}
-
-DicomFile slice(double firstValue, double z) { return DicomFile(ramp(4, firstValue)).at(z); }
+using Spacing = std::array<double, 3>;
 
 DicomFile colour(const std::string& name, const std::string& pixels) {
     return DicomFile({})
@@ -58,6 +25,17 @@ DicomFile colour(const std::string& name, const std::string& pixels) {
 }
 
 Samples samplesIn(const DicomFile& file) { return samplesOf(io::readBytes(file.encode()).view()); }
+
+DicomFile& withTable(DicomFile& file, std::uint32_t sequence, const Samples& descriptor, const Samples& entries) {
+    const bool big = file.syntax == Syntax::explicitBig;
+    const std::string item =
+        file.element(0x00283002, "US", words(descriptor, big)) + file.element(0x00283006, "OW", words(entries, big));
+    file.elements[sequence] = file.sequence(sequence, {item}, true);
+    return file;
+}
+
+constexpr std::uint32_t modalityTable = 0x00283000;
+constexpr std::uint32_t voiTable = 0x00283010;
 
 }  // namespace
 
@@ -121,43 +99,6 @@ TEST_CASE("DICOM run lengths are decoded") {
     requireRobustReading(file.encode(), "a.dcm");
 }
 
-TEST_CASE("a series ascends along its normal, whatever its names and numbers, and each slice has its own scale") {
-    // Sagittal slices: rows run to the back and columns to the feet, so the normal is -x.
-    std::vector<DicomFile> files{DicomFile(ramp(4, 1004)), DicomFile(ramp(4, 16, 2)), DicomFile(ramp(4))};
-    files[0].set(position, "DS", R"(7.5\2\3)").set(intercept, "DS", "-1000").set(instanceNumber, "IS", "1");
-    files[1].set(position, "DS", R"(5\2\3)").set(slope, "DS", "5e-1").set(instanceNumber, "IS", "2");
-    files[2].set(position, "DS", R"(10\2\3)").set(instanceNumber, "IS", "3");
-    for (DicomFile& file : files) file.set(orientation, "DS", R"(0\1\0\0\0\-1)");
-
-    const Part part = readAsSeries(files);
-    CHECK((part.kind() == Kind::volume && part.tensor.type == Type::f32));
-    CHECK(samplesOf(part.view()) == ramp(12));
-    CHECK(part.spacing[2] == 2.5);
-    checkOrientation(part, {0, 1, 0, 0, 0, -1, -1, 0, 0, 10, 2, 3});
-}
-
-TEST_CASE("slices with no position follow their instance numbers") {
-    const Part part = readAsSeries(
-        {DicomFile(ramp(4, 4)).set(instanceNumber, "IS", "10"), DicomFile(ramp(4)).set(instanceNumber, "IS", "9")});
-    CHECK(samplesOf(part.view()) == ramp(8));
-}
-
-TEST_CASE("uneven gaps are refused, but rounded positions are not") {
-    const std::vector<DicomFile> uneven{slice(8, 6), slice(0, 0), slice(4, 2)};
-    CHECK_THROWS_WITH(readAsSeries(uneven), mentions("uneven, from 2 to 4 mm") && mentions("--as image"));
-    CHECK(samplesOfItem(readAsSeries(uneven, {.kind = Kind::image}), 2) == ramp(4, 8));
-    CHECK_THROWS_WITH(readAsSeries({slice(0, 0), slice(0, 0), slice(0, 1)}), mentions("repeat unevenly"));
-    CHECK(readAsSeries({slice(0, 0), slice(0, 0.63), slice(0, 1.25)}).spacing[2] == 0.625);
-}
-
-TEST_CASE("positions that repeat are a sequence") {
-    const Part part = readAsSeries({slice(8, 0).set(instanceNumber, "IS", "3"), slice(4, 1), slice(0, 0),
-                                    slice(12, 1).set(instanceNumber, "IS", "4")});
-    CHECK(layoutOf(part) == "tdhw (2, 2, 2, 2)");
-    CHECK(samplesOfItem(part, 0) == ramp(8));
-    CHECK(samplesOfItem(part, 1) == ramp(8, 8));
-}
-
 TEST_CASE("an enhanced file's frames are placed and scaled by their functional groups") {
     DicomFile file({4, 5, 6, 7, 10, 11, 12, 13}, GENERATE(Syntax::implicitLittle, Syntax::explicitLittle));
     const bool definedLength = GENERATE(false, true);
@@ -165,13 +106,14 @@ TEST_CASE("an enhanced file's frames are placed and scaled by their functional g
         return file.sequence(sequence, {file.element(tag, "DS", value)}, definedLength);
     };
     file.set(frames, "IS", "2");
-    file.elements[0x52009229] = file.sequence(
-        0x52009229, {group(0x00209116, orientation, R"(1\0\0\0\1\0)") + group(0x00289110, pixelSpacing, R"(2\3)")},
+    file.elements[sharedGroups] = file.sequence(
+        sharedGroups,
+        {group(planeOrientation, orientation, R"(1\0\0\0\1\0)") + group(pixelMeasures, pixelSpacing, R"(2\3)")},
         definedLength);
-    file.elements[0x52009230] =
-        file.sequence(0x52009230,
-                      {group(0x00209113, position, R"(0\0\5)"),
-                       group(0x00209113, position, R"(0\0\1)") + group(0x00289145, intercept, "-10")},
+    file.elements[perFrameGroups] =
+        file.sequence(perFrameGroups,
+                      {group(planePosition, position, R"(0\0\5)"),
+                       group(planePosition, position, R"(0\0\1)") + group(0x00289145, intercept, "-10")},
                       definedLength);
 
     const Part part = io::readBytes(file.encode());
@@ -187,36 +129,74 @@ TEST_CASE("frames are a volume, unless they are timed") {
     CHECK(layoutOf(film) == "thw (2, 2, 2)");
 }
 
-TEST_CASE("a folder's files are sorted into series, and other files are passed over") {
-    const ScratchFolder folder;
-    CHECK(io::findSeries(folder.path()).empty());
-    CHECK(io::findSeries(folder / "missing").empty());
-    const auto member = [](double z) {
-        return slice(0, z).set(seriesNumber, "IS", "10").set(description, "LO", "Head");
-    };
-    folder.write("1.2.3", member(0).encode());
-    folder.write("b.DCM", member(1).encode());
-    folder.write("localizer", member(0).set(orientation, "DS", R"(0\1\0\0\0\-1)").encode());
-    folder.write("other", slice(0, 2).set(seriesUid, "UI", "1.2.4").set(seriesNumber, "IS", "9").encode());
-    DicomFile report({});
-    report.elements.erase(report.elements.find(samplesPerPixel), report.elements.end());
-    folder.write("DICOMDIR", report.encode());
-    folder.write("named.png", member(2).encode());
-    folder.write("README", "some words");
-    std::filesystem::create_directory(folder / "inner");
-
-    std::string found;
-    for (const io::Series& series : io::findSeries(folder.path()))
-        found += series.name + ": " + std::to_string(series.files.size()) + "; ";
-    CHECK(found == "9: 1; 10 Head: 2; 10 Head (2): 1; ");
+TEST_CASE("pixels that are not square take their shape from whichever attribute the file has") {
+    DicomFile file(ramp(4));
+    CHECK(io::readBytes(file.set(0x00280034, "IS", R"(3\2)").encode()).spacing == Spacing{1, 1.5, 1});
+    file.set(pixelSpacing, "DS", R"(0\0)");
+    CHECK(io::readBytes(file.set(0x30020011, "DS", R"(7\8)").encode()).spacing == Spacing{8, 7, 1});
+    CHECK(io::readBytes(file.set(0x00182010, "DS", R"(5\6)").encode()).spacing == Spacing{6, 5, 1});
+    CHECK(io::readBytes(file.set(0x00181164, "DS", R"(3\4)").encode()).spacing == Spacing{4, 3, 1});
+    CHECK(io::readBytes(file.set(pixelSpacing, "DS", R"(1\2)").encode()).spacing == Spacing{2, 1, 1});
 }
 
-TEST_CASE("a cut slice is named, not left out") {
-    const ScratchFolder folder;
-    const std::string file = slice(0, 1).encode();
-    folder.write("a", slice(0, 0).encode());
-    folder.write("b", file.substr(0, file.size() - GENERATE(1, 30)));
-    CHECK_THROWS_WITH(io::readSeries(io::findSeries(folder.path()).back()), mentions("'b'") && mentions("truncated"));
+TEST_CASE("an ultrasound picture has the spacing of its region that is in centimetres") {
+    DicomFile file(ramp(4), GENERATE(Syntax::implicitLittle, Syntax::explicitBig));
+    const auto number = file.syntax == Syntax::explicitBig ? bigEndian : littleEndian;
+    const auto region = [&](int unitsAcross, double across, double down) {
+        return file.element(0x00186024, "US", number(2, {unitsAcross})) +
+               file.element(0x00186026, "US", number(2, {3})) +
+               file.element(0x0018602c, "FD", number(8, {std::bit_cast<std::int64_t>(across)})) +
+               file.element(0x0018602e, "FD", number(8, {std::bit_cast<std::int64_t>(down)}));
+    };
+    const std::string mMode = region(4, 0.01, 0.5);
+    file.elements[0x00186011] = file.sequence(0x00186011, {mMode, region(3, 0.025, 0.05)}, false);
+    CHECK(io::readBytes(file.encode()).spacing == Spacing{0.25, 0.5, 1});
+    CHECK(io::readBytes(file.encode()).note.empty());
+    file.elements[0x00186011] = file.sequence(0x00186011, {region(3, 0.025, 0.05), region(3, 0.1, 0.1)}, true);
+    CHECK_THAT(io::readBytes(file.encode()).note, mentions("different scales"));
+}
+
+TEST_CASE("a modality lookup table gives the values, and its ends those beyond it") {
+    DicomFile file({-9, -1, 0, 9}, GENERATE(Syntax::implicitLittle, Syntax::explicitBig));
+    file.setWord(isSigned, 1).set(slope, "DS", "2");
+    CHECK(samplesIn(withTable(file, modalityTable, {4, -2, 16}, {7, 300, 60000, 5})) == Samples{7, 300, 60000, 5});
+    requireRobustReading(file.encode(), "a.dcm");
+    CHECK(samplesIn(withTable(file, modalityTable, {4, -2, 8}, {0x0201, 0x0403})) == Samples{1, 2, 3, 4});
+    CHECK_THROWS_WITH(samplesIn(withTable(file, modalityTable, {4, 0, 16}, {1, 2})), mentions("modality lookup"));
+}
+
+TEST_CASE("a VOI lookup table gives the range and the greys, and leaves the values") {
+    Samples entries(100, 0);
+    for (int i = 0; i < 256; ++i) entries.push_back(i * i * 4095 / (255 * 255) + (i > 0 && i < 255 ? 1 : 0));
+    entries.resize(500, 4095);
+    DicomFile file = DicomFile(ramp(4)).set(intercept, "DS", "-1000");
+    file.set(windowCentre, "DS", "40").set(windowWidth, "DS", "400");
+
+    const Part part = io::readBytes(withTable(file, voiTable, {500, -1000, GENERATE(12., 16.)}, entries).encode());
+    CHECK(samplesOf(part.view()) == ramp(4, -1000));
+    CHECK(part.range == Range{-900, -645});
+    REQUIRE(part.lookupTable.size() == 256);
+    CHECK((part.lookupTable[0] == 0xff000000 && part.lookupTable[128] == 0xff404040 &&
+           part.lookupTable[255] == 0xffffffff));
+
+    const Part negative = io::readBytes(file.set(photometric, "CS", "MONOCHROME1").encode());
+    CHECK((negative.lookupTable.at(128) == 0xffbfbfbf && !negative.inverted));
+
+    const Part damaged = io::readBytes(withTable(file, voiTable, {500, 0, 16}, {1, 2}).encode());
+    CHECK((damaged.range == Range{-160, 240} && damaged.lookupTable.empty()));
+    CHECK_THAT(damaged.note, mentions("VOI lookup table"));
+}
+
+TEST_CASE("run lengths of single bits hold eight to a byte, or one") {
+    const auto withRuns = [](const std::string& runs) {
+        const std::string frame = littleEndian(4, {1, 64}) + std::string(56, '\0') + runs;
+        DicomFile file = DicomFile({}).setWord(bitsAllocated, 1).setWord(columns, 5).set(frames, "IS", "2");
+        return file.encapsulate("1.2.840.10008.1.2.5", {frame, frame});
+    };
+    const Samples expected{1, 1, 1, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 0, 0, 0, 0, 0, 0, 1};
+    CHECK(samplesIn(withRuns(bytes({1, 0b111, 0b10}))) == expected);
+    CHECK(samplesIn(withRuns(bytes({0xfe, 1, 0xfb, 0, 0, 1}))) == expected);
+    CHECK_THROWS_WITH(samplesIn(withRuns(bytes({0xfb, 0}))), mentions("runs end"));
 }
 
 }  // namespace cuscope::test

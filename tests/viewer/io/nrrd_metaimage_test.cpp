@@ -176,6 +176,29 @@ TEST_CASE("3D Slicer's segments are named") {
           std::map<std::int64_t, std::string>{{2, "Liver"}, {7, "left lung"}});
 }
 
+TEST_CASE("a header's data files and an index's shards are listed, whether or not they exist") {
+    const ScratchFolder folder;
+    const auto filesOf = [&](const std::string& name, const std::string& contents) {
+        std::string names;
+        for (const std::filesystem::path& path : io::filesOf(folder.write(name, contents)))
+            names += path.lexically_relative(folder.path()).generic_string() + ' ';
+        return names;
+    };
+    CHECK(filesOf("a.nhdr", nrrd("data file: s%02d.raw 1 2 1\n")) == "a.nhdr s01.raw s02.raw ");
+    CHECK(filesOf("a.mhd", meta("", "LIST") + "in/b.raw\nin/b.raw\n") == "a.mhd in/b.raw ");
+    CHECK(filesOf("a.nrrd", nrrd("") + words(values())) == "a.nrrd ");
+    CHECK(filesOf("a.mha", meta("") + words(values())) == "a.mha ");
+    CHECK(filesOf("cut.nhdr", "NRRD0005\ntype") == "cut.nhdr ");
+    CHECK(filesOf("a.safetensors.index.json", R"({"weight_map": {"x": "1.safetensors", "y": "2.safetensors"}})") ==
+          "a.safetensors.index.json 1.safetensors 2.safetensors ");
+
+    std::string analyze = words({348, 0}) + std::string(344, '\0');
+    analyze.replace(40, 4, words({1, 1})).replace(70, 2, words({4}));
+    CHECK(filesOf("a.hdr", analyze) == "a.hdr a.img ");
+    CHECK(filesOf("a.img", "ab") == "a.img a.hdr ");
+    CHECK(io::filesOf(folder / "missing").size() == 1);
+}
+
 TEST_CASE("a folder's volumes are known by their headers' names") {
     for (const char* name : {"a.nrrd", "a.nhdr", "a.mha", "a.mhd", "a.nii", "a.NII.GZ"})
         CHECK(io::hasKnownExtension(name));

@@ -13,7 +13,8 @@
 namespace cuscope::test {
 namespace {
 
-constexpr std::uint32_t pixelData = 0x7fe00010;
+using tags::pixelData;
+
 constexpr std::uint32_t item = 0xfffee000;
 constexpr std::uint32_t itemEnd = 0xfffee00d;
 constexpr std::uint32_t sequenceEnd = 0xfffee0dd;

@@ -33,6 +33,45 @@ void checkOrientation(const Part& part, const std::array<double, 12>& expected);
 /// The texels at this position of the first index axis.
 Samples samplesOfItem(const Part& part, int index);
 
+namespace tags {
+enum : std::uint32_t {
+    imageType = 0x00080008,
+    instanceUid = 0x00080018,
+    description = 0x0008103e,
+    thickness = 0x00180050,
+    echoNumber = 0x00180086,
+    frameTime = 0x00181063,
+    seriesUid = 0x0020000e,
+    seriesNumber = 0x00200011,
+    acquisitionNumber = 0x00200012,
+    instanceNumber = 0x00200013,
+    position = 0x00200032,
+    orientation = 0x00200037,
+    temporalPosition = 0x00200100,
+    planePosition = 0x00209113,
+    planeOrientation = 0x00209116,
+    samplesPerPixel = 0x00280002,
+    photometric = 0x00280004,
+    planar = 0x00280006,
+    frames = 0x00280008,
+    rows = 0x00280010,
+    columns = 0x00280011,
+    pixelSpacing = 0x00280030,
+    bitsAllocated = 0x00280100,
+    bitsStored = 0x00280101,
+    isSigned = 0x00280103,
+    windowCentre = 0x00281050,
+    windowWidth = 0x00281051,
+    intercept = 0x00281052,
+    slope = 0x00281053,
+    pixelMeasures = 0x00289110,
+    iconSequence = 0x00880200,
+    sharedGroups = 0x52009229,
+    perFrameGroups = 0x52009230,
+    pixelData = 0x7fe00010,
+};
+}  // namespace tags
+
 /// A DICOM file with one frame of 2x2 unsigned 16-bit grey, until its elements are changed.
 struct DicomFile {
     enum class Syntax { implicitLittle, explicitLittle, explicitBig, deflated };

@@ -55,28 +55,39 @@ bool hasLongLength(std::string_view representation) {
     return "OB OD OF OL OV OW SQ SV UC UN UR UT UV"sv.find(representation) != std::string_view::npos;
 }
 
-bool holdsWords(std::string_view representation) {
-    return representation == "US" || representation == "SS" || representation == "OW";
+/// The bytes of each binary number in a value, or 1 for text.
+std::size_t numberBytes(std::string_view representation) {
+    if (representation == "US" || representation == "SS" || representation == "OW") return 2;
+    if (representation == "UL") return 4;
+    return representation == "FD" ? 8 : 1;
 }
 
 /// The sequences whose contents describe the frames. Any other, such as an icon, describes something else.
 bool describesFrames(Tag tag) {
-    constexpr std::array sequences{Tag::sharedGroupsSequence,       Tag::perFrameGroupsSequence,
-                                   Tag::pixelMeasuresSequence,      Tag::planePositionSequence,
-                                   Tag::planeOrientationSequence,   Tag::frameWindowSequence,
-                                   Tag::valueTransformationSequence};
+    constexpr std::array sequences{
+        Tag::sharedGroupsSequence,        Tag::perFrameGroupsSequence,       Tag::pixelMeasuresSequence,
+        Tag::planePositionSequence,       Tag::planeOrientationSequence,     Tag::frameWindowSequence,
+        Tag::valueTransformationSequence, Tag::frameContentSequence,         Tag::echoSequence,
+        Tag::pixelPropertiesSequence,     Tag::segmentIdentificationSequence};
     return std::ranges::count(sequences, tag) > 0;
 }
 
-/// Short values are parsed again for each frame. A table may be a palette of 65,536 words.
+/// The sequences whose items are kept apart.
+bool isList(Tag tag) {
+    constexpr std::array sequences{Tag::ultrasoundRegionSequence, Tag::modalityTableSequence, Tag::voiTableSequence,
+                                   Tag::segmentSequence};
+    return std::ranges::count(sequences, tag) > 0;
+}
+
+/// Short values are parsed again for each frame. A table may have 65,536 words.
 std::int64_t longestKeptValue(Tag tag) {
-    constexpr std::array tables{Tag::redPalette, Tag::greenPalette, Tag::bluePalette, Tag::frameTimeVector,
-                                Tag::gridFrameOffsets};
+    constexpr std::array tables{Tag::redPalette, Tag::greenPalette,    Tag::bluePalette,
+                                Tag::tableData,  Tag::frameTimeVector, Tag::gridFrameOffsets};
     return std::ranges::count(tables, tag) > 0 ? 1 << 17 : 1 << 8;
 }
 
 bool isKept(const Element& element) {
-    constexpr std::array<std::uint32_t, 6> groups{0x0002, 0x0008, 0x0018, 0x0020, 0x0028, 0x3004};
+    constexpr std::array<std::uint32_t, 8> groups{0x0002, 0x0008, 0x0018, 0x0020, 0x0028, 0x0062, 0x3002, 0x3004};
     return element.length <= longestKeptValue(element.tag) && std::ranges::count(groups, groupOf(element.tag)) > 0;
 }
 
@@ -119,6 +130,20 @@ std::vector<std::uint16_t> Attributes::words(Tag tag) const {
 std::optional<int> Attributes::word(Tag tag) const {
     const std::vector<std::uint16_t> all = words(tag);
     return all.empty() ? std::nullopt : std::optional<int>(all.front());
+}
+
+std::optional<double> Attributes::binaryDouble(Tag tag) const {
+    const std::vector<std::uint16_t> all = words(tag);
+    if (all.size() != 4) return std::nullopt;
+    std::uint64_t bits = 0;
+    for (std::size_t i = 0; i < all.size(); ++i) bits |= std::uint64_t{all[i]} << 16 * i;
+    const auto value = std::bit_cast<double>(bits);
+    return std::isfinite(value) ? std::optional(value) : std::nullopt;
+}
+
+std::span<const Attributes> Attributes::items(Tag tag) const {
+    const auto found = lists.find(tag);
+    return found == lists.end() ? std::span<const Attributes>() : found->second;
 }
 
 File::File(Input& input, const ReadOptions& options) {
@@ -190,15 +215,16 @@ void File::checkSurplus(const Element& element) const {
 void File::readValue(const Element& element, Encoding encoding, Attributes* into, int depth) {
     if (element.tag == Tag{}) throwDamaged(format, "it has zeros where an element should be");
     checkSurplus(element);
-    const bool wanted = into != nullptr && describesFrames(element.tag);
+    const bool wanted = into != nullptr && (describesFrames(element.tag) || isList(element.tag));
     if (wanted || element.length == Element::undefinedLength) {
         // A sequence of unknown representation is in the default encoding, whatever the file's.
         if (element.representation == "UN") encoding = {false, std::endian::little};
         readSequence(element, encoding, wanted ? into : nullptr, depth + 1);
     } else if (into != nullptr && isKept(element)) {
         std::string& value = into->values[element.tag] = stream_->text(element.length);
-        if (encoding.order == std::endian::big && holdsWords(element.representation)) {
-            for (std::size_t i = 0; i + 1 < value.size(); i += 2) std::swap(value[i], value[i + 1]);
+        const std::size_t width = encoding.order == std::endian::big ? numberBytes(element.representation) : 1;
+        for (std::size_t i = 0; width > 1 && i + width <= value.size(); i += width) {
+            std::ranges::reverse(std::span(value).subspan(i, width));
         }
     } else {
         stream_->skip(element.length);
@@ -214,7 +240,12 @@ void File::readSequence(const Element& sequence, Encoding encoding, Attributes* 
         if (item.tag == Tag::sequenceEnd) return;
         if (item.tag != Tag::item) throwDamaged(format, "a sequence holds something other than items");
         if (std::ssize(frameAttributes_) > mostFrames) throwDamaged(format, "it describes too many frames");
-        readItem(item, encoding, perFrame ? &frameAttributes_.emplace_back() : into, depth);
+        Attributes* target = perFrame ? &frameAttributes_.emplace_back() : into;
+        if (into != nullptr && isList(sequence.tag)) {
+            if (++listedItems_ > 2 * mostFrames) throwDamaged(format, "its sequences have too many items");
+            target = &into->lists[sequence.tag].emplace_back();
+        }
+        readItem(item, encoding, target, depth);
     }
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,19 +18,37 @@ namespace cuscope::io::dicom {
 /// The group in the high half, and the element in the low.
 enum class Tag : std::uint32_t {
     transferSyntax = 0x0002'0010,
+    characterSet = 0x0008'0005,
+    imageType = 0x0008'0008,
+    instanceUid = 0x0008'0018,
     seriesDescription = 0x0008'103e,
     sliceThickness = 0x0018'0050,
+    echoTime = 0x0018'0081,
+    echoNumber = 0x0018'0086,
     spacingBetweenSlices = 0x0018'0088,
     frameTime = 0x0018'1063,
     frameTimeVector = 0x0018'1065,
     imagerPixelSpacing = 0x0018'1164,
+    scannedPixelSpacing = 0x0018'2010,
+    ultrasoundRegionSequence = 0x0018'6011,
+    regionUnitsX = 0x0018'6024,
+    regionUnitsY = 0x0018'6026,
+    regionDeltaX = 0x0018'602c,
+    regionDeltaY = 0x0018'602e,
+    effectiveEchoTime = 0x0018'9082,
+    echoSequence = 0x0018'9114,
+    studyUid = 0x0020'000d,
     seriesUid = 0x0020'000e,
     seriesNumber = 0x0020'0011,
+    acquisitionNumber = 0x0020'0012,
     instanceNumber = 0x0020'0013,
     position = 0x0020'0032,
     orientation = 0x0020'0037,
+    temporalPosition = 0x0020'0100,
+    frameContentSequence = 0x0020'9111,
     planePositionSequence = 0x0020'9113,
     planeOrientationSequence = 0x0020'9116,
+    temporalIndex = 0x0020'9128,
     samplesPerPixel = 0x0028'0002,
     photometric = 0x0028'0004,
     planarConfiguration = 0x0028'0006,
@@ -37,6 +56,7 @@ enum class Tag : std::uint32_t {
     rows = 0x0028'0010,
     columns = 0x0028'0011,
     pixelSpacing = 0x0028'0030,
+    pixelAspectRatio = 0x0028'0034,
     bitsAllocated = 0x0028'0100,
     bitsStored = 0x0028'0101,
     highBit = 0x0028'0102,
@@ -49,9 +69,23 @@ enum class Tag : std::uint32_t {
     redPalette = 0x0028'1201,
     greenPalette = 0x0028'1202,
     bluePalette = 0x0028'1203,
+    modalityTableSequence = 0x0028'3000,
+    tableDescriptor = 0x0028'3002,
+    tableData = 0x0028'3006,
+    voiTableSequence = 0x0028'3010,
     pixelMeasuresSequence = 0x0028'9110,
     frameWindowSequence = 0x0028'9132,
     valueTransformationSequence = 0x0028'9145,
+    pixelPropertiesSequence = 0x0028'9443,
+    segmentationType = 0x0062'0001,
+    segmentSequence = 0x0062'0002,
+    segmentNumber = 0x0062'0004,
+    segmentLabel = 0x0062'0005,
+    segmentIdentificationSequence = 0x0062'000a,
+    referencedSegment = 0x0062'000b,
+    segmentColour = 0x0062'000d,
+    highestFraction = 0x0062'000e,
+    imagePlanePixelSpacing = 0x3002'0011,
     gridFrameOffsets = 0x3004'000c,
     doseGridScaling = 0x3004'000e,
     sharedGroupsSequence = 0x5200'9229,
@@ -67,9 +101,10 @@ enum class Tag : std::uint32_t {
 /// No real file has more, and each takes memory to describe.
 constexpr std::int64_t mostFrames = 1 << 17;
 
-/// Values as stored, but with 16-bit words least significant byte first.
+/// Values as stored, but with binary numbers least significant byte first.
 struct Attributes {
     std::map<Tag, std::string> values;
+    std::map<Tag, std::vector<Attributes>> lists;  ///< The sequences of regions, lookup tables and segments.
 
     /// Without its padding. Empty if absent.
     std::string_view text(Tag tag) const;
@@ -80,6 +115,11 @@ struct Attributes {
 
     std::vector<std::uint16_t> words(Tag tag) const;
     std::optional<int> word(Tag tag) const;
+
+    /// A binary number of 64 bits, if it is finite.
+    std::optional<double> binaryDouble(Tag tag) const;
+
+    std::span<const Attributes> items(Tag tag) const;
 };
 
 /// What comes before an element's value.
@@ -143,6 +183,7 @@ private:
     Encoding encoding_;
     Attributes attributes_;
     std::vector<Attributes> frameAttributes_;
+    std::int64_t listedItems_ = 0;
     std::optional<Element> pixels_;
 };
 

@@ -5,6 +5,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
+#include <map>
 #include <utility>
 
 #include "viewer/io/geometry.hpp"
@@ -54,6 +56,9 @@ struct FrameAttributes {
         const std::vector<double> all = numbers(tag);
         return all.empty() ? fallback : all.front();
     }
+
+    const Attributes& holder(Tag tag) const { return own != nullptr && own->values.contains(tag) ? *own : shared; }
+    int word(Tag tag) const { return holder(tag).word(tag).value_or(0); }
 };
 
 std::optional<Orientation> planeOf(const FrameAttributes& attributes) {
@@ -65,17 +70,63 @@ std::optional<Orientation> planeOf(const FrameAttributes& attributes) {
     return orient({row, column, cross(row, column)}, {p[0], p[1], p[2]});
 }
 
-Frame frameOf(const FrameAttributes& attributes) {
-    Frame frame{.plane = planeOf(attributes), .instance = attributes.number(Tag::instanceNumber, 0)};
+using Spacing = std::array<double, 2>;
+
+std::optional<Spacing> spacingOf(double across, double down) {
+    if (!std::isnormal(across) || !std::isnormal(down)) return std::nullopt;
+    return Spacing{std::abs(across), std::abs(down)};
+}
+
+/// Of the ultrasound regions that have centimetres on both axes. A Doppler or M-mode trace has seconds on one.
+std::vector<Spacing> regionSpacings(const Attributes& attributes) {
+    constexpr int centimetres = 3;
+    std::vector<Spacing> all;
+    for (const Attributes& region : attributes.items(Tag::ultrasoundRegionSequence)) {
+        if (region.word(Tag::regionUnitsX) != centimetres || region.word(Tag::regionUnitsY) != centimetres) continue;
+        const std::optional<Spacing> spacing = spacingOf(10 * region.binaryDouble(Tag::regionDeltaX).value_or(0),
+                                                         10 * region.binaryDouble(Tag::regionDeltaY).value_or(0));
+        if (spacing) all.push_back(*spacing);
+    }
+    return all;
+}
+
+/// For frames that state no spacing.
+Spacing fallbackSpacing(const Attributes& attributes) {
+    if (const std::vector<Spacing> regions = regionSpacings(attributes); !regions.empty()) return regions.front();
+    const std::vector<double> ratio = attributes.numbers(Tag::pixelAspectRatio);
+    const bool known = ratio.size() == 2 && ratio[1] != 0;
+    return {1, known ? usableSpacing(ratio[0] / ratio[1]) : 1};
+}
+
+std::optional<Spacing> statedSpacing(const FrameAttributes& attributes) {
+    for (const Tag tag :
+         {Tag::pixelSpacing, Tag::imagerPixelSpacing, Tag::scannedPixelSpacing, Tag::imagePlanePixelSpacing}) {
+        // The distance between rows comes first.
+        const std::vector<double> numbers = attributes.numbers(tag);
+        if (numbers.empty()) continue;
+        if (const std::optional<Spacing> spacing = spacingOf(numbers.back(), numbers.front())) return spacing;
+    }
+    return std::nullopt;
+}
+
+Frame frameOf(const FrameAttributes& attributes, const Spacing& fallback) {
+    Frame frame{.plane = planeOf(attributes),
+                .spacing = statedSpacing(attributes).value_or(fallback),
+                .instance = attributes.number(Tag::instanceNumber, 0)};
     frame.timed =
         !attributes.shared.text(Tag::frameTime).empty() || !attributes.shared.text(Tag::frameTimeVector).empty();
+    const double gap = usableSpacing(attributes.number(Tag::spacingBetweenSlices, 0),
+                                     usableSpacing(attributes.number(Tag::sliceThickness, 0), 0));
+    if (gap > 0) frame.nominalGap = gap;
 
-    // The distance between rows comes first.
-    std::vector<double> spacing = attributes.numbers(Tag::pixelSpacing);
-    if (spacing.empty()) spacing = attributes.numbers(Tag::imagerPixelSpacing);
-    if (!spacing.empty()) frame.spacing = {usableSpacing(spacing.back()), usableSpacing(spacing.front())};
-    frame.spacing[2] = usableSpacing(attributes.number(Tag::spacingBetweenSlices, 0),
-                                     usableSpacing(attributes.number(Tag::sliceThickness, 0)));
+    const double echoTime = attributes.holder(Tag::effectiveEchoTime)
+                                .binaryDouble(Tag::effectiveEchoTime)
+                                .value_or(attributes.number(Tag::echoTime, 0));
+    frame.echo = attributes.number(Tag::echoNumber, echoTime);
+    frame.imageType = std::hash<std::string_view>()(attributes.shared.text(Tag::imageType));
+    frame.timePoint = attributes.number(Tag::temporalPosition, attributes.word(Tag::temporalIndex));
+    frame.acquisition = attributes.number(Tag::acquisitionNumber, 0);
+    frame.segment = attributes.word(Tag::referencedSegment);
 
     const double slope = attributes.number(Tag::doseGridScaling, attributes.number(Tag::rescaleSlope, 1));
     frame.rescale = {slope == 0 ? 1 : slope, attributes.number(Tag::rescaleIntercept, 0)};
@@ -89,7 +140,9 @@ Frame frameOf(const FrameAttributes& attributes) {
 std::int64_t leastStored(const File& file, const PixelFormat& format, std::int64_t frames) {
     constexpr std::int64_t fragmentHeader = 8;
     constexpr std::int64_t bestRunRatio = 64;
-    if (file.isRunLengthEncoded()) return product({frames, format.stored.bytes()}) / bestRunRatio;
+    if (file.isRunLengthEncoded()) {
+        return product({frames, format.stored.bytes()}) / (format.bitsAllocated == 1 ? 8 : 1) / bestRunRatio;
+    }
     if (file.isEncapsulated()) return frames * fragmentHeader;
     const int samples = format.colour == Colour::halvedYCbCr ? 2 : format.stored.channels;
     return ceilDiv(product({frames, format.stored.size.count(), samples, format.bitsAllocated}), 8);
@@ -97,7 +150,7 @@ std::int64_t leastStored(const File& file, const PixelFormat& format, std::int64
 
 }  // namespace
 
-PixelFormat PixelFormat::of(const File& file) {
+PixelFormat PixelFormat::of(const File& file, const ReadOptions& options) {
     if (!file.pixels()) throw InputError("it has no pixels: it is truncated, or is a DICOM report, plan or index");
     const Attributes& attributes = file.attributes();
     const int samples = attributes.word(Tag::samplesPerPixel).value_or(1);
@@ -114,10 +167,15 @@ PixelFormat PixelFormat::of(const File& file) {
     format.highBit =
         std::clamp(attributes.word(Tag::highBit).value_or(0), format.bitsStored - 1, format.bitsAllocated - 1);
 
+    if (format.colour == Colour::palette && options.asLabels) format.colour = Colour::grey;
     format.decoded = format.stored;
     if (format.colour == Colour::palette) {
         const std::vector<std::uint16_t> descriptor = attributes.words(Tag::paletteDescriptor);
         format.decoded = {descriptor.size() == 3 && descriptor[2] == 8 ? Type::u8 : Type::u16, format.stored.size, 3};
+    } else if (samples == 1 && !attributes.items(Tag::modalityTableSequence).empty()) {
+        const Attributes& table = attributes.items(Tag::modalityTableSequence).front();
+        format.hasModalityTable = !table.values.empty();
+        if (format.hasModalityTable) format.decoded.type = Type::u16;
     }
     return format;
 }
@@ -130,23 +188,39 @@ std::vector<Frame> framesOf(const File& file, const PixelFormat& format) {
 
     const std::vector<Attributes>& own = file.frameAttributes();
     const std::vector<double> offsets = shared.numbers(Tag::gridFrameOffsets);
+    const Spacing fallback = fallbackSpacing(shared);
     std::vector<Frame> frames;
+    std::map<int, double> earlier;  // How many frames each segment has had.
     for (std::int64_t i = 0; i < count; ++i) {
         const bool hasOwn = i < std::ssize(own);
-        Frame& frame = frames.emplace_back(frameOf({hasOwn ? &own[i] : nullptr, shared}));
-        if (format.decoded.channels > 1) {
-            frame.rescale = {};
-            frame.window.reset();
-        }
+        Frame& frame = frames.emplace_back(frameOf({hasOwn ? &own[i] : nullptr, shared}, fallback));
+        if (format.decoded.channels > 1 || format.hasModalityTable) frame.rescale = {};
+        if (format.decoded.channels > 1) frame.window.reset();
         // The file's position is that of its first frame. A dose grid lists the others', and the rest are evenly
         // spaced.
         if (frame.plane && !frame.timed && !(hasOwn && !own[i].text(Tag::position).empty())) {
-            const double offset =
-                std::ssize(offsets) >= count ? offsets[i] - offsets[0] : static_cast<double>(i) * frame.spacing[2];
+            const double offset = std::ssize(offsets) >= count
+                                      ? offsets[i] - offsets[0]
+                                      : earlier[frame.segment]++ * frame.nominalGap.value_or(1);
             frame.plane->origin = sum(frame.plane->origin, scaled(frame.plane->axes[2], offset));
         }
     }
     return frames;
+}
+
+Identity identityOf(const File& file, const Frame& first) {
+    return {std::string(file.attributes().text(Tag::instanceUid)),
+            first.instance,
+            first.plane ? first.plane->origin : Vector{},
+            {first.rescale.slope, first.rescale.intercept, first.echo, static_cast<double>(first.imageType),
+             first.timePoint, first.acquisition}};
+}
+
+bool hasSeveralScales(const File& file) {
+    const std::vector<Spacing> all = regionSpacings(file.attributes());
+    return !statedSpacing({nullptr, file.attributes()}) && std::ranges::any_of(all, [&](const Spacing& spacing) {
+        return std::abs(spacing[0] / all[0][0] - 1) > 0.01 || std::abs(spacing[1] / all[0][1] - 1) > 0.01;
+    });
 }
 
 void checkHolds(File& file, const PixelFormat& format, std::int64_t frames) {

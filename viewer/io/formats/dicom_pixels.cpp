@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "interop/src/element.hpp"
+#include "viewer/io/formats/dicom_lookup_table.hpp"
 #include "viewer/io/header_text.hpp"
 
 namespace cuscope::io::dicom {
@@ -28,23 +29,34 @@ Codec codecOf(std::string_view syntax) {
     throw InputError(fmt::format("DICOM transfer syntax {} is not supported", quote(syntax)));
 }
 
-/// Unpacks PackBits runs into every `stride`th byte.
-void unpackRuns(std::string_view runs, std::byte* to, std::int64_t count, std::int64_t stride) {
-    while (count > 0) {
-        const int code = runs.empty() ? 0 : static_cast<std::uint8_t>(runs.front());
+/// Unpacks PackBits runs into every `stride`th byte, until there are `count` or the runs end. Returns how many.
+std::int64_t unpackRuns(std::string_view runs, std::byte* to, std::int64_t count, std::int64_t stride) {
+    std::int64_t done = 0;
+    while (done < count && !runs.empty()) {
+        const int code = static_cast<std::uint8_t>(runs.front());
         const bool literal = code < 128;
-        const std::int64_t length = std::min<std::int64_t>(count, literal ? code + 1 : code == 128 ? 0 : 257 - code);
+        const std::int64_t length = std::min<std::int64_t>(count - done, literal       ? code + 1
+                                                                         : code == 128 ? 0
+                                                                                       : 257 - code);
         const std::int64_t used = 1 + (literal ? length : code == 128 ? 0 : 1);
-        if (used > std::ssize(runs)) throwDamaged("DICOM", "its runs end before the frame does");
-        for (std::int64_t i = 0; i < length; ++i) to[i * stride] = static_cast<std::byte>(runs[literal ? 1 + i : 1]);
+        if (used > std::ssize(runs)) break;
+        for (std::int64_t i = 0; i < length; ++i) {
+            to[(done + i) * stride] = static_cast<std::byte>(runs[literal ? 1 + i : 1]);
+        }
         runs.remove_prefix(used);
-        count -= length;
-        if (count > 0) to += length * stride;
+        done += length;
     }
+    return done;
+}
+
+/// Gives a byte to each of the first `count` bits, in place. Bits fill a byte from its low end.
+void spreadBits(std::byte* samples, std::int64_t count) {
+    for (std::int64_t i = count - 1; i >= 0; --i) samples[i] = samples[i / 8] >> i % 8 & std::byte{1};
 }
 
 /// A frame is a segment for each byte of each channel, most significant first, after a table of their offsets.
-void decodeRunLengths(std::string_view frame, const Shape& stored, std::byte* samples) {
+void decodeRunLengths(std::string_view frame, const PixelFormat& format, std::byte* samples) {
+    const Shape& stored = format.stored;
     std::array<std::uint32_t, 16> table{};
     frame.copy(reinterpret_cast<char*>(table.data()), sizeof table);
     toNativeOrder(reinterpret_cast<std::byte*>(table.data()), sizeof table, Type::u32, std::endian::little);
@@ -52,9 +64,17 @@ void decodeRunLengths(std::string_view frame, const Shape& stored, std::byte* sa
     if (std::cmp_not_equal(table[0], segments) || segments >= std::ssize(table)) {
         throwDamaged("DICOM", fmt::format("a frame has {} segments of runs, not {}", table[0], segments));
     }
+    const std::int64_t pixels = stored.size.count();
     for (int i = 0; i < segments; ++i) {
-        unpackRuns(frame.substr(std::min<std::size_t>(table[i + 1], frame.size())), samples + i, stored.size.count(),
-                   segments);
+        const std::int64_t unpacked =
+            unpackRuns(frame.substr(std::min<std::size_t>(table[i + 1], frame.size())), samples + i, pixels, segments);
+        if (unpacked == pixels) continue;
+        // Some writers give a single bit a byte of its own. Others pack eight to a byte, and may pad the last word.
+        const std::int64_t padding = unpacked - ceilDiv(pixels, 8);
+        if (format.bitsAllocated != 1 || segments != 1 || padding < 0 || padding > 1) {
+            throwDamaged("DICOM", "its runs end before the frame does");
+        }
+        spreadBits(samples, pixels);
     }
     toNativeOrder(samples, stored.bytes(), stored.type, std::endian::big);
 }
@@ -70,7 +90,7 @@ public:
 
     void read(std::byte* samples) {
         if (!file_.isEncapsulated()) return format_.bitsAllocated == 1 ? readBits(samples) : readPlain(samples);
-        if (file_.isRunLengthEncoded()) return decodeRunLengths(nextFrame(false), format_.stored, samples);
+        if (file_.isRunLengthEncoded()) return decodeRunLengths(nextFrame(false), format_, samples);
         const Codec codec = codecOf(file_.attributes().text(Tag::transferSyntax));
         decodeJpeg(codec, nextFrame(true), format_.stored, samples);
     }
@@ -87,12 +107,17 @@ private:
         return frame;
     }
 
-    /// Bits fill a byte from its low end, and a frame may start in the middle of one.
+    /// A frame may start in the middle of a byte.
     void readBits(std::byte* samples) {
-        for (std::int64_t i = 0, count = format_.stored.bytes(); i < count; ++i, ++bitsRead_) {
-            if (bitsRead_ % 8 == 0) file_.stream().read(&bits_, 1);
-            samples[i] = bits_ >> bitsRead_ % 8 & std::byte{1};
-        }
+        std::int64_t count = format_.stored.bytes();
+        for (; spareBits_ > 0 && count > 0; --spareBits_, --count)
+            *samples++ = last_ >> (8 - spareBits_) & std::byte{1};
+        if (count == 0) return;
+        const std::int64_t bytes = ceilDiv(count, 8);
+        file_.stream().read(samples, bytes);
+        last_ = samples[bytes - 1];
+        spareBits_ = 8 * bytes - count;
+        spreadBits(samples, count);
     }
 
     void readPlain(std::byte* samples) {
@@ -128,8 +153,8 @@ private:
     File& file_;
     const PixelFormat& format_;
     std::optional<std::string> fragment_;
-    std::byte bits_{};
-    std::int64_t bitsRead_ = 0;
+    std::byte last_{};
+    std::int64_t spareBits_ = 0;  ///< The high bits of `last_` that belong to the next frame.
 };
 
 /// The other bits may hold an overlay, or nothing where a negative sample needs ones.
@@ -161,47 +186,80 @@ void yCbCrToRgb(const Shape& shape, std::byte* samples) {
     }
 }
 
-void expandPalette(const Attributes& attributes, const PixelFormat& format, const std::byte* indices,
-                   std::byte* colours) {
-    const std::vector<std::uint16_t> descriptor = attributes.words(Tag::paletteDescriptor);
-    if (descriptor.size() != 3) throwDamaged("DICOM", "its palette has no descriptor");
-    const std::size_t entries = descriptor[0] == 0 ? 1 << 16 : descriptor[0];
-    const int first = format.stored.type == Type::i16 ? static_cast<std::int16_t>(descriptor[1]) : descriptor[1];
-    const int indexBytes = sizeOf(format.stored.type);
-
-    constexpr std::array tags{Tag::redPalette, Tag::greenPalette, Tag::bluePalette};
-    for (int c = 0; c < 3; ++c) {
-        const std::vector<std::uint16_t> words = attributes.words(tags[c]);
-        const bool twoToAWord = words.size() < entries;
-        if (words.size() * (format.decoded.type == Type::u8 ? 2 : 1) < entries) {
-            throw InputError("its palette is short, or is segmented, which is not supported");
+/// One for each decoded channel, or none if the samples stay as stored.
+std::vector<LookupTable> tablesOf(const Attributes& attributes, const PixelFormat& format) {
+    const bool isSigned = attributes.word(Tag::pixelRepresentation) == 1;
+    std::vector<LookupTable> tables;
+    if (format.colour == Colour::palette) {
+        for (const Tag tag : {Tag::redPalette, Tag::greenPalette, Tag::bluePalette}) {
+            std::optional<LookupTable> table = LookupTable::of(attributes, Tag::paletteDescriptor, tag, isSigned);
+            if (!table) throw InputError("its palette is short, or is segmented, which is not supported");
+            tables.push_back(std::move(*table));
         }
-        for (std::int64_t i = 0; i < format.stored.size.count(); ++i) {
-            const double index = loadDouble(format.stored.type, indices + i * indexBytes) - first;
-            const auto entry =
-                static_cast<std::size_t>(index > 0 ? std::min(index, static_cast<double>(entries - 1)) : 0);
-            if (format.decoded.type == Type::u16) {
-                reinterpret_cast<std::uint16_t*>(colours)[3 * i + c] = words[entry];
-            } else {
-                colours[3 * i + c] =
-                    static_cast<std::byte>(twoToAWord ? words[entry / 2] >> entry % 2 * 8 : words[entry]);
+    } else if (format.hasModalityTable) {
+        std::optional<LookupTable> table = LookupTable::of(attributes.items(Tag::modalityTableSequence).front(),
+                                                           Tag::tableDescriptor, Tag::tableData, isSigned);
+        if (!table) throwDamaged("DICOM", "its modality lookup table is short, or has no descriptor");
+        tables.push_back(std::move(*table));
+    }
+    return tables;
+}
+
+/// Gives one frame after another as samples of the decoded shape.
+class DecodedFrames {
+public:
+    DecodedFrames(File& file, const PixelFormat& format)
+        : format_(format),
+          frames_(file, format),
+          tables_(tablesOf(file.attributes(), format)),
+          indices_(tables_.empty() ? nullptr : allocate(format.stored.bytes())) {}
+
+    void read(std::byte* samples) {
+        std::byte* stored = indices_ ? indices_.get() : samples;
+        frames_.read(stored);
+        keepStoredBits(format_, stored);
+        if (indices_) lookUp(samples);
+        if (format_.colour == Colour::yCbCr || format_.colour == Colour::halvedYCbCr) {
+            yCbCrToRgb(format_.stored, samples);
+        }
+    }
+
+private:
+    void lookUp(std::byte* samples) const {
+        const int indexBytes = sizeOf(format_.stored.type);
+        for (std::int64_t i = 0, to = 0; i < format_.stored.size.count(); ++i) {
+            const double index = loadDouble(format_.stored.type, indices_.get() + i * indexBytes);
+            for (const LookupTable& table : tables_) {
+                if (format_.decoded.type == Type::u16) {
+                    reinterpret_cast<std::uint16_t*>(samples)[to++] = table.at(index);
+                } else {
+                    samples[to++] = static_cast<std::byte>(table.at(index));
+                }
             }
         }
     }
-}
+
+    const PixelFormat& format_;
+    StoredFrames frames_;
+    std::vector<LookupTable> tables_;
+    std::shared_ptr<std::byte> indices_;
+};
 
 }  // namespace
 
 void readFrames(File& file, const PixelFormat& format, std::span<std::byte* const> places) {
-    StoredFrames frames(file, format);
-    const std::shared_ptr<std::byte> indices =
-        format.colour == Colour::palette ? allocate(format.stored.bytes()) : nullptr;
-    for (std::byte* place : places) {
-        std::byte* stored = indices ? indices.get() : place;
-        frames.read(stored);
-        keepStoredBits(format, stored);
-        if (indices) expandPalette(file.attributes(), format, stored, place);
-        if (format.colour == Colour::yCbCr || format.colour == Colour::halvedYCbCr) yCbCrToRgb(format.stored, place);
+    DecodedFrames frames(file, format);
+    for (std::byte* place : places) frames.read(place);
+    file.stream().finish();
+}
+
+void forEachFrame(File& file, const PixelFormat& format, std::size_t count,
+                  const std::function<void(std::size_t, const std::byte*)>& use) {
+    DecodedFrames frames(file, format);
+    const std::shared_ptr<std::byte> samples = allocate(format.decoded.bytes());
+    for (std::size_t i = 0; i < count; ++i) {
+        frames.read(samples.get());
+        use(i, samples.get());
     }
     file.stream().finish();
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <string_view>
 
@@ -10,6 +11,10 @@ namespace cuscope::io::dicom {
 
 /// Decodes each of a file's frames, in stored order, to its place: packed samples of the shape `format.decoded`.
 void readFrames(File& file, const PixelFormat& format, std::span<std::byte* const> places);
+
+/// Decodes the first `count` frames one at a time, and gives `use` the number and the samples of each.
+void forEachFrame(File& file, const PixelFormat& format, std::size_t count,
+                  const std::function<void(std::size_t, const std::byte*)>& use);
 
 enum class Codec { jpeg, jpegLs, jpeg2000 };
 

@@ -95,6 +95,12 @@ bool startsAsMetaImage(std::string_view head) {
     return head.starts_with("ObjectType") || head.starts_with("NDims");
 }
 
+std::vector<std::filesystem::path> metaImageDataFiles(Input& input) {
+    const HeaderFields fields = readFields(input);
+    if (lowerCase(fields["ElementDataFile"]) == "local") return {};
+    return pathsBeside(input, dataFileNames(fields["ElementDataFile"], input));
+}
+
 Part readMetaImage(Input& input, const ReadOptions& options) {
     const HeaderFields fields = readFields(input);
     const std::vector<std::int64_t> lengths = fields.lengths("DimSize", "NDims");

@@ -197,9 +197,13 @@ SampleRun readSamples(const Header& header, Unpacker& unpacker, const ReadOption
     return samples;
 }
 
+fs::path dataFileFor(const fs::path& headerPath) {
+    return partnerOf(headerPath, {".img", ".IMG", ".img.gz", ".IMG.GZ"})
+        .value_or(withoutGz(headerPath).replace_extension(".img"));
+}
+
 SampleRun readDetachedSamples(const Header& header, const fs::path& headerPath, const ReadOptions& options) {
-    const fs::path path = partnerOf(headerPath, {".img", ".IMG", ".img.gz", ".IMG.GZ"})
-                              .value_or(withoutGz(headerPath).replace_extension(".img"));
+    const fs::path path = dataFileFor(headerPath);
     SampleRun samples{};
     withFile("data file", path, [&](Input& input) {
         // Samples can start with any bytes, so only the name tells.
@@ -214,6 +218,13 @@ SampleRun readDetachedSamples(const Header& header, const fs::path& headerPath, 
 fs::path niftiHeaderFor(const fs::path& path) {
     if (!hasExtension(withoutGz(path), ".img")) return path;
     return partnerOf(path, {".hdr", ".HDR", ".hdr.gz", ".HDR.GZ"}).value_or(path);
+}
+
+std::vector<fs::path> niftiDataFiles(Input& input) {
+    const ReadOptions options;
+    Unpacker unpacker(input, compressionOf(input), options);
+    if (!readHeader(unpacker).detached) return {};
+    return {dataFileFor(input.path())};
 }
 
 Part readNifti(Input& input, const ReadOptions& options) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "viewer/io/formats/readers.hpp"
+#include "viewer/io/formats/slicer_segments.hpp"
 #include "viewer/io/geometry.hpp"
 #include "viewer/io/grid.hpp"
 #include "viewer/io/header_fields.hpp"
@@ -194,18 +195,11 @@ std::optional<Orientation> orientationOf(const HeaderFields& fields, const Grid&
     return std::nullopt;
 }
 
-/// As 3D Slicer writes them. Overlapping segments lie in further layers, which use the same values again.
-std::map<std::int64_t, std::string> labelNamesOf(const HeaderFields& keys) {
-    std::map<std::int64_t, std::string> names;
-    for (int segment = 0;; ++segment) {
-        const auto valueOf = [&](std::string_view key) { return keys[fmt::format("Segment{}_{}", segment, key)]; };
-        if (valueOf("Name").empty() && valueOf("ID").empty()) return names;
-        const auto label = parseNumber<std::int64_t>(valueOf("LabelValue"));
-        if (label && parseNumber<int>(valueOf("Layer")).value_or(0) == 0) names.emplace(*label, valueOf("Name"));
-    }
-}
-
 }  // namespace
+
+std::vector<std::filesystem::path> nrrdDataFiles(Input& input) {
+    return pathsBeside(input, readHeader(input).dataFiles);
+}
 
 Part readNrrd(Input& input, const ReadOptions& options) {
     const Header header = readHeader(input);
@@ -215,9 +209,8 @@ Part readNrrd(Input& input, const ReadOptions& options) {
     Part part = arrange(grid, payload.type, readPayload(payload, input, options), options);
     part.alpha = part.channels() == 4 && lowerCase(header.fields["kinds"]).find("rgba-color") != std::string::npos;
     part.orientation = orientationOf(header.fields, grid);
-    part.labelNames = labelNamesOf(header.keys);
     part.format = format;
-    return part;
+    return withSlicerSegments(std::move(part), header.keys, options);
 }
 
 }  // namespace cuscope::io

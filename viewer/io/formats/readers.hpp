@@ -42,6 +42,11 @@ bool startsAsDicom(std::string_view head);
 bool startsAsMetaImage(std::string_view head);
 bool startsAsPcd(std::string_view head);
 
+// The files that a header says its samples are in. None if they follow it.
+std::vector<std::filesystem::path> metaImageDataFiles(Input& input);
+std::vector<std::filesystem::path> niftiDataFiles(Input& input);
+std::vector<std::filesystem::path> nrrdDataFiles(Input& input);
+
 /// The header beside a NIfTI or Analyze `.img` file. Any other path comes back as it is.
 std::filesystem::path niftiHeaderFor(const std::filesystem::path& path);
 
