@@ -158,4 +158,12 @@ TEST_CASE("gzip that is not NIfTI, or is too short for its claim, says so") {
     CHECK_THROWS_WITH(io::readBytes(gzip(NiftiFile{.dim = {3, 1000, 1000, 1000}}.header())), mentions("cannot hold"));
 }
 
+TEST_CASE("a NIfTI's sform stands in for a missing spacing, and one that disagrees is reported") {
+    NiftiFile file{.pixdim = {1, 2, 0, 4}, .sform = {2, 0, 0, 0, 0, 0, 4, 0, 0, 3, 0, 0}};
+    const Part part = io::readBytes(file.header() + words(ramp(12)));
+    CHECK((part.spacing == std::array<double, 3>{2, 3, 4} && part.note.empty()));
+    file.pixdim[2] = 1;
+    CHECK_THAT(io::readBytes(file.header() + words(ramp(12))).note, mentions("different spacings"));
+}
+
 }  // namespace cuscope::test

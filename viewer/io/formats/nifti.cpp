@@ -49,6 +49,7 @@ struct Header {
     Rescale rescale;
     bool alpha = false;
     std::optional<Orientation> orientation;
+    std::string_view note;
 };
 
 Element elementOf(int code) {
@@ -109,6 +110,18 @@ Grid gridOf(const Stored& stored, int colours, double unit) {
     return grid;
 }
 
+/// The sform has a spacing of its own, which stands in for a missing one.
+void compareSpacing(Header& header, const Vector& sform, double unit) {
+    for (std::size_t i = 1; i < std::min<std::size_t>(header.grid.size(), 4); ++i) {
+        GridAxis& axis = header.grid[i];
+        const double placed = sform[i - 1] * unit;
+        axis.spacing = usableSpacing(axis.spacing, placed);
+        if (axis.length > 1 && std::abs(axis.spacing - placed) > 0.01 * placed) {
+            header.note = "its sform and its pixdim give different spacings, and pixdim's is used";
+        }
+    }
+}
+
 /// Reads the rest of a header whose first field has been read.
 template <class Stored>
 Header readVersion(Unpacker& unpacker, std::endian order) {
@@ -141,6 +154,8 @@ Header readVersion(Unpacker& unpacker, std::endian order) {
     if (const auto affine = analyze ? std::nullopt : affineOf(stored)) {
         const auto& [x, y, z, origin] = *affine;
         header.orientation = orient({x, y, z}, scaled(origin, unit), fromRas);
+        if (stored.sform_code > 0 && header.orientation)
+            compareSpacing(header, Vector{norm(x), norm(y), norm(z)}, unit);
     }
     return header;
 }
@@ -239,6 +254,7 @@ Part readNifti(Input& input, const ReadOptions& options) {
     part.alpha = header.alpha && part.channels() == 4;
     part.orientation = header.orientation;
     part.format = header.name;
+    part.note = header.note;
     return part;
 }
 
