@@ -1,5 +1,6 @@
 #include <array>
 #include <bit>
+#include <cmath>
 #include <string>
 #include <vector>
 
@@ -167,7 +168,7 @@ TEST_CASE("a modality lookup table gives the values, and its ends those beyond i
 
 TEST_CASE("a VOI lookup table gives the range and the greys, and leaves the values") {
     Samples entries(100, 0);
-    for (int i = 0; i < 256; ++i) entries.push_back(i * i * 4095 / (255 * 255) + (i > 0 && i < 255 ? 1 : 0));
+    for (int i = 0; i < 256; ++i) entries.push_back(std::ceil(i * i * 4095 / (255.0 * 255)));
     entries.resize(500, 4095);
     DicomFile file = DicomFile(ramp(4)).set(intercept, "DS", "-1000");
     file.set(windowCentre, "DS", "40").set(windowWidth, "DS", "400");
@@ -175,7 +176,7 @@ TEST_CASE("a VOI lookup table gives the range and the greys, and leaves the valu
     const Part part = io::readBytes(withTable(file, voiTable, {500, -1000, GENERATE(12., 16.)}, entries).encode());
     CHECK(samplesOf(part.view()) == ramp(4, -1000));
     CHECK(part.range == Range{-900, -645});
-    REQUIRE(part.lookupTable.size() == 256);
+    REQUIRE(std::ssize(part.lookupTable) == 256);
     CHECK((part.lookupTable[0] == 0xff000000 && part.lookupTable[128] == 0xff404040 &&
            part.lookupTable[255] == 0xffffffff));
 

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <array>
-#include <compare>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "viewer/io/formats/dicom_attributes.hpp"
@@ -54,9 +54,12 @@ struct Identity {
     std::string uid;
     double instance = 0;
     std::array<double, 3> position{};
-    std::array<double, 6> others{};  ///< Its scale, and what tells apart frames at one position.
+    std::array<double, 6> traits{};  ///< Its scale, and what tells apart frames at one position.
 
-    auto operator<=>(const Identity&) const = default;
+    bool operator<(const Identity& other) const {
+        return std::tie(uid, instance, position, traits) <
+               std::tie(other.uid, other.instance, other.position, other.traits);
+    }
 };
 
 Identity identityOf(const File& file, const Frame& first);

@@ -94,8 +94,8 @@ SegmentGrid SegmentGrid::of(const std::vector<Frame>& frames) {
         const double span = levels.rbegin()->first - lowest;
         const double expected = expectedGap(levels, first.nominalGap);
         std::optional<double> even = gapsThrough(levels, expected);
-        // With no nominal gap to go by, no two frames may be neighbours.
-        for (int division = 2; !even && !first.nominalGap && division <= finestDivision; ++division) {
+        // Unless the nominal gap bears it out, the expected one may be a multiple of the scan's.
+        for (int division = 2; !even && first.nominalGap != expected && division <= finestDivision; ++division) {
             even = gapsThrough(levels, expected / division);
         }
         const double gaps = even.value_or(std::round(finestDivision * span / expected));

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <numbers>
 #include <numeric>
+#include <tuple>
 
 namespace cuscope::io::dicom {
 namespace {
@@ -15,10 +16,12 @@ namespace {
 /// Puts the frames of each position in time order. If that does not bring the echoes and image types in one order
 /// everywhere, starting with the first echo, it sorts by those first: a scanner may number frames as they are finished.
 void sortRepeats(Levels& levels, const std::vector<Frame>& frames) {
+    const auto time = [&](std::int64_t i) {
+        return std::tuple(frames[i].timePoint, frames[i].acquisition, frames[i].instance, i);
+    };
     std::map<std::size_t, std::size_t> typeRanks;
     for (auto& [height, level] : levels) {
-        std::ranges::stable_sort(level, {},
-                                 [&](std::int64_t i) { return std::pair(frames[i].timePoint, frames[i].acquisition); });
+        std::ranges::sort(level, {}, time);
         for (const std::int64_t i : level) typeRanks.emplace(frames[i].imageType, typeRanks.size());
     }
     const auto contrast = [&](std::int64_t i) { return std::pair(frames[i].echo, typeRanks[frames[i].imageType]); };
@@ -28,7 +31,9 @@ void sortRepeats(Levels& levels, const std::vector<Frame>& frames) {
                             return std::ranges::equal(level.second, lowest, {}, contrast, contrast);
                         });
     if (inStep) return;
-    for (auto& [height, level] : levels) std::ranges::stable_sort(level, {}, contrast);
+    for (auto& [height, level] : levels) {
+        std::ranges::sort(level, {}, [&](std::int64_t i) { return std::pair(contrast(i), time(i)); });
+    }
 }
 
 std::string describeGaps(const Levels& levels) {
