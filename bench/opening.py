@@ -133,14 +133,17 @@ def nifti(samples: Array, slope: float = 0) -> bytes:
     return bytes(header + samples.astype("<i2").tobytes())
 
 
+def element(tag: int, kind: bytes, value: bytes) -> bytes:
+    value += b"\0" * (len(value) % 2)
+    layout = "<HH2s2xI" if kind in (b"OB", b"SQ") else "<HH2sH"
+    return struct.pack(layout, tag >> 16, tag & 0xFFFF, kind, len(value)) + value
+
+
+def item(number: int, value: bytes) -> bytes:
+    return struct.pack("<HHI", 0xFFFE, number, len(value)) + value
+
+
 def dicom_file(frame: Array, syntax: str, pixels: bytes, height: int = 0) -> bytes:
-    def element(tag: int, kind: bytes, value: bytes) -> bytes:
-        value += b"\0" * (len(value) % 2)
-        return struct.pack("<HH2sH", tag >> 16, tag & 0xFFFF, kind, len(value)) + value
-
-    def item(number: int, value: bytes) -> bytes:
-        return struct.pack("<HHI", 0xFFFE, number, len(value)) + value
-
     body = element(0x00200032, b"DS", b"0\\0\\%d" % height) + element(0x00200037, b"DS", b"1\\0\\0\\0\\1\\0")
     for tag, value in ((0x00280010, frame.shape[0]), (0x00280011, frame.shape[1]), (0x00280100, 16)):
         body += element(tag, b"US", struct.pack("<H", value))
@@ -166,6 +169,24 @@ def dicom_folder(path: Path, samples: Array) -> None:
     path.mkdir()
     for height, frame in enumerate(samples.reshape(-1, 128, 128)):
         (path / f"{height}.dcm").write_bytes(dicom_file(frame, "1", frame.tobytes(), height))
+
+
+def dicom_segmentation(samples: Array) -> bytes:
+    """Two segments that overlap, of which the second lacks its first frame."""
+
+    def groups(segment: int, height: int) -> bytes:
+        place = element(0x00209113, b"SQ", item(0xE000, element(0x00200032, b"DS", b"0\\0\\%d" % height)))
+        number = item(0xE000, element(0x0062000B, b"US", struct.pack("<H", segment)))
+        return item(0xE000, place + element(0x0062000A, b"SQ", number))
+
+    slices = samples.reshape(-1, 128, 128)
+    frames = [groups(segment, height) for segment in (1, 2) for height in range(segment - 1, len(slices))]
+    body = element(0x00200037, b"DS", b"1\\0\\0\\0\\1\\0") + element(0x00280008, b"IS", b"%d" % len(frames))
+    for tag, value in ((0x00280010, 128), (0x00280011, 128), (0x00280100, 1)):
+        body += element(tag, b"US", struct.pack("<H", value))
+    body += element(0x00620001, b"CS", b"BINARY") + element(0x52009230, b"SQ", b"".join(frames))
+    bits = numpy.packbits(numpy.concatenate([slices > 100, slices[1:] > 200]), bitorder="little")
+    return bytes(128) + b"DICM" + body + element(0x7FE00010, b"OB", bits.tobytes())
 
 
 def turned() -> Any:
@@ -220,6 +241,7 @@ CASES = (
     Case("DICOM, JPEG", "a.dcm", "u2", 1, dicom("4.70", lambda f: imagecodecs.ljpeg_encode(f, bitspersample=16))),
     Case("DICOM, JPEG-LS", "a.dcm", "u2", 1, dicom("4.80", imagecodecs.jpegls_encode)),
     Case("DICOM, JPEG 2000", "a.dcm", "u2", 1, dicom("4.90", imagecodecs.jpeg2k_encode)),
+    Case("DICOM, a segmentation", "a.dcm", "u1", 1, joined(dicom_segmentation)),
     Case("PLY", "a.ply", "f4", 3, after(PLY % "binary_little_endian")),
     Case("PLY, text", "a.ply", "f4", 3, after(PLY % "ascii", text_of(POINT, 12))),
     Case("PCD", "a.pcd", "f4", 3, after(PCD % ("", "binary"))),

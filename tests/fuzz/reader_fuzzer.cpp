@@ -84,6 +84,7 @@ void readAndTouch(const io::PartEntry& entry) {
     touchEnds(part.tensor);
     validate(part.axes, part.tensor);
     if (part.colours) touchEnds(part.colours->tensor);
+    if (part.straightened) touchEnds(part.straightened().tensor);
     if (entry.type && (entry.type != part.tensor.type || entry.shape != part.tensor.shape)) std::abort();
 }
 
