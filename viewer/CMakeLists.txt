@@ -13,15 +13,23 @@ find_file(CUSCOPE_FONT NAMES Roboto-Regular.ttf DejaVuSans.ttf segoeui.ttf Arial
 add_subdirectory(io)
 
 cuscope_library(viewer
-    cli/app.cpp sources/axis_order.cpp sources/backend.cpp gl/canvas.cpp gl/cloud_renderer.cpp layers/cloud_scene.cpp
-    session/commands.cpp sources/comparison.cpp layers/compose.cpp sources/content.cpp gl/demo.cpp sources/depth.cpp cli/doctor.cpp
-    base/failure.cpp gl/gl_objects.cpp layers/guide_lines.cpp sources/inbox.cpp cli/info.cpp session/kernel_frame.cpp
-    sources/labels.cpp sources/library.cpp sources/live_content.cpp session/live_sources.cpp sources/loader.cpp base/names.cpp
-    session/navigation.cpp sources/opener.cpp cli/options.cpp sources/prepare.cpp sources/probe.cpp layers/projector.cpp gl/renderer.cpp
-    cli/run_batch.cpp cli/run_listener.cpp cli/run_window.cpp layers/scene.cpp session/session.cpp sources/source.cpp session/stage.cpp
-    session/startup.cpp layers/steadier.cpp session/still.cpp gl/trial.cpp window/viewer.cpp window/window.cpp window/window_loop.cpp
-    ui/anatomy.cpp ui/cloud_section.cpp ui/histogram.cpp ui/overlays.cpp ui/panel.cpp ui/plate.cpp ui/readouts.cpp
-    ui/source_list.cpp ui/texel_values.cpp ui/theme.cpp ui/ui.cpp ui/volume_section.cpp ui/widgets.cpp)
+    base/failure.cpp base/names.cpp
+    sources/alignment.cpp sources/backend.cpp sources/cloud.cpp sources/comparison.cpp sources/frame.cpp
+    sources/inbox.cpp sources/labels.cpp sources/library.cpp sources/library_loading.cpp sources/loader.cpp
+    sources/opener.cpp sources/prepare.cpp sources/probe.cpp sources/reception.cpp
+    layers/demo/demo_layer.cpp layers/first_view.cpp layers/image_layer.cpp layers/kinds.cpp layers/layer.cpp
+    layers/number_layer.cpp layers/planes_layer.cpp layers/plot_layer.cpp layers/points/cloud_view.cpp
+    layers/points/guide_lines.cpp layers/points/points_layer.cpp layers/range_smoother.cpp layers/rays/ray_caster.cpp
+    layers/rays/rays_layer.cpp layers/reading.cpp layers/readout.cpp layers/slice.cpp layers/slice_overlay.cpp
+    session/actions.cpp session/display_actions.cpp session/embedded_session.cpp session/keys.cpp session/offscreen.cpp
+    session/pane.cpp session/session.cpp session/session_layout.cpp session/session_live.cpp session/source_actions.cpp
+    session/source_tree.cpp session/startup.cpp session/view_actions.cpp
+    ui/axes_section.cpp ui/display_section.cpp ui/histogram.cpp ui/overlays.cpp ui/panel.cpp ui/plate.cpp
+    ui/source_list.cpp ui/theme.cpp ui/widgets.cpp
+    gl/canvas.cpp gl/geometry_renderer.cpp gl/gl_objects.cpp gl/renderer.cpp gl/trial.cpp
+    window/imgui_host.cpp window/viewer.cpp window/window.cpp window/window_loop.cpp
+    cli/app.cpp cli/doctor.cpp cli/examiner.cpp cli/info.cpp cli/options.cpp cli/run_batch.cpp cli/run_listener.cpp
+    cli/run_window.cpp)
 if(WIN32)
     target_sources(cuscope_viewer PRIVATE cli/doctor_windows.cpp)
 elseif(APPLE)
@@ -30,7 +38,7 @@ else()
     target_sources(cuscope_viewer PRIVATE cli/doctor_linux.cpp)
 endif()
 if(CUSCOPE_HAS_CUDA)
-    target_sources(cuscope_viewer PRIVATE layers/ripples.cu)
+    target_sources(cuscope_viewer PRIVATE layers/demo/ripples.cu)
 endif()
 target_link_libraries(cuscope_viewer
     PUBLIC cuscope::client cuscope::interop cuscope::io cuscope::kernels

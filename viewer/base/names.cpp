@@ -1,7 +1,10 @@
 #include "viewer/base/names.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 
 namespace cuscope::viewer {
 namespace {
@@ -37,6 +40,31 @@ bool naturalLess(std::string_view a, std::string_view b) {
         }
     }
     return a.empty() == b.empty() ? tieBreak : a.empty();
+}
+
+bool matchesGlob(std::string_view pattern, std::string_view text) {
+    std::size_t p = 0;
+    std::size_t afterStar = std::string_view::npos;
+    for (std::size_t t = 0, starEnd = 0; t < text.size();) {
+        if (p < pattern.size() && pattern[p] == '*') {
+            afterStar = ++p;
+            starEnd = t;
+        } else if (p < pattern.size() && (pattern[p] == '?' || pattern[p] == text[t])) {
+            ++p, ++t;
+        } else if (afterStar != std::string_view::npos) {
+            p = afterStar;  // The last star takes one more byte.
+            t = ++starEnd;
+        } else {
+            return false;
+        }
+    }
+    return pattern.find_first_not_of('*', p) == std::string_view::npos;
+}
+
+std::string brief(double value) {
+    if (std::isnan(value)) return "nan";
+    return value == std::trunc(value) && std::abs(value) < 1e7 ? fmt::format("{:.0f}", value + 0.0)
+                                                               : fmt::format("{:.5g}", value);
 }
 
 }  // namespace cuscope::viewer

@@ -67,6 +67,9 @@ struct Part {
     /// Set in place of `tensor` by a file that holds YCbCr, which takes a kernel to turn into colours.
     std::optional<VideoFrame> video;
 
+    /// It is an array of numbers that may mean anything, and not a format's picture or scan.
+    bool plain = false;
+
     Kind kind() const { return axes.kind; }
     std::int64_t length(std::string_view axis) const { return lengthOf(axis, tensor, axes); }
     std::int64_t channels() const { return length("c"); }
@@ -86,6 +89,7 @@ inline Part partOf(const Tensor& array, std::shared_ptr<const void> storage, std
                    std::optional<Layout> layout = {}) {
     Part part{withStrides(array), std::move(storage), guessAxes(array, kind, layout), !kind && !layout};
     part.alpha = usuallyHasAlpha(part.tensor, part.axes);
+    part.plain = true;
     return part;
 }
 

@@ -4,6 +4,7 @@
 #include <cuscope/error.hpp>
 #include <cuscope/offscreen_context.hpp>
 
+#include "viewer/gl/trial.hpp"
 #include "viewer/window/window.hpp"
 
 namespace cuscope::viewer {

@@ -65,6 +65,10 @@ public:
         app_.add_flag(name, set, help)->group(group_);
     }
 
+    void flag(const std::string& name, const std::function<void()>& set, const std::string& help) {
+        app_.add_flag_callback(name, set, help)->group(group_);
+    }
+
     CLI::Option* value(const std::string& name, const std::string& form, const std::string& help, const Take& take) {
         const auto takeAll = [name, take](const CLI::results_t& texts) {
             try {

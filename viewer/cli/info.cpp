@@ -4,8 +4,11 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <cmath>
 
+#include "interop/src/text.hpp"
+#include "viewer/sources/alignment.hpp"
 #include "viewer/sources/probe.hpp"
 
 namespace cuscope::viewer {
@@ -22,61 +25,103 @@ Json jsonOf(T number) {
     return number;
 }
 
-Json sizeOf(const Content& content) {
-    const auto [x, y, z] = content.view.size;
-    if (content.kind == Kind::points) return Json::array({x});
-    return content.kind == Kind::image ? Json::array({x, y}) : Json::array({x, y, z});
+Json jsonOf(std::complex<double> number) { return Json::array({jsonOf(number.real()), jsonOf(number.imag())}); }
+
+Json jsonOf(const Number& number) {
+    return std::visit([](auto value) { return jsonOf(value); }, number);
 }
 
-/// One number is an index in storage order, through all items. Two take their z from --slice.
-Probe probeAt(const std::vector<std::int64_t>& at, std::optional<std::int64_t> slice, const Content& content,
-              cudaStream_t stream) {
-    const Extent size = content.view.size;
-    if (content.kind == Kind::volume && at.size() == 2 && !slice) throw InputError("a place in a volume needs X,Y,Z");
-    const bool indexed = at.size() == 1 && at[0] >= 0 && at[0] < content.items * size.count();
-    const Texel texel = indexed ? Texel::at(at[0] % size.count(), size)
-                                : Texel{at[0], at.size() > 1 ? at[1] : -1, at.size() > 2 ? at[2] : slice.value_or(0)};
-    if (std::min({texel.x, texel.y, texel.z}) < 0 || texel.x >= size.x || texel.y >= size.y || texel.z >= size.z) {
-        throw InputError(fmt::format("the place {} is outside {}", fmt::join(at, ","), describeShape(content)));
-    }
-    return {content.item(indexed ? at[0] / size.count() : 0), texel, stream};
+Json sizeOf(const Frame& frame) {
+    const auto [x, y, z] = frame.view().size;
+    if (frame.kind() == Kind::points) return Json::array({x});
+    return frame.kind() == Kind::image ? Json::array({x, y}) : Json::array({x, y, z});
 }
 
-Json jsonOf(const std::vector<std::int64_t>& at, const Probe& probe) {
-    Json value = Json::array();
-    for (int c = 0; c < probe.channels(); ++c) {
-        value.push_back(std::visit([](auto number) { return jsonOf(number); }, probe.number(c)));
+/// One number counts texels through all items. Two take their Z from --slice, or else from --index.
+Index elementAtPlace(const Index& at, std::optional<std::int64_t> slice, const Frame& frame) {
+    if (frame.kind() == Kind::volume && at.size() == 2 && !slice) throw InputError("a place in a volume needs X,Y,Z");
+    const std::optional<std::size_t> stack = stackAxisOf(frame);
+    Extent size = frame.view().size;
+    if (stack) size.z = frame.tensor.shape[*stack];
+    const auto outside = [&] { return InputError(concat(fmt::format("the place {}", fmt::join(at, ",")), " is outside ", size)); };
+    if (frame.isEmpty() || std::ranges::min(at) < 0) throw outside();
+    if (at.size() == 1) {
+        if (at[0] >= elementCount(frame.tensor) / frame.channels()) throw outside();
+        return elementAt(at[0] * frame.channels(), frame);
     }
-    return {{"at", at}, {"value", value}};
+
+    Index element(frame.tensor.shape.size());
+    for (std::size_t i = 0; i < frame.index.size(); ++i) element[frame.axes.indexAxes()[i]] = frame.index[i];
+    const std::int64_t z = at.size() > 2 ? at[2] : slice.value_or(stack ? element[*stack] : 0);
+    if (at[0] >= size.x || at[1] >= size.y || z >= size.z) throw outside();
+    if (const auto across = frame.axes.find(frame.kind() == Kind::points ? "p" : "w")) element[*across] = at[0];
+    if (const auto down = frame.axes.find("h")) element[*down] = at[1];
+    if (stack) element[*stack] = z;
+    return element;
+}
+
+/// As in NumPy, a negative index counts from the end.
+Index checkedElement(Index index, const Tensor& tensor) {
+    const auto misfit = [text = indexText(index), &tensor](std::string_view why) {
+        return InputError(fmt::format("the element {} {} the shape {}", text, why, shapeText(tensor)));
+    };
+    if (index.size() != tensor.shape.size()) throw misfit("needs one number for each axis of");
+    for (std::size_t axis = 0; axis < index.size(); ++axis) {
+        if (index[axis] < 0) index[axis] += tensor.shape[axis];
+        if (index[axis] < 0 || index[axis] >= tensor.shape[axis]) throw misfit("is outside");
+    }
+    return index;
+}
+
+/// A scan's series in time is described by its first volume.
+std::vector<ChannelStatistics> statisticsOf(const Frame& frame, cudaStream_t stream) {
+    if (frame.plain || frame.kind() != Kind::volume || frame.length("t") == 1) return frame.statistics;
+    Part first = frame;
+    for (const std::size_t axis : frame.axes.indexAxes()) first.tensor = narrowed(first.tensor, axis, 0);
+    return measure(std::move(first), stream).statistics;
 }
 
 }  // namespace
 
-std::string infoOf(const std::string& name, const Content& content,
-                   const std::vector<std::vector<std::int64_t>>& probes, std::optional<std::int64_t> slice,
-                   const Comparison* comparison, cudaStream_t stream) {
-    Json info{
-        {"name", name}, {"kind", kindNames.at(static_cast<std::size_t>(content.kind))}, {"size", sizeOf(content)}};
-    if (content.batchSize() > 1) info["batch"] = content.batchSize();
-    info["channels"] = content.view.channels;
-    info["type"] = nameOf(content.view.type);
-    for (int c = 0; c < content.view.channels; ++c) {
-        info["min"].push_back(jsonOf(content.statistics[c].min));
-        info["max"].push_back(jsonOf(content.statistics[c].max));
-        info["mean"].push_back(jsonOf(content.statistics[c].mean));
-    }
-    info["nan"] = content.nanCount();
-    info["inf"] = content.infCount();
-    info["spacing"] = content.spacing;
-    if (content.kind == Kind::image) info["spacing"].erase(2);
-    info["probes"] = Json::array();
-    for (const auto& at : probes) info["probes"].push_back(jsonOf(at, probeAt(at, slice, content, stream)));
+std::string infoOf(const std::string& name, const Frame& frame, const InfoRequest& request,
+                   const std::optional<Differences>& differences, cudaStream_t stream) {
+    Json info{{"name", name}, {"kind", wordFor(frame.kind(), kindNames)}, {"size", sizeOf(frame)}};
+    std::int64_t batch = 1;
+    for (const std::size_t axis : frame.axes.indexAxes()) batch *= frame.tensor.shape[axis];
+    if (batch > 1) info["batch"] = batch;
+    info["channels"] = frame.channels();
+    info["type"] = nameOf(frame.tensor.type);
+    info["shape"] = frame.tensor.shape;
+    info["axes"] = frame.axes.text();
+    info["parts"] = frame.otherParts;
 
-    if (comparison != nullptr) {
-        const Difference& difference = comparison->difference();
+    for (const ChannelStatistics& channel : statisticsOf(frame, stream)) {
+        info["min"].push_back(jsonOf(channel.min));
+        info["max"].push_back(jsonOf(channel.max));
+        info["mean"].push_back(jsonOf(channel.mean));
+    }
+    info["nan"] = frame.nanCount();
+    info["inf"] = frame.infCount();
+    info["spacing"] = frame.spacing;
+    if (frame.kind() == Kind::image) info["spacing"].erase(2);
+
+    info["probes"] = Json::array();
+    for (const Index& at : request.places) {
+        const Probe probe(frame.tensor, elementAtPlace(at, request.slice, frame), frame.axes.find("c"), stream);
+        Json values = Json::array();
+        for (std::int64_t c = 0; c < probe.size(); ++c) values.push_back(jsonOf(probe.number(c)));
+        info["probes"].push_back({{"at", at}, {"value", values}});
+    }
+    for (const Index& index : request.elements) {
+        const Probe probe(frame.tensor, checkedElement(index, frame.tensor), {}, stream);
+        info["elements"].push_back({{"index", index}, {"value", jsonOf(probe.number())}});
+    }
+
+    if (differences) {
+        const Difference& difference = differences->total;
         info["difference"] = {{"max_abs", jsonOf(difference.maxAbs)},
                               {"rmse", jsonOf(difference.rmse())},
-                              {"psnr", jsonOf(comparison->psnr())},
+                              {"psnr", jsonOf(psnrOf(difference, differences->peak))},
                               {"differing", difference.differing},
                               {"non_finite", difference.nonFiniteMismatches}};
     }

@@ -1,15 +1,19 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
-#include "viewer/sources/comparison.hpp"
+#include "viewer/cli/options.hpp"
 
 namespace cuscope::viewer {
 
-/// The line of JSON that --info prints. Throws an InputError if a probe is outside the source.
-std::string infoOf(const std::string& name, const Content& content,
-                   const std::vector<std::vector<std::int64_t>>& probes, std::optional<std::int64_t> slice,
-                   const Comparison* comparison, cudaStream_t stream);
+/// How a source differs from its reference, over all the parts that both have.
+struct Differences {
+    Difference total;
+    double peak = 1;
+};
+
+/// The line of JSON that --info prints. Throws an InputError if a place or an element is outside the frame.
+std::string infoOf(const std::string& name, const Frame& frame, const InfoRequest& request,
+                   const std::optional<Differences>& differences, cudaStream_t stream);
 
 }  // namespace cuscope::viewer

@@ -8,37 +8,54 @@
 #include "kernels/src/tone.hpp"
 #include "viewer/base/names.hpp"
 #include "viewer/cli/flag_parser.hpp"
-#include "viewer/session/commands.hpp"
-#include "viewer/session/still.hpp"
+#include "viewer/session/keys.hpp"
+#include "viewer/session/offscreen.hpp"
 
 namespace cuscope::viewer {
 namespace {
 
+/// A flag that gives one of some words to the action of its own name.
+void addWords(FlagParser& parser, Options& o, const std::string& name, std::span<const std::string_view> words, const std::string& help) {
+    Choices<Action> choices;
+    for (const std::string_view word : words) choices.emplace_back(word, Action(name, word));
+    parser.choice("--" + name, choices, help, [&o](const Action& action) { o.actions.push_back(action); });
+}
+
 void addReading(FlagParser& parser, Options& o) {
     parser.group("Reading");
-    parser.choice("--as", inOrder<Kind>(kindNames), "What an array is", [&](Kind kind) { o.read.kind = kind; });
+    parser.choice("--as", inOrder<Kind>(kindNames), "What an array is", [&](Kind kind) { o.open.read.kind = kind; });
     parser.choice("--layout", inOrder<Layout>(layoutNames), "Where an array's channels are",
-                  [&](Layout layout) { o.read.layout = layout; });
+                  [&](Layout layout) { o.open.read.layout = layout; });
+    parser.value("--axes", "LETTERS", "What each axis is, as in nchw: w, h, d, c, p, or any other for an index axis",
+                 [&](auto& text) { o.open.axes = Axes::parse(text); })
+        ->excludes("--as")
+        ->excludes("--layout");
+    parser.value("--index", "I,J", "Where the index axes stand", [&](auto& text) {
+        o.open.index = numbersIn<std::int64_t>(text, ',', 1, highestRank, "I,J");
+    });
+    parser.value("--part", "GLOB", "Open only these parts of a file; repeatable", [&](auto& text) { o.open.parts.push_back(text); })
+        ->take_all();
+
     auto* raw = parser.value("--raw", "WxH[xD][,CHANNELS]:TYPE", "Read dumps of this shape; TYPE may be nv12 or p010",
-                             [&](auto& text) { o.read.raw = io::parseRawShape(text); });
+                             [&](auto& text) { o.open.read.raw = io::parseRawShape(text); });
     parser
         .value("--pitch", "BYTES", "From one row of a dump to the next",
-               [&](auto& text) { o.read.pitch = bytesIn(text); })
+               [&](auto& text) { o.open.read.pitch = bytesIn(text); })
         ->needs(raw);
-    parser.value("--skip", "BYTES", "Before a dump's first row", [&](auto& text) { o.read.skip = bytesIn(text); })
+    parser.value("--skip", "BYTES", "Before a dump's first row", [&](auto& text) { o.open.read.skip = bytesIn(text); })
         ->needs(raw);
     parser.choice("--ycbcr",
                   inOrder<int>(std::array<std::string_view, 4>{"bt601", "bt709", "bt601-full", "bt709-full"}),
                   "The colours of nv12 and p010; bt709 by default", [&](int i) {
-                      o.read.matrix = i % 2 == 0 ? VideoFrame::Matrix::bt601 : VideoFrame::Matrix::bt709;
-                      o.read.fullRange = i >= 2;
+                      o.open.read.matrix = i % 2 == 0 ? VideoFrame::Matrix::bt601 : VideoFrame::Matrix::bt709;
+                      o.open.read.fullRange = i >= 2;
                   });
     parser.value("--spacing", "X,Y[,Z]", "Millimetres between the texels of an array", [&](auto& text) {
-        o.spacing = numbersIn<double>(text, ',', 2, 3, "X,Y or X,Y,Z");
-        if (std::ranges::min(o.spacing) <= 0) throw InputError("each length must be above 0");
+        o.open.spacing = numbersIn<double>(text, ',', 2, 3, "X,Y or X,Y,Z");
+        if (std::ranges::min(o.open.spacing) <= 0) throw InputError("each length must be above 0");
     });
     parser.value("--size-limit", "BYTES", "Refuse a file that decodes to more; 8GB by default",
-                 [&](auto& text) { o.read.sizeLimit = bytesIn(text); });
+                 [&](auto& text) { o.open.read.sizeLimit = bytesIn(text); });
     parser.value("--memory-budget", "BYTES", "Keep loaded sources within this; 4GB by default",
                  [&](auto& text) { o.memoryBudget = bytesIn(text); });
     parser.flag("--watch", o.watch, "Reload files when they change");
@@ -52,18 +69,27 @@ void addDisplay(FlagParser& parser, Options& o) {
     parser.group("Display");
     parser.value("--range", "LO,HI", "The values shown as black and white", [&](auto& text) {
         const auto ends = numbersIn<double>(text, ',', 2, 2, "LO,HI");
-        o.state.range = visibleRange(Display(ends[0], ends[1]));
-        o.state.rangeLocked = true;
+        visibleRange(Display(ends[0], ends[1]));
+        o.actions.insert(o.actions.end(), {Action("range", ends), Action("lock-range", true)});
     });
-    Choices<Colormap> colormaps = inOrder<Colormap>(colormapNames());
-    colormaps.emplace_back("gray", Colormap::grey);
-    parser.choice("--colormap", colormaps, "The colour map", [&](Colormap colormap) { o.state.colormap = colormap; });
+    parser.value("--percentiles", "LO,HI", "The range, as percentiles of the values", [&](auto& text) {
+        o.actions.emplace_back("percentiles", numbersIn<double>(text, ',', 2, 2, "LO,HI"));
+    })->excludes("--range");
+    parser.flag("--log", [&] { o.actions.emplace_back("toggle-log"); }, "Show values on a log scale");
+    std::vector<std::string_view> colormaps = colormapNames();
+    colormaps.emplace_back("gray");
+    addWords(parser, o, "colormap", colormaps, "The colour map");
     parser.value("--exposure", "STOPS", "Brighten or darken",
-                 [&](auto& text) { o.state.exposure = numberIn(text, -100.f, 100.f); });
-    parser.choice("--mode", inOrder<Mode>(modeNames), "How to show a batch or a volume",
-                  [&](Mode mode) { o.state.mode = mode; });
-    parser.value("--slice", "N", "The slice, or the image of a batch, from 0",
-                 [&](auto& text) { o.state.slice = numberIn<std::int64_t>(text, 0, std::int64_t{1} << 36); });
+                 [&](auto& text) { o.actions.emplace_back("exposure", numberIn(text, -100.f, 100.f)); });
+    parser.value("--channels", "C|R,G,B", "Show one channel, or these three as red, green and blue", [&](auto& text) {
+        o.actions.emplace_back("channels", numbersIn<std::int64_t>(text, ',', 1, 3, "C or R,G,B"));
+    });
+    addWords(parser, o, "complex", complexPartNames, "What to show of complex numbers");
+    addWords(parser, o, "mode", modeNames, "How to show a batch, a volume or a row");
+    parser.value("--slice", "N", "The slice, or the image of a batch, from 0", [&](auto& text) {
+        o.request.slice = numberIn<std::int64_t>(text, 0, std::int64_t{1} << 36);
+        o.actions.emplace_back("slice", *o.request.slice);
+    });
     parser.value("--size", "WxH", "Of the window or the output; without it an image is written 1:1", [&](auto& text) {
         const auto sides = numbersIn<std::int64_t>(text, 'x', 2, 2, "WxH");
         o.size = Extent{sides[0], sides[1]};
@@ -78,13 +104,15 @@ void addDisplay(FlagParser& parser, Options& o) {
 
 void addVolumes(FlagParser& parser, Options& o) {
     parser.group("Volumes");
-    Radiography& r = o.state.radiography;
     parser.value("--labels", "FILE", "Ids to show over the source", [&](auto& text) { o.labels = pathFrom(text); });
     parser.value("--drr", "DISTANCE,PITCH", "Show a radiograph, with this source and detector pitch in mm",
-                 [&](auto& text) { r.setLengths(numbersIn<float>(text, ',', 2, 2, "DISTANCE,PITCH")); });
+                 [&](auto& text) { 
+const auto lengths = numbersIn<float>(text, ',', 2, 2, "DISTANCE,PITCH");
+if (std::ranges::min(lengths) <= 0) throw InputError("a radiograph's distance and pitch must be above 0");
+o.actions.emplace_back("drr", lengths); });
     parser.value("--pose", "TX,TY,TZ,RX,RY,RZ", "The volume's place in a radiograph, in mm and degrees",
-                 [&](auto& text) { r.setPose(numbersIn<float>(text, ',', 6, 6, "TX,TY,TZ,RX,RY,RZ")); });
-    parser.flag("--hounsfield", r.hounsfield, "Show a radiograph of voxels that are Hounsfield units");
+                 [&](auto& text) { o.actions.emplace_back("pose", numbersIn<float>(text, ',', 6, 6, "TX,TY,TZ,RX,RY,RZ")); });
+    parser.flag("--hounsfield", [&] { o.actions.emplace_back("hounsfield", true); }, "Show a radiograph of voxels that are Hounsfield units");
 }
 
 void addDepth(FlagParser& parser, Options& o) {
@@ -94,7 +122,7 @@ void addDepth(FlagParser& parser, Options& o) {
             const auto n = numbersIn<float>(text, ',', 4, 5, "FX,FY,CX,CY[,SCALE]");
             if (n[0] == 0 || n[1] == 0 || (n.size() == 5 && n[4] <= 0))
                 throw InputError("FX and FY cannot be 0, and SCALE must be above 0");
-            o.depth = {{n[0], n[1], n[2], n[3]}, n.size() == 5 ? std::optional(n[4]) : std::nullopt};
+            o.open.depth = {{n[0], n[1], n[2], n[3]}, n.size() == 5 ? std::optional(n[4]) : std::nullopt};
         });
     parser
         .value("--color", "FILE", "The colours of the depth images: a file, or a folder",
@@ -106,9 +134,7 @@ void addReports(FlagParser& parser, Options& o) {
     parser.group("Comparing, and working with no window");
     auto* reference = parser.value("--reference", "FILE", "Compare each source with this one",
                                    [&](auto& text) { o.reference = pathFrom(text); });
-    parser.choice("--compare", inOrder<CompareMode>(compareModeNames),
-                  "How to show the comparison; absolute by default",
-                  [&](CompareMode mode) { o.state.compareMode = mode; });
+    addWords(parser, o, "compare", compareModeNames, "How to show the comparison; absolute by default");
     parser
         .value("--fail-above", "X", "Exit with 1 if an absolute error exceeds X, or non-finite values differ",
                [&](auto& text) {
@@ -126,16 +152,21 @@ void addReports(FlagParser& parser, Options& o) {
     parser
         .value("--at", "X,Y[,Z]|INDEX", "Add this texel's value to --info; repeatable",
                [&](auto& text) {
-                   o.probes.push_back(numbersIn<std::int64_t>(text, ',', 1, 3, "X,Y or X,Y,Z or INDEX"));
+                   o.request.places.push_back(numbersIn<std::int64_t>(text, ',', 1, 3, "X,Y or X,Y,Z or INDEX"));
                    o.info = true;
                })
         ->take_all();
+    parser.value("--element", "I,J,K", "Add the value at this index, as NumPy counts, to --info; repeatable", [&](auto& text) {
+        const bool scalar = text.empty() || text == "()";
+        o.request.elements.push_back(scalar ? Index{} : numbersIn<std::int64_t>(text, ',', 1, highestRank, "I,J,K"));
+        o.info = true;
+    })->take_all();
     parser.flag("--doctor", o.doctor, "Say which back end works here, and why");
 }
 
 std::string keysHelp() {
     std::string text = "Keys:\n";
-    for (const Command& command : commandTable()) text += fmt::format("  {:<28}{}\n", command.keys, command.action);
+    for (const KeyRow& row : keyTable()) text += fmt::format("  {:<28}{}\n", row.keys, row.meaning);
     return text + "\nExit status: 0 success, 1 comparison failed, 2 bad input or usage, 3 this machine cannot do it.";
 }
 
@@ -166,11 +197,14 @@ std::optional<Options> parseOptions(std::vector<std::string> arguments) {
         app.exit(error);
         return std::nullopt;
     }
-    if (app.count("--mode") == 0) options.state.mode = options.state.radiography.impliedMode();
-    const CompareMode compared = options.state.compareMode;
-    if (options.failAbove && !options.output && (compared == CompareMode::relative || compared == CompareMode::squared))
+    if (app.count("--mode") == 0 && app.count("--drr") + app.count("--pose") + app.count("--hounsfield") > 0)
+        options.actions.emplace_back("mode", "drr");
+    const auto scalesError = [](const Action& action) {
+        return action.name() == "compare" && (action.text() == "relative" || action.text() == "squared");
+    };
+    if (options.failAbove && !options.output && std::ranges::any_of(options.actions, scalesError))
         throw InputError("--compare chooses only the picture: --fail-above always tests the absolute error");
-    options.state.squareTexels = options.outputValues && !options.size;
+    if (options.outputValues && !options.size) options.actions.emplace_back("square-texels");
     return options;
 }
 

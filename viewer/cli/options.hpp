@@ -1,33 +1,26 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "viewer/io/read_options.hpp"
-#include "viewer/layers/view_state.hpp"
-#include "viewer/sources/backend.hpp"
-#include "viewer/sources/depth.hpp"
+#include "viewer/session/startup.hpp"
 
 namespace cuscope::viewer {
 
-/// The command line.
-struct Options {
-    std::vector<std::filesystem::path> paths;
-    std::optional<std::filesystem::path> reference;
-    std::optional<std::filesystem::path> labels;
-    std::optional<std::filesystem::path> colours;
-    std::optional<DepthOptions> depth;
-    std::vector<double> spacing;
-    bool demo = false;
-    io::ReadOptions read;
-    std::int64_t memoryBudget = std::int64_t{4} << 30;
+/// What --info gives beyond the figures.
+struct InfoRequest {
+    std::vector<Index> places;          ///< Each is X,Y or X,Y,Z or an index of texels.
+    std::optional<std::int64_t> slice;  ///< The Z of a place that has none.
+    std::vector<Index> elements;
+};
 
+/// The command line. Flags that choose the view are among the session's actions.
+struct Options : SessionOptions {
     std::optional<Backend::Kind> backend;
     std::optional<Extent> size;
-    ViewState state;
-    std::vector<std::string> keys;
+    std::vector<Action> keys;
+
     bool watch = false;
     bool listen = false;
     double liveRate = 30;  ///< Frames a second.
@@ -35,7 +28,7 @@ struct Options {
     std::optional<std::filesystem::path> output;
     bool outputValues = false;  ///< The output is .npy, not .png.
     bool info = false;
-    std::vector<std::vector<std::int64_t>> probes;
+    InfoRequest request;
     std::optional<double> failAbove;
     bool doctor = false;
 };

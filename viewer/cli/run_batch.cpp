@@ -1,78 +1,39 @@
-#include <fmt/format.h>
 #include <cuscope/offscreen_context.hpp>
 
-#include <algorithm>
-
 #include "viewer/cli/app.hpp"
-#include "viewer/cli/info.hpp"
+#include "viewer/cli/examiner.hpp"
 #include "viewer/gl/renderer.hpp"
+#include "viewer/gl/trial.hpp"
 #include "viewer/io/write_file.hpp"
-#include "viewer/session/startup.hpp"
-#include "viewer/session/still.hpp"
+#include "viewer/session/offscreen.hpp"
 
 namespace cuscope::viewer {
 namespace {
 
-/// Loads a source, and does for it what --info and --fail-above ask.
-ExitStatus examine(std::size_t index, Session& session, const Options& options) {
-    const std::optional<std::size_t> reference = session.state.reference;
-    session.library.settle({index, reference.value_or(index)});
-    const Source& source = session.library[index];
-    if (source.failure) {
-        report(source.failure->message);
-        return source.failure->status;
+Array valuesOf(Session& session) {
+    session.prepare({});
+    const bool onePane = session.layer() != nullptr && session.panes.size() == 1;
+    const std::optional<Painting> picture = onePane ? session.layer()->values() : std::nullopt;
+    if (session.problem && session.currentSource()->origin != Origin::demo) session.problem->raise();
+    if (!picture) {
+        throw InputError("a .npy output takes one picture of values: not mpr, volume, iso, a plot, side by side, points or the demo");
     }
-    if (!options.info && !options.failAbove) return success;
-
-    const std::string subject = source.subject();
-    try {
-        if (source.isDemo()) throw InputError("the demo has no samples");
-        std::optional<Comparison> comparison;
-        if (reference) comparison.emplace(source.content, session.library[*reference].content, session.stream);
-        if (comparison && !comparison->caution().empty()) report(subject + ": " + comparison->caution());
-        if (options.info) {
-            // A time series is described by its first volume.
-            io::Decoded first = *source.content;
-            first.items = 1;
-            const Content& described = source.content->sequence ? measure(first, session.stream) : *source.content;
-            const Comparison* compared = comparison ? &*comparison : nullptr;
-            fmt::print("{}\n",
-                       infoOf(source.name, described, options.probes, options.state.slice, compared, session.stream));
-        }
-        if (!comparison || !options.failAbove) return success;
-        const std::string excess = comparison->excessOver(*options.failAbove, session.stream);
-        if (excess.empty()) return success;
-        report(subject + ": " + excess);
-        return comparisonFailed;
-    } catch (const Error& error) {
-        const Failure failure = Failure::of(error, subject);
-        report(failure.message);
-        return failure.status;
-    }
-}
-
-Array valuesOf(const Scene& scene, cudaStream_t stream) {
-    if (scene.panes.size() != 1 || scene.mode == Mode::volume || scene.mode == Mode::iso) {
-        throw InputError(
-            "a .npy output takes one picture of values: not mpr, volume, iso, side by side, points or the demo");
-    }
-    ScenePane pane = scene.panes.front();
-    if (!scene.state.channel && !castsRays(scene.mode)) {
-        pane.view = scene.mode == Mode::grid ? pane.samples.view : pane.samples.view.slice(pane.firstSlice);
-    }
-    const Engine& engine = engineFor(pane.view.memory);
-    const Array values = engine.values(pane, stream);
-    return engine.probe(values.view, stream);
+    const Engine& engine = engineFor(picture->view.memory);
+    const Array values = engine.values(*picture, session.stream);
+    return engine.probe(values.view, session.stream);
 }
 
 }  // namespace
 
 ExitStatus runBatch(const Options& options) {
     if (options.paths.empty() && !options.demo) throw InputError("there is no source: name a file or a folder");
-    if (options.size && 4 * options.size->count() > options.read.sizeLimit) {
+    if (options.size && 4 * options.size->count() > options.open.read.sizeLimit)
         throw InputError("--size asks for more bytes than --size-limit allows");
-    }
-    Startup startup(options);
+
+    // Each file is looked at once, so none is kept after its turn.
+    SessionOptions oneAtATime = options;
+    if (!options.output) oneAtATime.memoryBudget = 0;
+    Startup startup(oneAtATime);
 
     const bool draws = options.output && !options.outputValues;
     std::optional<OffscreenContext> context;
@@ -82,29 +43,30 @@ ExitStatus runBatch(const Options& options) {
     } catch (const MachineError& error) {
         glProblem = error.what();
     }
-    Session session =
-        startup.begin(draws ? findBackend(options.backend, glProblem) : findBackendWithoutGl(options.backend));
+    Session& session = startup.begin(draws ? findBackend(options.backend, glProblem) : findBackendWithoutGl(options.backend));
 
-    for (const std::optional<std::size_t> other : {session.state.reference, session.state.labels}) {
-        if (!other) continue;
-        session.library.settle({*other});
-        if (const std::optional<Failure>& failure = session.library[*other].failure) failure->raise();
+    for (const SourceId other : {startup.references().size() == 1 ? session.reference : 0, session.labels}) {
+        if (other == 0) continue;
+        session.library.settle({other, session.current, session.reference != 0 ? session.reference : other});
+        if (const std::optional<Failure>& failure = session.library[other].failure) failure->raise();
     }
-    ExitStatus status = success;
-    for (std::size_t i = 0; i < startup.named(); ++i) {
-        // An output needs only the files of a folder that it shows.
-        const bool lazy = !session.library[i].folder.empty() && !options.info && !options.failAbove;
-        if (!lazy) status = std::max(status, examine(i, session, options));
-    }
-    if (!options.output || status > comparisonFailed) return status;
 
-    const Scene scene = stillOf(session, options);
+    Examiner examiner(session, options);
+    for (const SourceId id : startup.named()) {
+        // An output needs only what it shows of a folder or a container.
+        const FilePlace& file = session.library[id].file;
+        if (options.info || options.failAbove || (file.folder.empty() && !file.entry)) examiner.examine(id);
+    }
+    if (options.info || options.failAbove) examiner.reportUnmatched(startup.references());
+    if (!options.output || examiner.status() > comparisonFailed) return examiner.status();
+
+    playActions(session, options.size, options.keys);
     if (options.outputValues) {
-        io::writeNpy(*options.output, valuesOf(scene, session.stream).view);
+        io::writeNpy(*options.output, valuesOf(session).view);
     } else {
-        io::writePng(*options.output, snapshot(scene, session.backend, context.has_value()).view);
+        io::writePng(*options.output, snapshot(session, context.has_value()).view);
     }
-    return status;
+    return examiner.status();
 }
 
 }  // namespace cuscope::viewer

@@ -3,13 +3,14 @@
 
 #include "viewer/cli/app.hpp"
 #include "viewer/cli/info.hpp"
-#include "viewer/sources/inbox.hpp"
+#include "viewer/gl/trial.hpp"
+#include "viewer/sources/reception.hpp"
 
 namespace cuscope::viewer {
 
 ExitStatus runListener(const Options& options) {
     if (!options.paths.empty() || options.demo || options.reference || options.output)
-        throw InputError("without a window, --listen takes no files and no --output: only --info and --at");
+        throw InputError("without a window, --listen takes no files and no --output: only --info, --at and --element");
     Backend backend;
     std::mutex printing;
     std::promise<void> outputClosed;
@@ -17,10 +18,10 @@ ExitStatus runListener(const Options& options) {
     live::Listener listener;
     backend = findBackendWithoutGl(options.backend, Memory::device);
 
-    listener.start(receptionFor(options, backend, [&](const std::string& name, const auto& frame) {
+    listener.start(receptionFor({options.liveRate, options.open.read.sizeLimit}, backend, [&](const std::string& name, const FramePtr& frame) {
         try {
             const std::string line =
-                infoOf(name, *frame, options.probes, options.state.slice, nullptr, backend.enter()) + '\n';
+                infoOf(name, *frame, options.request, std::nullopt, backend.enter()) + '\n';
             const std::lock_guard lock(printing);
             if (std::fputs(line.c_str(), stdout) == EOF || std::fflush(stdout) != 0)
                 std::call_once(once, [&] { outputClosed.set_value(); });

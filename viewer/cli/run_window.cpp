@@ -1,5 +1,5 @@
 #include "viewer/cli/app.hpp"
-#include "viewer/session/startup.hpp"
+#include "viewer/gl/trial.hpp"
 #include "viewer/window/window_loop.hpp"
 
 namespace cuscope::viewer {
@@ -13,17 +13,17 @@ ExitStatus runWindow(const Options& options) {
         window.emplace(options.size, Window::Visibility::shown);
     } catch (const MachineError& error) {
         // A bad file is bad on any machine, so it is the better thing to report.
-        Session session = startup.begin({});
+        Session& session = startup.begin({});
         session.library.settle(session.neededSources());
-        for (const std::size_t index : session.neededSources()) {
-            if (const std::optional<Failure>& failure = session.library[index].failure) failure->raise();
+        for (const SourceId id : session.neededSources()) {
+            if (const std::optional<Failure>& failure = session.library[id].failure) failure->raise();
         }
         throw MachineError(std::string(error.what()) + "; --output and --info need none");
     }
-    Session session = startup.begin(findBackend(options.backend));
-    std::optional<Inbox> inbox;
-    if (listener) inbox.emplace(*listener, options, session.backend, Window::wake);
-    return WindowLoop(*window, session, options).run(inbox ? &*inbox : nullptr);
+    Session& session = startup.begin(findBackend(options.backend));
+    std::optional<LiveFeed> feed;
+    if (listener) feed.emplace(*listener, session.inbox, LiveOptions{options.liveRate, options.open.read.sizeLimit}, session.backend, Window::wake);
+    return WindowLoop(*window, session, {options.keys, options.watch}).run(feed ? &*feed : nullptr);
 }
 
 }  // namespace cuscope::viewer

@@ -1,37 +1,61 @@
 #include "viewer/gl/renderer.hpp"
 
+#include <glm/gtc/packing.hpp>
 #include <glm/gtc/type_ptr.hpp>
-#include <glm/packing.hpp>
+
+#include <algorithm>
 
 #include "viewer/base/embedded.hpp"
-#include "viewer/session/kernel_frame.hpp"
+#include "viewer/session/offscreen.hpp"
 
 namespace cuscope::viewer {
+namespace {
+
+/// Nothing if GL draws the pane from geometry, or it is blank.
+std::optional<Memory> paintedIn(const Pane& pane) {
+    if (pane.layer() == nullptr || pane.layer()->geometry() != nullptr) return std::nullopt;
+    return pane.layer()->subject().frame->tensor.memory;
+}
+
+/// Calls `set` with a region of the canvas, as GL counts pixels.
+void setRectangle(PFNGLVIEWPORTPROC set, Rect region, Extent canvas, std::int64_t left) {
+    set(static_cast<GLint>(left + region.x), static_cast<GLint>(canvas.y - region.y - region.height),
+        static_cast<GLsizei>(region.width), static_cast<GLsizei>(region.height));
+}
+
+}  // namespace
 
 Renderer::Renderer(const Backend& backend, Backdrop backdrop)
-    : backend_(backend),
-      stream_(backend.enter()),
-      backdrop_(backdrop),
-      program_(embedded::canvasVert, embedded::canvasFrag) {
+    : backend_(backend), stream_(backend.enter()), backdrop_(backdrop), program_(embedded::canvasVert, embedded::canvasFrag) {
     gl().Disable(GL_DITHER);
 }
 
-void Renderer::draw(const Scene& scene, std::int64_t left) {
-    gl().Viewport(static_cast<GLint>(left), 0, static_cast<GLsizei>(scene.size.x), static_cast<GLsizei>(scene.size.y));
-    if (!scene.cloud && !scene.isBlank()) clouds_.reset();
-    if (!scene.panes.empty()) return drawPanes(scene);
+std::vector<std::uint64_t> Renderer::versionsOf(const Session& session) {
+    std::vector<std::uint64_t> versions;
+    for (const Pane& pane : session.panes) versions.push_back(pane.layer() != nullptr ? pane.version() : 0);
+    return versions;
+}
 
-    painted_.reset();
-    clear();
-    if (scene.cloud) {
-        if (!clouds_) clouds_.emplace(backend_);
-        clouds_->draw(scene, stream_);
-        painted_ = scene;
+void Renderer::draw(const Session& session, std::int64_t left) {
+    if (!hasDrawn(session)) {
+        drawn_.clear();
+        for (const Memory memory : {Memory::host, Memory::device}) paint(session, memory);
     }
-    if (!scene.demo) return;
-    if (!demo_) demo_.emplace(backend_);
-    demo_->fill(scene.state, stream_);
-    demo_->draw(scene.state.orbit, scene.size);
+    if (!std::ranges::all_of(session.panes, [](const Pane& pane) { return paintedIn(pane).has_value(); })) clear();
+
+    // While a source loads, the buffers of the last one are kept for it.
+    if (session.layer() != nullptr) geometries_.erase(geometries_.lower_bound(session.panes.size()), geometries_.end());
+    for (std::size_t i = 0; i < session.panes.size(); ++i) {
+        const Pane& pane = session.panes[i];
+        if (paintedIn(pane)) {
+            geometries_.erase(i);
+            drawCanvas(pane, session.canvas, left);
+        } else if (pane.layer() != nullptr) {
+            setRectangle(gl().Viewport, pane.region(), session.canvas, left);
+            geometries_.try_emplace(i, backend_).first->second.draw(*pane.layer()->geometry(), pane.version(), pane.layer()->subject().size, stream_);
+        }
+    }
+    drawn_ = versionsOf(session);
 }
 
 void Renderer::clear() const {
@@ -40,34 +64,41 @@ void Renderer::clear() const {
     gl().Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 }
 
-void Renderer::drawPanes(const Scene& scene) {
-    const Memory memory = scene.panes.front().view.memory;
+void Renderer::paint(const Session& session, Memory memory) {
+    const auto isHere = [memory](const Pane& pane) { return paintedIn(pane) == memory; };
+    if (std::ranges::none_of(session.panes, isHere)) return;
     std::unique_ptr<Canvas>& canvas = canvases_[memory];
-    if (!hasPainted(scene)) {
-        painted_.reset();
-        if (!canvas) canvas = makeCanvas(memory, backend_);
-        canvas->fill(scene.size, 0, stream_,
-                     [&](const Target& target, void*) { paintPanes(scene, target, backdrop_.colour, stream_); });
-        painted_ = scene;
-    }
-    program_.use();
-    gl().Uniform4fv(program_.uniform("backdrop"), 1, glm::value_ptr(glm::unpackUnorm4x8(backdrop_.colour)));
-    gl().Uniform1f(program_.uniform("checkerSize"),
-                   castsRays(scene.mode) ? 0 : static_cast<float>(backdrop_.checkerSize));
-    gl().BindTexture(GL_TEXTURE_2D, canvas->texture());
-    noVertices_.bind();
-    gl().DrawArrays(GL_TRIANGLES, 0, 3);
+    if (!canvas) canvas = makeCanvas(memory, backend_);
+    canvas->fill(session.canvas, 0, stream_, [&](const Target& target, void*) {
+        for (const Pane& pane : session.panes) {
+            if (isHere(pane)) pane.layer()->paint(target, pane.region(), backdrop_.colour, stream_);
+        }
+    });
 }
 
-Array snapshot(const Scene& scene, const Backend& backend, bool hasGl) {
-    if (!hasGl || !Framebuffer::allows(scene.size)) {
-        if (scene.demo) throw MachineError("the demo needs OpenGL, and a size that it allows");
-        return kernelFrame(scene, backend.enter());
-    }
-    const Framebuffer framebuffer(scene.size);
-    Renderer(backend).draw(scene);
+void Renderer::drawCanvas(const Pane& pane, Extent canvas, std::int64_t left) {
+    setRectangle(gl().Viewport, {0, 0, canvas.x, canvas.y}, canvas, left);
+    setRectangle(gl().Scissor, pane.region(), canvas, left);
+    gl().Enable(GL_SCISSOR_TEST);
+    program_.use();
+    gl().Uniform4fv(program_.uniform("backdrop"), 1, glm::value_ptr(glm::unpackUnorm4x8(backdrop_.colour)));
+    gl().Uniform1f(program_.uniform("checkerSize"), pane.layer()->showsAlpha() ? static_cast<float>(backdrop_.checkerSize) : 0);
+    gl().BindTexture(GL_TEXTURE_2D, canvases_.at(*paintedIn(pane))->texture());
+    noVertices_.bind();
+    gl().DrawArrays(GL_TRIANGLES, 0, 3);
+    gl().Disable(GL_SCISSOR_TEST);
+}
+
+Array snapshot(Session& session, bool hasGl) {
+    if (!hasGl || !Framebuffer::allows(session.canvas)) return paintWithoutGl(session);
+    session.prepare({Pace::whole, true});
+    if (session.layer() == nullptr && session.problem) session.problem->raise();
+    if (session.layer() == nullptr) throw InputError("there is no view to save");
+
+    const Framebuffer framebuffer(session.canvas);
+    Renderer(session.backend).draw(session);
     const auto pixels = std::make_shared<std::vector<Rgba8>>(framebuffer.read());
-    return {View::packed(pixels->data(), Type::u8, scene.size, 4, Memory::host), pixels};
+    return {View::packed(pixels->data(), Type::u8, session.canvas, 4, Memory::host), pixels};
 }
 
 }  // namespace cuscope::viewer

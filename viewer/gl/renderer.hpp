@@ -2,12 +2,9 @@
 
 #include <map>
 #include <memory>
-#include <optional>
 
-#include "viewer/gl/canvas.hpp"
-#include "viewer/gl/cloud_renderer.hpp"
-#include "viewer/gl/demo.hpp"
-#include "viewer/layers/scene.hpp"
+#include "viewer/gl/geometry_renderer.hpp"
+#include "viewer/session/session.hpp"
 
 namespace cuscope::viewer {
 
@@ -17,22 +14,26 @@ struct Backdrop {
     int checkerSize = 0;  ///< Pixels.
 };
 
-/// Draws scenes with GL, in a window or offscreen. Kernels run only when the scene has changed.
+/// Draws a session's panes with GL, in a window or offscreen. Kernels run only when a pane has changed.
 class Renderer {
 public:
     explicit Renderer(const Backend& backend, Backdrop backdrop = {});
 
     void setCheckerSize(int pixels) { backdrop_.checkerSize = pixels; }
 
-    /// Fills the bound framebuffer from column `left` on.
-    void draw(const Scene& scene, std::int64_t left = 0);
+    /// Fills the bound framebuffer from column `left` on. The session has been prepared for GL.
+    void draw(const Session& session, std::int64_t left = 0);
     void clear() const;
 
-    /// True if drawing this scene would run no kernel.
-    bool hasPainted(const Scene& scene) const { return painted_ && painted_->looksLike(scene); }
+    /// True if drawing it again would run no kernel.
+    bool hasDrawn(const Session& session) const { return drawn_ == versionsOf(session); }
 
 private:
-    void drawPanes(const Scene& scene);
+    static std::vector<std::uint64_t> versionsOf(const Session& session);
+
+    /// All the panes whose tensors are in one memory share a canvas, which is mapped once.
+    void paint(const Session& session, Memory memory);
+    void drawCanvas(const Pane& pane, Extent canvas, std::int64_t left);
 
     const Backend& backend_;
     cudaStream_t stream_;
@@ -40,13 +41,12 @@ private:
     Program program_;
     VertexArray noVertices_;
     std::map<Memory, std::unique_ptr<Canvas>> canvases_;
-    std::optional<Demo> demo_;
-    std::optional<CloudRenderer> clouds_;
-    std::optional<Scene> painted_;
+    std::map<std::size_t, GeometryRenderer> geometries_;  ///< By the pane's place.
+    std::vector<std::uint64_t> drawn_;
 };
 
-/// The scene as packed RGBA on the host, top row first, with alpha kept. It is drawn as in the window if `hasGl`
-/// and GL allows the size. Otherwise it is the kernel's own frame, which has the same pixels.
-Array snapshot(const Scene& scene, const Backend& backend, bool hasGl);
+/// The panes as packed RGBA on the host, top row first, with alpha kept. They are drawn as in the window if `hasGl`
+/// and GL allows the size, and otherwise by kernels alone, which gives the same pixels.
+Array snapshot(Session& session, bool hasGl);
 
 }  // namespace cuscope::viewer

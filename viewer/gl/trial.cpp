@@ -2,7 +2,7 @@
 #include <cuscope/error.hpp>
 
 #include "interop/src/gl.hpp"
-#include "viewer/sources/backend.hpp"
+#include "viewer/gl/trial.hpp"
 
 #if CUSCOPE_HAS_CUDA
 #include <cuscope/convert.hpp>

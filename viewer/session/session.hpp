@@ -1,47 +1,73 @@
 #pragma once
 
 #include <chrono>
-#include <optional>
-#include <string>
-#include <variant>
-#include <vector>
+#include <deque>
+#include <set>
 
-#include "viewer/layers/projector.hpp"
+#include "viewer/session/pane.hpp"
+#include "viewer/sources/backend.hpp"
+#include "viewer/sources/comparison.hpp"
+#include "viewer/sources/inbox.hpp"
 #include "viewer/sources/library.hpp"
 
 namespace cuscope::viewer {
 
-/// What commands act on. It needs no window and no GL.
+/// How a source is shown when it is compared. The first four are in the order of `Metric`.
+enum class CompareMode { signedError, absolute, squared, relative, sideBySide };
+constexpr std::array<std::string_view, 5> compareModeNames{"signed", "absolute", "squared", "relative", "side-by-side"};
+
+/// The controller: it holds the panes and what they show, and runs actions. It needs no window and no GL.
+/// What draws it gets it as const, and asks for changes with actions.
 class Session {
 public:
-    Session(Library& sources, const Backend& onBackend, ViewState initial)
-        : library(sources), backend(onBackend), stream(onBackend.enter()), state(initial) {}
+    Session(Library& sources, const Backend& onBackend, std::int64_t liveBudget)
+        : library(sources), backend(onBackend), stream(onBackend.enter()), inbox(liveBudget) {}
 
-    /// The scene of the current state, at the size of the canvas or at another.
-    Scene scene() { return sceneAt(canvas); }
-    Scene sceneAt(Extent size);
+    /// Throws an InputError if there is no such action, or it cannot take these arguments.
+    void act(const Action& action);
 
-    /// The scene with its rays cast and the segment under the cursor highlighted, ready to draw.
-    Scene picture(Pace pace);
+    /// Brings the panes up to date with the state and the sources. What cannot be shown is left out, as `problem`.
+    void layOut();
 
-    /// The scene with the range that is on screen, which for a radiograph takes casting it.
-    Scene rangedScene(Pace pace = Pace::whole) { return state.mode == Mode::drr ? picture(pace) : scene(); }
+    /// The same, and makes them ready to draw.
+    void prepare(const Drawing& drawing);
 
-    /// The current source, then the reference, the labels and the colours.
-    std::vector<std::size_t> neededSources() const;
+    /// Leaves one pane, with nothing in it until the next `layOut`.
+    void clearPanes() {
+        panes.resize(1);
+        pane().clear();
+    }
+
+    /// Takes the live frames that have come. True if what is on screen may have changed.
+    bool receive();
+
+    /// The current source, then its reference, its labels and its colours.
+    std::vector<SourceId> neededSources() const;
     bool isSettled() const;
 
-    /// Each does nothing if there is no such source. Choosing the reference again ends the comparison.
-    void select(std::size_t index);
-    void toggleReference(std::size_t index);
+    /// The live sources among them.
+    std::vector<std::string> shownLiveNames() const;
 
-    /// Of a source that is no file.
-    void remove(std::size_t index);
+    /// What a source is compared with: of a reference file's parts, the one with the same key. 0 if there is none.
+    SourceId referenceOf(SourceId source) const;
 
-    void setPointColour(PointColour colour);
-    void setFlatDepth(bool flat);
-    void setMode(Mode mode);
-    void setCompareMode(CompareMode mode);
+    /// Null while there are no sources.
+    const Source* currentSource() const { return library.contains(current) ? &library[current] : nullptr; }
+
+    /// The first pane, which the others follow, and its layer, which is null while there is nothing to show.
+    Pane& pane() { return panes.front(); }
+    const Pane& pane() const { return panes.front(); }
+    const Layer* layer() const { return pane().layer(); }
+
+    /// The cursor in pixels of the pane that it is over.
+    std::optional<glm::dvec2> cursorInPane() const;
+
+    // These serve the actions. The first two do nothing if there is no such source.
+    void select(SourceId id);
+    void setReference(SourceId id);
+    void remove(SourceId id);
+    void toggleFrozen();
+    void pinCurrent();
 
     /// Says something to the user for a few seconds.
     void notify(std::string text, bool isError = false);
@@ -49,14 +75,31 @@ public:
     Library& library;
     const Backend& backend;
     cudaStream_t stream;
-    ViewState state;
-    Steadier steadier;
+    Inbox inbox;
+    std::deque<Pane> panes = std::deque<Pane>(1);
 
-    Extent canvas;
-    std::optional<glm::dvec2> cursor;           ///< In pixels of the canvas, while it is over it.
+    SourceId current = 0;
+    SourceId reference = 0;
+    SourceId labels = 0;
+    CompareMode compareMode = CompareMode::absolute;
+    bool playing = false;
     std::optional<std::int64_t> lastNonFinite;  ///< Where the search for the next one goes on from.
 
+    // What `layOut` has found.
+    std::shared_ptr<const Comparison> comparison;
+    std::optional<Failure> problem;  ///< Why the source, its comparison or its labels cannot be shown.
+
+    // Where it is shown. A window sets these.
+    Extent canvas;
+    double em = 0;
+    bool firstViews = false;
     bool listening = false;
+    std::optional<glm::dvec2> cursor;  ///< In pixels of the canvas, while it is over it.
+    std::optional<Drag> grip;          ///< The drag that is under way.
+
+    // The user interface.
+    std::string filter;
+    std::set<std::string> folded;  ///< Groups of the list, by the start that their names share.
     bool showPanel = true;
     bool showHelp = false;
     bool saveRequested = false;
@@ -70,14 +113,22 @@ public:
     std::optional<Notice> notice;
 
 private:
-    std::shared_ptr<Comparison> comparisonFor(Scene& scene);
-    std::shared_ptr<const Labels> labelsFor(Scene& scene);
-    void releaseRange();
+    /// False, with `problem` set, if the work threw.
+    template <class Work>
+    bool attempt(const Work& work);
 
-    std::shared_ptr<Comparison> comparison_;
-    std::shared_ptr<const Content> labelled_;  ///< The ids that `labels_` is the outcome of checking.
-    std::variant<std::shared_ptr<const Labels>, Failure> labels_;
-    std::array<Projector, 2> projectors_;  ///< The second serves the reference.
+    /// A frame that the current source needs beside it, or null with the reason in `problem`.
+    FramePtr companion(SourceId id);
+    FramePtr colourImageOf(const Source& source);
+    std::optional<Labels> labelsOf(const Source& source);
+
+    /// Makes `content` the error, or gives what is to be shown beside it.
+    std::optional<Content> compare(Content& content);
+
+    Memo<std::pair<FramePtr, FramePtr>, std::shared_ptr<const Comparison>> comparisons_;
+    Memo<std::pair<std::shared_ptr<const Comparison>, Metric>, FramePtr> errors_;
+    Memo<std::shared_ptr<const Part>, std::string> labelChecks_;
+    std::set<std::string> frozenNames_;
 };
 
 }  // namespace cuscope::viewer

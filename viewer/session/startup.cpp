@@ -2,44 +2,53 @@
 
 #include <fmt/format.h>
 
-#include "viewer/base/names.hpp"
+#include <algorithm>
 
 namespace cuscope::viewer {
 
-Startup::Startup(const Options& options)
-    : backend_(promise_.get_future()),
-      library_({options.read, options.spacing, options.depth, backend_}, options.memoryBudget),
-      state_(options.state) {
-    if (options.demo) library_.addDemo();
-    state_.playing = options.demo;
-    for (const std::filesystem::path& path : options.paths) library_.add(path);
-    named_ = library_.size();
+Startup::Startup(const SessionOptions& options)
+    : backend_(promise_.get_future()), options_(options), library_({options.open, backend_}, options.memoryBudget) {
+    if (options.demo) named_.push_back(library_.add("demo", Origin::demo));
+    for (const std::filesystem::path& path : options.paths) std::ranges::copy(library_.add(path), std::back_inserter(named_));
 
-    const auto addOne = [this](const std::optional<std::filesystem::path>& path,
-                               Role role) -> std::optional<std::size_t> {
-        if (!path) return std::nullopt;
-        const std::size_t index = library_.size();
-        library_.add(*path, role);
-        if (library_.size() == index + 1) return index;
-        throw InputError(
-            fmt::format("{}: one source is needed, and this has {}", textOf(*path), library_.size() - index));
+    const auto isPart = [this](SourceId id) { return library_[id].file.key.has_value(); };
+    const auto requireOne = [](const std::filesystem::path& path, std::size_t count) {
+        if (count != 1) throw InputError(fmt::format("{}: one source is needed, and this has {}", textOf(path), count));
     };
-    state_.reference = addOne(options.reference, Role::reference);
-    state_.labels = addOne(options.labels, Role::labels);
+    if (options.reference) {
+        // The parts of one file go with the parts of the sources, by their keys.
+        references_ = library_.add(*options.reference, Role::reference);
+        if (!library_[references_.front()].file.folder.empty() || !std::ranges::all_of(named_, isPart) || !isPart(references_.front()))
+            requireOne(*options.reference, references_.size());
+    }
+    if (options.labels) {
+        const std::vector<SourceId> labels = library_.add(*options.labels, Role::labels);
+        requireOne(*options.labels, labels.size());
+        labels_ = labels.front();
+    }
     if (options.colours) {
-        const std::size_t before = library_.size();
-        library_.add(*options.colours, Role::colours);
-        if (const std::size_t count = library_.size() - before; count != 1 && count != named_) {
+        if (const std::size_t count = library_.add(*options.colours, Role::colours).size(); count != 1 && count != named_.size()) {
             throw InputError(fmt::format("{}: it has {} colour images for {} depth images", textOf(*options.colours),
-                                         count, named_));
+                                         count, named_.size()));
         }
     }
-    if (library_.size() > 0) library_.prefetch({0, state_.reference.value_or(0), state_.labels.value_or(0)});
+    if (!options.open.parts.empty() && std::ranges::none_of(named_, isPart) && std::ranges::none_of(references_, isPart))
+        throw InputError("--part: none of the files can be read as one with named parts");
+
+    std::vector<SourceId> first{library_.nth(0), references_.size() == 1 ? references_.front() : 0, labels_};
+    std::erase(first, 0);
+    library_.prefetch(first);
 }
 
-Session Startup::begin(Backend backend) {
+Session& Startup::begin(Backend backend) {
     promise_.set_value(std::move(backend));
-    return {library_, backend_.get(), state_};
+    Session& session = session_.emplace(library_, backend_.get(), options_.memoryBudget);
+    session.current = library_.nth(0);
+    session.reference = references_.empty() ? 0 : references_.front();
+    session.labels = labels_;
+    session.playing = options_.demo;
+    for (const Action& action : options_.actions) session.act(action);
+    return session;
 }
 
 }  // namespace cuscope::viewer

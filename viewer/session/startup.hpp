@@ -2,15 +2,27 @@
 
 #include <future>
 
-#include "viewer/cli/options.hpp"
 #include "viewer/session/session.hpp"
 
 namespace cuscope::viewer {
 
-/// The sources of a command line. The first starts decoding at once, while the caller opens GL and tries CUDA.
+/// What a session starts with.
+struct SessionOptions {
+    std::vector<std::filesystem::path> paths;
+    std::optional<std::filesystem::path> reference;
+    std::optional<std::filesystem::path> labels;
+    std::optional<std::filesystem::path> colours;
+    bool demo = false;
+    OpenOptions open;
+    std::int64_t memoryBudget = std::int64_t{4} << 30;
+
+    std::vector<Action> actions;  ///< Run at once, so they cannot look at a source.
+};
+
+/// Owns a session and its sources. The first starts decoding at once, while the caller opens GL and tries CUDA.
 class Startup {
 public:
-    explicit Startup(const Options& options);
+    explicit Startup(const SessionOptions& options);
     Startup(const Startup&) = delete;
     Startup& operator=(const Startup&) = delete;
 
@@ -18,17 +30,21 @@ public:
     ~Startup() { promise_ = {}; }
 
     /// Lets the loads finish. Call it once.
-    Session begin(Backend backend);
+    Session& begin(Backend backend);
 
-    /// The sources below this index are the paths and the demo. The reference and the labels come after them.
-    std::size_t named() const { return named_; }
+    /// The sources of the paths and the demo, and those of the reference.
+    const std::vector<SourceId>& named() const { return named_; }
+    const std::vector<SourceId>& references() const { return references_; }
 
 private:
     std::promise<Backend> promise_;
     std::shared_future<Backend> backend_;
+    SessionOptions options_;
     Library library_;
-    ViewState state_;
-    std::size_t named_ = 0;
+    std::vector<SourceId> named_;
+    std::vector<SourceId> references_;
+    SourceId labels_ = 0;
+    std::optional<Session> session_;
 };
 
 }  // namespace cuscope::viewer

@@ -20,10 +20,6 @@ struct Trial {
     int device = 0;
 };
 
-/// Tries the current GL context, unless `glProblem` says why there is none. With `useCuda` it also runs a kernel,
-/// on the GPU that GL draws on if there is one, and leaves that device current.
-Trial tryMachine(std::string glProblem, bool useCuda);
-
 /// Where kernels run, and how their pixels reach GL.
 struct Backend {
     enum class Kind { direct, staged, cpu };
@@ -46,13 +42,5 @@ struct Backend {
 
 /// The best back end that worked, or the forced one. Throws a MachineError if that one did not work.
 Backend chooseBackend(const Trial& trial, std::optional<Backend::Kind> forced);
-
-/// Tries no more of the machine than `forced` needs, and chooses.
-inline Backend findBackend(std::optional<Backend::Kind> forced, std::string glProblem = {}) {
-    return chooseBackend(tryMachine(std::move(glProblem), forced != Backend::Kind::cpu), forced);
-}
-
-/// For work that draws nothing. If the sources are on the host already, this is the CPU unless CUDA is forced.
-Backend findBackendWithoutGl(std::optional<Backend::Kind> forced, Memory sources = Memory::host);
 
 }  // namespace cuscope::viewer

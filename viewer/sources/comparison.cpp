@@ -2,60 +2,83 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <cuscope/error.hpp>
 
 #include <algorithm>
 #include <cmath>
-#include <vector>
 
+#include "viewer/sources/alignment.hpp"
+#include "viewer/sources/prepare.hpp"
 #include "viewer/sources/probe.hpp"
 
 namespace cuscope::viewer {
 namespace {
 
-/// Errors are small, so they are scaled to the largest. A fourth channel is not shown with the others, and counts only
-/// if they have none.
-Range errorRange(const Statistics& statistics, Metric metric) {
-    const auto reach = [&](int c) { return std::fmax(0, std::fmax(-statistics[c].min, statistics[c].max)); };
-    double largest = std::max({reach(0), reach(1), reach(2)});
-    if (largest == 0) largest = reach(3) > 0 ? reach(3) : 1;
-    return {metric == Metric::signedError ? -largest : 0, largest};
+/// Errors are small, so they are scaled to the largest. Channels past the third are not shown with the others, and
+/// count only if those have none.
+Range errorRange(const std::vector<ChannelStatistics>& statistics, Metric metric) {
+    std::array<double, 2> largest{};
+    for (std::size_t c = 0; c < statistics.size(); ++c) {
+        double& reach = largest[c < 3 ? 0 : 1];
+        reach = std::fmax(reach, std::fmax(-statistics[c].min, statistics[c].max));
+    }
+    const double top = largest[0] > 0 ? largest[0] : largest[1] > 0 ? largest[1] : 1;
+    return {metric == Metric::signedError ? -top : 0, top};
+}
+
+std::string cautionFor(const Frame& value, const Frame& reference) {
+    const auto clashes = [](const Frame& bytes, const Frame& floats) {
+        return bytes.tensor.type == Type::u8 && bytes.extremes().hi > 1 && isFloat(floats.tensor.type) &&
+               floats.nominalRange.hi == 1;
+    };
+    const auto hasOwnColours = [](const Frame& points) { return points.colours && points.channels() != 6; };
+    if (hasOwnColours(value) || hasOwnColours(reference)) return "the points are compared without their colours";
+    if (value.orientation.has_value() != reference.orientation.has_value()) return std::string(unorientedCaution);
+    if (!clashes(value, reference) && !clashes(reference, value)) return {};
+    return "u8 values of 0..255 are compared as they are with floats of 0..1";
+}
+
+FramePtr alignedFrame(const Frame& value, const FramePtr& reference, cudaStream_t stream) {
+    Frame aligned = *reference;
+    try {
+        aligned.tensor = alignedTo(value, *reference, Fit::exact);
+    } catch (const InputError& error) {
+        const std::string readings = fmt::format("; they were read as {} and as {}", value.axes.text(), reference->axes.text());
+        throw InputError(fmt::format("the reference does not fit: {}{}", error.what(),
+                                     value.kind() != reference->kind() ? readings : ""));
+    }
+    aligned.axes = value.axes;
+    aligned.index = value.index;
+    aligned.spacing = value.spacing;
+    aligned.orientation = value.orientation;
+    if (value.channels() == reference->channels()) return std::make_shared<Frame>(std::move(aligned));
+    aligned.alpha = false;
+    return std::make_shared<Frame>(measure(static_cast<const Part&>(aligned), stream));
 }
 
 }  // namespace
 
-Comparison::Comparison(std::shared_ptr<const Content> value, std::shared_ptr<const Content> reference,
-                       cudaStream_t stream)
-    : value_(std::move(value)), reference_(std::move(reference)) {
-    try {
-        order_ = alignment(*reference_, *value_);
-        if (value_->items != reference_->items || value_->view.channels != reference_->view.channels) {
-            throw InputError(fmt::format("the {} differ, {} against {}",
-                                         value_->items != reference_->items ? "batches" : "channels",
-                                         describeShape(*value_), describeShape(*reference_)));
-        }
-    } catch (const InputError& error) {
-        const std::string readings =
-            fmt::format("; they were read as {} and as {}", value_->reading, reference_->reading);
-        throw InputError(fmt::format("the reference does not fit: {}{}", error.what(),
-                                     value_->kind != reference_->kind ? readings : ""));
+Comparison::Comparison(FramePtr value, FramePtr reference, cudaStream_t stream)
+    : aligned_(alignedFrame(*value, reference, stream)),
+      value_(*value),
+      reference_(*aligned_),
+      caution_(cautionFor(*value, *reference)) {
+    if (value->isEmpty()) return;
+    if (value_.tensor.memory != reference_.tensor.memory) {
+        value_ = onHost(value_, stream);
+        reference_ = onHost(reference_, stream);
     }
-    for (std::int64_t i = 0; value_->view.size.x > 0 && i < value_->items; ++i) {
-        const auto [a, b] = pairOf(i, stream);
-        Difference item = engineFor(a.view.memory).difference(a.view, b.view, stream);
-        for (std::int64_t* at : {&item.largestAt, &item.mismatchAt})
-            *at += *at != Difference::nowhere ? i * a.view.size.count() : 0;
-        difference_.merge(item);
-    }
+    difference_ = cuscope::difference(inStandardOrder(value_), inStandardOrder(reference_), stream);
     // With nothing to measure, a result that is wrong everywhere must not look perfect.
     if (difference_.finite == 0 && difference_.nonFiniteMismatches > 0) difference_.maxAbs = NAN;
 }
 
-double Comparison::psnr() const {
-    const Range range = reference_->defaultRange;
-    const double rmse = difference_.rmse();
-    const double top = std::max(range.lo, range.hi);
-    return rmse == 0 ? HUGE_VAL : 20 * std::log10((top > 0 ? top : std::abs(range.hi - range.lo)) / rmse);
+double Comparison::peak() const {
+    const auto [lo, hi] = aligned_->nominalRange;
+    return std::max(lo, hi) > 0 ? std::max(lo, hi) : std::abs(hi - lo);
+}
+
+double psnrOf(const Difference& difference, double peak) {
+    return difference.rmse() == 0 ? HUGE_VAL : 20 * std::log10(peak / difference.rmse());
 }
 
 std::string Comparison::excessOver(double limit, cudaStream_t stream) const {
@@ -72,57 +95,31 @@ std::string Comparison::excessOver(double limit, cudaStream_t stream) const {
     return fmt::format("{}", fmt::join(faults, "; "));
 }
 
-std::string Comparison::describe(std::int64_t index, cudaStream_t stream) const {
-    const Extent size = value_->view.size;
-    const std::int64_t item = index / size.count();
-    const Texel texel = Texel::at(index % size.count(), size);
-    const auto valuesOf = [&](const View& view) {
-        const Probe probe(view, texel, stream);
-        std::string text = probe.text(0);
-        for (int c = 1; c < probe.channels(); ++c) text += ' ' + probe.text(c);
+std::string Comparison::describe(std::int64_t position, cudaStream_t stream) const {
+    const Index element = elementAt(position, value_);
+    const std::optional<std::size_t> channels = value_.channels() <= 4 ? value_.axes.find("c") : std::nullopt;
+    const auto valuesOf = [&](const Part& part) {
+        const Probe probe(part.tensor, element, channels, stream);
+        std::string text = probe.text();
+        for (std::int64_t c = 1; c < probe.size(); ++c) text += ' ' + probe.text(c);
         return text;
     };
-    const std::string place = value_->items > 1 || value_->kind == Kind::points ? fmt::format("index {}", index)
-                              : size.z > 1 ? fmt::format("{},{},{}", texel.x, texel.y, texel.z)
-                                           : fmt::format("{},{}", texel.x, texel.y);
-    return fmt::format("{} ({} against {})", place, valuesOf(value_->item(item)), valuesOf(referenceItem(item)));
+    const auto along = [&](std::optional<std::size_t> axis) { return axis ? element[*axis] : 0; };
+
+    std::string place = fmt::format("{},{}", along(value_.axes.find("w")), along(value_.axes.find("h")));
+    if (const std::optional<std::size_t> stack = stackAxisOf(value_)) place += fmt::format(",{}", along(stack));
+    if (!outerAxesOf(value_).empty() || value_.kind() == Kind::points)
+        place = fmt::format("index {}", position / value_.channels());
+    return fmt::format("{} ({} against {}), which is {}", place, valuesOf(value_), valuesOf(reference_),
+                       indexText(element));
 }
 
-std::string Comparison::caution() const {
-    const auto clashes = [](const Content& bytes, const Content& floats) {
-        return bytes.view.type == Type::u8 && bytes.extremes().hi > 1 && isFloat(floats.view.type) &&
-               floats.defaultRange.hi == 1;
-    };
-    if (value_->colours || reference_->colours) return "the points are compared without their colours";
-    if (value_->orientation.has_value() != reference_->orientation.has_value()) return std::string(unorientedCaution);
-    if (!clashes(*value_, *reference_) && !clashes(*reference_, *value_)) return {};
-    return "u8 values of 0..255 are compared as they are with floats of 0..1";
-}
-
-std::pair<Array, Array> Comparison::pairOf(std::int64_t item, cudaStream_t stream) const {
-    const bool together = value_->view.memory == reference_->view.memory;
-    const auto place = [&](const View& view, const Content& content) {
-        return together || view.memory == Memory::host ? Array{view, content.storage}
-                                                       : content.engine().probe(view, stream);
-    };
-    return {place(value_->item(item), *value_), place(referenceItem(item), *reference_)};
-}
-
-std::shared_ptr<const Content> Comparison::error(Metric metric, std::int64_t item, cudaStream_t stream) {
-    if (error_ && errorKey_ == std::pair(metric, item)) return error_;
-    error_.reset();
-    const auto [a, b] = pairOf(item, stream);
-    const Array samples = engineFor(a.view.memory).error(a.view, b.view, metric, stream);
-
-    io::Decoded decoded;
-    decoded.kind = value_->kind;
-    decoded.spacing = value_->spacing;
-    decoded.view = samples.view;
-    decoded.storage = samples.storage;
-    decoded.range = errorRange(engineFor(a.view.memory).measure(samples.view, {}, stream).statistics, metric);
-    error_ = std::make_shared<Content>(measure(std::move(decoded), stream));
-    errorKey_ = {metric, item};
-    return error_;
+FramePtr Comparison::error(Metric metric, cudaStream_t stream) const {
+    auto [part, out] = allocateLike(value_, Type::f32);
+    writeError(value_.tensor, reference_.tensor, metric, static_cast<float*>(out), stream);
+    const auto frame = std::make_shared<Frame>(measure(std::move(part), stream));
+    frame->range = frame->nominalRange = frame->defaultRange = errorRange(frame->statistics, metric);
+    return frame;
 }
 
 }  // namespace cuscope::viewer

@@ -1,54 +1,47 @@
 #pragma once
 
-#include <memory>
 #include <string>
 
-#include "viewer/sources/axis_order.hpp"
-#include "viewer/sources/content.hpp"
+#include "viewer/sources/frame.hpp"
 
 namespace cuscope::viewer {
 
-/// A source against a reference, with values compared as they are.
+/// A frame against a reference, over all their elements, with values compared as they are.
 class Comparison {
 public:
     /// Throws an InputError if their sizes, channel counts or places in the patient differ.
-    Comparison(std::shared_ptr<const Content> value, std::shared_ptr<const Content> reference, cudaStream_t stream);
+    Comparison(FramePtr value, FramePtr reference, cudaStream_t stream);
 
-    bool isOf(const std::shared_ptr<const Content>& value, const std::shared_ptr<const Content>& reference) const {
-        return value == value_ && reference == reference_;
-    }
-
-    const Content& reference() const { return *reference_; }
-    /// With each texel where the source has it.
-    View referenceItem(std::int64_t item) const { return order_.apply(reference_->item(item)); }
+    /// The reference in the value's shape, with each element where the value has it.
+    const FramePtr& reference() const { return aligned_; }
 
     const Difference& difference() const { return difference_; }
 
-    /// In dB. The peak is the top of the reference's default range, or its width if that is not above zero.
-    double psnr() const;
+    /// The top of the reference's nominal range, or its width if that is not above zero.
+    double peak() const;
 
     /// Where and how the two differ by more than `limit`, or in what is not finite. Empty if they do not.
     std::string excessOver(double limit, cudaStream_t stream) const;
 
     /// A warning if the two may be in different orders or on different scales, or else empty.
-    std::string caution() const;
+    const std::string& caution() const { return caution_; }
 
-    /// One item of each, in the same memory: on the host if either did not fit the GPU.
-    std::pair<Array, Array> pairOf(std::int64_t item, cudaStream_t stream) const;
-
-    /// The error of one item, as a source of its own. The last one is kept.
-    std::shared_ptr<const Content> error(Metric metric, std::int64_t item, cudaStream_t stream);
+    /// The error of each element, as a frame of the value's shape.
+    FramePtr error(Metric metric, cudaStream_t stream) const;
 
 private:
-    /// A texel's place, as --at takes it, and its values in both.
-    std::string describe(std::int64_t index, cudaStream_t stream) const;
+    /// A texel's place, as --at or --element takes it, and its values in both.
+    std::string describe(std::int64_t position, cudaStream_t stream) const;
 
-    std::shared_ptr<const Content> value_;
-    std::shared_ptr<const Content> reference_;
-    AxisOrder order_;
+    FramePtr aligned_;
+    /// Both in one memory: on the host if either did not fit the GPU.
+    Part value_;
+    Part reference_;
     Difference difference_{};
-    std::shared_ptr<const Content> error_;
-    std::pair<Metric, std::int64_t> errorKey_{};
+    std::string caution_;
 };
+
+/// In dB.
+double psnrOf(const Difference& difference, double peak);
 
 }  // namespace cuscope::viewer

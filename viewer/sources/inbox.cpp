@@ -1,62 +1,99 @@
 #include "viewer/sources/inbox.hpp"
 
-#include <algorithm>
 #include <utility>
-
-#include "viewer/session/live_sources.hpp"
-#include "viewer/sources/live_content.hpp"
 
 namespace cuscope::viewer {
 
-live::Reception receptionFor(const Options& options, const Backend& backend, TakeContent take) {
-    return {.period = std::chrono::microseconds(std::llround(1e6 / options.liveRate)),
-            .sizeLimit = options.read.sizeLimit,
-            .device = backend.memory() == Memory::device ? std::optional(backend.device) : std::nullopt,
-            .prepare =
-                [&backend, take = std::move(take)](const live::Frame& frame, const auto& storage) {
-                    return std::bind_front(take, frame.name, contentOf(frame, storage, backend));
-                },
-            .complain = report};
+Inbox::Account& Inbox::touch(const std::string& name) {
+    Account& account = accounts_.try_emplace(name, Account{.first = ++clock_}).first->second;
+    idlestFirst_.erase(account.last);
+    idlestFirst_[account.last = clock_] = name;
+    return account;
 }
 
-Inbox::Inbox(live::Listener& listener, const Options& options, const Backend& backend, void (*wake)())
-    : listener_(listener), budget_(options.memoryBudget) {
-    live::Reception reception = receptionFor(options, backend, [this, wake](const std::string& name, auto frame) {
-        post({name, std::move(frame)});
-        wake();
-    });
-    reception.complain = [this, wake](const std::string& problem) {
-        const std::lock_guard lock(mutex_);
-        problem_ = problem;
-        wake();
-    };
-    listener_.start(std::move(reception));
+Inbox::News& Inbox::newsOf(const std::string& name) {
+    return news_.try_emplace(accounts_.at(name).first, News{name}).first->second;
 }
 
-/// A window may go long without drawing, as a hidden one does on Wayland, so the inbox has a budget too.
-void Inbox::post(Letter letter) {
+std::vector<std::string> Inbox::announce(const std::string& name) {
     const std::lock_guard lock(mutex_);
-    const auto older = std::ranges::find(letters_, letter.name, &Letter::name);
-    (older != letters_.end() ? *older : letters_.emplace_back()) = std::move(letter);
-    std::int64_t bytes = 0;
-    for (const Letter& waiting : letters_) bytes += waiting.frame->bytes();
-    for (; letters_.size() > 1 && (bytes > budget_ || letters_.size() > mostLiveSources); letters_.pop_front())
-        bytes -= letters_.front().frame->bytes();
+    touch(name);
+    newsOf(name);
+    return makeRoom();
 }
 
-bool Inbox::deliver(Session& session) {
-    std::unique_lock lock(mutex_);
-    std::deque<Letter> letters = std::exchange(letters_, {});
-    const std::string problem = std::exchange(problem_, {});
-    lock.unlock();
+std::vector<std::string> Inbox::post(const std::string& name, FramePtr frame) {
+    const std::lock_guard lock(mutex_);
+    const std::int64_t bytes = frame->bytes();
+    bytes_ += bytes - std::exchange(touch(name).bytes, bytes);
+    newsOf(name) = {name, std::move(frame)};
+    return makeRoom();
+}
 
-    bool changed = !problem.empty();
-    if (changed) {
-        if (!session.notice || session.notice->text != problem) report(problem);
-        session.notify(problem, true);
+std::vector<std::string> Inbox::makeRoom() {
+    std::vector<std::string> lost;
+    const auto tooMany = [this] { return accounts_.size() > mostLiveSources; };
+    for (auto next = idlestFirst_.begin(); (tooMany() || bytes_ > budget_) && next->first != clock_;) {
+        const std::string name = next++->second;
+        Account& account = accounts_.at(name);
+        if (protected_.contains(name) || (!tooMany() && account.bytes == 0)) continue;
+        lost.push_back(name);
+        News& news = newsOf(name);
+        news.frame.reset();
+        news.dropped = true;
+        bytes_ -= std::exchange(account.bytes, 0);
+        if (!tooMany()) continue;
+        news.removed = true;
+        // A window may go long without taking any news, as a hidden one does on Wayland.
+        if (!account.taken) news_.erase(account.first);
+        close(name);
     }
-    for (Letter& letter : letters) changed |= putFrame(session, letter.name, std::move(letter.frame));
-    return changed;
+    return lost;
+}
+
+void Inbox::close(const std::string& name) {
+    const Account account = accounts_.extract(name).mapped();
+    bytes_ -= account.bytes;
+    idlestFirst_.erase(account.last);
+}
+
+void Inbox::end(const std::vector<std::string>& names) {
+    const std::lock_guard lock(mutex_);
+    for (const std::string& name : names) {
+        if (accounts_.contains(name)) newsOf(name).ended = true;
+    }
+}
+
+void Inbox::complain(std::string problem) {
+    const std::lock_guard lock(mutex_);
+    complaint_ = std::move(problem);
+}
+
+void Inbox::protect(std::set<std::string> names) {
+    const std::lock_guard lock(mutex_);
+    protected_ = std::move(names);
+}
+
+void Inbox::forget(const std::string& name) {
+    const std::lock_guard lock(mutex_);
+    if (!accounts_.contains(name)) return;
+    news_.erase(accounts_.at(name).first);
+    close(name);
+}
+
+std::vector<Inbox::News> Inbox::take() {
+    const std::lock_guard lock(mutex_);
+    std::vector<News> all;
+    for (auto& [order, news] : std::exchange(news_, {})) {
+        if (!news.removed) accounts_.at(news.name).taken = true;
+        all.push_back(std::move(news));
+    }
+    return all;
+}
+
+std::string Inbox::takeComplaint() {
+    const std::lock_guard lock(mutex_);
+    return std::exchange(complaint_, {});
 }
 
 }  // namespace cuscope::viewer

@@ -1,44 +1,71 @@
 #pragma once
 
-#include <deque>
 #include <functional>
+#include <map>
 #include <mutex>
+#include <set>
+#include <string>
+#include <vector>
 
-#include "viewer/cli/options.hpp"
-#include "viewer/live/listener.hpp"
-#include "viewer/session/session.hpp"
+#include "viewer/sources/frame.hpp"
 
 namespace cuscope::viewer {
 
-/// A Reception for the flags and the back end, which measures each frame and passes it to `take`.
-using TakeContent = std::function<void(const std::string& name, std::shared_ptr<const Content>)>;
-live::Reception receptionFor(const Options& options, const Backend& backend, TakeContent take);
+constexpr std::size_t mostLiveSources = 1000;
 
-/// Holds the newest frame of each name between the threads that receive them and the window's.
+/// Carries live frames from the threads that receive them to the session's, and holds them to the memory budget.
+/// It decides at once what must go, so that a program knows of the loss before its `flush` returns.
 class Inbox {
 public:
-    /// `wake` is called on any thread when there is something to deliver.
-    Inbox(live::Listener& listener, const Options& options, const Backend& backend, void (*wake)());
-    Inbox(const Inbox&) = delete;
-    Inbox& operator=(const Inbox&) = delete;
-    ~Inbox() { listener_.stop(); }
-
-    /// True if what is on screen may have changed.
-    bool deliver(Session& session);
-
-private:
-    struct Letter {
+    /// What has happened to one name since the last `take`.
+    struct News {
         std::string name;
-        std::shared_ptr<const Content> frame;
+        FramePtr frame;        ///< The newest, if one came and is still there.
+        bool dropped = false;  ///< The memory budget has taken its frame.
+        bool ended = false;    ///< Its program has gone.
+        bool removed = false;  ///< There were too many names, and it had been idle longest.
     };
 
-    void post(Letter letter);
+    explicit Inbox(std::int64_t budget) : budget_(budget) {}
 
-    live::Listener& listener_;
-    std::int64_t budget_;
+    /// Any thread may call these four. The first two give the names whose newest frames had to make room.
+    std::vector<std::string> announce(const std::string& name);
+    std::vector<std::string> post(const std::string& name, FramePtr frame);
+    void end(const std::vector<std::string>& names);
+    void complain(std::string problem);
+
+    /// These names keep their frames whatever the budget.
+    void protect(std::set<std::string> names);
+
+    /// The user has closed a source.
+    void forget(const std::string& name);
+
+    /// In the order of the names' first calls.
+    std::vector<News> take();
+    std::string takeComplaint();
+
+private:
+    struct Account {
+        std::uint64_t first = 0;  ///< When it was listed, and when it last got a frame.
+        std::uint64_t last = 0;
+        std::int64_t bytes = 0;
+        bool taken = false;  ///< The session knows of it.
+    };
+
+    Account& touch(const std::string& name);
+    News& newsOf(const std::string& name);
+    std::vector<std::string> makeRoom();
+    void close(const std::string& name);
+
     std::mutex mutex_;
-    std::deque<Letter> letters_;
-    std::string problem_;
+    std::int64_t budget_;
+    std::int64_t bytes_ = 0;
+    std::uint64_t clock_ = 0;
+    std::map<std::string, Account> accounts_;
+    std::map<std::uint64_t, std::string> idlestFirst_;
+    std::set<std::string> protected_;
+    std::map<std::uint64_t, News> news_;
+    std::string complaint_;
 };
 
 }  // namespace cuscope::viewer

@@ -3,30 +3,26 @@
 #include <memory>
 #include <string>
 
-#include "viewer/sources/axis_order.hpp"
-#include "viewer/sources/content.hpp"
+#include "viewer/sources/frame.hpp"
 
 namespace cuscope::viewer {
 
-/// A source that is known to hold ids.
-class Labels {
-public:
-    /// Throws an InputError unless it has one channel of whole numbers.
-    Labels(std::shared_ptr<const Content> content, cudaStream_t stream);
+/// Ids that lie over a frame.
+struct Labels {
+    std::shared_ptr<const Part> part;
+    Tensor ids;  ///< In the frame's shape.
 
-    /// The ids, with each where the scan has its voxel. Throws an InputError if they do not fit it.
-    View over(const Content& scan, std::int64_t item) const;
-
-    /// True if it cannot be known whether the two are stored in the same order.
-    bool mayBeMirrored(const Content& scan) const {
-        return content_->orientation.has_value() != scan.orientation.has_value();
-    }
+    /// It cannot be known whether the two are stored in the same order.
+    bool mayBeMirrored = false;
 
     /// The file's name for a segment, with its id.
     std::string nameOf(std::int64_t id) const;
-
-private:
-    std::shared_ptr<const Content> content_;
 };
+
+/// Why a part cannot be labels, which are one channel of whole numbers. Empty if it can.
+std::string whyNotLabels(const Part& part, cudaStream_t stream);
+
+/// Throws an InputError if they do not fit the frame.
+Labels placeLabels(std::shared_ptr<const Part> part, const Part& frame);
 
 }  // namespace cuscope::viewer

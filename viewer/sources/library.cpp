@@ -1,235 +1,162 @@
+// The list of sources. library_loading.cpp has how they are loaded.
 #include "viewer/sources/library.hpp"
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
-#include "viewer/base/names.hpp"
-#include "viewer/io/read_file.hpp"
-
 namespace cuscope::viewer {
-namespace {
 
 namespace fs = std::filesystem;
 
-/// With the current source, all that the keys 1 to 9 reach.
-constexpr std::size_t lookAhead = 8;
-constexpr std::size_t mostEarlyLoads = 2;
-
-/// Holding a key down in a folder of slow files must not start a thread for each.
-constexpr std::size_t mostLoads = 4;
-
-void assign(Source& source, std::shared_ptr<const Content> content) {
-    source.shape = describeShape(*content);
-    source.bytes = content->bytes();
-    source.content = std::move(content);
-}
-
-}  // namespace
-
-void Library::add(const fs::path& path, Role role) {
+std::vector<SourceId> Library::add(const fs::path& path, Role role) {
     if (path.empty()) throw InputError("a path is empty");
-    const std::size_t before = size();
-    if (std::error_code error; fs::is_directory(path, error)) {
-        if (role == Role::picture || role == Role::colours) folders_.push_back(path);
-        for (io::Series& series : io::findSeries(path)) sources_.push_back({series.name, path, {}, std::move(series)});
-        addNewFiles(path);
+    std::vector<SourceId> added;
+    if (std::error_code error; !fs::is_directory(path, error)) {
+        for (Source& source : opener_.sourcesOf({path, role})) added.push_back(insert(std::move(source)));
+        return added;
     }
-    if (size() == before) sources_.push_back({textOf(path.has_filename() ? path.filename() : path), path});
-    for (std::size_t i = before; i < size(); ++i) sources_[i].role = role;
+    Folder folder{path, role};
+    for (const io::Series& series : io::findSeries(path))
+        added.push_back(insert({.name = series.name, .file = {.path = path, .role = role, .series = series}}));
+    for (Source& source : newFilesOf(folder)) added.push_back(insert(std::move(source)));
+    if (added.empty()) {
+        folder.placeholder = insert({.name = textOf(path.has_filename() ? path.filename() : path), .file = {path, role}});
+        added.push_back(folder.placeholder);
+    }
+    if (role == Role::picture || role == Role::colours) folders_.push_back(std::move(folder));
+    return added;
 }
 
-void Library::addNewFiles(const fs::path& folder) {
-    std::set<fs::path> known;
-    Role role = Role::picture;
-    for (const Source& source : sources_) {
-        if (source.folder == folder) known.insert(source.path);
-        if (source.folder == folder || source.path == folder) role = source.role;
-    }
-    const std::size_t before = size();
+std::vector<Source> Library::newFilesOf(Folder& folder) const {
+    std::vector<std::pair<std::string, fs::path>> files;
     std::error_code error;
-    for (fs::directory_iterator file(folder, error), end; !error && file != end; file.increment(error)) {
+    for (fs::directory_iterator file(folder.path, error), end; !error && file != end; file.increment(error)) {
         std::string name = textOf(file->path().filename());
         std::error_code vanished;
-        if (name.starts_with('.') || known.contains(*file) || !file->is_regular_file(vanished)) continue;
-        if (opener_.read.raw || io::hasKnownExtension(*file))
-            sources_.push_back({std::move(name), *file, folder, {}, role});
+        if (name.starts_with('.') || folder.known.contains(*file) || !file->is_regular_file(vanished)) continue;
+        if (opener_.options.read.raw || io::hasKnownExtension(*file)) files.emplace_back(std::move(name), *file);
     }
-    std::sort(sources_.begin() + static_cast<std::ptrdiff_t>(before), sources_.end(),
-              [](const Source& a, const Source& b) { return naturalLess(a.name, b.name); });
-}
+    std::ranges::sort(files, [](const auto& a, const auto& b) { return naturalLess(a.first, b.first); });
 
-void Library::addDemo() { sources_.push_back({.name = "demo", .origin = Origin::demo, .shape = "animated surface"}); }
-
-std::optional<std::size_t> Library::find(std::string_view name, Origin origin) const {
-    const auto found =
-        std::ranges::find_if(sources_, [&](const Source& s) { return s.origin == origin && s.name == name; });
-    return found != sources_.end() ? std::optional<std::size_t>(found - sources_.begin()) : std::nullopt;
-}
-
-std::optional<std::size_t> Library::coloursOf(std::size_t frame) const {
-    std::vector<std::size_t> colours;
-    std::size_t place = 0;
-    for (std::size_t i = 0; opener_.depth && i < size(); ++i) {
-        if (sources_[i].role == Role::colours) colours.push_back(i);
-        if (sources_[i].role == Role::picture && i < frame) ++place;
+    std::vector<Source> sources;
+    for (const auto& [name, path] : files) {
+        folder.known.insert(path);
+        std::ranges::move(opener_.sourcesOf({path, folder.role, {}, folder.path}), std::back_inserter(sources));
     }
-    if (colours.size() == 1) return colours.front();
-    return place < colours.size() ? std::optional(colours[place]) : std::nullopt;
+    return sources;
 }
 
-std::size_t Library::put(const std::string& name, Origin origin, std::shared_ptr<const Content> content) {
-    const std::size_t index = find(name, origin).value_or(size());
-    if (index == size()) sources_.push_back({.name = name, .origin = origin});
-    Source& source = sources_[index];
-    source.lastPut = ++puts_;
+SourceId Library::addPart(SourceId sibling, const std::string& key) {
+    const FilePlace& file = (*this)[sibling].file;
+    if (const SourceId known = findPart(file.path, file.role, key)) return known;
+    return insert({.name = textOf(file.path.filename()) + ':' + key, .file = {file.path, file.role, key}});
+}
+
+SourceId Library::add(const std::string& name, Origin origin) {
+    if (const SourceId known = find(name, origin)) return known;
+    return byName_[{origin, name}] = insert({.name = name, .origin = origin});
+}
+
+SourceId Library::insert(Source source, SourceId inPlaceOf) {
+    const SourceId id = source.id = inPlaceOf != 0 ? inPlaceOf : ++lastId_;
+    if (inPlaceOf != 0) {
+        source.ordinal = (*this)[id].ordinal;
+    } else if (source.origin == Origin::file) {
+        source.ordinal = byRole_[source.file.role].size();
+        byRole_[source.file.role].push_back(id);
+    }
+    if (source.file.key) byKey_[{source.file.path, source.file.role, *source.file.key}] = id;
+    sources_.insert_or_assign(id, std::move(source));
+    ++revision_;
+    return id;
+}
+
+void Library::remove(SourceId id) {
+    Source& source = change(id);
+    setFrame(source, nullptr);
+    byName_.erase({source.origin, source.name});
+    if (source.file.key) byKey_.erase({source.file.path, source.file.role, *source.file.key});
+    sources_.erase(id);
+    ++revision_;
+}
+
+void Library::put(SourceId id, FramePtr frame) {
+    Source& source = change(id);
+    source.ended = false;
+    source.failure.reset();
     if (source.frozen) {
-        source.waiting = std::move(content);
+        source.waiting = std::move(frame);
     } else {
-        assign(source, std::move(content));
+        setFrame(source, std::move(frame));
     }
-    return index;
 }
 
-void Library::freeze(std::size_t index, std::shared_ptr<const Content> frame) {
-    Source& source = sources_[index];
+void Library::drop(SourceId id, Failure why) {
+    Source& source = change(id);
+    if (source.frozen) return;
+    setFrame(source, nullptr);
+    source.failure = std::move(why);
+}
+
+void Library::freeze(SourceId id, FramePtr frame) {
+    Source& source = change(id);
     source.frozen = true;
-    source.waiting = source.content;
-    assign(source, std::move(frame));
+    source.waiting = source.frame;
+    setFrame(source, std::move(frame));
 }
 
-void Library::thaw(std::size_t index) {
-    Source& source = sources_[index];
+void Library::thaw(SourceId id) {
+    Source& source = change(id);
     source.frozen = false;
-    assign(source, std::exchange(source.waiting, nullptr));
+    setFrame(source, std::exchange(source.waiting, nullptr));
 }
 
-std::optional<std::size_t> Library::surplus(const std::vector<std::size_t>& needed) const {
-    std::optional<std::size_t> idlest;
-    std::size_t count = 0;
-    std::int64_t bytes = 0;
-    for (std::size_t i = 0; i < size(); ++i) {
-        const Source& source = sources_[i];
-        if (source.origin != Origin::live && source.origin != Origin::pinned) continue;
-        ++count;
-        bytes += source.bytes;
-        if (source.frozen || source.lastPut == puts_ || std::ranges::count(needed, i) > 0) continue;
-        if (!idlest || source.lastPut < sources_[*idlest].lastPut) idlest = i;
-    }
-    return count > mostLiveSources || bytes > budget_ ? idlest : std::nullopt;
+SourceId Library::find(const std::string& name, Origin origin) const {
+    const auto found = byName_.find({origin, name});
+    return found != byName_.end() ? found->second : 0;
 }
 
-std::vector<std::size_t> Library::collect() {
-    std::vector<std::size_t> ended;
-    for (Loader::Result& result : loader_.take()) {
-        const auto source = std::ranges::find(sources_, result.job, &Source::loading);
-        source->loading = 0;
-        source->failure.reset();
-        if (auto* failure = std::get_if<Failure>(&result.outcome)) {
-            source->failure = std::move(*failure);
-        } else {
-            assign(*source, std::get<0>(std::move(result.outcome)));
-        }
-        ended.push_back(source - sources_.begin());
-    }
-    return ended;
+SourceId Library::findPart(const fs::path& file, Role role, const std::string& key) const {
+    const auto found = byKey_.find({file, role, key});
+    return found != byKey_.end() ? found->second : 0;
 }
 
-void Library::load(std::size_t index) {
-    Source& source = sources_[index];
-    source.stale = false;
-    source.loading = ++jobs_;
-    source.loaded = source.lastSeen = Stamp::of(source.path);
-    const Source unloaded{source.name, source.path, source.folder, source.series, source.role};
-    loader_.start(source.loading, source.subject(), [unloaded, opener = opener_] { return opener.open(unloaded); });
+SourceId Library::nth(std::size_t place) const {
+    return place < sources_.size() ? std::next(sources_.begin(), static_cast<std::ptrdiff_t>(place))->first : 0;
 }
 
-/// Evicts the sources that were wanted longest ago, but none that is wanted in this update.
-void Library::evict() {
-    for (std::int64_t resident = residentBytes(); resident > budget_;) {
-        Source* oldest = nullptr;
-        for (Source& source : sources_) {
-            if (source.origin == Origin::file && source.content &&
-                source.lastWanted < (oldest ? oldest->lastWanted : clock_))
-                oldest = &source;
-        }
-        if (oldest == nullptr) return;
-        oldest->content.reset();
-        resident -= oldest->bytes;
+SourceId Library::neighbour(SourceId id, int step) const {
+    if (sources_.empty()) return 0;
+    if (step > 0) {
+        const auto next = sources_.upper_bound(id);
+        return (next != sources_.end() ? next : sources_.begin())->first;
     }
+    const auto own = sources_.lower_bound(id);
+    return std::prev(own != sources_.begin() ? own : sources_.end())->first;
 }
 
-std::vector<std::size_t> Library::update(const std::vector<std::size_t>& needed) {
-    std::vector<std::size_t> ended = collect();
-    if (needed.empty()) return ended;
-    ++clock_;
-    std::int64_t wantedBytes = 0;
-    for (const std::size_t index : needed) {
-        Source& source = sources_[index];
-        source.lastWanted = clock_;
-        wantedBytes += source.bytes;
-        if (source.needsLoad() && loader_.pending() < mostLoads) load(index);
-    }
-
-    // The neighbours wait their turn, and one that was never loaded is taken to be as large as the current source.
-    const Source& current = sources_[needed.front()];
-    for (std::size_t step = 1; current.isSettled() && step <= lookAhead && step < size(); ++step) {
-        const std::size_t index = (needed.front() + step) % size();
-        Source& source = sources_[index];
-        if (source.lastWanted == clock_) continue;
-        wantedBytes += source.bytes != 0 ? source.bytes : current.bytes;
-        if (wantedBytes > budget_) break;
-        source.lastWanted = clock_;
-        if (source.needsLoad() && loader_.pending() < mostEarlyLoads) load(index);
-    }
-    evict();
-    return ended;
-}
-
-void Library::prefetch(const std::vector<std::size_t>& needed) {
-    ++clock_;
-    for (const std::size_t index : needed) {
-        sources_[index].lastWanted = clock_;
-        if (sources_[index].needsLoad()) load(index);
-    }
-}
-
-void Library::settle(const std::vector<std::size_t>& needed) {
-    const auto isSettled = [this](std::size_t index) { return sources_[index].isSettled(); };
-    for (prefetch(needed); !std::all_of(needed.begin(), needed.end(), isSettled); prefetch(needed)) {
-        loader_.waitForResult();
-        collect();
-    }
-    evict();
+SourceId Library::coloursOf(SourceId frame) const {
+    const auto found = byRole_.find(Role::colours);
+    if (found == byRole_.end() || (*this)[frame].origin != Origin::file) return 0;
+    const std::vector<SourceId>& colours = found->second;
+    const std::size_t place = colours.size() == 1 ? 0 : (*this)[frame].ordinal;
+    return place < colours.size() && contains(colours[place]) ? colours[place] : 0;
 }
 
 void Library::watch() {
-    for (Source& source : sources_) {
-        if (source.origin != Origin::file || (!source.content && !source.failure)) continue;
-        std::error_code missing;
-        if (fs::is_directory(source.path, missing)) continue;
-        const Stamp now = Stamp::of(source.path);
+    for (auto& [id, source] : sources_) {
+        if (source.origin != Origin::file || (!source.frame && !source.failure)) continue;
+        if (std::error_code missing; fs::is_directory(source.file.path, missing)) continue;
         // One period's wait lets most writers finish, and does not starve behind one that never stops.
         if (source.lastSeen != source.loaded) source.stale = true;
-        source.lastSeen = now;
+        source.lastSeen = FileVersion::of(source.file.path);
     }
-    for (const fs::path& folder : folders_) {
-        const auto first = static_cast<std::ptrdiff_t>(size());
-        addNewFiles(folder);
+    for (Folder& folder : folders_) {
+        if (!contains(folder.placeholder)) folder.placeholder = 0;
+        if (folder.placeholder != 0 && (*this)[folder.placeholder].loading) continue;
         // The first file of an empty folder takes the place of its error.
-        const auto empty = std::find_if(sources_.begin(), sources_.end(), [&](const Source& s) {
-            return s.path == folder && !s.series && s.isSettled();
-        });
-        if (empty == sources_.end() || std::ssize(sources_) == first) continue;
-        *empty = std::move(sources_[first]);
-        sources_.erase(sources_.begin() + first);
+        for (Source& source : newFilesOf(folder)) insert(std::move(source), std::exchange(folder.placeholder, 0));
     }
-}
-
-std::int64_t Library::residentBytes() const {
-    std::int64_t total = 0;
-    for (const Source& source : sources_) total += source.content ? source.bytes : 0;
-    return total;
 }
 
 }  // namespace cuscope::viewer

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
-#include <span>
+#include <map>
+#include <set>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "viewer/sources/loader.hpp"
@@ -11,69 +12,98 @@
 
 namespace cuscope::viewer {
 
-constexpr std::size_t mostLiveSources = 1000;
-
-/// The sources, loaded in the background when they are wanted and evicted to keep within a budget.
-/// One thread uses it; results take effect only in `update`.
+/// The sources, in the order in which they were added. Files are loaded in the background when they are wanted, and
+/// unloaded to keep within a budget. One thread uses it; loads take effect only in `update` and `settle`.
 class Library {
 public:
     Library(Opener opener, std::int64_t budget) : opener_(std::move(opener)), budget_(budget) {}
 
-    /// Adds a file, or a folder's DICOM series and then its files in natural order.
-    /// A folder with none becomes a source that fails to load.
-    void add(const std::filesystem::path& path, Role role = Role::picture);
-    void addDemo();
+    /// Adds a file or its parts, or a folder's DICOM series and then its files in natural order. A folder with none
+    /// becomes a source that fails to load.
+    std::vector<SourceId> add(const std::filesystem::path& path, Role role = Role::picture);
 
-    /// Gives the source of this name and origin its content, and adds it if it is new.
-    std::size_t put(const std::string& name, Origin origin, std::shared_ptr<const Content> content);
-    std::optional<std::size_t> find(std::string_view name, Origin origin) const;
+    /// The source that is another part of a source's file. It is added if it is new.
+    SourceId addPart(SourceId sibling, const std::string& key);
+
+    /// The source of this name that no file backs. It is added if it is new.
+    SourceId add(const std::string& name, Origin origin);
+    void remove(SourceId id);
+
+    /// For sources that no file backs. A frozen one keeps its frame, and takes the newest when it thaws.
+    void put(SourceId id, FramePtr frame);
+    void drop(SourceId id, Failure why);
+    void markEnded(SourceId id) { change(id).ended = true; }
+    void freeze(SourceId id, FramePtr frame);
+    void thaw(SourceId id);
+
+    const std::map<SourceId, Source>& sources() const { return sources_; }
+    bool contains(SourceId id) const { return sources_.contains(id); }
+    const Source& operator[](SourceId id) const { return sources_.at(id); }
+
+    /// Changes whenever a source is added or removed.
+    std::uint64_t revision() const { return revision_; }
+
+    /// Each gives 0 if there is no such source.
+    SourceId find(const std::string& name, Origin origin) const;
+    SourceId findPart(const std::filesystem::path& file, Role role, const std::string& key) const;
+    SourceId nth(std::size_t place) const;
+
+    /// The next source in the list, or the one before, going round.
+    SourceId neighbour(SourceId id, int step) const;
 
     /// The colour image of a depth frame: the only one, or the one at the same place in its folder.
-    std::optional<std::size_t> coloursOf(std::size_t frame) const;
+    SourceId coloursOf(SourceId frame) const;
 
-    void freeze(std::size_t index, std::shared_ptr<const Content> frame);
-    void thaw(std::size_t index);
-
-    /// If live sources are too many or exceed the budget: the one idle longest that is not `needed`.
-    std::optional<std::size_t> surplus(const std::vector<std::size_t>& needed) const;
-
-    /// Later sources move down by one. It must not be loading.
-    void remove(std::size_t index) { sources_.erase(sources_.begin() + static_cast<std::ptrdiff_t>(index)); }
-
-    std::size_t size() const { return sources_.size(); }
-    const Source& operator[](std::size_t index) const { return sources_[index]; }
-    std::span<const Source> sources() const { return sources_; }
-
-    /// Takes finished loads, and starts those that are due. The `needed` sources load whatever the budget; those
-    /// around the first of them load as far as it allows. Gives the sources whose loads have just ended.
-    std::vector<std::size_t> update(const std::vector<std::size_t>& needed);
+    /// Takes finished loads, and starts those that are due. The `needed` sources load whatever the budget; whole files
+    /// after the first of them load as far as it allows. Gives the sources whose loads have just ended.
+    std::vector<SourceId> update(const std::vector<SourceId>& needed);
 
     /// Starts loading the `needed` sources and no others. `settle` also waits for them.
-    void prefetch(const std::vector<std::size_t>& needed);
-    void settle(const std::vector<std::size_t>& needed);
+    void prefetch(const std::vector<SourceId>& needed);
+    void settle(const std::vector<SourceId>& needed);
 
-    void reload(std::size_t index) { sources_[index].stale = true; }
+    void reload(SourceId id) { change(id).stale = true; }
 
     /// Marks for reloading the files that had changed by the last call, and adds those that are new in open folders.
     void watch();
 
-    std::int64_t residentBytes() const;
-
+    /// Of the files that are loaded.
+    std::int64_t residentBytes() const { return residentBytes_; }
     Loader& loader() { return loader_; }
+    std::size_t loadsUnderWay() const { return loader_.pending(); }
 
 private:
-    void addNewFiles(const std::filesystem::path& folder);
-    std::vector<std::size_t> collect();
-    void load(std::size_t index);
+    struct Folder {
+        std::filesystem::path path;
+        Role role;
+        std::set<std::filesystem::path> known;
+        SourceId placeholder = 0;  ///< The error that stands for it while it is empty.
+    };
+
+    Source& change(SourceId id) { return sources_.at(id); }
+    SourceId insert(Source source, SourceId inPlaceOf = 0);
+    std::vector<Source> newFilesOf(Folder& folder) const;
+
+    void setFrame(Source& source, FramePtr frame);
+    void want(Source& source);
+    void load(Source& source);
+    std::vector<SourceId> collect();
     void evict();
 
     Opener opener_;
     std::int64_t budget_;
-    std::vector<Source> sources_;
-    std::vector<std::filesystem::path> folders_;
+
+    std::map<SourceId, Source> sources_;
+    SourceId lastId_ = 0;
+    std::uint64_t revision_ = 0;
+    std::map<std::pair<Origin, std::string>, SourceId> byName_;
+    std::map<std::tuple<std::filesystem::path, Role, std::string>, SourceId> byKey_;
+    std::map<Role, std::vector<SourceId>> byRole_;
+    std::vector<Folder> folders_;
+
+    std::set<std::pair<std::uint64_t, SourceId>> resident_;  ///< Loaded files, by when they were last wanted.
+    std::int64_t residentBytes_ = 0;
     std::uint64_t clock_ = 0;
-    std::uint64_t puts_ = 0;
-    std::size_t jobs_ = 0;
     Loader loader_;
 };
 

@@ -9,17 +9,17 @@
 #include <vector>
 
 #include "viewer/base/failure.hpp"
-#include "viewer/sources/content.hpp"
+#include "viewer/sources/frame.hpp"
 
 namespace cuscope::viewer {
 
 /// Runs each load on a thread of its own. The destructor waits for them.
 class Loader {
 public:
-    using Job = std::function<std::shared_ptr<const Content>()>;
+    using Job = std::function<FramePtr()>;
     struct Result {
         std::size_t job;
-        std::variant<std::shared_ptr<const Content>, Failure> outcome;
+        std::variant<FramePtr, Failure> outcome;
     };
 
     /// The result has the job's `number`. A failure's message starts with `subject`.

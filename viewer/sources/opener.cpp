@@ -1,5 +1,8 @@
 #include "viewer/sources/opener.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "viewer/sources/prepare.hpp"
@@ -9,41 +12,106 @@ namespace {
 
 namespace fs = std::filesystem;
 
-io::Decoded decode(const Source& source, io::ReadOptions options) {
-    if (source.series) return io::readSeries(*source.series, options);
-    if (std::error_code error; fs::is_directory(source.path, error)) {
-        const fs::directory_iterator listing(source.path, error);
+/// A dump or a CHW tensor may be compared with an ordinary file, which the flags for reading it would misread.
+io::ReadOptions readOptionsFor(const FilePlace& file, io::ReadOptions options) {
+    if (file.role == Role::picture) return options;
+    if (io::hasKnownExtension(file.path) && file.path.extension() != ".bin") options.raw.reset();
+    options.asLabels = file.role == Role::labels;
+    return options;
+}
+
+std::string keysOf(const io::Listing& listing) {
+    constexpr std::size_t most = 8;
+    if (listing.entries.front().key.empty()) return "it has no parts";
+    std::vector<std::string_view> keys;
+    for (std::size_t i = 0; i < std::min(listing.entries.size(), most); ++i) keys.push_back(listing.entries[i].key);
+    return fmt::format("its parts are {}{}", fmt::join(keys, ", "),
+                       listing.entries.size() > most ? fmt::format(" and {} more", listing.entries.size() - most) : "");
+}
+
+struct Decoded {
+    Part part;
+    std::vector<std::string> otherParts;
+};
+
+Decoded readPart(const FilePlace& file, const io::ReadOptions& options) {
+    const io::Listing listing = io::listParts(file.path, options);
+    const auto entry = file.key ? std::ranges::find(listing.entries, *file.key, &io::PartEntry::key) : listing.entries.begin();
+    if (entry == listing.entries.end()) throw InputError("there is no such part: " + keysOf(listing));
+    Decoded decoded{entry->read()};
+    for (const io::PartEntry& other : listing.entries) {
+        if (!listing.isContainer && &other != &*entry) decoded.otherParts.push_back(other.key);
+    }
+    return decoded;
+}
+
+Decoded decode(const FilePlace& file, io::ReadOptions options) {
+    if (file.series) return {io::readSeries(*file.series, options)};
+    if (std::error_code error; fs::is_directory(file.path, error)) {
+        const fs::directory_iterator listing(file.path, error);
         throw InputError(error ? error.message()
                                : "the folder has no file of a known format, and subfolders are not searched");
     }
-    if (source.role == Role::picture) return io::readFile(source.path, options);
+    options = readOptionsFor(file, options);
+    const auto read = [&] { return file.entry ? Decoded{file.entry->read()} : readPart(file, options); };
+    if (file.role == Role::picture || (!options.kind && !options.layout)) return read();
 
-    // A dump or a CHW tensor may be compared with an ordinary file, which the flags for reading it would misread.
-    if (io::hasKnownExtension(source.path) && source.path.extension() != ".bin") options.raw.reset();
-    options.paletteIndices = source.role == Role::labels;
-    if (options.kind || options.layout) {
-        try {
-            return io::readFile(source.path, options);
-        } catch (const InputError&) {
-            options.kind.reset();
-            options.layout.reset();
-        }
+    // The kind and the layout hold for a reference, labels or colours only where they make an ordinary picture of it.
+    try {
+        if (Decoded decoded = read(); decoded.part.channels() <= 4 || !decoded.part.plain) return decoded;
+    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): reading it again gives any error that remains.
     }
-    return io::readFile(source.path, options);
+    options.kind.reset();
+    options.layout.reset();
+    return readPart(file, options);
 }
 
 }  // namespace
 
-std::shared_ptr<const Content> Opener::open(const Source& source) const {
-    io::Decoded decoded = decode(source, read);
-    if (!decoded.orientation) {
-        std::ranges::copy(spacing, decoded.spacing.begin());
-    } else if (!spacing.empty() && source.role == Role::picture) {
+std::vector<Source> Opener::sourcesOf(const FilePlace& file) const {
+    Source whole{.name = textOf(file.path.has_filename() ? file.path.filename() : file.path), .file = file};
+    const auto listing = std::make_shared<io::Listing>(io::listParts(file.path, readOptionsFor(file, options.read)));
+    const bool picks = !options.parts.empty() && !listing->entries.front().key.empty() &&
+                       (file.role == Role::picture || file.role == Role::reference);
+    if (!listing->isContainer && !picks) return {whole};
+
+    std::vector<Source> parts;
+    for (const io::PartEntry& entry : listing->entries) {
+        const auto matches = [&](const std::string& pattern) { return matchesGlob(pattern, entry.key); };
+        if (picks && std::ranges::none_of(options.parts, matches)) continue;
+        Source& part = parts.emplace_back(whole);
+        if (!entry.key.empty()) part.name += ':' + entry.key;
+        if (entry.type) part.shape = describeShape({nullptr, *entry.type, entry.shape});
+        part.file.key = entry.key;
+        if (listing->isContainer) part.file.entry = {listing, &entry};
+    }
+    if (!parts.empty()) return parts;
+    whole.file.key = options.parts.front();
+    return {whole};
+}
+
+FramePtr Opener::open(const FilePlace& file) const {
+    auto [part, otherParts] = decode(file, options.read);
+    const bool isPicture = file.role == Role::picture;
+    const bool axesFit = file.role == Role::reference && part.plain && options.axes &&
+                         options.axes->names.size() == part.tensor.shape.size();
+    if (options.axes && !part.video && (isPicture || axesFit)) assignAxes(part, *options.axes);
+    if (isPicture && !options.index.empty()) {
+        validate(part.axes, part.tensor, options.index);
+        part.index = options.index;
+        part.guessed = false;
+    }
+    if (!options.spacing.empty() && !part.orientation) {
+        std::ranges::copy(options.spacing, part.spacing.begin());
+        part.guessed = false;
+    } else if (!options.spacing.empty() && isPicture) {
         throw InputError("--spacing does not apply to a file that says where its voxels lie in the patient");
     }
-    auto content = std::make_shared<const Content>(prepare(std::move(decoded), backend.get()));
-    if (!depth || source.role == Role::labels || source.role == Role::colours) return content;
-    return std::make_shared<Content>(unprojected(content, *depth, backend.get().enter()));
+    if (isPicture || file.role == Role::reference) part.depth = options.depth;
+
+    const auto frame = std::make_shared<Frame>(prepare(std::move(part), backend.get()));
+    frame->otherParts = std::move(otherParts);
+    return frame;
 }
 
 }  // namespace cuscope::viewer

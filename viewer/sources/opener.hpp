@@ -2,22 +2,33 @@
 
 #include <future>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "viewer/sources/backend.hpp"
-#include "viewer/sources/depth.hpp"
 #include "viewer/sources/source.hpp"
 
 namespace cuscope::viewer {
 
-/// Turns a source's file into its content, as the flags ask. Any thread may use it.
-struct Opener {
+/// How the flags ask for files to be read.
+struct OpenOptions {
     io::ReadOptions read;
+    std::vector<std::string> parts;  ///< Patterns. With none, all of a container and the first of any other file.
+    std::optional<Axes> axes;
+    Index index;
     std::vector<double> spacing;  ///< Along the first axes, if any.
     std::optional<DepthOptions> depth;
+};
+
+/// Turns files into sources, and a source's file into its frame. Any thread may use it.
+struct Opener {
+    OpenOptions options;
     std::shared_future<Backend> backend;  ///< Decoding does not wait for it.
 
-    std::shared_ptr<const Content> open(const Source& source) const;
+    /// The file itself, or its parts. One that cannot be listed is a source that fails to load.
+    std::vector<Source> sourcesOf(const FilePlace& file) const;
+
+    FramePtr open(const FilePlace& file) const;
 };
 
 }  // namespace cuscope::viewer

@@ -1,26 +1,24 @@
 #include "viewer/sources/prepare.hpp"
 
-#include <cuscope/error.hpp>
-
 #include <cmath>
 #include <limits>
 #include <utility>
 #include <vector>
 
 #include "interop/src/text.hpp"
-#include "interop/src/view_rules.hpp"
+#include "viewer/sources/cloud.hpp"
 
 namespace cuscope::viewer {
 namespace {
 
 /// NV12 becomes u8, and P010 u16 so that its ten bits survive.
 template <class T>
-void decodeVideo(io::Decoded& decoded, const VideoFrame& frame, Type type) {
-    const VideoDecoder decoder(frame);
+void decodeVideo(Part& part, const VideoFrame& video, Type type) {
+    const VideoDecoder decoder(video);
     const auto samples = std::make_shared<std::vector<T>>();
-    samples->reserve(3 * frame.size.count());
-    for (std::int64_t y = 0; y < frame.size.y; ++y) {
-        for (std::int64_t x = 0; x < frame.size.x; ++x) {
+    samples->reserve(3 * video.size.count());
+    for (std::int64_t y = 0; y < video.size.y; ++y) {
+        for (std::int64_t x = 0; x < video.size.x; ++x) {
             const auto [r, g, b] = decoder.colour(x, y);
             for (const float value : {r, g, b}) {
                 samples->push_back(
@@ -28,45 +26,106 @@ void decodeVideo(io::Decoded& decoded, const VideoFrame& frame, Type type) {
             }
         }
     }
-    decoded.view = View::packed(samples->data(), type, frame.size, 3, Memory::host);
-    decoded.storage = samples;
+    part.tensor = packedTensor(samples->data(), type, {video.size.y, video.size.x, 3}, Memory::host);
+    part.axes = Axes::parse("hwc");
+    part.storage = samples;
 }
 
-io::Decoded movedTo(Memory memory, io::Decoded decoded, cudaStream_t stream) {
-    if (decoded.view.size.x == 0 || decoded.view.memory != Memory::host) return decoded;
-    if (decoded.colours) {
-        const Array moved = engineFor(memory).adopt({decoded.colours->view, decoded.colours->storage}, stream);
-        decoded.colours = {moved.view, moved.storage};
+/// Changes a part, and its labels and colours too.
+template <class Change>
+Part withCompanions(Part part, const Change& change) {
+    for (std::shared_ptr<const Part>* companion : {&part.labels, &part.colours}) {
+        if (*companion) *companion = std::make_shared<Part>(change(**companion));
     }
-    const ByteSpan span = byteSpan(decoded.view, decoded.items, decoded.itemStride);
-    const View bytes =
-        View::packed(static_cast<const char*>(decoded.view.data) + span.offset, Type::u8, {span.size}, 1, Memory::host);
-    const Array moved = engineFor(memory).adopt({bytes, decoded.storage}, stream);
-    decoded.view.data = static_cast<const char*>(moved.view.data) - span.offset;
-    decoded.view.memory = memory;
-    decoded.storage = moved.storage;
-    return decoded;
+    return change(std::move(part));
+}
+
+/// The strides stay as they are.
+Part movedTo(Memory memory, Part part, cudaStream_t stream) {
+    if (part.tensor.memory != Memory::host || elementCount(part.tensor) == 0) return part;
+    const ByteSpan span = byteSpan(part.tensor);
+    const char* first = static_cast<const char*>(part.tensor.data) + span.offset;
+    const Array moved =
+        engineFor(memory).adopt({View::packed(first, Type::u8, {span.size}, 1, Memory::host), part.storage}, stream);
+    part.tensor.data = static_cast<const char*>(moved.view.data) - span.offset;
+    part.tensor.memory = memory;
+    part.storage = moved.storage;
+    return part;
+}
+
+Part copied(Part part, cudaStream_t stream) {
+    if (elementCount(part.tensor) == 0) return part;
+    const auto [copy, out] = allocateLike(part, part.tensor.type);
+    pack(part.tensor, out, stream);
+    part.tensor = copy.tensor;
+    part.storage = copy.storage;
+    return part;
+}
+
+Frame frameOf(Part part, cudaStream_t stream) {
+    Frame frame = measure(std::move(part), stream);
+    if (frame.kind() == Kind::points) packColours(frame, stream);
+    if (!frame.depth) return frame;
+
+    const std::shared_ptr<const Part> colours = std::exchange(frame.colours, nullptr);
+    const DepthOptions depth = *frame.depth;
+    frame.colormap = frame.colormap.value_or(Colormap::turbo);
+    frame.plain = false;
+    Frame points = unprojected(std::make_shared<Frame>(std::move(frame)), depth, stream);
+    if (colours) points.colourImage = std::make_shared<Frame>(measure(*colours, stream));
+    return points;
 }
 
 }  // namespace
 
-Content prepare(io::Decoded decoded, const Backend& backend) {
-    if (const std::optional<VideoFrame> frame = std::exchange(decoded.video, std::nullopt)) {
-        if (frame->encoding == VideoFrame::Encoding::nv12) {
-            decodeVideo<std::uint8_t>(decoded, *frame, Type::u8);
+Frame prepare(Part part, const Backend& backend) {
+    if (const std::optional<VideoFrame> video = std::exchange(part.video, std::nullopt)) {
+        if (video->encoding == VideoFrame::Encoding::nv12) {
+            decodeVideo<std::uint8_t>(part, *video, Type::u8);
         } else {
-            decodeVideo<std::uint16_t>(decoded, *frame, Type::u16);
+            decodeVideo<std::uint16_t>(part, *video, Type::u16);
         }
     }
     try {
         const cudaStream_t stream = backend.enter();
-        return measure(movedTo(backend.memory(), decoded, stream), stream);
+        const auto move = [&](Part each) { return movedTo(backend.memory(), std::move(each), stream); };
+        return frameOf(withCompanions(part, move), stream);
     } catch (const CudaError& error) {
-        if (decoded.view.memory != Memory::host) throw;
-        Content content = measure(std::move(decoded), nullptr);
-        content.note = concat("Shown by the CPU back end: ", error.what());
-        return content;
+        if (part.tensor.memory != Memory::host) throw;
+        Frame frame = frameOf(std::move(part), nullptr);
+        frame.note += concat(frame.note.empty() ? "" : ". ", "Shown by the CPU back end: ", error.what());
+        return frame;
     }
+}
+
+Frame borrow(const Part& part, cudaStream_t stream) {
+    Frame frame = frameOf(part, stream);
+    frame.lent = std::make_shared<Part>(part);
+    return frame;
+}
+
+FramePtr arrived(Frame frame, std::int64_t step) {
+    frame.arrival = std::chrono::steady_clock::now();
+    frame.step = step;
+    frame.plain = true;
+    return std::make_shared<Frame>(std::move(frame));
+}
+
+FramePtr owned(FramePtr frame, cudaStream_t stream) {
+    if (!frame->lent) return frame;
+    const auto copy = [&](Part each) { return copied(std::move(each), stream); };
+    return arrived(frameOf(withCompanions(*frame->lent, copy), stream), frame->step);
+}
+
+Part onHost(Part part, cudaStream_t stream) {
+    if (part.tensor.memory == Memory::host) return part;
+    part = copied(std::move(part), stream);
+    const View bytes = View::packed(part.tensor.data, Type::u8, {packedBytes(part.tensor)}, 1);
+    const Array host = engineFor(Memory::device).probe(bytes, stream);
+    part.tensor.data = host.view.data;
+    part.tensor.memory = Memory::host;
+    part.storage = host.storage;
+    return part;
 }
 
 }  // namespace cuscope::viewer

@@ -1,11 +1,25 @@
 #pragma once
 
 #include "viewer/sources/backend.hpp"
-#include "viewer/sources/content.hpp"
+#include "viewer/sources/frame.hpp"
+
+// From a part, as a file or a program gives it, to a frame.
 
 namespace cuscope::viewer {
 
-/// Measures samples in the back end's memory. Those of the host's stay there, with a note, if the GPU has no room.
-Content prepare(io::Decoded decoded, const Backend& backend);
+/// In the back end's memory. A part of the host's stays there, with a note, if the GPU has no room.
+Frame prepare(Part part, const Backend& backend);
+
+/// Over a caller's memory, where it lies, after the work that is in `stream`.
+Frame borrow(const Part& part, cudaStream_t stream);
+
+/// Marks a frame as one that a program has just given.
+FramePtr arrived(Frame frame, std::int64_t step = 0);
+
+/// The frame itself, or a copy if it is borrowed.
+FramePtr owned(FramePtr frame, cudaStream_t stream);
+
+/// The part itself, or a packed copy of its tensor if that is on a device.
+Part onHost(Part part, cudaStream_t stream);
 
 }  // namespace cuscope::viewer

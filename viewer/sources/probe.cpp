@@ -5,29 +5,54 @@
 #include <cmath>
 
 namespace cuscope::viewer {
+namespace {
 
-Probe::Probe(const View& view, Texel first, std::int64_t width, std::int64_t height, cudaStream_t stream)
-    : texels_(engineFor(view.memory).probe(view.slice(first.z).crop(first.x, first.y, width, height), stream)) {}
+View rowThrough(const Tensor& tensor, Index index, std::optional<std::size_t> axis) {
+    if (axis) index[*axis] = 0;
+    View row = View::packed(addressOf(tensor, index), tensor.type, {axis ? tensor.shape[*axis] : 1}, 1, tensor.memory);
+    if (axis) row.strides.x = tensor.strides[*axis];
+    return row;
+}
 
-Number Probe::number(int channel, std::int64_t x, std::int64_t y) const {
-    const Type type = texels_.view.type;
-    const void* address = texels_.view.address(x, y, 0, channel);
-    if (type == Type::u64) return *static_cast<const std::uint64_t*>(address);
-    if (type == Type::i64) return *static_cast<const std::int64_t*>(address);
+std::string floatText(double value, Type type, int digits) {
+    if (std::isnan(value)) return "nan";
+    if (digits == 0 && sizeOf(type) <= 2) digits = type == Type::f16 ? 5 : 4;
+    if (digits != 0) return fmt::format("{:.{}g}", value, digits);
+    return type == Type::f32 ? fmt::to_string(static_cast<float>(value)) : fmt::to_string(value);
+}
+
+}  // namespace
+
+Probe::Probe(const Tensor& tensor, Index index, std::optional<std::size_t> along, cudaStream_t stream)
+    : Probe(rowThrough(tensor, std::move(index), along), stream) {}
+
+Number Probe::number(std::int64_t i) const {
+    const Type type = samples_.view.type;
+    const char* address = static_cast<const char*>(samples_.view.data) + i * sizeOf(type);
+    if (type == Type::u64) return *reinterpret_cast<const std::uint64_t*>(address);
+    if (type == Type::i64) return *reinterpret_cast<const std::int64_t*>(address);
     const double value = loadDouble(type, address);
+    if (isComplex(type)) return std::complex(value, loadDouble(type, address + sizeOf(type) / 2));
     return isFloat(type) ? Number(value) : Number(static_cast<std::int64_t>(value));
 }
 
-std::string Probe::text(int channel, std::int64_t x, std::int64_t y, int digits) const {
-    const Number sample = number(channel, x, y);
-    const Type type = texels_.view.type;
-    if (!isFloat(type)) return std::visit([](auto whole) { return fmt::to_string(whole); }, sample);
+std::string Probe::text(std::int64_t i, int digits) const {
+    const Number element = number(i);
+    const Type type = realTypeOf(samples_.view.type);
+    if (const auto* real = std::get_if<double>(&element)) return floatText(*real, type, digits);
+    if (const auto* z = std::get_if<std::complex<double>>(&element)) {
+        return fmt::format("{}{}{}j", floatText(z->real(), type, digits), std::signbit(z->imag()) ? '-' : '+',
+                           floatText(std::abs(z->imag()), type, digits));
+    }
+    return type == Type::u64 ? fmt::to_string(std::get<std::uint64_t>(element))
+                             : fmt::to_string(std::get<std::int64_t>(element));
+}
 
-    const double value = std::get<double>(sample);
-    if (std::isnan(value)) return "nan";
-    if (digits == 0 && sizeOf(type) == 2) digits = type == Type::f16 ? 5 : 4;
-    if (digits != 0) return fmt::format("{:.{}g}", value, digits);
-    return type == Type::f32 ? fmt::to_string(static_cast<float>(value)) : fmt::to_string(value);
+std::string indexText(const Index& index, std::optional<std::size_t> wholeAxis) {
+    std::string text;
+    for (std::size_t axis = 0; axis < index.size(); ++axis)
+        text += (axis > 0 ? ", " : "") + (axis == wholeAxis ? ":" : std::to_string(index[axis]));
+    return '[' + (index.empty() ? "()" : text) + ']';
 }
 
 }  // namespace cuscope::viewer

@@ -1,32 +1,37 @@
 #pragma once
 
+#include <complex>
+#include <cstdint>
 #include <string>
 #include <variant>
 
+#include "interop/src/tensor.hpp"
 #include "kernels/src/engine.hpp"
-#include "viewer/sources/axis_order.hpp"
 
 namespace cuscope::viewer {
 
-/// A sample with all its digits.
-using Number = std::variant<std::int64_t, std::uint64_t, double>;
+/// An element with all its digits.
+using Number = std::variant<std::int64_t, std::uint64_t, double, std::complex<double>>;
 
-/// A few texels, read back to the host.
+/// A few elements, read back to the host. They are numbered in the order of `View::packed`.
 class Probe {
 public:
-    Probe(const View& view, Texel first, std::int64_t width, std::int64_t height, cudaStream_t stream);
-    Probe(const View& view, Texel texel, cudaStream_t stream) : Probe(view, texel, 1, 1, stream) {}
+    Probe(const View& view, cudaStream_t stream) : samples_(engineFor(view.memory).probe(view, stream)) {}
 
-    int channels() const { return texels_.view.channels; }
+    /// One element, or all along one axis through it.
+    Probe(const Tensor& tensor, Index index, std::optional<std::size_t> along, cudaStream_t stream);
 
-    /// Positions count from the first texel.
-    Number number(int channel, std::int64_t x = 0, std::int64_t y = 0) const;
+    std::int64_t size() const { return samples_.view.size.count() * samples_.view.channels; }
+    Number number(std::int64_t i = 0) const;
 
-    /// The shortest text that tells the sample from its neighbours in its type, or else `digits` digits of a float.
-    std::string text(int channel, std::int64_t x = 0, std::int64_t y = 0, int digits = 0) const;
+    /// The shortest text that tells the element from its neighbours in its type, or else `digits` digits of a float.
+    std::string text(std::int64_t i = 0, int digits = 0) const;
 
 private:
-    Array texels_;
+    Array samples_;
 };
+
+/// As one would type it in Python: "[1, 31, 4, 6]", or "[4, 6, :]" for all of one axis.
+std::string indexText(const Index& index, std::optional<std::size_t> wholeAxis = {});
 
 }  // namespace cuscope::viewer

@@ -1,27 +1,46 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
-#include <memory>
 #include <optional>
 #include <string>
 
 #include "viewer/base/failure.hpp"
+#include "viewer/base/names.hpp"
 #include "viewer/io/read_file.hpp"
-#include "viewer/sources/content.hpp"
+#include "viewer/sources/frame.hpp"
 
 namespace cuscope::viewer {
 
+/// Stays the same for as long as a source exists, and is never used again. Later sources have higher ones, and 0 is none.
+using SourceId = std::int64_t;
+
 /// What tells one version of a file from another.
-struct Stamp {
+struct FileVersion {
     std::filesystem::file_time_type time;
     std::uintmax_t size = 0;
 
-    static Stamp of(const std::filesystem::path& path);
-    friend bool operator==(const Stamp&, const Stamp&) = default;
+    static FileVersion of(const std::filesystem::path& path) {
+        std::error_code missing;
+        return {std::filesystem::last_write_time(path, missing), std::filesystem::file_size(path, missing)};
+    }
+    friend bool operator==(const FileVersion&, const FileVersion&) = default;
 };
 
-/// What a source was opened as. Only pictures are played, and only they must fit the flags for reading.
+/// What a file was opened as. Only pictures are played, and only they must fit the flags for reading.
 enum class Role { picture, reference, labels, colours };
+
+/// Where a source's tensor is read from.
+struct FilePlace {
+    std::filesystem::path path;
+    Role role = Role::picture;
+    std::optional<std::string> key;    ///< Of a part of the file. Unset: its first.
+    std::filesystem::path folder;      ///< Set if the file was found by opening its folder.
+    std::optional<io::Series> series;  ///< Set if `path` is a folder of DICOM slices.
+
+    /// Set for a part of a container, which is listed once for them all.
+    std::shared_ptr<const io::PartEntry> entry;
+};
 
 /// Only a file can be loaded again. A live source gets its frames from a program.
 enum class Origin { file, demo, live, pinned };
@@ -29,32 +48,36 @@ enum class Origin { file, demo, live, pinned };
 /// One entry in the list of sources.
 struct Source {
     std::string name;
-    std::filesystem::path path;        ///< Only a file has one.
-    std::filesystem::path folder;      ///< Set if the file was found by opening its folder.
-    std::optional<io::Series> series;  ///< Set if `path` is a folder of DICOM slices.
-    Role role = Role::picture;
     Origin origin = Origin::file;
+    FilePlace file;
+    SourceId id = 0;
 
-    std::shared_ptr<const Content> content;  ///< The last good one. Null until it is loaded, and once it is evicted.
-    std::string shape;                       ///< Outlasts eviction, as does `bytes`.
+    FramePtr frame;  ///< The last good one. Null until there is one, and once the memory budget has taken it.
+
+    /// These outlast the frame.
+    std::string shape;
     std::int64_t bytes = 0;
+    bool hasNan = false;
+
     std::optional<Failure> failure;  ///< Of the last load. Its message names the file.
-    std::size_t loading = 0;         ///< The number of the job that is at work on it, if one is.
-    bool stale = false;              ///< To be loaded again.
+    bool loading = false;
+    bool stale = false;  ///< To be loaded again.
+    FileVersion loaded;
+    FileVersion lastSeen;
+    std::uint64_t lastWanted = 0;
+    std::size_t ordinal = 0;  ///< Its place among the files of its role.
 
     bool frozen = false;
-    std::shared_ptr<const Content> waiting;  ///< The newest frame of a frozen source.
-
-    Stamp loaded;
-    Stamp lastSeen;
-    std::uint64_t lastWanted = 0;
-    std::uint64_t lastPut = 0;
+    FramePtr waiting;    ///< The newest frame of a frozen source.
+    bool ended = false;  ///< Its program has gone.
 
     /// What an error about it begins with.
-    std::string subject() const;
+    std::string subject() const {
+        if (origin != Origin::file) return origin == Origin::demo ? "--demo" : name;
+        return textOf(file.path) + (file.key && !file.key->empty() ? ':' + *file.key : "");
+    }
 
-    bool isDemo() const { return origin == Origin::demo; }
-    bool needsLoad() const { return origin == Origin::file && !loading && (stale || (!content && !failure)); }
+    bool needsLoad() const { return origin == Origin::file && !loading && (stale || (!frame && !failure)); }
     bool isSettled() const { return !loading && !needsLoad(); }
 };
 

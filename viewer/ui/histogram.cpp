@@ -1,10 +1,9 @@
-#include "viewer/ui/histogram.hpp"
-
 #include <algorithm>
 #include <cmath>
 
 #include "kernels/src/tone.hpp"
-#include "viewer/ui/channels.hpp"
+#include "viewer/layers/readout.hpp"
+#include "viewer/ui/interface.hpp"
 
 namespace cuscope::ui {
 namespace {
@@ -29,27 +28,29 @@ struct Axis {
 
 /// Heights go by the square root, and are scaled to the second tallest bin, so that a flat background does not
 /// flatten everything else.
-void drawBars(const viewer::Scene& scene, const Axis& axis, float top, float bottom) {
-    const viewer::Content& content = *scene.shown;
-    const int first = scene.channel.value_or(0);
-    const int end = scene.channel ? first + 1 : content.colourChannels();
+void drawBars(const Layer& layer, const Axis& axis, float top, float bottom) {
+    const viewer::Frame& frame = *layer.shown();
+    const bool pooled = frame.channels() > 4;
+    const bool one = !pooled && layer.shownChannels().size() == 1;
+    const int first = one ? static_cast<int>(layer.shownChannels().front()) : 0;
+    const int end = one || pooled ? first + 1 : frame.colourChannels();
     std::int64_t tallest = 1;
     for (int c = first; c < end; ++c) {
-        auto bins = content.histogram[c];
+        auto bins = frame.histogram[c];
         std::partial_sort(bins.begin(), bins.begin() + 2, bins.end(), std::greater());
         tallest = std::max(tallest, bins[1] != 0 ? bins[1] : bins[0]);
     }
     ImDrawList& list = *ImGui::GetWindowDrawList();
     for (int c = first; c < end; ++c) {
         const ImU32 colour =
-            (lookOf(content, c).colour & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, end - first > 1 ? 120 : 190);
+            (viewer::nameOfChannel(frame, c).colour & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, end - first > 1 ? 120 : 190);
         for (int bin = 0; bin < histogramBins; ++bin) {
-            const std::int64_t count = content.histogram[c][bin];
+            const std::int64_t count = frame.histogram[c][bin];
             if (count == 0) continue;
             const float share = std::sqrt(std::min(1.f, static_cast<float>(count) / static_cast<float>(tallest)));
             const auto edge = [&](double i) {
                 return axis.positionOf(
-                    std::lerp(content.histogramRange.lo, content.histogramRange.hi, i / histogramBins));
+                    std::lerp(frame.histogramRange.lo, frame.histogramRange.hi, i / histogramBins));
             };
             list.AddRectFilled({edge(bin), bottom - std::max(1.f, share * (bottom - top))}, {edge(bin + 1), bottom},
                                colour);
@@ -69,8 +70,8 @@ void drawScale(const Display& display, const Axis& axis, float top, float bottom
 }
 
 /// A press takes the nearer handle, and keeps it until it is released.
-void dragRange(viewer::Session& session, const viewer::Scene& scene, const Axis& axis) {
-    Range range = scene.range;
+void dragRange(const Layer& layer, const Axis& axis, Actions& actions) {
+    Range range = layer.range();
     const float mouse = ImGui::GetIO().MousePos.x;
     bool& holdsLo = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID("holds lo"));
     if (ImGui::IsItemActivated()) {
@@ -79,28 +80,28 @@ void dragRange(viewer::Session& session, const viewer::Scene& scene, const Axis&
     if (ImGui::IsItemHovered() || ImGui::IsItemActive()) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
     if (!ImGui::IsItemActive()) return;
     const double value = axis.valueAt(mouse);
-    (holdsLo ? range.lo : range.hi) = isFloat(scene.shown->view.type) ? value : std::round(value);
-    if (range.lo != range.hi && (range.lo < range.hi) == (scene.range.lo < scene.range.hi)) session.state.range = range;
+    (holdsLo ? range.lo : range.hi) = isFloat(layer.shown()->tensor.type) ? value : std::round(value);
+    if (range.lo != range.hi && (range.lo < range.hi) == (layer.range().lo < layer.range().hi)) actions.emplace_back("range", range.lo, range.hi);
 }
 
 }  // namespace
 
-void drawHistogram(viewer::Session& session, const viewer::Scene& scene) {
+void drawHistogram(const Layer& layer, Actions& actions) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const auto [lo, hi] = std::minmax({scene.shown->histogramRange.lo, scene.shown->histogramRange.hi,
-                                       scene.shown->defaultRange.lo, scene.shown->defaultRange.hi});
+    const auto [lo, hi] = std::minmax({layer.shown()->histogramRange.lo, layer.shown()->histogramRange.hi,
+                                       layer.shown()->defaultRange.lo, layer.shown()->defaultRange.hi});
     const Axis axis{{lo, hi}, corner.x + em(0.25f), std::floor(ImGui::GetContentRegionAvail().x - em(0.5f))};
     const float right = axis.left + axis.width;
     const float baseline = corner.y + em(4.4f);
     ImGui::InvisibleButton("histogram", {axis.width + em(0.5f), em(5.2f)});
-    dragRange(session, scene, axis);
+    dragRange(layer, axis, actions);
 
     ImDrawList& list = *ImGui::GetWindowDrawList();
     list.AddRectFilled({axis.left, corner.y}, {right, baseline}, wellColour);
-    drawBars(scene, axis, corner.y + em(0.3f), baseline);
-    drawScale(scene.display, axis, baseline + em(0.15f), corner.y + em(5.2f));
+    drawBars(layer, axis, corner.y + em(0.3f), baseline);
+    drawScale(layer.display(), axis, baseline + em(0.15f), corner.y + em(5.2f));
 
-    const auto [from, to] = std::minmax({axis.positionOf(scene.range.lo), axis.positionOf(scene.range.hi)});
+    const auto [from, to] = std::minmax({axis.positionOf(layer.range().lo), axis.positionOf(layer.range().hi)});
     list.AddRectFilled({axis.left, corner.y}, {from, baseline}, IM_COL32(31, 34, 40, 170));
     list.AddRectFilled({to, corner.y}, {right, baseline}, IM_COL32(31, 34, 40, 170));
     for (const float x : {from, to}) {
@@ -111,9 +112,9 @@ void drawHistogram(viewer::Session& session, const viewer::Scene& scene) {
     }
 
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() - em(0.25f));
-    text(brief(axis.values.lo), dimColour);
+    text(viewer::brief(axis.values.lo), dimColour);
     ImGui::SameLine();
-    rightAlignedText(brief(axis.values.hi - (isFloat(scene.shown->view.type) ? 0 : 1)), dimColour);
+    rightAlignedText(viewer::brief(axis.values.hi - (isFloat(layer.shown()->tensor.type) ? 0 : 1)), dimColour);
 }
 
 }  // namespace cuscope::ui

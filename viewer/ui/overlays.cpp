@@ -1,37 +1,85 @@
-#include "viewer/ui/overlays.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "viewer/session/commands.hpp"
-#include "viewer/ui/anatomy.hpp"
+#include "kernels/src/tone.hpp"
+#include "viewer/session/keys.hpp"
+#include "viewer/ui/interface.hpp"
 #include "viewer/ui/plate.hpp"
-#include "viewer/ui/readouts.hpp"
-#include "viewer/ui/theme.hpp"
 
 namespace cuscope::ui {
 namespace {
 
-using viewer::Scene;
-using viewer::Session;
+using viewer::Overlay;
 
-void drawViewStatus(const Scene& scene, Placement placement) {
-    const Plate plate("view", placement, {1, 0});
-    const double percent = 100 * scene.panes.front().viewport.zoom;
-    const std::string how = castsRays(scene.mode)
-                                ? std::string(viewer::modeNames.at(static_cast<std::size_t>(scene.mode)))
-                                : fmt::format("{:.{}f}%", percent, percent < 10 ? 1 : 0);
-    text(fmt::format("{}{}    {} to {}", how, scene.unfinished ? ", refining" : "", brief(scene.range.lo),
-                     brief(scene.range.hi)),
-         dimColour);
+void drawLabel(const Overlay::Label& label, ImVec2 position) {
+    ImDrawList& list = *ImGui::GetBackgroundDrawList();
+    const bool large = label.style == Overlay::Label::Style::large;
+    if (large) ImGui::PushFont(largeFont());
+    ImVec2 size{0, em(static_cast<float>(label.lines.size()))};
+    for (const viewer::Text& line : label.lines) size.x = std::max(size.x, widthOf(line.words));
+
+    // No one colour of text reads on every texel, so most labels have a dark back.
+    const ImVec2 margin = label.style == Overlay::Label::Style::backed ? ImVec2{em(0.2f), em(0.1f)} : ImVec2{};
+    const ImVec2 outer{size.x + 2 * margin.x, size.y + 2 * margin.y};
+    ImVec2 corner{position.x - static_cast<float>(label.anchor.x) * outer.x, position.y - static_cast<float>(label.anchor.y) * outer.y};
+    if (margin.x > 0) list.AddRectFilled(corner, {corner.x + outer.x, corner.y + outer.y}, IM_COL32(14, 15, 18, 190), em(0.25f));
+    for (const viewer::Text& line : label.lines) {
+        list.AddText(ImGui::GetFont(), em(), {std::round(corner.x + (outer.x - widthOf(line.words)) / 2), std::round(corner.y + margin.y)},
+                     line.colour, line.words.c_str());
+        corner.y += em();
+    }
+    if (large) ImGui::PopFont();
 }
 
-void drawDivider(const Scene& scene, Placement placement) {
-    const std::int64_t middle = scene.size.x / 2;
-    ImGui::GetBackgroundDrawList()->AddLine(placement.at({middle, 0}), placement.at({middle, scene.size.y}), dimColour);
-    const Plate plate("sides", placement, {0.5f, 1});
+void drawMarks(const viewer::Pane& pane, Placement placement) {
+    ImDrawList& list = *ImGui::GetBackgroundDrawList();
+    const auto at = [&](glm::dvec2 pixel) { return placement.at(pixel + glm::dvec2(pane.region().x, pane.region().y)); };
+    const auto clipTo = [&](Rect region) {
+        list.PushClipRect(at({region.x, region.y}), at({region.x + region.width, region.y + region.height}), true);
+    };
+    clipTo({0, 0, pane.region().width, pane.region().height});
+    for (const Overlay::Line& line : pane.overlay().lines) list.AddLine(at(line.from), at(line.to), line.colour);
+    for (const glm::dvec2 centre : pane.overlay().rings) list.AddCircle(at(centre), em(0.5f), textColour);
+    for (const Overlay::Label& label : pane.overlay().labels) {
+        if (label.clip) clipTo(*label.clip);
+        drawLabel(label, at(label.position));
+        if (label.clip) list.PopClipRect();
+    }
+    list.PopClipRect();
+}
+
+void drawProbe(const Overlay& overlay, Placement placement) {
+    const Plate plate("probe", placement, {0, 1});
+    plate.stopWrapping();
+    for (const std::vector<viewer::Text>& row : overlay.probe) {
+        for (const viewer::Text& words : row) {
+            if (&words != &row.front()) ImGui::SameLine(0, em(0.8f));
+            text(words.words, words.colour);
+        }
+    }
+}
+
+void drawStatus(const viewer::Pane& pane, Placement placement) {
+    const Layer& layer = *pane.layer();
+    const Plate plate("status", placement, {1, 1});
+    plate.stopWrapping();
+    std::string range;
+    if (layer.mapsValues()) {
+        const Range shown = layer.display().colormap == Colormap::diverging ? visibleRange(layer.display()) : layer.range();
+        range = layer.subject().state.display.rangePerTile && !layer.subject().reading.tiled.empty()
+                    ? "    a range for each tile"
+                    : fmt::format("    {} to {}", viewer::brief(shown.lo), viewer::brief(shown.hi));
+    }
+    text(pane.overlay().status + range, dimColour);
+}
+
+void drawDivider(const Session& session, Placement placement) {
+    const std::int64_t middle = session.panes.back().region().x;
+    ImGui::GetBackgroundDrawList()->AddLine(placement.at({middle, 0}), placement.at({middle, session.canvas.y}), dimColour);
+    if (session.panes.back().layer()->subject().source == session.current) return;
+    const Plate plate("sides", placement, {0.5f, 0});
     text("source");
     ImGui::SameLine(0, em(2));
     text("reference", warningColour);
@@ -48,30 +96,30 @@ void drawActivity() {
     list.AddRectFilled({from, corner.y}, {from + 0.3f * width, corner.y + em(0.3f)}, accentColour, em());
 }
 
-void drawMessages(const Session& session, const Scene& scene, Placement placement) {
-    const ImVec2 middle{0.5f, 0.5f};
-    if (session.library.size() == 0) {
-        const Plate plate("empty", placement, middle);
-        return text(session.listening ? "Waiting for cuscope.show" : "Drop images, arrays or folders here", dimColour);
-    }
-    const viewer::Source& source = session.library[session.state.current];
-    const bool blank = scene.isBlank();
+void drawMessages(const Session& session, Placement placement) {
+    const viewer::Source* source = session.currentSource();
+    const bool blank = session.layer() == nullptr;
     if (blank) {
-        const Plate plate("blank", placement, middle);
-        if (scene.problem) return text(scene.problem->message, errorColour);
-        text("Loading " + source.name);
-        drawActivity();
+        const Plate plate("blank", placement, {0.5f, 0.5f});
+        if (source == nullptr) {
+            text(session.listening ? "Waiting for cuscope.show" : "Drop images, arrays or folders here", dimColour);
+        } else if (session.problem) {
+            text(session.problem->message, errorColour);
+        } else if (source->origin == viewer::Origin::live) {
+            text(source->ended ? "Its program ended before any frame of it had room" : "Waiting for a frame of " + source->name, dimColour);
+        } else {
+            text("Loading " + source->name);
+            drawActivity();
+        }
     }
-    if (scene.cloud && scene.cloud->reader.points.size.x == 0) {
-        const Plate plate("no points", placement, middle);
-        text("The cloud has no points", dimColour);
-    }
-    const bool stale = !blank && source.failure;
-    if (!session.notice && !stale && !source.frozen && (blank || !scene.problem)) return;
+
+    const bool stale = !blank && source->failure;
+    const bool frozen = !blank && source->frozen;
+    if (!session.notice && !stale && !frozen && (blank || !session.problem)) return;
     const Plate plate("messages", placement, {0.5f, 0.06f});
-    if (scene.problem) text(scene.problem->message, errorColour);
-    if (stale) text("Showing the last good version. " + source.failure->message, warningColour);
-    if (source.frozen) text("Frozen. Space goes on.", warningColour);
+    if (session.problem && !blank) text(session.problem->message, errorColour);
+    if (stale) text("Showing the last good version. " + source->failure->message, warningColour);
+    if (frozen) text("Frozen. Space goes on.", warningColour);
     if (session.notice) text(session.notice->text, session.notice->isError ? errorColour : textColour);
 }
 
@@ -79,28 +127,24 @@ void drawHelp(Placement placement) {
     const Plate plate("help", {0, placement.pixelsPerUnit}, {0.5f, 0.5f}, ImGuiWindowFlags_None);
     plate.stopWrapping();
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, std::round(em(0.25f))});
-    for (const viewer::Command& command : viewer::commandTable()) {
-        text(command.keys, accentColour);
+    for (const viewer::KeyRow& row : viewer::keyTable()) {
+        text(row.keys, accentColour);
         ImGui::SameLine(em(12));
-        text(command.action);
+        text(row.meaning);
     }
     ImGui::PopStyleVar();
 }
 
 }  // namespace
 
-void drawOverlays(Session& session, const Scene& scene, Placement placement) {
-    try {
-        drawReadouts(session, scene, placement);
-    } catch (const MachineError& error) {
-        session.notify(error.what(), true);
+void drawOverlays(const Session& session, Placement placement) {
+    for (const viewer::Pane& pane : session.panes) {
+        drawMarks(pane, placement);
+        if (!pane.overlay().probe.empty()) drawProbe(pane.overlay(), placement);
     }
-    for (const viewer::ScenePane& pane : scene.panes) drawAnatomy(scene, pane, placement);
-    if (!scene.panes.empty()) {
-        if (scene.sideBySide()) drawDivider(scene, placement);
-        drawViewStatus(scene, placement);
-    }
-    drawMessages(session, scene, placement);
+    if (session.panes.size() > 1) drawDivider(session, placement);
+    if (!session.pane().overlay().status.empty()) drawStatus(session.pane(), placement);
+    drawMessages(session, placement);
     if (session.showHelp) drawHelp(placement);
 }
 

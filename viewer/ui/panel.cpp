@@ -1,66 +1,43 @@
-#include "viewer/ui/panel.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
-#include "viewer/session/commands.hpp"
-#include "viewer/ui/channels.hpp"
-#include "viewer/ui/cloud_section.hpp"
-#include "viewer/ui/histogram.hpp"
-#include "viewer/ui/source_list.hpp"
-#include "viewer/ui/volume_section.hpp"
-#include "viewer/ui/widgets.hpp"
+#include "kernels/src/tone.hpp"
+#include "viewer/layers/readout.hpp"
+#include "viewer/sources/alignment.hpp"
+#include "viewer/ui/interface.hpp"
 
 namespace cuscope::ui {
 namespace {
 
-using viewer::Scene;
-using viewer::Session;
+using viewer::brief;
+using viewer::Frame;
 
-void drawRange(Session& session, const Scene& scene) {
-    if (!scene.cloud) drawHistogram(session, scene);
-    Range range = scene.range;
-    label("Range");
-    const float half = shareOfRow(2);
-    for (double* end : {&range.lo, &range.hi}) {
-        if (end == &range.hi) ImGui::SameLine(0, em(0.25f));
-        ImGui::SetNextItemWidth(half);
-        ImGui::InputDouble(end == &range.lo ? "##lo" : "##hi", end, 0, 0, "%.6g");
+/// What is always in view: the shape, the type, the device, and how many values are not finite.
+void drawSummary(const Session& session, const viewer::Source& source, Actions& actions) {
+    if (source.ended) {
+        ImGui::AlignTextToFramePadding();
+        text("Its program has ended", warningColour);
+        ImGui::SameLine();
+        const float half = shareOfRow(2);
+        if (toggleButton("Close", false, 0.8f * half)) actions.emplace_back("close");
+        beside();
+        if (toggleButton("Close all", false, 1.2f * half)) actions.emplace_back("close-ended");
     }
-    if (range != scene.range && std::isfinite(range.lo) && std::isfinite(range.hi) && range.lo != range.hi) {
-        session.state.range = range;
-    }
+    if (source.shape.empty()) return;
+    wrappedText(source.shape);
+    if (!source.frame) return;
 
-    const float third = shareOfRow(3);
-    if (toggleButton("Normalize", false, third)) viewer::press(session, "n");
-    ImGui::SameLine(0, em(0.25f));
-    if (toggleButton("Lock", session.state.rangeLocked, third)) viewer::press(session, "l");
-    ImGui::SameLine(0, em(0.25f));
-    if (toggleButton("Reset", false, third)) viewer::press(session, "r");
-}
-
-void drawDisplay(Session& session, const Scene& scene) {
-    viewer::ViewState& state = session.state;
-    heading("DISPLAY");
-    drawRange(session, scene);
-    if (scene.source->isScan()) drawWindowRows(session, scene);
-    dragRow("Exposure", state.exposure, 0.02f, -100, 100, "%+.2f");
-    dragRow("Offset", state.offset, 0.005f, -100, 100, "%+.2f");
-    dragRow("Gamma", state.gamma, 0.01f, 0.1f, 10, "%.2f");
-
-    if (const auto chosen = combo("Colours", scene.display.colormap, viewer::colormapNames())) state.colormap = chosen;
-
-    if (const int channels = scene.shown->view.channels; channels > 1 && !scene.cloud) {
-        label("Channel");
-        const float width = shareOfRow(channels + 1);
-        if (toggleButton("All", !scene.channel, width)) state.channel.reset();
-        for (int c = 0; c < channels; ++c) {
-            ImGui::SameLine(0, em(0.25f));
-            if (toggleButton(lookOf(*scene.shown, c).name, scene.channel == c, width)) state.channel = c;
-        }
-    }
+    const Frame& frame = source.frame->depthImage ? *source.frame->depthImage : *source.frame;
+    ImGui::SameLine();
+    rightAlignedText(frame.tensor.memory == Memory::host ? "CPU" : fmt::format("GPU {}", session.backend.device), dimColour);
+    text(fmt::format("{} NaN", frame.nanCount()), frame.nanCount() > 0 ? nanColour : dimColour);
+    ImGui::SameLine(0, em(0.8f));
+    text(fmt::format("{} Inf", frame.infCount()), frame.infCount() > 0 ? infinityColour : dimColour);
+    ImGui::SameLine();
+    const bool hasOddities = frame.nanCount() + frame.infCount() > 0 && frame.kind() != Kind::points;
+    const std::string origin = source.frame->arrival ? fmt::format("step {}", source.frame->step) : frame.format;
+    rightAlignedText(elided(hasOddities ? "J goes to the next" : origin, ImGui::GetContentRegionAvail().x), dimColour);
 }
 
 void figure(std::string_view name, const std::string& value, ImU32 colour = textColour) {
@@ -69,49 +46,74 @@ void figure(std::string_view name, const std::string& value, ImU32 colour = text
     rightAlignedText(value, colour);
 }
 
-void drawComparison(Session& session, const viewer::Comparison& comparison) {
-    heading("COMPARISON");
-    if (const auto mode = combo("Show", session.state.compareMode, viewer::compareModeNames))
-        session.setCompareMode(*mode);
-    const Difference& difference = comparison.difference();
+void drawComparison(const Session& session, Actions& actions) {
+    const std::vector<std::string_view> modes{viewer::compareModeNames.begin(), viewer::compareModeNames.end()};
+    drawControl(Control::choice("Show", Action("compare"), viewer::wordFor(session.compareMode, modes), modes), actions);
+    if (!session.comparison) return;
+    const Difference& difference = session.comparison->difference();
     figure("Largest error", brief(difference.maxAbs));
-    figure("RMSE, PSNR", fmt::format("{}, {:.2f} dB", brief(difference.rmse()), comparison.psnr()));
+    figure("RMSE, PSNR", fmt::format("{}, {:.2f} dB", brief(difference.rmse()), viewer::psnrOf(difference, session.comparison->peak())));
     figure("Samples that differ", fmt::to_string(difference.differing));
-    if (difference.nonFiniteMismatches > 0) {
+    if (difference.nonFiniteMismatches > 0)
         figure("Not finite among them", fmt::to_string(difference.nonFiniteMismatches), warningColour);
-    }
-    if (const std::string caution = comparison.caution(); !caution.empty()) wrappedText(caution, warningColour);
+    if (const std::string& caution = session.comparison->caution(); !caution.empty()) wrappedText(caution, warningColour);
 }
 
-void drawStatistics(const Scene& scene) {
-    const viewer::Content& content = *scene.shown;
-    heading(scene.shown == scene.source       ? "STATISTICS"
-            : scene.mode == viewer::Mode::drr ? "STATISTICS OF THE RADIOGRAPH"
-                                              : "STATISTICS OF THE ERROR");
-    if (ImGui::BeginTable("statistics", 4)) {
-        ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed, em(0.8f));
-        for (const char* title : {"", "min", "mean", "max"}) {
-            ImGui::TableNextColumn();
-            rightAlignedText(title, dimColour);
-        }
-        for (int c = 0; c < content.view.channels; ++c) {
-            ImGui::TableNextColumn();
-            text(lookOf(content, c).name, lookOf(content, c).colour);
-            const ChannelStatistics& s = content.statistics[c];
-            for (const double value : {s.min, s.mean, s.max}) {
-                ImGui::TableNextColumn();
-                rightAlignedText(brief(value));
-            }
-        }
-        ImGui::EndTable();
+void drawLabels(const viewer::Subject& subject, Actions& actions) {
+    const viewer::PaneState& state = subject.state;
+    drawControl(Control::number("Opacity", Action("label-opacity"), state.labelOpacity, {0, 1}, 0.005f), actions);
+    drawControl(Control::toggle("Shown", Action("labels"), state.showLabels), actions);
+    ImGui::SameLine(em(5.6f));
+    drawControl(Control::toggle("Outlines", Action("label-outlines"), state.labelOutlines), actions);
+    if (subject.labels && subject.labels->mayBeMirrored) wrappedText(viewer::unorientedCaution, warningColour);
+}
+
+void drawStatistics(const Layer& layer) {
+    const Frame& frame = *layer.shown();
+    if (layer.shown() != layer.subject().frame) text("Of the radiograph", dimColour);
+    if (layer.shown() == layer.subject().frame && !layer.subject().title.empty()) text("Of the " + layer.subject().title, dimColour);
+    if (!ImGui::BeginTable("statistics", 4)) return;
+    ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed, em(frame.channels() > 4 ? 2 : 0.8f));
+    for (const char* title : {"", "min", "mean", "max"}) {
+        ImGui::TableNextColumn();
+        rightAlignedText(title, dimColour);
     }
-    if (!isFloat(content.view.type)) return;
-    text(fmt::format("{} NaN", content.nanCount()), content.nanCount() > 0 ? nanColour : dimColour);
-    ImGui::SameLine(0, em());
-    text(fmt::format("{} Inf", content.infCount()), content.infCount() > 0 ? infinityColour : dimColour);
-    if (content.nanCount() + content.infCount() == 0 || scene.cloud) return;
-    ImGui::SameLine();
-    rightAlignedText("J goes to the next", dimColour);
+    for (const std::int64_t c : viewer::printedChannels(frame, layer.subject().reading)) {
+        ImGui::TableNextColumn();
+        text(viewer::nameOfChannel(frame, c).words, viewer::nameOfChannel(frame, c).colour);
+        const ChannelStatistics& s = frame.statistics[c];
+        for (const double value : {s.min, s.mean, s.max}) {
+            ImGui::TableNextColumn();
+            const bool fits = widthOf(brief(value)) <= ImGui::GetContentRegionAvail().x;
+            rightAlignedText(fits ? brief(value) : fmt::format("{:.3g}", value));
+        }
+    }
+    ImGui::EndTable();
+}
+
+void drawSections(const Session& session, Actions& actions) {
+    const Layer& layer = *session.layer();
+    const viewer::Subject& subject = layer.subject();
+    const Frame& source = *session.currentSource()->frame;
+    if (!source.note.empty()) wrappedText(source.note, warningColour);
+    if (!source.otherParts.empty()) {
+        const std::vector<std::string_view> keys{source.otherParts.begin(), source.otherParts.end()};
+        drawControl(Control::choice("Other parts", Action("open-part"), "", keys), actions);
+    }
+
+    // The axes of a photograph are seldom changed, so there they come last.
+    const bool hasAxes = !source.depthImage && !source.tensor.shape.empty();
+    const bool axesFirst = (source.plain && source.kind() != Kind::points) || !subject.reading.axes.indexAxes().empty();
+    if (hasAxes && axesFirst && section("AXES")) drawAxesSection(session, actions);
+    if (const std::vector<Control> controls = layer.controls(); !controls.empty() && section("VIEW")) {
+        for (const Control& control : controls) drawControl(control, actions);
+    }
+    if (session.referenceOf(session.current) != 0 && section("COMPARISON")) drawComparison(session, actions);
+    if ((session.labels != 0 || source.labels) && !viewer::castsRays(subject.reading.mode) && section("LABELS"))
+        drawLabels(subject, actions);
+    if (layer.mapsValues() && section("DISPLAY")) drawDisplaySection(session, actions);
+    if (section("STATISTICS")) drawStatistics(layer);
+    if (hasAxes && !axesFirst && section("AXES##last", false)) drawAxesSection(session, actions);
 }
 
 void drawFooter(const Session& session, double frameSeconds) {
@@ -125,38 +127,33 @@ void drawFooter(const Session& session, double frameSeconds) {
 
 }  // namespace
 
-void drawPanel(Session& session, const Scene& scene, float width, double frameSeconds) {
+Actions Interface::draw(const Session& session, Placement placement, double frameSeconds) {
+    Actions actions;
+    if (placement.left > 0) drawPanel(session, placement.left, frameSeconds, actions);
+    drawOverlays(session, placement);
+    return actions;
+}
+
+void Interface::drawPanel(const Session& session, float width, double frameSeconds, Actions& actions) {
+    const ImVec2 display = ImGui::GetIO().DisplaySize;
     ImGui::SetNextWindowPos({0, 0});
-    ImGui::SetNextWindowSize({width, ImGui::GetIO().DisplaySize.y});
+    ImGui::SetNextWindowSize({width, display.y});
     ImGui::Begin("panel", nullptr,
-                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus);
-    ImGui::BeginChild("body", {0, -em(1.8f)});
-    const float room = ImGui::GetWindowHeight();
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoScrollWithMouse);
+    sources_.draw(session, actions);
+    if (const viewer::Source* source = session.currentSource()) drawSummary(session, *source, actions);
 
-    text("SOURCES", dimColour);
-    ImGui::SameLine();
-    const std::size_t loading = session.library.loader().pending();
-    rightAlignedText(loading > 0 ? fmt::format("loading {}", loading)
-                     : session.library.size() == 0
-                         ? "none"
-                         : fmt::format("{} of {}", session.state.current + 1, session.library.size()),
-                     dimColour);
-    // The list gets what the sections under it left over in the last frame.
-    const ImGuiID sectionsHeight = ImGui::GetID("height of the sections");
-    drawSourceList(session, room - ImGui::GetStateStorage()->GetFloat(sectionsHeight) - ImGui::GetCursorPosY());
-    const float sectionsTop = ImGui::GetCursorPosY();
-
-    if (!scene.panes.empty() || scene.cloud) {
-        wrappedText("Read: " + scene.source->reading, dimColour);
-        if (!scene.source->note.empty()) wrappedText(scene.source->note, warningColour);
-        scene.cloud ? drawCloudSection(session, scene) : drawVolumeSection(session, scene);
-        if (scene.comparison) drawComparison(session, *scene.comparison);
-        if (!scene.cloud || scene.cloud->colour != PointColour::rgb) drawDisplay(session, scene);
-        drawStatistics(scene);
-    }
-    ImGui::GetStateStorage()->SetFloat(sectionsHeight, ImGui::GetCursorPosY() - sectionsTop);
+    ImGui::BeginChild("sections", {0, -em(1.8f)});
+    if (session.layer() != nullptr && session.layer()->subject().frame) drawSections(session, actions);
     ImGui::EndChild();
     drawFooter(session, frameSeconds);
+
+    ImGui::PushClipRect({0, 0}, {width, display.y}, false);
+    ImGui::SetCursorScreenPos({width - em(0.5f), 0});
+    ImGui::InvisibleButton("right edge", {em(0.5f), display.y});
+    if (const float moved = draggedBy(ImGuiMouseCursor_ResizeEW).x; moved != 0)
+        panelWidth_ = std::max(260.f, std::min(width + moved, display.x / 2 - 1) * panelWidth_ / width);
+    ImGui::PopClipRect();
     ImGui::End();
 }
 

@@ -17,8 +17,11 @@ void loadFont(float scale, float pixelsPerUnit) {
     config.FontDataOwnedByAtlas = false;
     ImGuiIO& io = ImGui::GetIO();
     io.Fonts->Clear();
-    io.Fonts->AddFontFromMemoryTTF(const_cast<char*>(embedded::font.data()), static_cast<int>(embedded::font.size()),
-                                   std::round(16 * scale), &config, ranges);
+    static constexpr ImWchar ascii[] = {0x0020, 0x007e, 0};
+    for (const auto& [height, letters] : {std::pair(16.f, &ranges[0]), std::pair(64.f, &ascii[0])}) {
+        io.Fonts->AddFontFromMemoryTTF(const_cast<char*>(embedded::font.data()), static_cast<int>(embedded::font.size()),
+                                       std::round(height * scale), &config, letters);
+    }
     io.FontGlobalScale = 1 / pixelsPerUnit;
 }
 
@@ -76,7 +79,8 @@ float widthOf(std::string_view words) { return ImGui::CalcTextSize(words.data(),
 std::string elided(std::string_view words, float width) {
     const auto startsCharacter = [&](std::size_t i) { return i >= words.size() || (words[i] & 0xc0) != 0x80; };
     std::string result(words);
-    for (std::size_t kept = words.size() / 2; kept > 0 && widthOf(result) > width; --kept) {
+    // No line of the panel holds more than this many bytes at each end.
+    for (std::size_t kept = std::min<std::size_t>(words.size() / 2, 150); kept > 0 && widthOf(result) > width; --kept) {
         std::size_t head = kept - 1;
         std::size_t tail = words.size() - kept + 1;
         while (head > 0 && !startsCharacter(head)) --head;
@@ -86,10 +90,6 @@ std::string elided(std::string_view words, float width) {
     return result;
 }
 
-std::string brief(double value) {
-    if (std::isnan(value)) return "nan";
-    return value == std::trunc(value) && std::abs(value) < 1e7 ? fmt::format("{:.0f}", value + 0.0)
-                                                               : fmt::format("{:.5g}", value);
-}
+ImFont* largeFont() { return ImGui::GetIO().Fonts->Fonts.back(); }
 
 }  // namespace cuscope::ui

@@ -5,12 +5,16 @@
 #include <string>
 #include <string_view>
 
+#include "viewer/layers/overlay.hpp"
+
 namespace cuscope::ui {
 
-constexpr ImU32 textColour = IM_COL32(224, 227, 232, 255);
-constexpr ImU32 dimColour = IM_COL32(140, 147, 158, 255);
-constexpr ImU32 accentColour = IM_COL32(104, 168, 255, 255);
-constexpr ImU32 warningColour = IM_COL32(240, 190, 90, 255);
+using viewer::accentColour;
+using viewer::dimColour;
+using viewer::textColour;
+using viewer::warningColour;
+
+constexpr Rgba8 backdropColour = rgba8(20, 22, 26);
 constexpr ImU32 errorColour = IM_COL32(255, 120, 110, 255);
 constexpr ImU32 wellColour = IM_COL32(20, 22, 26, 255);
 constexpr ImU32 plateColour = IM_COL32(24, 26, 31, 248);
@@ -33,7 +37,7 @@ float widthOf(std::string_view words);
 /// Cuts the middle out of a text that is wider than `width`.
 std::string elided(std::string_view words, float width);
 
-/// Five digits, or all of a whole number of up to seven.
-std::string brief(double value);
+/// For a scalar. It has only what numbers are written with.
+ImFont* largeFont();
 
 }  // namespace cuscope::ui

@@ -1,9 +1,10 @@
 #include <cuscope/viewer.hpp>
 
-#include "viewer/session/commands.hpp"
-#include "viewer/session/kernel_frame.hpp"
-#include "viewer/session/stage.hpp"
-#include "viewer/session/still.hpp"
+#include "kernels/src/tone.hpp"
+#include "viewer/gl/trial.hpp"
+#include "viewer/session/embedded_session.hpp"
+#include "viewer/session/keys.hpp"
+#include "viewer/session/offscreen.hpp"
 #include "viewer/window/window_loop.hpp"
 
 #if CUSCOPE_HAS_CUDA
@@ -12,6 +13,7 @@
 
 namespace cuscope {
 
+using viewer::Action;
 using viewer::Window;
 
 struct Viewer::State {
@@ -33,18 +35,20 @@ struct Viewer::State {
     }
 
     Scope enter() {
-        if (!window) return {stage->enter()};
-        return {stage->enter(), std::optional<Window::ContextScope>(std::in_place, &*window)};
+        if (!window) return {embedded->enter()};
+        return {embedded->enter(), std::optional<Window::ContextScope>(std::in_place, &*window)};
     }
 
-    /// After a change that the window knows nothing of.
-    void redraw() {
+    void act(const Action& action) {
+        const std::shared_ptr<void> device = embedded->enter();
+        if (!window) viewer::fitCanvas(embedded->session(), size);
+        embedded->session().act(action);
         if (loop) loop->redraw();
     }
 
     std::optional<Extent> size;
     std::optional<Window> window;
-    std::unique_ptr<viewer::Stage> stage;
+    std::unique_ptr<viewer::EmbeddedSession> embedded;
     std::optional<viewer::WindowLoop> loop;
 };
 
@@ -67,14 +71,14 @@ Viewer Viewer::windowed(std::optional<Extent> size) {
     auto state = std::make_unique<State>(size);
     Window& window = state->window.emplace(size, Window::Visibility::shown);
     window.presentAtOnce();
-    state->stage = std::make_unique<viewer::Stage>(viewer::findBackend(std::nullopt));
-    state->loop.emplace(window, state->stage->session(), viewer::Options{});
+    state->embedded = std::make_unique<viewer::EmbeddedSession>(viewer::findBackend(std::nullopt));
+    state->loop.emplace(window, state->embedded->session());
     return Viewer(std::move(state));
 }
 
 Viewer Viewer::offscreen(std::optional<Extent> size) {
     auto state = std::make_unique<State>(size);
-    state->stage = std::make_unique<viewer::Stage>();
+    state->embedded = std::make_unique<viewer::EmbeddedSession>();
     return Viewer(std::move(state));
 }
 
@@ -84,28 +88,39 @@ Viewer& Viewer::operator=(Viewer&&) noexcept = default;
 Viewer::~Viewer() = default;
 
 void Viewer::set(std::string_view name, const Samples& samples, cudaStream_t stream, const SourceOptions& options) {
-    state_->stage->set(name, samples, stream, options);
-    state_->redraw();
+    state_->embedded->set(live::readFrame(name, samples, options), stream);
+    if (state_->loop) state_->loop->redraw();
 }
 
-void Viewer::select(std::string_view name) {
-    state_->stage->session().select(state_->stage->indexOf(name));
-    state_->redraw();
-}
+void Viewer::select(std::string_view name) { state_->act(Action("select", state_->embedded->idOf(name))); }
+void Viewer::remove(std::string_view name) { state_->act(Action("close", state_->embedded->idOf(name))); }
 
-void Viewer::remove(std::string_view name) {
-    state_->stage->session().remove(state_->stage->indexOf(name));
-    state_->redraw();
+void Viewer::setReference(std::optional<std::string_view> name) {
+    state_->act(Action("reference", name ? state_->embedded->idOf(*name) : 0));
 }
 
 void Viewer::press(std::string_view keys) {
-    const std::shared_ptr<void> device = state_->stage->enter();
-    viewer::Session& session = state_->stage->session();
-    for (const std::string& chord : viewer::parseKeys(keys)) {
-        if (!state_->window) viewer::fitCanvas(session, state_->size);
-        viewer::press(session, chord);
-    }
-    state_->redraw();
+    for (const Action& action : viewer::parseKeys(keys)) state_->act(action);
+}
+
+void Viewer::setRange(std::optional<Range> range) { state_->act(range ? Action("range", range->lo, range->hi) : Action("range")); }
+void Viewer::setColormap(Colormap colormap) { state_->act(Action("colormap", viewer::wordFor(colormap, colormapNames()))); }
+void Viewer::setExposure(float stops) { state_->act(Action("exposure", stops)); }
+void Viewer::setOffset(float offset) { state_->act(Action("offset", offset)); }
+void Viewer::setGamma(float gamma) { state_->act(Action("gamma", gamma)); }
+void Viewer::setChannels(const std::vector<std::int64_t>& channels) { state_->act(Action("channels", channels)); }
+void Viewer::setMode(std::string_view mode) { state_->act(Action("mode", mode)); }
+void Viewer::setComparison(std::string_view kind) { state_->act(Action("compare", kind)); }
+void Viewer::setIndex(const std::vector<std::int64_t>& index) { state_->act(Action("indices", index)); }
+void Viewer::setZoom(double pixelsPerTexel) { state_->act(Action("zoom-to", pixelsPerTexel)); }
+void Viewer::setLabelOpacity(float opacity) { state_->act(Action("label-opacity", opacity)); }
+void Viewer::setPointSize(int pixels) { state_->act(Action("point-size", pixels)); }
+void Viewer::setPointColor(std::string_view by) { state_->act(Action("point-colour", by)); }
+void Viewer::setUpAxis(std::string_view axis) { state_->act(Action("up", axis)); }
+
+void Viewer::setSlice(std::int64_t slice, std::string_view across) {
+    state_->act(Action("across", across));
+    state_->act(Action("slice", slice));
 }
 
 bool Viewer::draw() {
@@ -116,13 +131,12 @@ bool Viewer::draw() {
 
 Snapshot Viewer::snapshot() {
     const State::Scope scope = state_->enter();
-    viewer::Session& session = state_->stage->session();
-    if (session.library.size() == 0) throw InputError("there is no source");
+    viewer::Session& session = state_->embedded->session();
+    if (session.current == 0) throw InputError("there is no source");
     if (!state_->window) viewer::fitCanvas(session, state_->size);
-    const viewer::Scene scene = session.picture(viewer::Pace::whole);
-    if (scene.problem) scene.problem->raise();
-    return viewer::snapshotOf(state_->window ? viewer::snapshot(scene, session.backend, true)
-                                             : viewer::kernelFrame(scene, session.stream));
+    const Array pixels = viewer::snapshot(session, state_->window.has_value());
+    if (session.problem) session.problem->raise();
+    return viewer::snapshotOf(pixels);
 }
 
 }  // namespace cuscope

@@ -19,7 +19,7 @@ namespace cuscope::viewer {
 class Window {
 public:
     struct Key {
-        std::string chord;  ///< As the command table spells it.
+        std::string chord;  ///< As the table of keys spells it.
     };
     struct Click {
         int button;  ///< 0 left, 1 right, 2 middle.

@@ -6,9 +6,9 @@
 #include <cmath>
 #include <utility>
 
-#include "viewer/base/names.hpp"
 #include "viewer/io/write_file.hpp"
-#include "viewer/session/commands.hpp"
+#include "viewer/session/keys.hpp"
+#include "viewer/window/imgui_host.hpp"
 
 namespace cuscope::viewer {
 namespace {
@@ -23,7 +23,6 @@ constexpr auto settlingDelay = 150ms;
 /// The panel acts on input in one frame, lays itself out anew in the next, and is steady in the third.
 constexpr int framesToSettle = 3;
 
-/// What fails for want of memory or disk is a message, and the window goes on.
 template <class Work>
 bool attempt(Session& session, const Work& work) {
     try {
@@ -35,27 +34,42 @@ bool attempt(Session& session, const Work& work) {
     }
 }
 
+/// A source's name as the start of a file's. A file loses its extension, and what no file name can hold is replaced.
+std::string fileStemFor(const Source& source) {
+    constexpr std::size_t longest = 200;
+    const bool isFile = source.origin == Origin::file && !source.file.series && !source.file.key;
+    std::string stem = isFile ? textOf(source.file.path.stem()) : source.name;
+    for (char& c : stem) {
+        if (static_cast<unsigned char>(c) < 0x20 || std::string_view("/\\:*?\"<>|").find(c) != std::string_view::npos) c = '_';
+    }
+    // The cut falls between characters.
+    std::size_t length = std::min(stem.size(), longest);
+    while (length > 0 && (stem[length] & 0xc0) == 0x80) --length;
+    return stem.substr(0, length);
+}
+
 }  // namespace
 
-WindowLoop::WindowLoop(Window& window, Session& session, const Options& options)
+WindowLoop::WindowLoop(Window& window, Session& session, const WindowOptions& options)
     : window_(window),
       session_(session),
       renderer_(session.backend, {ui::backdropColour}),
-      ui_(window),
+      ui_(std::make_unique<ImGuiHost>(window)),
       watching_(options.watch),
-      commandLineSources_(session.library.size()),
+      lastOfCommandLine_(session.library.neighbour(0, -1)),
       keys_(options.keys.begin(), options.keys.end()),
       hasKeys_(!keys_.empty()),
       framesDue_(framesToSettle) {
+    session_.firstViews = true;
     session_.library.loader().onResult(Window::wake);
     measure();
 }
 
 WindowLoop::~WindowLoop() { session_.library.loader().onResult(nullptr); }
 
-ExitStatus WindowLoop::run(Inbox* inbox) {
-    inbox_ = inbox;
-    session_.listening = inbox != nullptr;
+ExitStatus WindowLoop::run(LiveFeed* feed) {
+    feed_ = feed;
+    session_.listening = feed != nullptr;
     while (step(secondsToSleep())) {
     }
     return status_;
@@ -64,12 +78,13 @@ ExitStatus WindowLoop::run(Inbox* inbox) {
 bool WindowLoop::step(std::optional<double> seconds) {
     const std::vector<Window::Event> events = window_.waitForEvents(seconds);
     measure();
-    for (const Window::Event& event : events)
-        std::visit([this](const auto& e) { attempt(session_, [&] { handle(e); }); }, event);
-    if (inbox_ != nullptr && inbox_->deliver(session_)) redraw();
+    for (const Window::Event& event : events) std::visit([this](const auto& e) { handle(e); }, event);
+    if (session_.receive()) redraw();
     if (passTime()) redraw();
     const bool sourcesChanged = updateSources();
+    if (feed_ != nullptr) feed_->prefer(session_.shownLiveNames());
     if (std::exchange(session_.saveRequested, false)) attempt(session_, [this] { save(); });
+
     if (!events.empty() || sourcesChanged) framesDue_ = framesToSettle;
     if (framesDue_ > 0) {
         --framesDue_;
@@ -78,34 +93,35 @@ bool WindowLoop::step(std::optional<double> seconds) {
     return !window_.shouldClose() && !session_.quitRequested && !nothingOpened();
 }
 
+void WindowLoop::act(const Action& action) {
+    attempt(session_, [&] { session_.act(action); });
+}
+
 void WindowLoop::handle(const Window::Key& key) {
-    if (ui_.wantsKeyboard()) return;
+    if (ui_->wantsKeyboard()) return;
     untouched_ = false;
-    press(session_, key.chord);
+    if (const std::optional<Action> action = actionFor(key.chord)) act(*action);
 }
 
 void WindowLoop::handle(const Window::Click& click) {
-    grip_.reset();
     untouched_ = false;
-    if (!click.down || !session_.cursor) return;
-    grip_ = {static_cast<Button>(std::min(click.button, 2)), *session_.cursor};
-    if (session_.scene().mode == Mode::mpr && grip_->button == Button::left) drag(session_, {0, 0}, *grip_);
+    act(click.down && session_.cursor ? Action("grab", std::min(click.button, 2)) : Action("release"));
 }
 
 void WindowLoop::handle(const Window::Motion& motion) {
-    if (grip_) drag(session_, motion.position - lastPosition_, *grip_);
-    lastPosition_ = motion.position;
+    const glm::dvec2 moved = motion.position - std::exchange(lastPosition_, motion.position);
+    if (session_.grip) act(Action("drag", moved.x, moved.y));
 }
 
 void WindowLoop::handle(const Window::Scroll& scroll) {
-    if (session_.cursor) zoomBy(session_, std::exp2(scroll.notches / 4));
+    if (session_.cursor) act(Action("zoom", std::exp2(scroll.notches / 4)));
 }
 
 void WindowLoop::handle(const Window::Drop& drop) {
     untouched_ = false;
-    const std::size_t first = session_.library.size();
-    for (const std::filesystem::path& path : drop.paths) session_.library.add(path);
-    session_.select(first);
+    const SourceId last = session_.library.neighbour(0, -1);
+    for (const std::filesystem::path& path : drop.paths) act(Action("open", textOf(path)));
+    act(Action("select", session_.library.neighbour(last, 1)));
 }
 
 bool WindowLoop::passTime() {
@@ -113,18 +129,16 @@ bool WindowLoop::passTime() {
     const std::chrono::duration<double> elapsed = now - std::exchange(lastTick_, now);
     bool changed = false;
     if (isAnimated() && now >= nextStep_) {
-        const bool demo = session_.library[session_.state.current].isDemo();
-        const std::chrono::milliseconds period = demo ? animationPeriod : playbackPeriod;
-        nextStep_ = std::max(nextStep_ + period, now);
-        if (session_.state.playing && demo) session_.state.demoSeconds += std::clamp(elapsed.count(), 0.016, 0.1);
-        if (session_.state.playing) advancePlayback(session_);
+        const bool demo = session_.currentSource()->origin == Origin::demo;
+        nextStep_ = std::max(nextStep_ + (demo ? animationPeriod : playbackPeriod), now);
+        if (session_.playing) act(Action("advance", std::clamp(elapsed.count(), 0.016, 0.1)));
         changed = true;
     }
     if (watching_ && now >= nextWatch_) {
         nextWatch_ = now + watchPeriod;
-        const std::size_t before = session_.library.size();
-        session_.library.watch();
-        changed |= session_.library.size() != before;
+        const std::uint64_t before = session_.library.revision();
+        act(Action("watch"));
+        changed |= session_.library.revision() != before;
     }
     if (nextSettling_ && now >= *nextSettling_) {
         nextSettling_.reset();
@@ -139,22 +153,20 @@ bool WindowLoop::passTime() {
 
 bool WindowLoop::updateSources() {
     for (bool changed = false;; changed = true) {
-        const std::vector<std::size_t> ended = session_.library.update(session_.neededSources());
-        for (const std::size_t index : ended) heedFailure(index);
+        const std::vector<SourceId> ended = session_.library.update(session_.neededSources());
+        for (const SourceId id : ended) heedFailure(session_.library[id]);
         if (!pressNextKey() && ended.empty()) return changed;
     }
 }
 
 /// Until the user acts, the window moves on from a file of the command line that cannot be opened.
-void WindowLoop::heedFailure(std::size_t index) {
-    const Library& library = session_.library;
-    const Source& source = library[index];
-    if (!source.failure || source.content) return;
-    complain(*source.failure, index < commandLineSources_);
-    if (index != session_.state.current || !untouched_ || hasKeys_ || index + 1 >= commandLineSources_) return;
+void WindowLoop::heedFailure(const Source& source) {
+    if (!source.failure || source.frame) return;
+    complain(*source.failure, source.id <= lastOfCommandLine_);
+    if (source.id != session_.current || !untouched_ || hasKeys_ || source.id >= lastOfCommandLine_) return;
     session_.notify(source.failure->message, true);
-    while (library[session_.state.current].failure && session_.state.current + 1 < library.size())
-        session_.select(session_.state.current + 1);
+    while (session_.currentSource()->failure && session_.library.neighbour(session_.current, 1) > session_.current)
+        act(Action("select", session_.library.neighbour(session_.current, 1)));
 }
 
 void WindowLoop::complain(const Failure& failure, bool ofCommandLine) {
@@ -163,8 +175,10 @@ void WindowLoop::complain(const Failure& failure, bool ofCommandLine) {
 }
 
 bool WindowLoop::pressNextKey() {
-    if (keys_.empty() || !session_.isSettled() || (session_.library.size() == 0 && inbox_ != nullptr)) return false;
-    attempt(session_, [this] { press(session_, keys_.front()); });
+    const Source* source = session_.currentSource();
+    const bool awaitsFrame = source != nullptr ? source->origin == Origin::live && !source->frame && !source->ended && !source->failure : feed_ != nullptr;
+    if (keys_.empty() || !session_.isSettled() || awaitsFrame) return false;
+    act(keys_.front());
     keys_.pop_front();
     measure();
     return true;
@@ -174,53 +188,62 @@ bool WindowLoop::pressNextKey() {
 void WindowLoop::measure() {
     const Extent size = window_.size();
     if (size.count() == 0) return;
-    const std::int64_t left = ui_.panelWidth(session_);
+    const std::int64_t left = ui_->panelWidth(session_);
     session_.canvas = {size.x - left, size.y};
+    session_.em = std::round(16 * window_.contentScale());
     session_.cursor = window_.cursor();
     if (session_.cursor) session_.cursor->x -= static_cast<double>(left);
-    if (session_.cursor && (session_.cursor->x < 0 || ui_.wantsMouse())) session_.cursor.reset();
+    if (session_.cursor && (session_.cursor->x < 0 || ui_->wantsMouse())) session_.cursor.reset();
 }
 
 void WindowLoop::draw() {
     measure();
-    const bool empty = session_.library.size() == 0;
-    window_.setTitle(empty ? "cuscope" : session_.library[session_.state.current].name + " - cuscope");
+    const Source* source = session_.currentSource();
+    window_.setTitle(source == nullptr ? "cuscope" : source->name + " - cuscope");
+    const bool isLive = source != nullptr && source->origin == Origin::live;
 
+    // The first picture is the one after all of --keys.
     const Clock::time_point start = Clock::now();
-    const Scene scene = keys_.empty() ? session_.picture(Pace::interactive) : Scene{session_.state, session_.canvas};
+    if (keys_.empty()) {
+        session_.prepare({Pace::interactive, true});
+    } else {
+        session_.clearPanes();
+    }
     // A reference, labels or colours that do not fit are bad input only if the command line chose them.
-    if (scene.problem && scene.source && !scene.source->arrival && untouched_) complain(*scene.problem, true);
+    if (session_.problem && source != nullptr && source->frame && !isLive && untouched_) complain(*session_.problem, true);
+
     renderer_.setCheckerSize(static_cast<int>(8 * window_.contentScale()));
-    const bool changed = !renderer_.hasPainted(scene);
-    if (!attempt(session_, [&] { renderer_.draw(scene, ui_.panelWidth(session_)); })) renderer_.clear();
-    const ViewState before = session_.state;
-    ui_.draw(session_, scene, frameSeconds_);
-    if (session_.state != before || scene.unfinished) framesDue_ = framesToSettle;
+    const bool changed = !renderer_.hasDrawn(session_);
+    if (!attempt(session_, [&] { renderer_.draw(session_, ui_->panelWidth(session_)); })) renderer_.clear();
+    const std::vector<Action> actions = ui_->draw(session_, frameSeconds_);
+
     // A live frame is not timed: the wait would take the GPU from its program once more.
-    const bool isLive = scene.source && scene.source->arrival;
     if (changed && !isLive) gl().Finish();
     if (changed) frameSeconds_ = isLive ? 0 : std::chrono::duration<double>(Clock::now() - start).count();
     window_.present();
-    if (const std::optional<Clock::time_point> due = session_.steadier.takeDue(); !nextSettling_) nextSettling_ = due;
-    if (!changed || !isLive) return;
-    gl().Finish();  // The samples may be overwritten from now on.
-    nextSettling_ = Clock::now() + settlingDelay;
+    if (changed && isLive) {
+        gl().Finish();  // The samples may be overwritten from now on.
+        nextSettling_ = Clock::now() + settlingDelay;
+    }
+    if (const Layer* layer = session_.layer(); layer != nullptr && !nextSettling_) nextSettling_ = layer->rangeDue();
+
+    const auto isUnfinished = [](const Pane& pane) { return pane.layer() != nullptr && pane.layer()->isUnfinished(); };
+    if (!actions.empty() || std::ranges::any_of(session_.panes, isUnfinished)) framesDue_ = framesToSettle;
+    for (const Action& action : actions) act(action);
 }
 
 /// Into the working folder, under a name that is not taken.
 void WindowLoop::save() {
-    const Scene scene = session_.picture(Pace::whole);
-    if (scene.isBlank()) throw InputError("there is no view to save");
-    const std::string stem = textOf(pathFrom(session_.library[session_.state.current].name).stem());
+    const Array pixels = snapshot(session_, true);
+    const std::string stem = fileStemFor(*session_.currentSource());
     std::string name = stem + "-view.png";
     for (int n = 2; std::filesystem::exists(pathFrom(name)); ++n) name = fmt::format("{}-view-{}.png", stem, n);
-    io::writePng(pathFrom(name), snapshot(scene, session_.backend, true).view);
+    io::writePng(pathFrom(name), pixels.view);
     session_.notify("Saved " + textOf(std::filesystem::absolute(pathFrom(name))));
 }
 
 bool WindowLoop::isAnimated() const {
-    return session_.library.size() > 0 && window_.size().count() > 0 &&
-           (session_.state.playing || !session_.isSettled());
+    return session_.current != 0 && window_.size().count() > 0 && (session_.playing || !session_.isSettled());
 }
 
 std::optional<double> WindowLoop::secondsToSleep() const {
@@ -235,10 +258,9 @@ std::optional<double> WindowLoop::secondsToSleep() const {
 }
 
 bool WindowLoop::nothingOpened() const {
-    const auto sources = session_.library.sources();
-    const auto failed = [](const Source& source) { return source.failure && source.shape.empty(); };
-    return !watching_ && inbox_ == nullptr && commandLineSources_ > 0 &&
-           std::all_of(sources.begin(), sources.end(), failed);
+    const auto& sources = session_.library.sources();
+    const auto failed = [](const auto& entry) { return entry.second.failure && entry.second.bytes == 0; };
+    return !watching_ && feed_ == nullptr && lastOfCommandLine_ != 0 && !sources.empty() && std::ranges::all_of(sources, failed);
 }
 
 }  // namespace cuscope::viewer

@@ -4,26 +4,29 @@
 #include <deque>
 #include <set>
 
-#include "viewer/cli/options.hpp"
 #include "viewer/gl/renderer.hpp"
-#include "viewer/session/navigation.hpp"
-#include "viewer/session/session.hpp"
-#include "viewer/sources/inbox.hpp"
-#include "viewer/ui/ui.hpp"
+#include "viewer/sources/reception.hpp"
 #include "viewer/window/window.hpp"
 
 namespace cuscope::viewer {
 
-/// Turns a window's events and the passing of time into changes of a session, and draws it. It sleeps when idle.
+class ImGuiHost;
+
+struct WindowOptions {
+    std::vector<Action> keys;  ///< Each waits for the sources that it may look at.
+    bool watch = false;
+};
+
+/// Turns a window's events and the passing of time into a session's actions, and draws it. It sleeps when idle.
 class WindowLoop {
 public:
-    WindowLoop(Window& window, Session& session, const Options& options);
+    WindowLoop(Window& window, Session& session, const WindowOptions& options = {});
     WindowLoop(const WindowLoop&) = delete;
     WindowLoop& operator=(const WindowLoop&) = delete;
     ~WindowLoop();
 
     /// Until the user quits, or every source of the command line has failed.
-    ExitStatus run(Inbox* inbox = nullptr);
+    ExitStatus run(LiveFeed* feed = nullptr);
 
     /// Waits for events for at most `seconds`, and draws if need be. False once `run` would end.
     bool step(std::optional<double> seconds);
@@ -33,6 +36,9 @@ public:
 
 private:
     using Clock = std::chrono::steady_clock;
+
+    /// What fails is a message, and the window goes on.
+    void act(const Action& action);
 
     void handle(const Window::Key& key);
     void handle(const Window::Click& click);
@@ -46,11 +52,12 @@ private:
     bool pressNextKey();
     bool passTime();
 
-    void heedFailure(std::size_t index);
+    void heedFailure(const Source& source);
     void complain(const Failure& failure, bool ofCommandLine);
     void measure();
     void draw();
     void save();
+
     std::optional<double> secondsToSleep() const;
     bool isAnimated() const;
     bool nothingOpened() const;
@@ -58,18 +65,19 @@ private:
     Window& window_;
     Session& session_;
     Renderer renderer_;
-    ui::Ui ui_;
-    Inbox* inbox_ = nullptr;
+    std::unique_ptr<ImGuiHost> ui_;
+    LiveFeed* feed_ = nullptr;
+
     bool watching_;
-    std::size_t commandLineSources_;
-    std::deque<std::string> keys_;  ///< Of --keys. Each waits for the sources that it may look at.
+    SourceId lastOfCommandLine_;
+    std::deque<Action> keys_;
     bool hasKeys_;
 
     ExitStatus status_ = success;
     std::set<std::string> complaints_;  ///< Each is reported once.
     bool untouched_ = true;             ///< The user has not pressed or dropped anything yet.
-    std::optional<Grip> grip_;
     glm::dvec2 lastPosition_{};
+
     int framesDue_ = 0;
     double frameSeconds_ = 0;  ///< Of the last changed picture: mapping, kernels and drawing. 0 if unknown.
     Clock::time_point lastTick_ = Clock::now();

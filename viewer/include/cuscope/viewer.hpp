@@ -46,6 +46,25 @@ public:
     /// Presses keys, such as "m shift+e".
     void press(std::string_view keys);
 
+    // These set what keys step through. Words are those of the flags and the panel, and a word or a number that is not
+    // accepted throws an InputError. A setting carries over to other sources as it does when a key has made it.
+    void setReference(std::optional<std::string_view> name);
+    void setComparison(std::string_view kind);  ///< "signed", "absolute", "squared", "relative" or "side-by-side".
+    void setMode(std::string_view mode);
+    void setSlice(std::int64_t slice, std::string_view across = "z");  ///< Of a volume, or the image of a batch.
+    void setIndex(const std::vector<std::int64_t>& index);             ///< Of the current source's index axes, in order.
+    void setChannels(const std::vector<std::int64_t>& channels);       ///< None for all, one, or red, green and blue.
+    void setZoom(double pixelsPerTexel);
+    void setRange(std::optional<Range> range);  ///< Unset: the source's own.
+    void setColormap(Colormap colormap);
+    void setExposure(float stops);
+    void setOffset(float offset);
+    void setGamma(float gamma);
+    void setLabelOpacity(float opacity);
+    void setPointSize(int pixels);
+    void setPointColor(std::string_view by);  ///< "RGB", "intensity", "height" or "distance".
+    void setUpAxis(std::string_view axis);    ///< Of a cloud: "+z", "-y" and so on.
+
     /// Handles the window's events, and draws if anything has changed. It waits for neither events nor the screen's
     /// refresh, and is done with the samples when it returns. False once the user has asked to close the window.
     bool draw();

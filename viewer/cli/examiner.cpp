@@ -1,0 +1,84 @@
+#include "viewer/cli/examiner.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace cuscope::viewer {
+
+void Examiner::fail(const Failure& failure) {
+    report(failure.message);
+    status_ = std::max(status_, failure.status);
+}
+
+void Examiner::reportAlone(const std::string& subject, std::string_view lacking) {
+    fail({fmt::format("{}: {} has no part of this name", subject, lacking), options_.failAbove ? comparisonFailed : success});
+}
+
+FramePtr Examiner::load(SourceId id, SourceId beside) {
+    session_.library.settle({id, beside != 0 ? beside : id});
+    const Source& source = session_.library[id];
+    if (source.failure) fail(*source.failure);
+    return source.frame;
+}
+
+std::optional<Differences> Examiner::compare(SourceId id, SourceId reference) {
+    const FramePtr frame = load(id, reference);
+    const FramePtr other = frame ? load(reference, id) : nullptr;
+    if (!other) return std::nullopt;
+
+    const std::string subject = session_.library[id].subject();
+    const Comparison comparison(frame, other, session_.stream);
+    if (!comparison.caution().empty()) report(subject + ": " + comparison.caution());
+    const std::string excess = options_.failAbove ? comparison.excessOver(*options_.failAbove, session_.stream) : "";
+    if (!excess.empty()) fail({subject + ": " + excess, comparisonFailed});
+    return Differences{comparison.difference(), comparison.peak()};
+}
+
+void Examiner::compareOtherParts(SourceId id, SourceId reference, Difference& total) {
+    Library& library = session_.library;
+    const std::vector<std::string> own = library[id].frame->otherParts;
+    const std::vector<std::string> theirs = library[reference].frame->otherParts;
+    for (const std::string& key : theirs) {
+        if (std::ranges::count(own, key) == 0) reportAlone(library[reference].subject() + ':' + key, library[id].subject());
+    }
+    for (const std::string& key : own) {
+        if (std::ranges::count(theirs, key) == 0) {
+            reportAlone(library[id].subject() + ':' + key, "the reference");
+            continue;
+        }
+        const std::array parts{library.addPart(id, key), library.addPart(reference, key)};
+        if (const std::optional<Differences> more = compare(parts[0], parts[1])) total.merge(more->total);
+        for (const SourceId part : parts) library.remove(part);
+    }
+}
+
+void Examiner::examine(SourceId id) {
+    const Source& source = session_.library[id];
+    const SourceId reference = session_.referenceOf(id);
+    if (source.file.key && reference != 0) matched_[source.file.path].insert(reference);
+    const FramePtr frame = load(id, reference);
+    if (source.failure) return;
+    if (frame && !frame->note.empty()) report(source.subject() + ": " + frame->note);
+    if (!options_.info && !options_.failAbove) return;
+
+    try {
+        if (!frame) throw InputError("the demo has no samples");
+        if (reference == 0 && session_.reference != 0) reportAlone(source.subject(), "the reference");
+        std::optional<Differences> differences = reference != 0 ? compare(id, reference) : std::nullopt;
+        if (differences && options_.open.parts.empty()) compareOtherParts(id, reference, differences->total);
+        if (options_.info) fmt::print("{}\n", infoOf(source.name, *frame, options_.request, differences, session_.stream));
+    } catch (const Error& error) {
+        fail(Failure::of(error, source.subject()));
+    }
+}
+
+void Examiner::reportUnmatched(const std::vector<SourceId>& references) {
+    for (const auto& [file, matched] : matched_) {
+        for (const SourceId id : references) {
+            if (!matched.contains(id)) reportAlone(session_.library[id].subject(), textOf(file));
+        }
+    }
+}
+
+}  // namespace cuscope::viewer

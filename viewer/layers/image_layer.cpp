@@ -1,0 +1,178 @@
+// An image, a slice of a volume, or a grid of either.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/src/volume_engine.hpp"
+#include "viewer/base/memo.hpp"
+#include "viewer/layers/kinds.hpp"
+#include "viewer/layers/slice.hpp"
+
+namespace cuscope::viewer {
+namespace {
+
+class ImageLayer final : public Layer {
+public:
+    bool prepare(const Drawing&, std::optional<glm::dvec2> cursor, cudaStream_t stream) override {
+        const Subject& s = subject();
+        tileRanges_ = nullptr;
+        if (s.state.display.rangePerTile && slice_->tileCount() > 1) {
+            const auto fit = [&] {
+                const std::shared_ptr<void> ranges = s.frame->engine().allocate(slice_->tileCount() * std::int64_t{sizeof(Range)});
+                fitTileRanges(slice_->painting(display()), static_cast<Range*>(ranges.get()), stream);
+                return ranges;
+            };
+            tileRanges_ = static_cast<const Range*>(fittedTiles_.get({s.frame, s.reading}, fit).get());
+        } else {
+            fittedTiles_.reset();
+        }
+        const std::int64_t id = cursor ? slice_->labelUnder(*cursor, stream) : 0;
+        return std::exchange(highlighted_, id) != id;
+    }
+
+    void paint(const Target& target, Rect region, Rgba8 background, cudaStream_t stream) const override {
+        const PaneState& state = subject().state;
+        Painting samples = slice_->painting(display());
+        samples.background = background;
+        samples.tileRanges = tileRanges_;
+        if (!asLabels()) return slice_->paint(samples, {state.labelOpacity, state.labelOutlines ? 1 : 0, highlighted_}, target, region, stream);
+
+        // The ids are opaque labels, over a picture in which every value is black.
+        samples.display = {1e30, 2e30};
+        samples.tileRanges = nullptr;
+        samples.region = region;
+        engineFor(target.memory).render(samples, target, stream);
+        volumeEngineFor(target.memory).overlay(samples, {1, 0}, target, stream);
+    }
+
+    void annotate(Overlay& overlay, std::optional<glm::dvec2> cursor, cudaStream_t stream) const override {
+        slice_->annotate(overlay, cursor, stream);
+        const double percent = 100 * camera_.zoom;
+        for (const std::size_t axis : subject().reading.tiled) {
+            overlay.status += fmt::format("{} 0 to {}    ", subject().reading.axes.names[axis],
+                                          subject().frame->tensor.shape[axis] - 1);
+        }
+        overlay.status += fmt::format("{:.{}f}%", percent, percent < 10 ? 1 : 0);
+        if (leastScale_ != glm::dvec2(0) && slice_->scale().x != slice_->scale().y) overlay.status += ", stretched";
+    }
+
+    std::vector<Control> controls() const override {
+        const Subject& s = subject();
+        std::vector<Control> controls = modeControls();
+        if (s.frame->kind() == Kind::volume) {
+            controls.push_back({Control::Type::buttons, "Across", Action("across"), static_cast<double>(s.state.across), {}, {"x", "y", "z"}});
+            if (const std::optional<std::size_t> axis = s.reading.sliceAxis; axis && !s.reading.isTiled(*axis)) {
+                controls.push_back(Control::slider("Slice", Action("index", s.reading.axes.names[*axis]),
+                                                   s.reading.position[*axis], 0, s.frame->tensor.shape[*axis] - 1));
+            }
+        }
+        if (slice_->tileCount() > 1)
+            controls.push_back(Control::toggle("A range for each tile", Action("range-per-tile"), s.state.display.rangePerTile));
+        if (mayBeLabels()) controls.push_back(Control::toggle("A colour for each id", Action("as-labels"), asLabels()));
+        return controls;
+    }
+
+    std::optional<Painting> values() const override {
+        const Frame& frame = *subject().frame;
+        if (!subject().state.display.channels.empty()) return slice_->painting(display());
+        Painting all = slice_->paintingOf(frame.tensor, frame.view().channels);
+        all.display = display();
+        return all;
+    }
+
+    /// The finer axis gets a pixel a texel.
+    Extent naturalSize() const override {
+        const glm::dvec2 pixels = sizeOf(camera_) * glm::dvec2(1, slice_->aspect()) / std::min(slice_->aspect(), 1.0);
+        return {std::llround(pixels.x), std::llround(pixels.y)};
+    }
+
+    bool showsAlpha() const override { return true; }
+    bool mapsValues() const override { return !asLabels(); }
+
+    void drag(PaneState& state, const Drag& drag) const override {
+        if (!adjustWindow(state, drag)) move(state, camera_.centre - drag.distance / slice_->scale(), camera_.zoom);
+    }
+
+    void zoom(PaneState& state, double factor, std::optional<glm::dvec2> cursor) const override {
+        zoomTo(state, camera_.zoom * factor, cursor);
+    }
+
+    void zoomToActualSize(PaneState& state, std::optional<glm::dvec2> cursor) const override { zoomTo(state, 1, cursor); }
+
+    void reveal(PaneState& state) const override {
+        constexpr double legible = 96;  // Pixels a texel, which hold its values.
+        move(state, slice_->positionOf(subject().reading.position) + 0.5, std::max(camera_.zoom, legible));
+    }
+
+    void lead(PaneState& follower) const override {
+        follower.camera = camera_;
+        follower.display.asLabels = asLabels();
+    }
+
+private:
+    void frame() override {
+        const Subject& s = subject();
+        shade(s.fitted, "samples");
+        slice_.emplace(s, AxisOrder::across(s.frame->kind() == Kind::volume ? s.state.across : 2), Rect{0, 0, s.size.x, s.size.y});
+
+        const Extent picture = slice_->picture();
+        const glm::dvec2 texels(picture.x, picture.y);
+        // The short side of a very thin picture fills half the pane, until zooming has made the texels square.
+        leastScale_ = {0, 0};
+        for (const int side : {0, 1}) {
+            if (s.look.stretch && 8 * texels[side] < texels[1 - side])
+                leastScale_[side] = static_cast<double>(s.size[side]) / 2 / texels[side];
+        }
+
+        camera_ = {texels / 2.0, slice_->fitZoom(), picture};
+        if (const std::optional<Camera>& chosen = s.state.camera; chosen && chosen->picture == picture) {
+            camera_ = *chosen;
+        } else if (chosen && s.linkedDisplay) {
+            const double ratio = texels.x / sizeOf(*chosen).x;
+            camera_ = {chosen->centre * ratio, chosen->zoom / ratio, picture};
+        }
+        slice_->aim(camera_.centre, scaleAt(camera_.zoom));
+    }
+
+    static glm::dvec2 sizeOf(const Camera& camera) { return {camera.picture.x, camera.picture.y}; }
+
+    glm::dvec2 scaleAt(double zoom) const { return glm::max(glm::dvec2(zoom, zoom * slice_->aspect()), leastScale_); }
+
+    bool mayBeLabels() const {
+        return subject().frame->channels() == 1 && !isFloat(subject().frame->tensor.type) && !subject().labels;
+    }
+
+    /// Choosing a colour map says that the numbers are amounts.
+    bool asLabels() const {
+        const DisplayState& state = subject().state.display;
+        return mayBeLabels() && state.asLabels.value_or(subject().look.asLabels && !state.colormap && !state.range);
+    }
+
+    /// Part of the picture always stays in the middle of the pane, so it cannot be lost.
+    void move(PaneState& state, glm::dvec2 centre, double zoom) const {
+        state.camera = {glm::clamp(centre, glm::dvec2(0), sizeOf(camera_)), zoom, camera_.picture};
+    }
+
+    /// What is under the cursor stays there.
+    void zoomTo(PaneState& state, double zoom, std::optional<glm::dvec2> cursor) const {
+        const double fit = slice_->fitZoom();
+        zoom = std::clamp(zoom, std::min(fit / 4, 1.0), std::max(fit, 512.0));
+        const glm::dvec2 middle = glm::dvec2(subject().size.x, subject().size.y) / 2.0;
+        const glm::dvec2 offset = cursor.value_or(middle) - middle;
+        move(state, camera_.centre + offset / slice_->scale() - offset / scaleAt(zoom), zoom);
+    }
+
+    std::optional<Slice> slice_;
+    Camera camera_{};
+    glm::dvec2 leastScale_{0};
+    std::int64_t highlighted_ = 0;
+    Memo<std::pair<FramePtr, Reading>, std::shared_ptr<void>> fittedTiles_;
+    const Range* tileRanges_ = nullptr;
+};
+
+}  // namespace
+
+const LayerKind imageLayer{"image", [](const Subject&) { return true; }, makeLayer<ImageLayer>};
+
+}  // namespace cuscope::viewer

@@ -1,0 +1,149 @@
+// Axial, coronal and sagittal planes through a crosshair.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "viewer/layers/kinds.hpp"
+#include "viewer/layers/slice.hpp"
+
+namespace cuscope::viewer {
+namespace {
+
+class PlanesLayer final : public Layer {
+public:
+    bool prepare(const Drawing&, std::optional<glm::dvec2> cursor, cudaStream_t stream) override {
+        const std::int64_t id = cursor ? planeAt(cursor).labelUnder(*cursor, stream) : 0;
+        return std::exchange(highlighted_, id) != id;
+    }
+
+    void paint(const Target& target, Rect region, Rgba8 background, cudaStream_t stream) const override {
+        const PaneState& state = subject().state;
+        for (const Slice& plane : planes_) {
+            Painting samples = plane.painting(display());
+            samples.background = background;
+            plane.paint(samples, {state.labelOpacity, state.labelOutlines ? 1 : 0, highlighted_}, target, region, stream);
+        }
+    }
+
+    void annotate(Overlay& overlay, std::optional<glm::dvec2> cursor, cudaStream_t stream) const override {
+        for (const Slice& plane : planes_) {
+            drawCrosshair(overlay, plane);
+            plane.annotate(overlay, cursor, stream);
+        }
+        overlay.status = fmt::format("{:.0f}%", 100 * planes_.front().scale().x);
+    }
+
+    std::vector<Control> controls() const override {
+        const Subject& s = subject();
+        std::vector<Control> controls = modeControls();
+        for (int i = 0; i < 3; ++i) {
+            if (const std::optional<std::size_t> axis = s.reading.axes.find(spaceAxes[i])) {
+                controls.push_back(Control::slider(fmt::format("Slice {}", "xyz"[i]), Action("index", spaceAxes[i]),
+                                                   s.reading.position[*axis], 0, s.frame->tensor.shape[*axis] - 1));
+            }
+        }
+        return controls;
+    }
+
+    Extent naturalSize() const override { return {1200, 800}; }
+    bool showsAlpha() const override { return true; }
+
+    /// The left button puts the crosshair under the cursor.
+    void drag(PaneState& state, const Drag& drag) const override {
+        if (adjustWindow(state, drag)) return;
+        const Slice& plane = planeAt(drag.start);
+        if (drag.button != Button::left) return pan(state, plane, -drag.distance);
+        if (const std::optional<Index> element = drag.cursor ? plane.elementUnder(*drag.cursor) : std::nullopt)
+            subject().reading.moveTo(state, *element);
+    }
+
+    void zoom(PaneState& state, double factor, std::optional<glm::dvec2> cursor) const override {
+        double& magnification = state.planes.magnification;
+        const double before = std::exchange(magnification, std::clamp(magnification * factor, 0.5, 256.0));
+        if (!cursor) return;
+        const Rect region = planeAt(cursor).region();
+        const glm::dvec2 offset = *cursor - glm::dvec2(region.x, region.y) - glm::dvec2(region.width, region.height) / 2.0;
+        pan(state, planeAt(cursor), offset * (1 - before / magnification));
+    }
+
+    void zoomToActualSize(PaneState& state, std::optional<glm::dvec2> cursor) const override {
+        zoom(state, 1 / planes_.front().scale().x, cursor);
+    }
+
+    /// Through the slices of the plane under the cursor.
+    void stepSlice(PaneState& state, int steps, bool wrap, std::optional<glm::dvec2> cursor) const override {
+        const Subject& s = subject();
+        if (const std::optional<std::size_t> axis = s.reading.axes.find(spaceAxes[planeAt(cursor).order().axes[2]]))
+            s.reading.step(state, *axis, s.frame->tensor.shape[*axis], steps, wrap);
+    }
+
+private:
+    /// Axial beside coronal over sagittal, each as radiologists look at it.
+    void frame() override {
+        const Subject& s = subject();
+        shade(s.fitted, "samples");
+        const AxisOrder patient = AxisOrder::toward(patientFrame.axes, s.frame->orientation.value_or(patientFrame));
+        const std::int64_t left = s.size.x * 3 / 5;
+        const std::int64_t top = s.size.y / 2;
+        const std::pair<Rect, AxisOrder> layout[] = {
+            {{0, 0, left, s.size.y}, {}},
+            {{left, 0, s.size.x - left, top}, {{0, 2, 1}, {false, true, false}}},
+            {{left, top, s.size.x - left, s.size.y - top}, {{1, 2, 0}, {false, true, false}}}};
+
+        planes_.clear();
+        for (const auto& [region, order] : layout) {
+            if (region.width == 0 || region.height == 0) continue;
+            Slice& plane = planes_.emplace_back(s, patient.then(order), region);
+            glm::dvec2 centre;
+            for (const int i : {0, 1}) {
+                const double share = s.state.planes.centre[plane.order().axes[i]];
+                centre[i] = (plane.order().flips[i] ? 1 - share : share) * static_cast<double>(plane.picture()[i]);
+            }
+            const double zoom = std::min(0.96 * plane.fitZoom() * s.state.planes.magnification, 1024.0);
+            plane.aim(centre, {zoom, zoom * plane.aspect()});
+        }
+    }
+
+    /// The plane under a pixel, or else the first.
+    const Slice& planeAt(std::optional<glm::dvec2> pixel) const {
+        const auto found = std::ranges::find_if(planes_, [&](const Slice& plane) { return pixel && plane.contains(*pixel); });
+        return found != planes_.end() ? *found : planes_.front();
+    }
+
+    /// Moves the middle of all three by some pixels of one.
+    static void pan(PaneState& state, const Slice& plane, glm::dvec2 pixels) {
+        const glm::dvec2 share = pixels / plane.scale() / glm::dvec2(plane.picture().x, plane.picture().y);
+        for (const int i : {0, 1}) {
+            double& centre = state.planes.centre[plane.order().axes[i]];
+            centre = std::clamp(centre + (plane.order().flips[i] ? -share[i] : share[i]), 0.0, 1.0);
+        }
+    }
+
+    /// A gap leaves the voxel itself in view.
+    void drawCrosshair(Overlay& overlay, const Slice& plane) const {
+        const glm::dvec2 from(plane.region().x, plane.region().y);
+        const glm::dvec2 to = from + glm::dvec2(plane.region().width, plane.region().height);
+        overlay.lines.push_back({from, {from.x, to.y}, ruleColour});
+        overlay.lines.push_back({from, {to.x, from.y}, ruleColour});
+
+        const glm::dvec2 centre = glm::floor(plane.toPane(plane.positionOf(subject().reading.position) + 0.5));
+        for (const int axis : {0, 1}) {
+            if (centre[1 - axis] < from[1 - axis] || centre[1 - axis] >= to[1 - axis]) continue;
+            for (const int side : {-1, 1}) {
+                Overlay::Line line{centre, centre, rgba8(104, 168, 255, 170)};
+                line.from[axis] = std::clamp(centre[axis] + side * 0.6 * subject().em, from[axis], to[axis]);
+                line.to[axis] = side < 0 ? from[axis] : to[axis];
+                overlay.lines.push_back(line);
+            }
+        }
+    }
+
+    std::vector<Slice> planes_;
+    std::int64_t highlighted_ = 0;
+};
+
+}  // namespace
+
+const LayerKind planesLayer{"planes", [](const Subject& s) { return s.reading.mode == Mode::mpr; }, makeLayer<PlanesLayer>};
+
+}  // namespace cuscope::viewer

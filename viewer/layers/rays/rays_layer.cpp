@@ -1,0 +1,131 @@
+// A volume as rays see it: its maximum, its emission, its surface or its radiograph.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "viewer/layers/kinds.hpp"
+#include "viewer/layers/rays/ray_caster.hpp"
+#include "viewer/layers/slice.hpp"
+#include "viewer/sources/probe.hpp"
+
+namespace cuscope::viewer {
+namespace {
+
+/// From the mean to all but the brightest thousandth: air and the bulk fall away, and metal does not dim the rest.
+Range solidRangeOf(const Frame& frame, std::int64_t channel) {
+    const auto& bins = frame.histogram[frame.channels() > 4 ? 0 : channel];
+    std::int64_t above = std::accumulate(bins.begin(), bins.end(), std::int64_t{0}) / 1000;
+    int top = histogramBins - 1;
+    while (top > 0 && (above -= bins[top]) >= 0) --top;
+
+    const ChannelStatistics& statistics = frame.statistics[channel];
+    const double bright = std::lerp(frame.histogramRange.lo, frame.histogramRange.hi, (top + 1.0) / histogramBins);
+    // In a volume that is nearly all background, the brightest thousandth is all there is to see.
+    const bool sparse = bins[top] == *std::max_element(bins.begin(), bins.end());
+    const Range range{statistics.mean, sparse ? statistics.max : std::min(bright, statistics.max)};
+    return range.lo < range.hi ? range : frame.extremes({channel});
+}
+
+class RaysLayer final : public Layer {
+public:
+    bool prepare(const Drawing& drawing, std::optional<glm::dvec2>, cudaStream_t stream) override {
+        if (!caster_.cast(subject(), display(), drawing.pace, stream)) return false;
+        if (mode() != Mode::drr) return true;
+        const auto radiograph = std::make_shared<Frame>(measure(partOf(caster_.picture().view, caster_.picture().storage), stream));
+        radiograph->colormap = subject().frame->colormap;
+        radiograph_ = radiograph;
+        frame();
+        return true;
+    }
+
+    void paint(const Target& target, Rect region, Rgba8 background, cudaStream_t stream) const override {
+        const Display pixels = isShaded(mode()) ? Display(0, 255) : display();
+        engineFor(target.memory).render({caster_.picture().view, pixels, {}, region, {}, background}, target, stream);
+    }
+
+    /// The values of a projection are its own, and a shaded picture has none.
+    void annotate(Overlay& overlay, std::optional<glm::dvec2> cursor, cudaStream_t stream) const override {
+        const Subject& s = subject();
+        overlay.status = fmt::format("{}{}", wordFor(mode(), modeNames), isUnfinished() ? ", refining" : "");
+        if (s.frame->orientation && mode() != Mode::drr) {
+            const RayCamera camera = patientCamera(s.state.orbit, 1);
+            std::string sides;
+            for (const Vec3 v : {-1 * camera.right, camera.right, -1 * camera.down, camera.down}) sides += sideOf({v.x, v.y, v.z});
+            letterSides(overlay, sides, {0, 0, s.size.x, s.size.y}, s.em);
+        }
+        if (!cursor || isShaded(mode())) return;
+        const glm::i64vec2 pixel = glm::clamp(glm::i64vec2(*cursor), glm::i64vec2(0), glm::i64vec2(s.size.x - 1, s.size.y - 1));
+        const Probe probe(caster_.picture().view.crop(pixel.x, pixel.y, 1, 1), stream);
+        overlay.probe.push_back({{fmt::format("{}, {}", pixel.x, pixel.y), dimColour}, {probe.text()}});
+    }
+
+    std::vector<Control> controls() const override {
+        std::vector<Control> controls = modeControls();
+        if (mode() == Mode::iso) controls.push_back(Control::note("The surface is at the level, the middle of the range."));
+        if (mode() != Mode::drr) return controls;
+        const Radiography& radiography = subject().state.radiography;
+        for (int axis = 0; axis < 3; ++axis) {
+            controls.push_back(Control::number(fmt::format("Degrees {}", "xyz"[axis]), Action("pose-degrees", axis),
+                                radiography.degrees[axis], {-1e4, 1e4}, 0.5f));
+        }
+        controls.push_back(Control::toggle("Voxels are Hounsfield units", Action("hounsfield"), radiography.hounsfield));
+        return controls;
+    }
+
+    std::optional<Painting> values() const override {
+        if (isShaded(mode())) return std::nullopt;
+        return Painting{caster_.picture().view, display(), {}, {0, 0, subject().size.x, subject().size.y}};
+    }
+
+    Extent naturalSize() const override { return {768, 768}; }
+    bool isUnfinished() const override { return caster_.isUnfinished(); }
+    const FramePtr& shown() const override { return radiograph_ ? radiograph_ : subject().frame; }
+    std::vector<std::int64_t> shownChannels() const override { return radiograph_ ? std::vector<std::int64_t>{} : Layer::shownChannels(); }
+
+    void drag(PaneState& state, const Drag& drag) const override {
+        if (adjustWindow(state, drag)) return;
+        const glm::vec2 moved = heights(drag.distance);
+        if (mode() != Mode::drr) return state.orbit.turn(moved);
+        state.radiography.degrees += glm::degrees(4.f * glm::vec3(-moved.y, moved.x, 0));
+    }
+
+    void zoom(PaneState& state, double factor, std::optional<glm::dvec2>) const override {
+        if (mode() != Mode::drr) return state.orbit.zoom(factor);
+        float& magnification = state.radiography.magnification;
+        magnification = std::clamp(magnification * static_cast<float>(factor), 0.1f, 100.f);
+    }
+
+    /// Rays show no slice, so this moves the one that the other modes begin with.
+    void stepSlice(PaneState& state, int steps, bool wrap, std::optional<glm::dvec2>) const override {
+        if (const std::optional<std::size_t> axis = subject().reading.axes.find("d"))
+            subject().reading.step(state, *axis, subject().frame->length("d"), steps, wrap);
+    }
+
+    bool play(PaneState& state) const override {
+        drag(state, {{subject().size.y / 150, 0}});
+        return true;
+    }
+
+private:
+    Mode mode() const { return subject().reading.mode; }
+
+    void frame() override {
+        const Subject& s = subject();
+        if (mode() != Mode::drr) radiograph_.reset();
+        if (radiograph_) return shade(radiograph_->extremes(), "radiograph");
+        if (!isShaded(mode()) || s.isFixed || s.error == Metric::signedError) return shade(s.fitted, "samples");
+        const std::int64_t channel = rayChannelOf(s.reading);
+        shade(solidRangeOf(*s.frame, channel), fmt::format("solid {}", channel));
+    }
+
+    RayCaster caster_;
+    FramePtr radiograph_;
+};
+
+}  // namespace
+
+const LayerKind raysLayer{"rays", [](const Subject& s) { return castsRays(s.reading.mode); }, makeLayer<RaysLayer>};
+
+}  // namespace cuscope::viewer

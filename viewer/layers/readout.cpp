@@ -1,0 +1,64 @@
+#include "viewer/layers/readout.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <numeric>
+
+#include "viewer/sources/alignment.hpp"
+#include "viewer/sources/probe.hpp"
+
+namespace cuscope::viewer {
+
+Text nameOfChannel(const Frame& frame, std::int64_t channel) {
+    constexpr std::array colours{rgba8(255, 130, 120), rgba8(120, 220, 130), rgba8(125, 175, 255), rgba8(190, 194, 200)};
+    if (frame.channels() > 4) return {std::to_string(channel)};
+    if (frame.kind() == Kind::points) return {std::string(1, "xyzi"[channel]), colours.at(channel)};
+    if (channel >= frame.colourChannels()) return {"A", colours.back()};
+    if (frame.colourChannels() == 1) return {frame.plain ? "" : "Y"};
+    return {std::string(1, "RGBA"[channel]), colours.at(channel)};
+}
+
+std::vector<std::int64_t> printedChannels(const Frame& frame, const Reading& reading) {
+    if (frame.channels() > 4 && !reading.channels.empty()) return reading.channels;
+    const std::int64_t most = frame.kind() == Kind::points ? 9 : frame.channels() > 4 ? 3 : 4;
+    std::vector<std::int64_t> channels(std::min(frame.channels(), most));
+    std::iota(channels.begin(), channels.end(), 0);
+    return channels;
+}
+
+void describeTexel(Overlay& overlay, const Subject& subject, const Index& element, cudaStream_t stream) {
+    const Frame& frame = *subject.frame;
+    const std::optional<std::size_t> channelAxis = frame.axes.find("c");
+    const std::vector<std::int64_t> channels = printedChannels(frame, subject.reading);
+
+    std::vector<Text>& place = overlay.probe.emplace_back();
+    place.push_back({indexText(element, channelAxis), dimColour});
+    for (int i = 0; i < 3 && !frame.plain; ++i) {
+        if (const std::optional<std::size_t> axis = frame.axes.find(spaceAxes[i]))
+            place.push_back({fmt::format("{} {}", "xyz"[i], element[*axis]), dimColour});
+    }
+
+    const auto addValues = [&](const std::string& title, const Tensor& tensor) {
+        if (!title.empty()) overlay.probe.push_back({{title, dimColour}});
+        for (const std::int64_t channel : channels) {
+            Index at = element;
+            if (channelAxis) at[*channelAxis] = channel;
+            const Text name = nameOfChannel(frame, channel);
+            const std::string prefix = frame.channels() > 4 ? name.words + ": " : "";
+            overlay.probe.back().push_back({prefix + Probe(tensor, at, {}, stream).text(), name.colour});
+        }
+    };
+    for (const auto& [title, tensor] : subject.probed) addValues(title, tensor);
+    if (subject.probed.empty() || !subject.title.empty()) addValues(subject.title, frame.tensor);
+}
+
+double roundStep(double least) {
+    const double power = std::pow(10.0, std::floor(std::log10(least)));
+    for (const double factor : {1, 2, 5}) {
+        if (factor * power >= least) return factor * power;
+    }
+    return 10 * power;
+}
+
+}  // namespace cuscope::viewer

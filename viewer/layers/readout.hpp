@@ -1,0 +1,21 @@
+#pragma once
+
+#include "viewer/layers/layer.hpp"
+
+// Values as the user reads them.
+
+namespace cuscope::viewer {
+
+/// A channel's name and colour: R, G, B and A, x, y and z, or its number if the frame has more than four.
+Text nameOfChannel(const Frame& frame, std::int64_t channel);
+
+/// The channels whose values are printed: all of up to four, and else those that are shown.
+std::vector<std::int64_t> printedChannels(const Frame& frame, const Reading& reading);
+
+/// The probe's rows for a texel: its index, and its values in each of the subject's tensors.
+void describeTexel(Overlay& overlay, const Subject& subject, const Index& element, cudaStream_t stream);
+
+/// The round number of at least `least` that is 1, 2 or 5 times a power of ten.
+double roundStep(double least);
+
+}  // namespace cuscope::viewer

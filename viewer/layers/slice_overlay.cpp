@@ -1,0 +1,127 @@
+// The text over a slice.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "viewer/layers/readout.hpp"
+#include "viewer/layers/slice.hpp"
+#include "viewer/sources/probe.hpp"
+
+namespace cuscope::viewer {
+namespace {
+
+/// The room that a value takes, in ems.
+double narrowestCell(Type type) { return isFloat(type) ? 4 : std::max(2.2, 1.3 * sizeOf(type) + 0.8); }
+
+/// The digits of a float that fit a cell, or 0 for all.
+int digitsFor(double ems, Type type) {
+    return ems > (type == Type::f64 ? 13 : 8) ? 0 : ems > 5.5 && sizeOf(type) > 2 ? 5 : 3;
+}
+
+std::vector<std::int64_t> channelsInCells(const Subject& subject) {
+    return subject.reading.channels.empty() ? printedChannels(*subject.frame, subject.reading) : subject.reading.channels;
+}
+
+}  // namespace
+
+void letterSides(Overlay& overlay, std::string_view sides, Rect region, double em) {
+    const glm::dvec2 from(region.x, region.y);
+    const glm::dvec2 to = from + glm::dvec2(region.width, region.height);
+    const glm::dvec2 middle = (from + to) / 2.0;
+    const std::array<glm::dvec2, 4> places{
+        {{from.x + em, middle.y}, {to.x - em, middle.y}, {middle.x, from.y + em}, {middle.x, to.y - em}}};
+    for (std::size_t i = 0; i < sides.size(); ++i)
+        overlay.labels.push_back({places[i], {0.5, 0.5}, {{std::string(1, sides[i]), warningColour}}});
+}
+
+void Slice::annotate(Overlay& overlay, std::optional<glm::dvec2> cursor, cudaStream_t stream) const {
+    const Type type = subject_->frame->tensor.type;
+    const double ems = std::min(scale().x, scale().y) / subject_->em;
+    if (ems >= std::max(narrowestCell(type), static_cast<double>(channelsInCells(*subject_).size()) + 0.8)) {
+        const auto [first, end] = visibleTiles();
+        for (glm::i64vec2 tile = first; tile.y < end.y; ++tile.y) {
+            for (tile.x = first.x; tile.x < end.x && tile.y * grid_.columns + tile.x < tiles_.z; ++tile.x)
+                printValues(overlay, tile, digitsFor(ems, type), stream);
+        }
+    }
+    if (!subject_->reading.tiled.empty()) numberTiles(overlay);
+    letterSides(overlay, sides(), region_, subject_->em);
+
+    const std::optional<Index> element = cursor && contains(*cursor) ? elementUnder(*cursor) : std::nullopt;
+    if (!element) return;
+    if (const std::int64_t id = labelUnder(*cursor, stream); id != 0)
+        overlay.probe.push_back({{subject_->labels->nameOf(id), labelColour(id)}});
+    describeTexel(overlay, *subject_, *element, stream);
+}
+
+std::pair<glm::i64vec2, glm::i64vec2> Slice::visibleTiles() const {
+    const glm::dvec2 topLeft(region_.x, region_.y);
+    const glm::dvec2 bottomRight = topLeft + glm::dvec2(region_.width, region_.height);
+    const glm::dvec2 counts(grid_.columns, grid_.rowsFor(tiles_.z));
+    const glm::dvec2 period = cornerOf({1, 1});
+    return {glm::clamp(glm::floor(toPicture(topLeft) / period), glm::dvec2(0), counts),
+            glm::clamp(glm::ceil(toPicture(bottomRight) / period), glm::dvec2(0), counts)};
+}
+
+/// Each tile that has room for it gets its index. Smaller ones get that of every few rows and columns, at the edges.
+void Slice::numberTiles(Overlay& overlay) const {
+    const double em = subject_->em;
+    const bool twoAxes = subject_->reading.tiled.size() == 2;
+    const auto [first, end] = visibleTiles();
+    const glm::dvec2 pixels = cornerOf({1, 1}) * scale();
+    if (std::min(pixels.x, pixels.y) >= (twoAxes ? 6 : 4.5) * em) {
+        for (glm::i64vec2 tile = first; tile.y < end.y; ++tile.y) {
+            for (tile.x = first.x; tile.x < end.x && tile.y * grid_.columns + tile.x < tiles_.z; ++tile.x) {
+                const std::string number = twoAxes ? fmt::format("{}, {}", tile.y, tile.x)
+                                                   : std::to_string(tile.y * grid_.columns + tile.x);
+                overlay.labels.push_back({toPane(cornerOf(tile)), {0, 0}, {{number}}});
+            }
+        }
+        return;
+    }
+    for (int side = twoAxes ? 0 : 1; side < 2; ++side) {
+        const auto every = static_cast<std::int64_t>(roundStep(std::max(1.0, (side == 0 ? 4 : 2.5) * em / pixels[side])));
+        for (std::int64_t i = (first[side] + every - 1) / every * every; i < end[side]; i += every) {
+            glm::dvec2 place = toPane(cornerOf({0, 0}));
+            place[side] += (static_cast<double>(i) + 0.5) * pixels[side];
+            // Outside the grid, if the pane has room there.
+            const bool outside = place[1 - side] > (side == 0 ? 1.2 : 3) * em;
+            place[1 - side] = std::max(0.0, place[1 - side] - (outside ? 0.2 * em : 0));
+            glm::dvec2 anchor(outside ? 1 : 0);
+            anchor[side] = 0.5;
+            overlay.labels.push_back({place, anchor, {{std::to_string(twoAxes ? i : i * grid_.columns), dimColour}}});
+        }
+    }
+}
+
+/// Only the texels in view are read back.
+void Slice::printValues(Overlay& overlay, glm::i64vec2 tile, int digits, cudaStream_t stream) const {
+    const Frame& frame = *subject_->frame;
+    const glm::dvec2 topLeft(region_.x, region_.y);
+    const glm::dvec2 bottomRight = topLeft + glm::dvec2(region_.width, region_.height);
+    const glm::dvec2 size(tiles_.x, tiles_.y);
+    const glm::i64vec2 first = glm::clamp(glm::floor(toPicture(topLeft) - cornerOf(tile)), glm::dvec2(0), size);
+    const glm::i64vec2 end = glm::clamp(glm::ceil(toPicture(bottomRight) - cornerOf(tile)), glm::dvec2(0), size);
+    const glm::i64vec2 count = end - first;
+    if (count.x == 0 || count.y == 0) return;
+
+    const std::size_t firstLabel = overlay.labels.size();
+    for (std::int64_t i = 0; i < count.x * count.y; ++i) {
+        const glm::dvec2 texel = first + glm::i64vec2(i % count.x, i / count.x);
+        overlay.labels.push_back({toPane(cornerOf(tile) + texel + 0.5), {0.5, 0.5}, {}, Overlay::Label::Style::backed, region_});
+    }
+    View visible = paintingOf(frame.tensor, 1).view;
+    visible.size = {count.x, count.y};
+    for (const std::int64_t channel : channelsInCells(*subject_)) {
+        Index element = elementOf(tile, first);
+        if (const std::optional<std::size_t> axis = frame.axes.find("c")) element[*axis] = channel;
+        visible.data = addressOf(frame.tensor, element);
+        const Probe probe(visible, stream);
+        const Rgba8 colour = nameOfChannel(frame, channel).colour;
+        for (std::int64_t i = 0; i < probe.size(); ++i)
+            overlay.labels[firstLabel + i].lines.push_back({probe.text(i, digits), colour});
+    }
+}
+
+}  // namespace cuscope::viewer

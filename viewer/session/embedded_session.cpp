@@ -1,0 +1,69 @@
+#include "viewer/session/embedded_session.hpp"
+
+#include <fmt/format.h>
+
+#include "interop/src/view_rules.hpp"
+#include "viewer/io/write_file.hpp"
+#include "viewer/sources/prepare.hpp"
+
+#if CUSCOPE_HAS_CUDA
+#include "viewer/live/guest.hpp"
+#endif
+
+namespace cuscope {
+
+void Snapshot::savePng(const std::filesystem::path& path) const {
+    if (std::ssize(rgba) != 4 * size.count()) throw InputError("a snapshot has four bytes for each pixel");
+    io::writePng(path, View::packed(rgba.data(), Type::u8, size, 4, Memory::host));
+}
+
+namespace viewer {
+namespace {
+
+/// Nothing for the host.
+std::optional<int> deviceOf([[maybe_unused]] const Tensor& tensor) {
+#if CUSCOPE_HAS_CUDA
+    if (tensor.memory == Memory::device && elementCount(tensor) > 0) return live::deviceAt(tensor.data);
+#endif
+    return std::nullopt;
+}
+
+}  // namespace
+
+EmbeddedSession::EmbeddedSession(const Backend& backend) : startup_({}), session_(startup_.begin(backend)) {
+    if (backend.memory() == Memory::device) device_ = backend.device;
+}
+
+std::shared_ptr<void> EmbeddedSession::enter() const {
+#if CUSCOPE_HAS_CUDA
+    if (device_) return std::make_shared<DeviceScope>(*device_);
+#endif
+    return nullptr;
+}
+
+SourceId EmbeddedSession::set(const live::Frame& frame, cudaStream_t stream) {
+    for (const Part* part : {&frame.part, frame.part.labels.get(), frame.part.colours.get()}) {
+        const std::optional<int> device = part != nullptr ? deviceOf(part->tensor) : std::nullopt;
+        if (device && device_ && device != device_)
+            throw InputError(fmt::format("the samples are on GPU {}, and this viewer uses GPU {}", *device, *device_));
+        if (device) device_ = device;
+    }
+    const std::shared_ptr<void> scope = enter();
+    session_.receive();  // What has been chosen since the last call must not be the one to make room.
+    session_.inbox.post(frame.sourceName(), arrived(borrow(frame.part, stream)));
+    session_.receive();
+    return idOf(frame.sourceName());
+}
+
+SourceId EmbeddedSession::idOf(std::string_view name) const {
+    if (const SourceId id = session_.library.find(std::string(name), Origin::live)) return id;
+    throw InputError(fmt::format("there is no source named \"{}\"", name));
+}
+
+Snapshot snapshotOf(const Array& pixels) {
+    const auto* first = static_cast<const std::uint8_t*>(pixels.view.data);
+    return {pixels.view.size, {first, first + packedBytes(pixels.view)}};
+}
+
+}  // namespace viewer
+}  // namespace cuscope

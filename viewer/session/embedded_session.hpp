@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cuscope/viewer.hpp>
+
+#include "viewer/live/frame.hpp"
+#include "viewer/session/startup.hpp"
+
+namespace cuscope::viewer {
+
+/// A session inside the caller's process, over memory that the caller lends. It serves cuscope::Viewer and Python.
+class EmbeddedSession {
+public:
+    /// With the CPU back end, sources on a GPU are still drawn by its kernels.
+    explicit EmbeddedSession(const Backend& backend = {});
+
+    /// Makes the sources' GPU current, if there is one, for as long as the result lives. Each use needs this.
+    [[nodiscard]] std::shared_ptr<void> enter() const;
+
+    SourceId set(const live::Frame& frame, cudaStream_t stream);
+
+    /// Throws an InputError if there is no such source.
+    SourceId idOf(std::string_view name) const;
+
+    Session& session() { return session_; }
+
+private:
+    Startup startup_;
+    Session& session_;
+    std::optional<int> device_;
+};
+
+Snapshot snapshotOf(const Array& pixels);
+
+}  // namespace cuscope::viewer

@@ -1,0 +1,79 @@
+#include "viewer/session/offscreen.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "viewer/sources/alignment.hpp"
+
+namespace cuscope::viewer {
+
+void validateSize(Extent size) {
+    if (std::min(size.x, size.y) < 1 || std::max(size.x, size.y) > 1'000'000 || size.z != 1)
+        throw InputError("each side must be from 1 to 1000000");
+}
+
+void fitCanvas(Session& session, std::optional<Extent> size) {
+    session.library.settle(session.neededSources());
+    session.canvas = size.value_or(Extent{2, 1});
+    if (size) return;
+    session.layOut();
+    session.canvas = session.layer() != nullptr ? session.layer()->naturalSize() : Extent{1280, 720};
+    session.canvas.x *= std::ssize(session.panes);
+}
+
+void playActions(Session& session, std::optional<Extent> size, const std::vector<Action>& actions) {
+    const PaneState asked = session.pane().state;
+    for (const Action& action : actions) {
+        fitCanvas(session, size);
+        session.act(action);
+    }
+    fitCanvas(session, size);
+    session.layOut();
+    if (session.problem) session.problem->raise();
+    if (session.layer() == nullptr) throw InputError("there is no source");
+
+    const Subject& subject = session.layer()->subject();
+    if (!subject.frame) return;
+    const std::string& name = session.currentSource()->name;
+    if (subject.labels && subject.labels->mayBeMirrored) report(fmt::format("--labels: {}", unorientedCaution));
+    if (asked.mode && needsVolume(*asked.mode) && subject.frame->kind() != Kind::volume)
+        throw InputError(fmt::format("{}: the {} mode needs a volume", name, wordFor(*asked.mode, modeNames)));
+
+    const std::optional<std::size_t> axis = subject.reading.sliceAxis;
+    if (const std::int64_t slices = axis ? subject.frame->tensor.shape[*axis] : 1; asked.slice >= slices)
+        throw InputError(fmt::format("--slice: {} has slices 0 to {}", name, slices - 1));
+    if (const std::int64_t count = subject.frame->channels(); std::ranges::any_of(asked.display.channels, [&](auto c) { return c >= count; }))
+        throw InputError(fmt::format("--channels: {} has channels 0 to {}", name, count - 1));
+    if (asked.complexPart && !subject.state.complexPart && !subject.error)
+        throw InputError(fmt::format("--complex: {} holds real numbers", name));
+}
+
+Array paintWithoutGl(Session& session) {
+    session.prepare({Pace::whole, false});
+    if (session.problem) session.problem->raise();
+    if (session.layer() == nullptr) throw InputError("there is no source");
+
+    // Each pane is painted where its tensor is.
+    std::vector<Array> pictures;
+    for (const Pane& pane : session.panes) {
+        const Frame& frame = *pane.layer()->subject().frame;
+        const Extent size = pane.layer()->subject().size;
+        const std::shared_ptr<void> pixels = frame.engine().allocate(4 * size.count());
+        pane.layer()->paint(Target(pixels.get(), size, frame.tensor.memory), {0, 0, size.x, size.y}, 0, session.stream);
+        const Array picture{View::packed(pixels.get(), Type::u8, size, 4, frame.tensor.memory), pixels};
+        pictures.push_back(frame.tensor.memory == Memory::host ? picture : frame.engine().probe(picture.view, session.stream));
+    }
+    if (pictures.size() == 1) return pictures.front();
+
+    const auto whole = std::make_shared<std::vector<Rgba8>>(session.canvas.count());
+    for (std::size_t i = 0; i < pictures.size(); ++i) {
+        const Rect region = session.panes[i].region();
+        for (std::int64_t y = 0; y < region.height; ++y)
+            std::memcpy(&(*whole)[(region.y + y) * session.canvas.x + region.x], pictures[i].view.address(0, y), 4 * region.width);
+    }
+    return {View::packed(whole->data(), Type::u8, session.canvas, 4, Memory::host), whole};
+}
+
+}  // namespace cuscope::viewer

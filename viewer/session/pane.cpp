@@ -1,0 +1,137 @@
+#include "viewer/session/pane.hpp"
+
+#include <utility>
+
+namespace cuscope::viewer {
+namespace {
+
+/// A spectrum's peak would leave all the rest black.
+ComplexPart usualPartOf(const Frame& numbers) {
+    const ChannelStatistics& magnitudes = numbers.statistics.front();
+    return magnitudes.max > 20 * magnitudes.mean ? ComplexPart::logMagnitude : ComplexPart::magnitude;
+}
+
+}  // namespace
+
+Arrangement Pane::arrangementFor(const Content& content, const Setting& setting) const {
+    const Frame& frame = *content.frame;
+    if (setting.leader != nullptr) {
+        const bool alike = setting.leader->layer()->subject().frame->tensor.shape == frame.tensor.shape;
+        return alike ? setting.leader->arrangement() : Arrangement{frame.axes};
+    }
+    // A live source may have changed its rank since.
+    const auto chosen = chosenArrangements.find(content.source);
+    if (chosen != chosenArrangements.end() && chosen->second.axes.names.size() == frame.tensor.shape.size())
+        return chosen->second;
+    // Whoever asks for a slice, or for a mode of volumes, means the volume that was read.
+    const bool wantsVolume = state.slice || needsVolume(state.mode.value_or(Mode::slice));
+    if (!setting.firstViews || (wantsVolume && frame.kind() == Kind::volume)) return {frame.axes};
+    return usefulArrangement(setting.arrangedAs != nullptr ? *setting.arrangedAs : frame);
+}
+
+void Pane::read(Subject& subject, const Setting& setting, cudaStream_t stream) {
+    arrangement_ = arrangementFor(subject, setting);
+    FramePtr& frame = subject.frame;
+    frame = rearranged_.get({frame, arrangement_.axes}, [&] { return withAxes(frame, arrangement_.axes, stream); });
+    if (frame->isEmpty() && frame->kind() != Kind::points)
+        throw InputError("an array of shape " + shapeText(frame->tensor) + " is empty: it holds no samples");
+
+    subject.title = subject.error ? "error" : "";
+    if (isComplex(frame->tensor.type)) {
+        const ComplexPart part = *(subject.state.complexPart = state.complexPart.value_or(usualPartOf(*frame)));
+        if (subject.probed.empty()) subject.probed.emplace_back("", frame->tensor);
+        subject.title = wordFor(part, complexPartNames);
+        frame = realPart_.get({frame, part}, [&] { return complexPartOf(*frame, part, stream); });
+    } else {
+        subject.state.complexPart.reset();
+        realPart_.reset();
+    }
+
+    subject.reading = Reading::of(*frame, arrangement_, state);
+    // An error that lies only in a channel past the third would be a black picture.
+    if (std::vector<std::int64_t>& channels = subject.reading.channels; subject.error && channels.empty()) {
+        const auto differs = [](const ChannelStatistics& c) { return c.min != 0 || c.max != 0; };
+        const std::int64_t first = std::ranges::find_if(frame->statistics, differs) - frame->statistics.begin();
+        if (first >= 3 && first < frame->channels()) channels = {first};
+    }
+    if (setting.firstViews) subject.look = usefulLook(*frame, subject.reading);
+    fitRange(subject, setting.firstViews, stream);
+}
+
+void Pane::fitRange(Subject& subject, bool firstViews, cudaStream_t stream) {
+    const Frame& frame = *subject.frame;
+    const std::vector<std::int64_t>& channels = subject.reading.channels;
+    // Many channels are seldom on one scale.
+    const bool ownScale = frame.channels() > 4 && !frame.range && (firstViews || !channels.empty());
+    subject.fitted = ownScale ? frame.extremes(channels) : frame.defaultRange;
+    subject.isFixed = state.display.percentiles || (subject.arrival && frame.range && !subject.error);
+
+    const std::optional<Range> percents = state.display.percentiles ? state.display.percentiles : subject.look.percentiles;
+    if (!percents || state.display.range || subject.linkedDisplay || frame.kind() == Kind::points) return percentiles_.reset();
+    const Range found = percentiles_.get({subject.frame, *percents, channels}, [&] {
+        const std::optional<std::size_t> axis = frame.axes.find("c");
+        if (channels.size() == 1) return percentiles(narrowed(frame.tensor, *axis, channels[0]), *percents, stream);
+        return percentiles(frame.alpha ? narrowed(frame.tensor, *axis, 0, frame.colourChannels()) : frame.tensor, *percents, stream);
+    });
+    // Unless percentiles were asked for, they clip values only where that shows much more of the rest.
+    const Range all = frame.extremes(channels);
+    const bool helps = state.display.percentiles || found.hi - found.lo < 0.7 * (all.hi - all.lo);
+    subject.fitted = found.lo < found.hi && helps ? found : all;
+}
+
+void Pane::layOut(Content content, const Setting& setting, cudaStream_t stream) {
+    region_ = setting.region;
+    Subject subject{std::move(content)};
+    if (setting.leader != nullptr) {
+        const Layer& leader = *setting.leader->layer();
+        state = setting.leader->state;
+        state.complexPart = leader.subject().state.complexPart;
+        leader.lead(state);
+        subject.linkedDisplay = setting.ownDisplay.value_or(leader.display());
+        if (setting.ownDisplay) state.display = {};
+    }
+    subject.state = state;
+    subject.size = {region_.width, region_.height};
+    subject.em = setting.em;
+    if (subject.frame) read(subject, setting, stream);
+
+    if (const LayerKind* kind = &kindFor(subject); std::exchange(kind_, kind) != kind) layer_ = kind->make();
+    layer_->layOut(std::move(subject));
+    layer_->remember(state);
+
+    const Subject& s = layer_->subject();
+    Appearance appearance{s.frame, s.labels ? s.labels->part : nullptr, s.colourImage, state, s.reading, region_, s.em, layer_->range()};
+    if (appearance_ == appearance) return;
+    appearance_ = std::move(appearance);
+    version_ = newVersion();
+}
+
+void Pane::prepare(const Drawing& drawing, std::optional<glm::dvec2> cursor, cudaStream_t stream) {
+    overlay_ = {};
+    if (!layer_) return;
+    if (layer_->prepare(drawing, local(cursor), stream)) {
+        appearance_->range = layer_->range();
+        version_ = newVersion();
+    }
+    if (layer_->subject().em > 0) layer_->annotate(overlay_, local(cursor), stream);
+}
+
+void Pane::clear() {
+    kind_ = nullptr;
+    layer_.reset();
+    overlay_ = {};
+    appearance_.reset();
+    rearranged_.reset();
+    realPart_.reset();
+    percentiles_.reset();
+}
+
+std::optional<glm::dvec2> Pane::local(std::optional<glm::dvec2> position) const {
+    if (!position) return std::nullopt;
+    const glm::dvec2 inside = *position - glm::dvec2(region_.x, region_.y);
+    const bool isInside = inside.x >= 0 && inside.y >= 0 && inside.x < static_cast<double>(region_.width) &&
+                          inside.y < static_cast<double>(region_.height);
+    return isInside ? std::optional(inside) : std::nullopt;
+}
+
+}  // namespace cuscope::viewer

@@ -1,0 +1,76 @@
+// Sources that a program sends or lends, which no file backs.
+#include <algorithm>
+
+#include "viewer/session/session.hpp"
+#include "viewer/sources/prepare.hpp"
+
+namespace cuscope::viewer {
+
+std::vector<std::string> Session::shownLiveNames() const {
+    std::vector<std::string> names;
+    for (const SourceId id : neededSources()) {
+        if (library[id].origin == Origin::live) names.push_back(library[id].name);
+    }
+    return names;
+}
+
+bool Session::receive() {
+    const std::string complaint = inbox.takeComplaint();
+    bool changed = !complaint.empty();
+    if (changed) {
+        if (!notice || notice->text != complaint) report(complaint);
+        notify(complaint, true);
+    }
+
+    for (Inbox::News& news : inbox.take()) {
+        SourceId id = library.find(news.name, Origin::live);
+        if (news.removed) {
+            if (id != 0) remove(id);
+            changed = true;
+            continue;
+        }
+        if (id == 0) {
+            // A new name is chosen if the last source in the list was.
+            const auto isPinned = [](const auto& entry) { return entry.second.origin == Origin::pinned; };
+            const bool follows = std::all_of(library.sources().upper_bound(current), library.sources().end(), isPinned);
+            id = library.add(news.name, Origin::live);
+            if (current == 0 || (follows && !library[current].frozen)) select(id);
+            changed = true;
+        }
+
+        const Source& source = library[id];
+        const auto listed = std::tuple(source.shape, source.hasNan, source.ended);
+        if (news.frame) library.put(id, std::move(news.frame));
+        if (news.dropped) library.drop(id, {news.name + ": its last frame did not fit within --memory-budget", machineCannot});
+        if (news.ended) library.markEnded(id);
+        changed |= listed != std::tie(source.shape, source.hasNan, source.ended) ||
+                   (!source.frozen && std::ranges::count(neededSources(), id) > 0);
+    }
+
+    std::set<std::string> kept = frozenNames_;
+    for (const std::string& name : shownLiveNames()) kept.insert(name);
+    inbox.protect(std::move(kept));
+    return changed;
+}
+
+void Session::toggleFrozen() {
+    const Source& source = library[current];
+    if (source.frozen) {
+        library.thaw(current);
+        frozenNames_.erase(source.name);
+    } else if (source.frame) {
+        library.freeze(current, owned(source.frame, stream));
+        frozenNames_.insert(source.name);
+    }
+}
+
+void Session::pinCurrent() {
+    const Source* source = currentSource();
+    if (source == nullptr || !source->frame || source->origin == Origin::pinned) return;
+    FramePtr copy = owned(source->frame, stream);
+    const SourceId pinned = library.add(source->name + " (pinned)", Origin::pinned);
+    library.put(pinned, std::move(copy));
+    setReference(pinned);
+}
+
+}  // namespace cuscope::viewer

@@ -1,0 +1,112 @@
+#include "viewer/session/actions.hpp"
+#include "viewer/session/source_tree.hpp"
+#include "viewer/sources/alignment.hpp"
+
+namespace cuscope::viewer {
+namespace {
+
+using Needs = ActionRow::Needs;
+
+/// Among the sources that the filter lets through.
+void stepSource(Session& session, PaneState&, const Action& action) {
+    SourceId next = session.current;
+    for (std::size_t tried = 0; tried < session.library.sources().size(); ++tried) {
+        next = session.library.neighbour(next, static_cast<int>(action.integer()));
+        if (passesFilter(session.library[next].name, session.filter)) return session.select(next);
+    }
+}
+
+void toggleReference(Session& session, SourceId id) {
+    if (id != 0) session.setReference(id == session.reference ? 0 : id);
+}
+
+void setComparison(Session& session, CompareMode mode) {
+    session.compareMode = mode;
+    session.pane().state.display.releaseRange();
+}
+
+void togglePlay(Session& session, PaneState&, const Action&) {
+    const bool isLive = session.currentSource() != nullptr && session.currentSource()->origin == Origin::live;
+    if (isLive) session.toggleFrozen();
+    session.playing = !isLive && !session.playing;
+}
+
+/// A source's own volumes, a turn of its 3D view or its slices. False if it has none of them.
+bool playWithin(const Layer& layer, PaneState& state) {
+    const Frame& frame = *layer.subject().frame;
+    const std::vector<std::size_t> outer = outerAxesOf(frame);
+    if (frame.kind() != Kind::volume || outer.empty()) return layer.play(state);
+    layer.subject().reading.step(state, outer.back(), frame.tensor.shape[outer.back()], 1, true);
+    return true;
+}
+
+/// One step of playback, after the seconds that are given. A folder's files come before what is within one of them.
+void advance(Session& session, PaneState& state, const Action& action) {
+    const Source* current = session.currentSource();
+    if (current == nullptr || current->origin == Origin::live || !session.isSettled()) return;
+    if (current->origin == Origin::demo) {
+        state.seconds += action.number();
+        return;
+    }
+    session.layOut();
+    if (current->file.folder.empty() && session.layer() != nullptr && playWithin(*session.layer(), state)) return;
+
+    for (SourceId next = current->id; (next = session.library.neighbour(next, 1)) != current->id;) {
+        const Source& source = session.library[next];
+        if (source.origin == Origin::file && source.file.role == Role::picture && source.file.folder == current->file.folder)
+            return session.select(next);
+    }
+    session.playing = false;
+}
+
+void closeEnded(Session& session, PaneState&, const Action&) {
+    std::vector<SourceId> ended;
+    for (const auto& [id, source] : session.library.sources()) {
+        if (source.ended) ended.push_back(id);
+    }
+    for (const SourceId id : ended) session.remove(id);
+}
+
+// clang-format off
+using S = Session&;
+using P = PaneState&;
+using A = const Action&;
+constexpr ActionRow rows[] = {
+    {"select", Needs::nothing, [](S s, P, A a) { s.select(a.integer()); }},
+    {"select-nth", Needs::nothing, [](S s, P, A a) { s.select(s.library.nth(a.integer())); }},
+    {"step-source", Needs::nothing, stepSource},
+    {"open", Needs::nothing, [](S s, P, A a) { s.select(s.library.add(pathFrom(a.text())).front()); }},
+    {"open-part", Needs::frame, [](S s, P, A a) { s.select(s.library.addPart(s.current, a.text())); }},
+    {"close", Needs::nothing, [](S s, P, A a) {
+        if (const SourceId id = a.size() > 0 ? a.integer() : s.current; s.library.contains(id)) s.remove(id);
+    }},
+    {"close-ended", Needs::nothing, closeEnded},
+    {"watch", Needs::nothing, [](S s, P, A) { s.library.watch(); }},
+    {"reload", Needs::nothing, [](S s, P, A) { for (const SourceId id : s.neededSources()) s.library.reload(id); }},
+
+    {"reference", Needs::nothing, [](S s, P, A a) { s.setReference(a.integer()); }},
+    {"toggle-reference", Needs::nothing, [](S s, P, A a) { toggleReference(s, a.integer()); }},
+    {"toggle-nth-reference", Needs::nothing, [](S s, P, A a) { toggleReference(s, s.library.nth(a.integer())); }},
+    {"pin", Needs::nothing, [](S s, P, A) { s.pinCurrent(); }},
+    {"compare", Needs::nothing, [](S s, P, A a) { setComparison(s, choiceOf<CompareMode>(a.text(), compareModeNames)); }},
+    // V goes round the first five, and no kind that is added later.
+    {"step-comparison", Needs::nothing, [](S s, P, A a) { setComparison(s, cycled(s.compareMode, a.integer(), 5)); }},
+
+    {"toggle-play", Needs::nothing, togglePlay},
+    {"advance", Needs::nothing, advance},
+
+    {"filter", Needs::nothing, [](S s, P, A a) { s.filter = a.text(); }},
+    {"toggle-group", Needs::nothing, [](S s, P, A a) { if (s.folded.erase(a.text()) == 0) s.folded.insert(a.text()); }},
+    {"toggle-panel", Needs::nothing, [](S s, P, A) { s.showPanel = !s.showPanel; }},
+    {"toggle-help", Needs::nothing, [](S s, P, A) { s.showHelp = !s.showHelp; }},
+    {"close-help", Needs::nothing, [](S s, P, A) { s.showHelp = false; }},
+    {"save", Needs::nothing, [](S s, P, A) { s.saveRequested = true; }},
+    {"quit", Needs::nothing, [](S s, P, A) { s.quitRequested = true; }},
+};
+// clang-format on
+
+}  // namespace
+
+std::span<const ActionRow> sourceActions() { return rows; }
+
+}  // namespace cuscope::viewer

@@ -1,0 +1,169 @@
+#include "viewer/sources/alignment.hpp"
+
+#include <fmt/format.h>
+#include <cuscope/error.hpp>
+#include <glm/glm.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+#include "interop/src/text.hpp"
+
+namespace cuscope::viewer {
+namespace {
+
+glm::dvec3 vectorOf(const std::array<double, 3>& v) { return {v[0], v[1], v[2]}; }
+
+std::vector<std::size_t> standardOrder(const Axes& axes) {
+    std::vector<std::size_t> order = axes.indexAxes();
+    for (const std::string_view name : {"d", "h", "w", "p", "c"}) {
+        if (const std::optional<std::size_t> axis = axes.find(name)) order.push_back(*axis);
+    }
+    return order;
+}
+
+/// With the stack axis as z.
+View stackOf(const Part& part) {
+    View view = part.view();
+    if (const std::optional<std::size_t> axis = stackAxisOf(part)) {
+        view.size.z = part.tensor.shape[*axis];
+        view.strides.z = part.tensor.strides[*axis];
+    }
+    return view;
+}
+
+glm::dvec3 placeOf(const std::array<std::int64_t, 3>& voxel, const Part& volume) {
+    glm::dvec3 place = vectorOf(volume.orientation->origin);
+    for (int axis = 0; axis < 3; ++axis)
+        place += static_cast<double>(voxel[axis]) * volume.spacing[axis] * vectorOf(volume.orientation->axes[axis]);
+    return place;
+}
+
+/// If the corners meet, so does all between them.
+void requireSamePlace(const Part& source, const Part& other, const AxisOrder& order, Extent size) {
+    for (int corner = 0; corner < 8; ++corner) {
+        std::array<std::int64_t, 3> voxel{};
+        std::array<std::int64_t, 3> counterpart{};
+        for (int i = 0; i < 3; ++i) {
+            voxel[i] = (corner >> i & 1) * (size[i] - 1);
+            counterpart[order.axes[i]] = order.flips[i] ? size[i] - 1 - voxel[i] : voxel[i];
+        }
+        const double apart = glm::distance(placeOf(voxel, source), placeOf(counterpart, other));
+        if (apart > std::ranges::min(source.spacing) / 2) {
+            throw InputError(
+                fmt::format("the voxels lie {:.3g} mm apart in the patient, so resample one onto the other", apart));
+        }
+    }
+}
+
+Tensor alignedByMeaning(const Part& source, const Part& other, Fit fit) {
+    const bool oriented = other.orientation && source.orientation;
+    const AxisOrder order = oriented ? AxisOrder::toward(source.orientation->axes, *other.orientation) : AxisOrder{};
+    View stack = stackOf(other).permuted(order.axes[0], order.axes[1], order.axes[2]);
+    for (int i = 0; i < 3; ++i) stack = order.flips[i] ? stack.flipped(i) : stack;
+
+    const Extent size = stackOf(source).size;
+    const bool oneForAll = fit == Fit::repeating && stack.size.z == 1 && source.kind() != Kind::volume;
+    if (stack.size != (oneForAll ? Extent{size.x, size.y} : size))
+        throw InputError(concat("the sizes differ, ", size, " against ", stackOf(other).size));
+    if (oriented) requireSamePlace(source, other, order, stack.size);
+
+    const auto misfit = [&](std::string_view what) {
+        return InputError(fmt::format("the {} differ, {} as {} against {} as {}", what, shapeText(source.tensor),
+                                      source.axes.text(), shapeText(other.tensor), other.axes.text()));
+    };
+    Tensor result{stack.data, stack.type, source.tensor.shape, Index(source.tensor.shape.size()), stack.memory};
+    const auto setStride = [&](std::optional<std::size_t> axis, std::int64_t stride) {
+        if (axis) result.strides[*axis] = stride;
+    };
+    setStride(source.axes.find(source.kind() == Kind::points ? "p" : "w"), stack.strides.x);
+    setStride(source.axes.find("h"), stack.strides.y);
+    if (!oneForAll) setStride(stackAxisOf(source), stack.strides.z);
+
+    std::vector<std::size_t> unmatched = outerAxesOf(source);
+    for (std::vector<std::size_t> others = outerAxesOf(other); !others.empty(); others.pop_back()) {
+        if (unmatched.empty() || source.tensor.shape[unmatched.back()] != other.tensor.shape[others.back()])
+            throw misfit("batches");
+        setStride(unmatched.back(), other.tensor.strides[others.back()]);
+        unmatched.pop_back();
+    }
+    if (fit == Fit::repeating) return result;
+    if (!unmatched.empty()) throw misfit("batches");
+    if (source.channels() != other.channels()) throw misfit("channels");
+    setStride(source.axes.find("c"), stack.strides.channel);
+    return result;
+}
+
+}  // namespace
+
+AxisOrder AxisOrder::toward(const std::array<std::array<double, 3>, 3>& directions, const Orientation& stored) {
+    AxisOrder best;
+    double bestFit = -1;
+    AxisOrder order;
+    do {
+        double fit = 0;
+        for (int i = 0; i < 3; ++i) {
+            const double cosine = glm::dot(vectorOf(directions[i]), vectorOf(stored.axes[order.axes[i]]));
+            order.flips[i] = cosine < 0;
+            fit += std::abs(cosine);
+        }
+        if (fit > bestFit) {
+            best = order;
+            bestFit = fit;
+        }
+    } while (std::next_permutation(order.axes.begin(), order.axes.end()));
+    return best;
+}
+
+AxisOrder AxisOrder::then(const AxisOrder& next) const {
+    AxisOrder both;
+    for (int i = 0; i < 3; ++i) {
+        both.axes[i] = axes[next.axes[i]];
+        both.flips[i] = flips[next.axes[i]] != next.flips[i];
+    }
+    return both;
+}
+
+char sideOf(const std::array<double, 3>& direction) {
+    const auto largest = std::max_element(direction.begin(), direction.end(),
+                                          [](double a, double b) { return std::abs(a) < std::abs(b); });
+    return (*largest > 0 ? "LPS" : "RAI")[largest - direction.begin()];
+}
+
+std::optional<std::size_t> stackAxisOf(const Part& part) {
+    if (part.kind() == Kind::volume) return part.axes.find("d");
+    std::optional<std::size_t> innermost;
+    for (const std::size_t axis : part.axes.indexAxes()) {
+        if (part.tensor.shape[axis] > 1) innermost = axis;
+    }
+    return innermost;
+}
+
+std::vector<std::size_t> outerAxesOf(const Part& part) {
+    std::vector<std::size_t> axes = part.axes.indexAxes();
+    const std::optional<std::size_t> stack = stackAxisOf(part);
+    std::erase_if(axes, [&](std::size_t axis) { return part.tensor.shape[axis] == 1 || axis == stack; });
+    return axes;
+}
+
+Tensor inStandardOrder(const Part& part) { return permuted(part.tensor, standardOrder(part.axes)); }
+
+Index elementAt(std::int64_t position, const Part& part) {
+    const std::vector<std::size_t> order = standardOrder(part.axes);
+    const Index ordered = unravel(position, permuted(part.tensor, order).shape);
+    Index stored(ordered.size());
+    for (std::size_t i = 0; i < order.size(); ++i) stored[order[i]] = ordered[i];
+    return stored;
+}
+
+Tensor alignedTo(const Part& source, const Part& other, Fit fit) {
+    try {
+        return alignedByMeaning(source, other, fit);
+    } catch (const InputError&) {
+        // Two arrays of one shape go together, whatever their axes were taken for.
+        if ((source.plain || other.plain) && source.tensor.shape == other.tensor.shape) return other.tensor;
+        throw;
+    }
+}
+
+}  // namespace cuscope::viewer

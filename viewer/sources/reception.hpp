@@ -1,0 +1,35 @@
+#pragma once
+
+#include "viewer/live/listener.hpp"
+#include "viewer/sources/backend.hpp"
+#include "viewer/sources/inbox.hpp"
+
+namespace cuscope::viewer {
+
+struct LiveOptions {
+    double rate = 30;  ///< Frames a second.
+    std::int64_t sizeLimit = std::int64_t{8} << 30;
+};
+
+/// Measures each frame on its program's thread, and passes it to `take`.
+live::Reception receptionFor(const LiveOptions& options, const Backend& backend,
+                             std::function<void(const std::string& name, FramePtr)> take);
+
+/// Sends what a listener receives to an inbox, for as long as it lives.
+class LiveFeed {
+public:
+    /// `wake` is called on any thread when the inbox has news.
+    LiveFeed(live::Listener& listener, Inbox& inbox, const LiveOptions& options, const Backend& backend, void (*wake)());
+    LiveFeed(const LiveFeed&) = delete;
+    LiveFeed& operator=(const LiveFeed&) = delete;
+    ~LiveFeed() { listener_.stop(); }
+
+    /// These sources are on screen, so their frames go first.
+    void prefer(std::vector<std::string> names);
+
+private:
+    live::Listener& listener_;
+    std::vector<std::string> preferred_;
+};
+
+}  // namespace cuscope::viewer
