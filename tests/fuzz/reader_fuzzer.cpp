@@ -1,5 +1,5 @@
-// Reads its input as a file with the name in CUSCOPE_FUZZ_NAME, and then both ends of the samples that the reader
-// claims to have. The first line of a file named `.raw` is the flags: SHAPE PITCH SKIP.
+// Reads its input as a file with the name in CUSCOPE_FUZZ_NAME, and then both ends of the samples that each of its
+// parts claims to have. The first line of a file named `.raw` is the flags: SHAPE PITCH SKIP.
 #include <cuscope/error.hpp>
 
 #include <zlib.h>
@@ -20,20 +20,18 @@ namespace {
 io::ReadOptions optionsFor(std::size_t choice) {
     constexpr std::array<std::optional<Kind>, 4> kinds{std::nullopt, Kind::image, Kind::volume, Kind::points};
     constexpr std::array<std::optional<Layout>, 3> layouts{std::nullopt, Layout::hwc, Layout::chw};
-    return {.kind = kinds[choice % 4],
-            .layout = layouts[choice % 3],
-            .paletteIndices = choice % 5 == 0,
-            .sizeLimit = 1 << 20};
+    return {
+        .kind = kinds[choice % 4], .layout = layouts[choice % 3], .asLabels = choice % 5 == 0, .sizeLimit = 1 << 20};
 }
 
 /// A dump's length is not free, so that of its flags chooses.
-io::Decoded readDump(std::string_view input) {
+io::Listing listDump(std::string_view input) {
     const std::string line(input.substr(0, input.find('\n')));
     io::ReadOptions options = optionsFor(line.size());
     std::string shape;
     std::istringstream(line) >> shape >> options.pitch >> options.skip;
     options.raw = io::parseRawShape(shape);
-    return io::readBytes(input.substr(input.find('\n') + 1), {}, options);
+    return io::listBytes(input.substr(input.find('\n') + 1), {}, options);
 }
 
 /// Without this, nearly every change would stop at a chunk's checksum.
@@ -49,17 +47,17 @@ void mendPngChecksums(std::string& file) {
     }
 }
 
-io::Decoded read(std::string file, std::string_view name) {
-    if (name.ends_with(".raw")) return readDump(file);
+io::Listing list(std::string file, std::string_view name) {
+    if (name.ends_with(".raw")) return listDump(file);
     if (name.ends_with(".png")) mendPngChecksums(file);
-    return io::readBytes(file, name, optionsFor(file.size()));
+    return io::listBytes(file, name, optionsFor(file.size()));
 }
 
-void touchEnds(const View& view, std::int64_t items = 1, std::int64_t itemStride = 0) {
-    const ByteSpan span = byteSpan(view, items, itemStride);
+void touchEnds(const Tensor& tensor) {
+    validate(tensor);
+    const ByteSpan span = byteSpan(tensor);
     if (span.size == 0) return;
-    validate(view);
-    const volatile char* first = static_cast<const char*>(view.data) + span.offset;
+    const volatile char* first = static_cast<const char*>(tensor.data) + span.offset;
     for (const std::int64_t end : {std::int64_t{0}, span.size - 1}) [[maybe_unused]] const char sample = first[end];
 }
 
@@ -69,8 +67,22 @@ void touchPlanes(const VideoFrame& frame) {
     View chroma = View::packed(frame.chroma, type, {(frame.size.x + 1) / 2, (frame.size.y + 1) / 2}, 2, Memory::host);
     luma.strides.y = frame.lumaPitch;
     chroma.strides.y = frame.chromaPitch;
-    touchEnds(luma);
-    touchEnds(chroma);
+    touchEnds(tensorOf(luma));
+    touchEnds(tensorOf(chroma));
+}
+
+void readAndTouch(const io::PartEntry& entry) {
+    Part part;
+    try {
+        part = entry.read();
+    } catch (const Error&) {
+        return;
+    }
+    if (part.video) return touchPlanes(*part.video);
+    touchEnds(part.tensor);
+    validate(part.axes, part.tensor);
+    if (part.colours) touchEnds(part.colours->tensor);
+    if (entry.type && (entry.type != part.tensor.type || entry.shape != part.tensor.shape)) std::abort();
 }
 
 }  // namespace
@@ -80,13 +92,12 @@ void touchPlanes(const VideoFrame& frame) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace cuscope;
     static const char* name = std::getenv("CUSCOPE_FUZZ_NAME");
-    io::Decoded decoded;
+    io::Listing listing;
     try {
-        decoded = read({reinterpret_cast<const char*>(data), size}, name != nullptr ? name : "");
+        listing = list({reinterpret_cast<const char*>(data), size}, name != nullptr ? name : "");
     } catch (const Error&) {
         return 0;
     }
-    decoded.video ? touchPlanes(*decoded.video) : touchEnds(decoded.view, decoded.items, decoded.itemStride);
-    if (decoded.colours) touchEnds(decoded.colours->view);
+    for (const io::PartEntry& entry : listing.entries) readAndTouch(entry);
     return 0;
 }

@@ -12,7 +12,8 @@ void Examiner::fail(const Failure& failure) {
 }
 
 void Examiner::reportAlone(const std::string& subject, std::string_view lacking) {
-    fail({fmt::format("{}: {} has no part of this name", subject, lacking), options_.failAbove ? comparisonFailed : success});
+    fail({fmt::format("{}: {} has no part of this name", subject, lacking),
+          options_.failAbove ? comparisonFailed : success});
 }
 
 FramePtr Examiner::load(SourceId id, SourceId beside) {
@@ -40,7 +41,8 @@ void Examiner::compareOtherParts(SourceId id, SourceId reference, Difference& to
     const std::vector<std::string> own = library[id].frame->otherParts;
     const std::vector<std::string> theirs = library[reference].frame->otherParts;
     for (const std::string& key : theirs) {
-        if (std::ranges::count(own, key) == 0) reportAlone(library[reference].subject() + ':' + key, library[id].subject());
+        if (std::ranges::count(own, key) == 0)
+            reportAlone(library[reference].subject() + ':' + key, library[id].subject());
     }
     for (const std::string& key : own) {
         if (std::ranges::count(theirs, key) == 0) {
@@ -67,7 +69,8 @@ void Examiner::examine(SourceId id) {
         if (reference == 0 && session_.reference != 0) reportAlone(source.subject(), "the reference");
         std::optional<Differences> differences = reference != 0 ? compare(id, reference) : std::nullopt;
         if (differences && options_.open.parts.empty()) compareOtherParts(id, reference, differences->total);
-        if (options_.info) fmt::print("{}\n", infoOf(source.name, *frame, options_.request, differences, session_.stream));
+        if (options_.info)
+            fmt::print("{}\n", infoOf(source.name, *frame, options_.request, differences, session_.stream));
     } catch (const Error& error) {
         fail(Failure::of(error, source.subject()));
     }

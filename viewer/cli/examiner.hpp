@@ -34,7 +34,8 @@ private:
     Session& session_;
     const Options& options_;
     ExitStatus status_ = success;
-    std::map<std::filesystem::path, std::set<SourceId>> matched_;  ///< For each file, the parts of the reference that it had.
+    std::map<std::filesystem::path, std::set<SourceId>>
+        matched_;  ///< For each file, the parts of the reference that it had.
 };
 
 }  // namespace cuscope::viewer

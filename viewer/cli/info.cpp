@@ -43,7 +43,9 @@ Index elementAtPlace(const Index& at, std::optional<std::int64_t> slice, const F
     const std::optional<std::size_t> stack = stackAxisOf(frame);
     Extent size = frame.view().size;
     if (stack) size.z = frame.tensor.shape[*stack];
-    const auto outside = [&] { return InputError(concat(fmt::format("the place {}", fmt::join(at, ",")), " is outside ", size)); };
+    const auto outside = [&] {
+        return InputError(concat(fmt::format("the place {}", fmt::join(at, ",")), " is outside ", size));
+    };
     if (frame.isEmpty() || std::ranges::min(at) < 0) throw outside();
     if (at.size() == 1) {
         if (at[0] >= elementCount(frame.tensor) / frame.channels()) throw outside();

@@ -15,7 +15,8 @@ namespace cuscope::viewer {
 namespace {
 
 /// A flag that gives one of some words to the action of its own name.
-void addWords(FlagParser& parser, Options& o, const std::string& name, std::span<const std::string_view> words, const std::string& help) {
+void addWords(FlagParser& parser, Options& o, const std::string& name, std::span<const std::string_view> words,
+              const std::string& help) {
     Choices<Action> choices;
     for (const std::string_view word : words) choices.emplace_back(word, Action(name, word));
     parser.choice("--" + name, choices, help, [&o](const Action& action) { o.actions.push_back(action); });
@@ -26,14 +27,16 @@ void addReading(FlagParser& parser, Options& o) {
     parser.choice("--as", inOrder<Kind>(kindNames), "What an array is", [&](Kind kind) { o.open.read.kind = kind; });
     parser.choice("--layout", inOrder<Layout>(layoutNames), "Where an array's channels are",
                   [&](Layout layout) { o.open.read.layout = layout; });
-    parser.value("--axes", "LETTERS", "What each axis is, as in nchw: w, h, d, c, p, or any other for an index axis",
-                 [&](auto& text) { o.open.axes = Axes::parse(text); })
+    parser
+        .value("--axes", "LETTERS", "What each axis is, as in nchw: w, h, d, c, p, or any other for an index axis",
+               [&](auto& text) { o.open.axes = Axes::parse(text); })
         ->excludes("--as")
         ->excludes("--layout");
-    parser.value("--index", "I,J", "Where the index axes stand", [&](auto& text) {
-        o.open.index = numbersIn<std::int64_t>(text, ',', 1, highestRank, "I,J");
-    });
-    parser.value("--part", "GLOB", "Open only these parts of a file; repeatable", [&](auto& text) { o.open.parts.push_back(text); })
+    parser.value("--index", "I,J", "Where the index axes stand",
+                 [&](auto& text) { o.open.index = numbersIn<std::int64_t>(text, ',', 1, highestRank, "I,J"); });
+    parser
+        .value("--part", "GLOB", "Open only these parts of a file; repeatable",
+               [&](auto& text) { o.open.parts.push_back(text); })
         ->take_all();
 
     auto* raw = parser.value("--raw", "WxH[xD][,CHANNELS]:TYPE", "Read dumps of this shape; TYPE may be nv12 or p010",
@@ -72,10 +75,12 @@ void addDisplay(FlagParser& parser, Options& o) {
         visibleRange(Display(ends[0], ends[1]));
         o.actions.insert(o.actions.end(), {Action("range", ends), Action("lock-range", true)});
     });
-    parser.value("--percentiles", "LO,HI", "The range, as percentiles of the values", [&](auto& text) {
-        o.actions.emplace_back("percentiles", numbersIn<double>(text, ',', 2, 2, "LO,HI"));
-    })->excludes("--range");
-    parser.flag("--log", [&] { o.actions.emplace_back("toggle-log"); }, "Show values on a log scale");
+    parser
+        .value("--percentiles", "LO,HI", "The range, as percentiles of the values",
+               [&](auto& text) { o.actions.emplace_back("percentiles", numbersIn<double>(text, ',', 2, 2, "LO,HI")); })
+        ->excludes("--range");
+    parser.flag(
+        "--log", [&] { o.actions.emplace_back("toggle-log"); }, "Show values on a log scale");
     std::vector<std::string_view> colormaps = colormapNames();
     colormaps.emplace_back("gray");
     addWords(parser, o, "colormap", colormaps, "The colour map");
@@ -106,13 +111,18 @@ void addVolumes(FlagParser& parser, Options& o) {
     parser.group("Volumes");
     parser.value("--labels", "FILE", "Ids to show over the source", [&](auto& text) { o.labels = pathFrom(text); });
     parser.value("--drr", "DISTANCE,PITCH", "Show a radiograph, with this source and detector pitch in mm",
-                 [&](auto& text) { 
-const auto lengths = numbersIn<float>(text, ',', 2, 2, "DISTANCE,PITCH");
-if (std::ranges::min(lengths) <= 0) throw InputError("a radiograph's distance and pitch must be above 0");
-o.actions.emplace_back("drr", lengths); });
-    parser.value("--pose", "TX,TY,TZ,RX,RY,RZ", "The volume's place in a radiograph, in mm and degrees",
-                 [&](auto& text) { o.actions.emplace_back("pose", numbersIn<float>(text, ',', 6, 6, "TX,TY,TZ,RX,RY,RZ")); });
-    parser.flag("--hounsfield", [&] { o.actions.emplace_back("hounsfield", true); }, "Show a radiograph of voxels that are Hounsfield units");
+                 [&](auto& text) {
+                     const auto lengths = numbersIn<float>(text, ',', 2, 2, "DISTANCE,PITCH");
+                     if (std::ranges::min(lengths) <= 0)
+                         throw InputError("a radiograph's distance and pitch must be above 0");
+                     o.actions.emplace_back("drr", lengths);
+                 });
+    parser.value(
+        "--pose", "TX,TY,TZ,RX,RY,RZ", "The volume's place in a radiograph, in mm and degrees",
+        [&](auto& text) { o.actions.emplace_back("pose", numbersIn<float>(text, ',', 6, 6, "TX,TY,TZ,RX,RY,RZ")); });
+    parser.flag(
+        "--hounsfield", [&] { o.actions.emplace_back("hounsfield", true); },
+        "Show a radiograph of voxels that are Hounsfield units");
 }
 
 void addDepth(FlagParser& parser, Options& o) {
@@ -156,11 +166,15 @@ void addReports(FlagParser& parser, Options& o) {
                    o.info = true;
                })
         ->take_all();
-    parser.value("--element", "I,J,K", "Add the value at this index, as NumPy counts, to --info; repeatable", [&](auto& text) {
-        const bool scalar = text.empty() || text == "()";
-        o.request.elements.push_back(scalar ? Index{} : numbersIn<std::int64_t>(text, ',', 1, highestRank, "I,J,K"));
-        o.info = true;
-    })->take_all();
+    parser
+        .value("--element", "I,J,K", "Add the value at this index, as NumPy counts, to --info; repeatable",
+               [&](auto& text) {
+                   const bool scalar = text.empty() || text == "()";
+                   o.request.elements.push_back(scalar ? Index{}
+                                                       : numbersIn<std::int64_t>(text, ',', 1, highestRank, "I,J,K"));
+                   o.info = true;
+               })
+        ->take_all();
     parser.flag("--doctor", o.doctor, "Say which back end works here, and why");
 }
 

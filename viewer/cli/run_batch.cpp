@@ -16,7 +16,9 @@ Array valuesOf(Session& session) {
     const std::optional<Painting> picture = onePane ? session.layer()->values() : std::nullopt;
     if (session.problem && session.currentSource()->origin != Origin::demo) session.problem->raise();
     if (!picture) {
-        throw InputError("a .npy output takes one picture of values: not mpr, volume, iso, a plot, side by side, points or the demo");
+        throw InputError(
+            "a .npy output takes one picture of values: not mpr, volume, iso, a plot, side by side, points or the "
+            "demo");
     }
     const Engine& engine = engineFor(picture->view.memory);
     const Array values = engine.values(*picture, session.stream);
@@ -43,7 +45,8 @@ ExitStatus runBatch(const Options& options) {
     } catch (const MachineError& error) {
         glProblem = error.what();
     }
-    Session& session = startup.begin(draws ? findBackend(options.backend, glProblem) : findBackendWithoutGl(options.backend));
+    Session& session =
+        startup.begin(draws ? findBackend(options.backend, glProblem) : findBackendWithoutGl(options.backend));
 
     for (const SourceId other : {startup.references().size() == 1 ? session.reference : 0, session.labels}) {
         if (other == 0) continue;

@@ -22,7 +22,9 @@ ExitStatus runWindow(const Options& options) {
     }
     Session& session = startup.begin(findBackend(options.backend));
     std::optional<LiveFeed> feed;
-    if (listener) feed.emplace(*listener, session.inbox, LiveOptions{options.liveRate, options.open.read.sizeLimit}, session.backend, Window::wake);
+    if (listener)
+        feed.emplace(*listener, session.inbox, LiveOptions{options.liveRate, options.open.read.sizeLimit},
+                     session.backend, Window::wake);
     return WindowLoop(*window, session, {options.keys, options.watch}).run(feed ? &*feed : nullptr);
 }
 

@@ -50,10 +50,12 @@ GeometryRenderer::GeometryRenderer(const Backend& backend)
       eyeDome_(embedded::canvasVert, embedded::eyeDomeFrag) {}
 
 void GeometryRenderer::draw(const Geometry& geometry, std::uint64_t version, Extent size, cudaStream_t stream) {
-    const bool isPoints = geometry.primitive == Primitive::colouredPoints || geometry.primitive == Primitive::texturedPoints;
+    const bool isPoints =
+        geometry.primitive == Primitive::colouredPoints || geometry.primitive == Primitive::texturedPoints;
     // With no lighting to apply, a GPU draws points again for less than it would take to keep their picture.
     const bool kept = isPoints && (geometry.memory == Memory::host || geometry.eyeDome != 0);
-    if (const std::uint64_t wanted = isPoints ? geometry.version : version; geometry.vertices > 0 && filled_ != wanted) {
+    if (const std::uint64_t wanted = isPoints ? geometry.version : version;
+        geometry.vertices > 0 && filled_ != wanted) {
         filled_ = 0;
         fill(geometry, stream);
         filled_ = wanted;
@@ -66,7 +68,9 @@ void GeometryRenderer::draw(const Geometry& geometry, std::uint64_t version, Ext
 
     drawLines(geometry);
     if (geometry.vertices == 0) return;
-    if (kept) return composite(framebuffer_->colourTexture(), framebuffer_->depthTexture(), geometry.pointSize, geometry.eyeDome);
+    if (kept)
+        return composite(framebuffer_->colourTexture(), framebuffer_->depthTexture(), geometry.pointSize,
+                         geometry.eyeDome);
     if (isPoints) return drawPoints(geometry, false);
     if (geometry.primitive == Primitive::surface) return drawSurface(geometry);
     composite(canvas_->texture(), canvas_->texture(), 0, 0);
@@ -102,7 +106,8 @@ void GeometryRenderer::drawSurface(const Geometry& geometry) {
     gl().BindBuffer(GL_ELEMENT_ARRAY_BUFFER, triangles_->id());
     bindVertices(canvas_->vertexBuffer(), Primitive::surface, 3, GL_FLOAT);
     gl().Enable(GL_DEPTH_TEST);
-    gl().DrawElements(GL_TRIANGLES, static_cast<GLsizei>(triangles_->bytes() / sizeof(GLuint)), GL_UNSIGNED_INT, nullptr);
+    gl().DrawElements(GL_TRIANGLES, static_cast<GLsizei>(triangles_->bytes() / sizeof(GLuint)), GL_UNSIGNED_INT,
+                      nullptr);
     gl().Disable(GL_DEPTH_TEST);
 }
 
@@ -130,7 +135,8 @@ void GeometryRenderer::drawPointsOffscreen(const Geometry& geometry, Extent size
     gl().Viewport(viewport[0], viewport[1], viewport[2], viewport[3]);
 }
 
-void GeometryRenderer::drawVertices(const glm::mat4& toClip, GLenum primitive, GLuint buffer, std::int64_t count, bool textured) {
+void GeometryRenderer::drawVertices(const glm::mat4& toClip, GLenum primitive, GLuint buffer, std::int64_t count,
+                                    bool textured) {
     points_.use();
     gl().UniformMatrix4fv(points_.uniform("toClip"), 1, GL_FALSE, glm::value_ptr(toClip));
     gl().Uniform1i(points_.uniform("textured"), textured ? 1 : 0);

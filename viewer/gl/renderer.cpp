@@ -26,7 +26,10 @@ void setRectangle(PFNGLVIEWPORTPROC set, Rect region, Extent canvas, std::int64_
 }  // namespace
 
 Renderer::Renderer(const Backend& backend, Backdrop backdrop)
-    : backend_(backend), stream_(backend.enter()), backdrop_(backdrop), program_(embedded::canvasVert, embedded::canvasFrag) {
+    : backend_(backend),
+      stream_(backend.enter()),
+      backdrop_(backdrop),
+      program_(embedded::canvasVert, embedded::canvasFrag) {
     gl().Disable(GL_DITHER);
 }
 
@@ -52,7 +55,8 @@ void Renderer::draw(const Session& session, std::int64_t left) {
             drawCanvas(pane, session.canvas, left);
         } else if (pane.layer() != nullptr) {
             setRectangle(gl().Viewport, pane.region(), session.canvas, left);
-            geometries_.try_emplace(i, backend_).first->second.draw(*pane.layer()->geometry(), pane.version(), pane.layer()->subject().size, stream_);
+            geometries_.try_emplace(i, backend_)
+                .first->second.draw(*pane.layer()->geometry(), pane.version(), pane.layer()->subject().size, stream_);
         }
     }
     drawn_ = versionsOf(session);
@@ -82,7 +86,8 @@ void Renderer::drawCanvas(const Pane& pane, Extent canvas, std::int64_t left) {
     gl().Enable(GL_SCISSOR_TEST);
     program_.use();
     gl().Uniform4fv(program_.uniform("backdrop"), 1, glm::value_ptr(glm::unpackUnorm4x8(backdrop_.colour)));
-    gl().Uniform1f(program_.uniform("checkerSize"), pane.layer()->showsAlpha() ? static_cast<float>(backdrop_.checkerSize) : 0);
+    gl().Uniform1f(program_.uniform("checkerSize"),
+                   pane.layer()->showsAlpha() ? static_cast<float>(backdrop_.checkerSize) : 0);
     gl().BindTexture(GL_TEXTURE_2D, canvases_.at(*paintedIn(pane))->texture());
     noVertices_.bind();
     gl().DrawArrays(GL_TRIANGLES, 0, 3);

@@ -19,7 +19,8 @@ public:
         tileRanges_ = nullptr;
         if (s.state.display.rangePerTile && slice_->tileCount() > 1) {
             const auto fit = [&] {
-                const std::shared_ptr<void> ranges = s.frame->engine().allocate(slice_->tileCount() * std::int64_t{sizeof(Range)});
+                const std::shared_ptr<void> ranges =
+                    s.frame->engine().allocate(slice_->tileCount() * std::int64_t{sizeof(Range)});
                 fitTileRanges(slice_->painting(display()), static_cast<Range*>(ranges.get()), stream);
                 return ranges;
             };
@@ -36,7 +37,9 @@ public:
         Painting samples = slice_->painting(display());
         samples.background = background;
         samples.tileRanges = tileRanges_;
-        if (!asLabels()) return slice_->paint(samples, {state.labelOpacity, state.labelOutlines ? 1 : 0, highlighted_}, target, region, stream);
+        if (!asLabels())
+            return slice_->paint(samples, {state.labelOpacity, state.labelOutlines ? 1 : 0, highlighted_}, target,
+                                 region, stream);
 
         // The ids are opaque labels, over a picture in which every value is black.
         samples.display = {1e30, 2e30};
@@ -61,14 +64,20 @@ public:
         const Subject& s = subject();
         std::vector<Control> controls = modeControls();
         if (s.frame->kind() == Kind::volume) {
-            controls.push_back({Control::Type::buttons, "Across", Action("across"), static_cast<double>(s.state.across), {}, {"x", "y", "z"}});
+            controls.push_back({Control::Type::buttons,
+                                "Across",
+                                Action("across"),
+                                static_cast<double>(s.state.across),
+                                {},
+                                {"x", "y", "z"}});
             if (const std::optional<std::size_t> axis = s.reading.sliceAxis; axis && !s.reading.isTiled(*axis)) {
                 controls.push_back(Control::slider("Slice", Action("index", s.reading.axes.names[*axis]),
                                                    s.reading.position[*axis], 0, s.frame->tensor.shape[*axis] - 1));
             }
         }
         if (slice_->tileCount() > 1)
-            controls.push_back(Control::toggle("A range for each tile", Action("range-per-tile"), s.state.display.rangePerTile));
+            controls.push_back(
+                Control::toggle("A range for each tile", Action("range-per-tile"), s.state.display.rangePerTile));
         if (mayBeLabels()) controls.push_back(Control::toggle("A colour for each id", Action("as-labels"), asLabels()));
         return controls;
     }
@@ -98,7 +107,9 @@ public:
         zoomTo(state, camera_.zoom * factor, cursor);
     }
 
-    void zoomToActualSize(PaneState& state, std::optional<glm::dvec2> cursor) const override { zoomTo(state, 1, cursor); }
+    void zoomToActualSize(PaneState& state, std::optional<glm::dvec2> cursor) const override {
+        zoomTo(state, 1, cursor);
+    }
 
     void reveal(PaneState& state) const override {
         constexpr double legible = 96;  // Pixels a texel, which hold its values.
@@ -114,7 +125,8 @@ private:
     void frame() override {
         const Subject& s = subject();
         shade(s.fitted, "samples");
-        slice_.emplace(s, AxisOrder::across(s.frame->kind() == Kind::volume ? s.state.across : 2), Rect{0, 0, s.size.x, s.size.y});
+        slice_.emplace(s, AxisOrder::across(s.frame->kind() == Kind::volume ? s.state.across : 2),
+                       Rect{0, 0, s.size.x, s.size.y});
 
         const Extent picture = slice_->picture();
         const glm::dvec2 texels(picture.x, picture.y);

@@ -39,9 +39,10 @@ void Layer::shade(Range fitted, std::string_view quantity, Colormap usual) {
     if (subject_.arrival && !frame.range && !state.range) {
         const int error = subject_.error ? static_cast<int>(*subject_.error) : -1;
         const Range percents = state.percentiles.value_or(Range{});
-        fitted = smoother_.follow(fmt::format("{} {} {} {} {} {} {} {}", subject_.source, quantity, subject_.title, error,
-                                              nameOf(frame.tensor.type), frame.channels(), percents.lo, percents.hi),
-                                  *subject_.arrival, fitted);
+        fitted =
+            smoother_.follow(fmt::format("{} {} {} {} {} {} {} {}", subject_.source, quantity, subject_.title, error,
+                                         nameOf(frame.tensor.type), frame.channels(), percents.lo, percents.hi),
+                             *subject_.arrival, fitted);
     } else {
         smoother_.reset();
     }
@@ -50,8 +51,9 @@ void Layer::shade(Range fitted, std::string_view quantity, Colormap usual) {
     // Centring on zero would undo a range that lies to one side of it.
     std::optional<Colormap> suggested = subject_.look.colormap;
     if (suggested == Colormap::diverging && !(range_.lo < 0 && range_.hi > 0)) suggested.reset();
-    const Colormap colormap = subject_.error == Metric::signedError ? Colormap::diverging
-                                                                    : frame.colormap.value_or(suggested.value_or(usual));
+    const Colormap colormap = subject_.error == Metric::signedError
+                                  ? Colormap::diverging
+                                  : frame.colormap.value_or(suggested.value_or(usual));
 
     const bool isAlpha = frame.alpha && channels == std::vector<std::int64_t>{frame.colourChannels()};
     display_ = frame.inverted ? Range{range_.hi, range_.lo} : range_;
@@ -126,8 +128,9 @@ std::vector<Control> Layer::modeControls() const {
     std::vector<Control> controls;
     if (frame.orientation || frame.spacing != std::array<double, 3>{1, 1, 1}) {
         const auto [x, y, z] = frame.spacing;
-        controls.push_back(Control::note(frame.kind() == Kind::volume ? fmt::format("{:.4g} x {:.4g} x {:.4g} mm", x, y, z)
-                                                                      : fmt::format("{:.4g} x {:.4g} mm", x, y)));
+        controls.push_back(Control::note(frame.kind() == Kind::volume
+                                             ? fmt::format("{:.4g} x {:.4g} x {:.4g} mm", x, y, z)
+                                             : fmt::format("{:.4g} x {:.4g} mm", x, y)));
     }
     // An image is tiled from its axes, and a photograph is no more than a slice.
     std::vector<std::string_view> modes{modeNames.begin(), modeNames.end()};

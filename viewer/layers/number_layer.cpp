@@ -17,7 +17,8 @@ public:
         // A complex number is given whole.
         const Tensor& tensor = s.probed.size() == 1 ? s.probed.front().second : s.frame->tensor;
         const std::string digits = Probe(tensor, s.reading.position, {}, stream).text();
-        overlay.labels.push_back({glm::dvec2(s.size.x, s.size.y) / 2.0, {0.5, 0.5}, {{digits}}, Overlay::Label::Style::large});
+        overlay.labels.push_back(
+            {glm::dvec2(s.size.x, s.size.y) / 2.0, {0.5, 0.5}, {{digits}}, Overlay::Label::Style::large});
         if (cursor) describeTexel(overlay, s, s.reading.position, stream);
     }
 
@@ -29,7 +30,8 @@ private:
 
 /// Only an overlay can show digits, so an output keeps its one pixel.
 bool isNumber(const Subject& s) {
-    return s.em > 0 && s.frame->plain && s.frame->view().size.count() * s.frame->channels() == 1 && s.reading.tiled.empty();
+    return s.em > 0 && s.frame->plain && s.frame->view().size.count() * s.frame->channels() == 1 &&
+           s.reading.tiled.empty();
 }
 
 }  // namespace

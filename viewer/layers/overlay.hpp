@@ -71,7 +71,8 @@ struct Control {
     static Control number(std::string label, Action action, double value, Range limits, float speed) {
         return {Type::number, std::move(label), std::move(action), value, limits, {}, speed};
     }
-    static Control choice(std::string label, Action action, std::string_view current, std::vector<std::string_view> words) {
+    static Control choice(std::string label, Action action, std::string_view current,
+                          std::vector<std::string_view> words) {
         const auto place = static_cast<double>(std::ranges::find(words, current) - words.begin());
         return {Type::choice, std::move(label), std::move(action), place, {}, std::move(words)};
     }

@@ -21,7 +21,8 @@ public:
         for (const Slice& plane : planes_) {
             Painting samples = plane.painting(display());
             samples.background = background;
-            plane.paint(samples, {state.labelOpacity, state.labelOutlines ? 1 : 0, highlighted_}, target, region, stream);
+            plane.paint(samples, {state.labelOpacity, state.labelOutlines ? 1 : 0, highlighted_}, target, region,
+                        stream);
         }
     }
 
@@ -62,7 +63,8 @@ public:
         const double before = std::exchange(magnification, std::clamp(magnification * factor, 0.5, 256.0));
         if (!cursor) return;
         const Rect region = planeAt(cursor).region();
-        const glm::dvec2 offset = *cursor - glm::dvec2(region.x, region.y) - glm::dvec2(region.width, region.height) / 2.0;
+        const glm::dvec2 offset =
+            *cursor - glm::dvec2(region.x, region.y) - glm::dvec2(region.width, region.height) / 2.0;
         pan(state, planeAt(cursor), offset * (1 - before / magnification));
     }
 
@@ -106,7 +108,8 @@ private:
 
     /// The plane under a pixel, or else the first.
     const Slice& planeAt(std::optional<glm::dvec2> pixel) const {
-        const auto found = std::ranges::find_if(planes_, [&](const Slice& plane) { return pixel && plane.contains(*pixel); });
+        const auto found =
+            std::ranges::find_if(planes_, [&](const Slice& plane) { return pixel && plane.contains(*pixel); });
         return found != planes_.end() ? *found : planes_.front();
     }
 
@@ -144,6 +147,7 @@ private:
 
 }  // namespace
 
-const LayerKind planesLayer{"planes", [](const Subject& s) { return s.reading.mode == Mode::mpr; }, makeLayer<PlanesLayer>};
+const LayerKind planesLayer{"planes", [](const Subject& s) { return s.reading.mode == Mode::mpr; },
+                            makeLayer<PlanesLayer>};
 
 }  // namespace cuscope::viewer

@@ -61,8 +61,9 @@ public:
         std::vector<Control> controls = modeControls();
         for (const auto& [name, title] : {std::pair("d", "Slice"), std::pair("h", "Row")}) {
             if (s.frame->length(name) == 1) continue;
-            controls.push_back(Control::slider(title, Action("index", name), s.reading.position[*s.reading.axes.find(name)],
-                                               0, s.frame->length(name) - 1));
+            controls.push_back(Control::slider(title, Action("index", name),
+                                               s.reading.position[*s.reading.axes.find(name)], 0,
+                                               s.frame->length(name) - 1));
         }
         return controls;
     }
@@ -95,14 +96,20 @@ private:
         shade(s.isFixed ? s.fitted : frame.extremes(s.reading.channels), "line");
 
         View line = s.reading.viewOf(frame.tensor);
-        const auto at = [&](std::string_view name) { return frame.axes.find(name) ? s.reading.position[*frame.axes.find(name)] : 0; };
+        const auto at = [&](std::string_view name) {
+            return frame.axes.find(name) ? s.reading.position[*frame.axes.find(name)] : 0;
+        };
         line = line.slice(at("d")).crop(0, at("h"), line.size.x, 1);
 
         // The margins hold the ticks' numbers.
-        const auto margin = [&](double ems, int side) { return std::min<std::int64_t>(std::llround(ems * s.em), s.size[side] / 4); };
+        const auto margin = [&](double ems, int side) {
+            return std::min<std::int64_t>(std::llround(ems * s.em), s.size[side] / 4);
+        };
         plot_ = {.values = line, .thickness = static_cast<float>(std::max(1.5, s.em / 11))};
-        plot_.region = {margin(5.5, 0), margin(3, 1), s.size.x - margin(5.5, 0) - margin(1.5, 0), s.size.y - margin(3, 1) - margin(4.5, 1)};
-        for (int c = 0; c < line.channels; ++c) plot_.colours[c] = line.channels == 1 ? accentColour : nameOfChannel(frame, c).colour;
+        plot_.region = {margin(5.5, 0), margin(3, 1), s.size.x - margin(5.5, 0) - margin(1.5, 0),
+                        s.size.y - margin(3, 1) - margin(4.5, 1)};
+        for (int c = 0; c < line.channels; ++c)
+            plot_.colours[c] = line.channels == 1 ? accentColour : nameOfChannel(frame, c).colour;
 
         // A little room at both ends keeps the extremes in view.
         const auto [lo, hi] = display().range;
@@ -135,9 +142,11 @@ private:
     /// Of the values in a column of pixels, the one furthest from the mean, so that the probe finds a spike.
     std::int64_t mostExtremeUnder(double column, std::int64_t nearest, cudaStream_t stream) const {
         const auto first = static_cast<std::int64_t>(std::max(0.0, plot_.first + (column - left()) * plot_.perPixel));
-        const auto length = static_cast<std::int64_t>(std::min(std::ceil(plot_.perPixel), count() - static_cast<double>(first)));
+        const auto length =
+            static_cast<std::int64_t>(std::min(std::ceil(plot_.perPixel), count() - static_cast<double>(first)));
         if (length <= 1 || length > 1 << 20) return nearest;
-        const Array values = engineFor(plot_.values.memory).probe(plot_.values.channel(0).crop(first, 0, length, 1), stream);
+        const Array values =
+            engineFor(plot_.values.memory).probe(plot_.values.channel(0).crop(first, 0, length, 1), stream);
         const std::vector<std::int64_t>& channels = subject().reading.channels;
         const double mean = subject().frame->statistics[channels.size() == 1 ? channels.front() : 0].mean;
         std::pair<double, std::int64_t> furthest{-1, nearest};
@@ -157,23 +166,28 @@ private:
             const double x = std::floor(pixelOf(static_cast<double>(i) + 0.5));
             if (x > right()) break;
             overlay.lines.push_back({{x, top()}, {x, bottom() + 0.3 * em}, gridColour});
-            overlay.labels.push_back({{x, bottom() + 0.4 * em}, {0.5, 0}, {{std::to_string(i), dimColour}}, Overlay::Label::Style::bare});
+            overlay.labels.push_back(
+                {{x, bottom() + 0.4 * em}, {0.5, 0}, {{std::to_string(i), dimColour}}, Overlay::Label::Style::bare});
         }
     }
 
     /// On a log scale the ticks are round exponents.
     void tickValues(Overlay& overlay) const {
         const double em = subject().em;
-        const auto [lo, hi] = plot_.logarithmic ? Range{std::log10(plot_.range.lo), std::log10(plot_.range.hi)} : plot_.range;
+        const auto [lo, hi] =
+            plot_.logarithmic ? Range{std::log10(plot_.range.lo), std::log10(plot_.range.hi)} : plot_.range;
         const double step = roundStep(std::abs(hi / 2 - lo / 2) * 2 * std::min(1.0, 3.5 * em / (bottom() - top())));
         const double first = std::ceil(std::min(lo, hi) / step);
         for (int i = 0; i < 100 && (first + i) * step <= std::max(lo, hi); ++i) {
             const double value = (first + i) * step;
             const double y = std::floor(std::lerp(bottom(), top(), (value / 2 - lo / 2) / (hi / 2 - lo / 2)));
             const bool isZero = first + i == 0 && !plot_.logarithmic;
-            overlay.lines.push_back({{left() - 0.3 * em, y}, {right(), y}, isZero ? rgba8(255, 255, 255, 70) : gridColour});
-            const std::string text = plot_.logarithmic ? fmt::format("{:.3g}", std::pow(10.0, value)) : tickText(value, step);
-            overlay.labels.push_back({{left() - 0.5 * em, y}, {1, 0.5}, {{text, dimColour}}, Overlay::Label::Style::bare});
+            overlay.lines.push_back(
+                {{left() - 0.3 * em, y}, {right(), y}, isZero ? rgba8(255, 255, 255, 70) : gridColour});
+            const std::string text =
+                plot_.logarithmic ? fmt::format("{:.3g}", std::pow(10.0, value)) : tickText(value, step);
+            overlay.labels.push_back(
+                {{left() - 0.5 * em, y}, {1, 0.5}, {{text, dimColour}}, Overlay::Label::Style::bare});
         }
     }
 
@@ -185,6 +199,7 @@ private:
 
 }  // namespace
 
-const LayerKind plotLayer{"plot", [](const Subject& s) { return s.reading.mode == Mode::plot || s.look.plot; }, makeLayer<PlotLayer>};
+const LayerKind plotLayer{"plot", [](const Subject& s) { return s.reading.mode == Mode::plot || s.look.plot; },
+                          makeLayer<PlotLayer>};
 
 }  // namespace cuscope::viewer

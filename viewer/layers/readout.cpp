@@ -11,7 +11,8 @@
 namespace cuscope::viewer {
 
 Text nameOfChannel(const Frame& frame, std::int64_t channel) {
-    constexpr std::array colours{rgba8(255, 130, 120), rgba8(120, 220, 130), rgba8(125, 175, 255), rgba8(190, 194, 200)};
+    constexpr std::array colours{rgba8(255, 130, 120), rgba8(120, 220, 130), rgba8(125, 175, 255),
+                                 rgba8(190, 194, 200)};
     if (frame.channels() > 4) return {std::to_string(channel)};
     if (frame.kind() == Kind::points) return {std::string(1, "xyzi"[channel]), colours.at(channel)};
     if (channel >= frame.colourChannels()) return {"A", colours.back()};

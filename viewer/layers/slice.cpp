@@ -61,7 +61,8 @@ glm::dvec2 Slice::cornerOf(glm::i64vec2 tile) const { return tile * (glm::i64vec
 
 glm::dvec2 Slice::positionOf(const Index& element) const {
     std::int64_t tile = 0;
-    for (const std::size_t axis : subject_->reading.tiled) tile = tile * subject_->frame->tensor.shape[axis] + element[axis];
+    for (const std::size_t axis : subject_->reading.tiled)
+        tile = tile * subject_->frame->tensor.shape[axis] + element[axis];
     glm::dvec2 position = cornerOf({tile % grid_.columns, tile / grid_.columns});
     for (const int i : {0, 1}) {
         const std::int64_t stored = axes_[i] ? element[*axes_[i]] : 0;
@@ -87,7 +88,8 @@ std::optional<Index> Slice::elementUnder(glm::dvec2 pixel) const {
     const glm::i64vec2 period = glm::i64vec2(tiles_.x, tiles_.y) + grid_.gap;
     const glm::i64vec2 tile = glm::i64vec2(position) / period;
     const glm::i64vec2 texel = glm::i64vec2(position) % period;
-    if (tile.x >= grid_.columns || tile.y * grid_.columns + tile.x >= tiles_.z || texel.x >= tiles_.x || texel.y >= tiles_.y)
+    if (tile.x >= grid_.columns || tile.y * grid_.columns + tile.x >= tiles_.z || texel.x >= tiles_.x ||
+        texel.y >= tiles_.y)
         return std::nullopt;
     return elementOf(tile, texel);
 }
@@ -98,7 +100,8 @@ Painting Slice::paintingOf(const Tensor& tensor, int channels) const {
     const std::vector<std::size_t>& tiled = subject_->reading.tiled;
     const Strides strides{along(0), along(1), tiled.empty() ? 0 : strideOf(tiled.back()),
                           channels > 1 ? strideOf(subject_->reading.axes.find("c")) : sizeOf(tensor.type)};
-    const View view{addressOf(tensor, elementOf({0, 0}, {0, 0})), tensor.type, tiles_, channels, strides, tensor.memory};
+    const View view{
+        addressOf(tensor, elementOf({0, 0}, {0, 0})), tensor.type, tiles_, channels, strides, tensor.memory};
     Painting painting{view, {}, viewport_, region_, grid_};
     if (tiled.size() == 2) painting.grid.rowStride = strideOf(tiled.front());
     return painting;
@@ -112,14 +115,16 @@ Painting Slice::painting(const Display& display) const {
     const int channels = !chosen.empty() ? static_cast<int>(chosen.size()) : greyAlone ? 1 : frame.view().channels;
 
     const std::optional<std::size_t> axis = frame.axes.find("c");
-    Painting painting = paintingOf(chosen.size() == 1 ? narrowed(frame.tensor, *axis, chosen[0]) : frame.tensor, channels);
+    Painting painting =
+        paintingOf(chosen.size() == 1 ? narrowed(frame.tensor, *axis, chosen[0]) : frame.tensor, channels);
     if (const std::int64_t stride = painting.view.strides.channel; chosen.size() == 3)
         painting.channelOffsets = {chosen[0] * stride, chosen[1] * stride, chosen[2] * stride};
     painting.display = display;
     return painting;
 }
 
-void Slice::paint(Painting samples, const LabelStyle& style, const Target& target, Rect pane, cudaStream_t stream) const {
+void Slice::paint(Painting samples, const LabelStyle& style, const Target& target, Rect pane,
+                  cudaStream_t stream) const {
     samples.region = {pane.x + region_.x, pane.y + region_.y, region_.width, region_.height};
     engineFor(samples.view.memory).render(samples, target, stream);
     if (!subject_->labels) return;
@@ -132,7 +137,8 @@ std::int64_t Slice::labelUnder(glm::dvec2 pixel, cudaStream_t stream) const {
     const std::optional<Index> element = subject_->labels && contains(pixel) ? elementUnder(pixel) : std::nullopt;
     if (!element) return 0;
     const Tensor& ids = subject_->labels->ids;
-    const Array id = engineFor(ids.memory).probe(View::packed(addressOf(ids, *element), ids.type, {}, 1, ids.memory), stream);
+    const Array id =
+        engineFor(ids.memory).probe(View::packed(addressOf(ids, *element), ids.type, {}, 1, ids.memory), stream);
     return loadLabel(ids.type, id.view.data);
 }
 

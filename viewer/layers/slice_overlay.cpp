@@ -20,7 +20,8 @@ int digitsFor(double ems, Type type) {
 }
 
 std::vector<std::int64_t> channelsInCells(const Subject& subject) {
-    return subject.reading.channels.empty() ? printedChannels(*subject.frame, subject.reading) : subject.reading.channels;
+    return subject.reading.channels.empty() ? printedChannels(*subject.frame, subject.reading)
+                                            : subject.reading.channels;
 }
 
 }  // namespace
@@ -73,15 +74,16 @@ void Slice::numberTiles(Overlay& overlay) const {
     if (std::min(pixels.x, pixels.y) >= (twoAxes ? 6 : 4.5) * em) {
         for (glm::i64vec2 tile = first; tile.y < end.y; ++tile.y) {
             for (tile.x = first.x; tile.x < end.x && tile.y * grid_.columns + tile.x < tiles_.z; ++tile.x) {
-                const std::string number = twoAxes ? fmt::format("{}, {}", tile.y, tile.x)
-                                                   : std::to_string(tile.y * grid_.columns + tile.x);
+                const std::string number =
+                    twoAxes ? fmt::format("{}, {}", tile.y, tile.x) : std::to_string(tile.y * grid_.columns + tile.x);
                 overlay.labels.push_back({toPane(cornerOf(tile)), {0, 0}, {{number}}});
             }
         }
         return;
     }
     for (int side = twoAxes ? 0 : 1; side < 2; ++side) {
-        const auto every = static_cast<std::int64_t>(roundStep(std::max(1.0, (side == 0 ? 4 : 2.5) * em / pixels[side])));
+        const auto every =
+            static_cast<std::int64_t>(roundStep(std::max(1.0, (side == 0 ? 4 : 2.5) * em / pixels[side])));
         for (std::int64_t i = (first[side] + every - 1) / every * every; i < end[side]; i += every) {
             glm::dvec2 place = toPane(cornerOf({0, 0}));
             place[side] += (static_cast<double>(i) + 0.5) * pixels[side];
@@ -109,7 +111,8 @@ void Slice::printValues(Overlay& overlay, glm::i64vec2 tile, int digits, cudaStr
     const std::size_t firstLabel = overlay.labels.size();
     for (std::int64_t i = 0; i < count.x * count.y; ++i) {
         const glm::dvec2 texel = first + glm::i64vec2(i % count.x, i / count.x);
-        overlay.labels.push_back({toPane(cornerOf(tile) + texel + 0.5), {0.5, 0.5}, {}, Overlay::Label::Style::backed, region_});
+        overlay.labels.push_back(
+            {toPane(cornerOf(tile) + texel + 0.5), {0.5, 0.5}, {}, Overlay::Label::Style::backed, region_});
     }
     View visible = paintingOf(frame.tensor, 1).view;
     visible.size = {count.x, count.y};

@@ -25,7 +25,8 @@ void Session::act(const Action& action) {
     const ActionRow& row = rowNamed(action.name());
     if (row.needs != Needs::nothing) {
         layOut();
-        if (row.needs == Needs::range && pane().state.mode == Mode::drr) prepare({grip ? Pace::interactive : Pace::whole, true});
+        if (row.needs == Needs::range && pane().state.mode == Mode::drr)
+            prepare({grip ? Pace::interactive : Pace::whole, true});
         if (layer() == nullptr || (row.needs != Needs::layer && !layer()->subject().frame)) return;
     }
     row.run(*this, pane().state, action);

@@ -43,7 +43,8 @@ void toggleLock(Session& session, PaneState& state, const Action&) {
 }
 
 void stepCtWindow(Session& session, PaneState& state, const Action&) {
-    const auto inUse = std::ranges::find_if(ctWindows, [&](const CtWindow& w) { return state.display.range == w.range(); });
+    const auto inUse =
+        std::ranges::find_if(ctWindows, [&](const CtWindow& w) { return state.display.range == w.range(); });
     const CtWindow& next = inUse == ctWindows.end() || inUse + 1 == ctWindows.end() ? ctWindows.front() : inUse[1];
     state.display.range = next.range();
     session.notify(fmt::format("CT window: {}", next.name));
@@ -66,9 +67,11 @@ void stepColormap(Session& session, PaneState& state, const Action& action) {
 }
 
 void setChannels(Session&, PaneState& state, const Action& action) {
-    if (action.size() == 2 || action.size() > 3) throw InputError("one channel is shown, or three as red, green and blue");
+    if (action.size() == 2 || action.size() > 3)
+        throw InputError("one channel is shown, or three as red, green and blue");
     std::vector<std::int64_t> channels;
-    for (std::size_t i = 0; i < action.size(); ++i) channels.push_back(static_cast<std::int64_t>(numberWithin(action, 0, 0x1p20, i)));
+    for (std::size_t i = 0; i < action.size(); ++i)
+        channels.push_back(static_cast<std::int64_t>(numberWithin(action, 0, 0x1p20, i)));
     state.display.channels = channels;
 }
 

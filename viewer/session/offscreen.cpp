@@ -44,7 +44,8 @@ void playActions(Session& session, std::optional<Extent> size, const std::vector
     const std::optional<std::size_t> axis = subject.reading.sliceAxis;
     if (const std::int64_t slices = axis ? subject.frame->tensor.shape[*axis] : 1; asked.slice >= slices)
         throw InputError(fmt::format("--slice: {} has slices 0 to {}", name, slices - 1));
-    if (const std::int64_t count = subject.frame->channels(); std::ranges::any_of(asked.display.channels, [&](auto c) { return c >= count; }))
+    if (const std::int64_t count = subject.frame->channels();
+        std::ranges::any_of(asked.display.channels, [&](auto c) { return c >= count; }))
         throw InputError(fmt::format("--channels: {} has channels 0 to {}", name, count - 1));
     if (asked.complexPart && !subject.state.complexPart && !subject.error)
         throw InputError(fmt::format("--complex: {} holds real numbers", name));
@@ -63,7 +64,8 @@ Array paintWithoutGl(Session& session) {
         const std::shared_ptr<void> pixels = frame.engine().allocate(4 * size.count());
         pane.layer()->paint(Target(pixels.get(), size, frame.tensor.memory), {0, 0, size.x, size.y}, 0, session.stream);
         const Array picture{View::packed(pixels.get(), Type::u8, size, 4, frame.tensor.memory), pixels};
-        pictures.push_back(frame.tensor.memory == Memory::host ? picture : frame.engine().probe(picture.view, session.stream));
+        pictures.push_back(frame.tensor.memory == Memory::host ? picture
+                                                               : frame.engine().probe(picture.view, session.stream));
     }
     if (pictures.size() == 1) return pictures.front();
 
@@ -71,7 +73,8 @@ Array paintWithoutGl(Session& session) {
     for (std::size_t i = 0; i < pictures.size(); ++i) {
         const Rect region = session.panes[i].region();
         for (std::int64_t y = 0; y < region.height; ++y)
-            std::memcpy(&(*whole)[(region.y + y) * session.canvas.x + region.x], pictures[i].view.address(0, y), 4 * region.width);
+            std::memcpy(&(*whole)[(region.y + y) * session.canvas.x + region.x], pictures[i].view.address(0, y),
+                        4 * region.width);
     }
     return {View::packed(whole->data(), Type::u8, session.canvas, 4, Memory::host), whole};
 }

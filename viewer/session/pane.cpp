@@ -66,12 +66,15 @@ void Pane::fitRange(Subject& subject, bool firstViews, cudaStream_t stream) {
     subject.fitted = ownScale ? frame.extremes(channels) : frame.defaultRange;
     subject.isFixed = state.display.percentiles || (subject.arrival && frame.range && !subject.error);
 
-    const std::optional<Range> percents = state.display.percentiles ? state.display.percentiles : subject.look.percentiles;
-    if (!percents || state.display.range || subject.linkedDisplay || frame.kind() == Kind::points) return percentiles_.reset();
+    const std::optional<Range> percents =
+        state.display.percentiles ? state.display.percentiles : subject.look.percentiles;
+    if (!percents || state.display.range || subject.linkedDisplay || frame.kind() == Kind::points)
+        return percentiles_.reset();
     const Range found = percentiles_.get({subject.frame, *percents, channels}, [&] {
         const std::optional<std::size_t> axis = frame.axes.find("c");
         if (channels.size() == 1) return percentiles(narrowed(frame.tensor, *axis, channels[0]), *percents, stream);
-        return percentiles(frame.alpha ? narrowed(frame.tensor, *axis, 0, frame.colourChannels()) : frame.tensor, *percents, stream);
+        return percentiles(frame.alpha ? narrowed(frame.tensor, *axis, 0, frame.colourChannels()) : frame.tensor,
+                           *percents, stream);
     });
     // Unless percentiles were asked for, they clip values only where that shows much more of the rest.
     const Range all = frame.extremes(channels);
@@ -100,7 +103,8 @@ void Pane::layOut(Content content, const Setting& setting, cudaStream_t stream) 
     layer_->remember(state);
 
     const Subject& s = layer_->subject();
-    Appearance appearance{s.frame, s.labels ? s.labels->part : nullptr, s.colourImage, state, s.reading, region_, s.em, layer_->range()};
+    Appearance appearance{
+        s.frame, s.labels ? s.labels->part : nullptr, s.colourImage, state, s.reading, region_, s.em, layer_->range()};
     if (appearance_ == appearance) return;
     appearance_ = std::move(appearance);
     version_ = newVersion();

@@ -13,8 +13,8 @@ class Pane {
 public:
     struct Setting {
         Rect region;
-        double em = 0;             ///< The height of text, or 0 where no overlay is drawn.
-        bool firstViews = false;   ///< Plain arrays are shown in the way that is most useful, and not as they were read.
+        double em = 0;            ///< The height of text, or 0 where no overlay is drawn.
+        bool firstViews = false;  ///< Plain arrays are shown in the way that is most useful, and not as they were read.
         const Frame* arrangedAs = nullptr;  ///< The source's own frame, whose shape the first view follows.
         const Pane* leader = nullptr;       ///< This pane takes its whole state from that one, which has a layer.
         std::optional<Display> ownDisplay;  ///< For a linked pane whose values are of another kind than the leader's.

@@ -31,7 +31,8 @@ FramePtr Session::colourImageOf(const Source& source) {
     if (!depthImage || !image) return nullptr;
     const Extent depth = depthImage->view().size;
     const Extent colours = image->view().size;
-    if (image->kind() != Kind::image || stackAxisOf(*image) || std::abs(colours.x * depth.y - colours.y * depth.x) > colours.x)
+    if (image->kind() != Kind::image || stackAxisOf(*image) ||
+        std::abs(colours.x * depth.y - colours.y * depth.x) > colours.x)
         throw InputError("the colour image must be registered with the depth image, and so have its proportions");
     if (image->tensor.memory != depthImage->tensor.memory)
         throw MachineError("the depth and the colours do not both fit the GPU");
@@ -49,7 +50,8 @@ std::optional<Labels> Session::labelsOf(const Source& source) {
 
 std::optional<Content> Session::compare(Content& content) {
     const SourceId id = referenceOf(current);
-    if (id == 0 && reference != 0 && library[current].file.role == Role::picture && library[reference].file.role == Role::reference)
+    if (id == 0 && reference != 0 && library[current].file.role == Role::picture &&
+        library[reference].file.role == Role::reference)
         throw InputError("the reference has no part of this name");
     const FramePtr other = companion(id);
     if (!other) return std::nullopt;
@@ -60,11 +62,14 @@ std::optional<Content> Session::compare(Content& content) {
     // Two clouds can be looked at together whatever their sizes.
     if (clouds && sideBySide && content.frame->tensor.shape != other->tensor.shape) return beside;
 
-    comparison = comparisons_.get({content.frame, other}, [&] { return std::make_shared<Comparison>(content.frame, other, stream); });
-    content.probed = beside.probed = {{"source", content.frame->tensor}, {"reference", comparison->reference()->tensor}};
+    comparison = comparisons_.get({content.frame, other},
+                                  [&] { return std::make_shared<Comparison>(content.frame, other, stream); });
+    content.probed =
+        beside.probed = {{"source", content.frame->tensor}, {"reference", comparison->reference()->tensor}};
     if (!sideBySide) {
         if (content.frame->kind() == Kind::points || content.frame->isEmpty()) return std::nullopt;
-        const auto metric = static_cast<Metric>(compareMode == CompareMode::sideBySide ? CompareMode::absolute : compareMode);
+        const auto metric =
+            static_cast<Metric>(compareMode == CompareMode::sideBySide ? CompareMode::absolute : compareMode);
         content.frame = errors_.get({comparison, metric}, [&] { return comparison->error(metric, stream); });
         content.error = metric;
         if (content.labels && content.labels->ids.memory != content.frame->tensor.memory) content.labels.reset();
@@ -130,7 +135,8 @@ void Session::prepare(const Drawing& drawing) {
     for (std::size_t i = 0; i < panes.size(); ++i) {
         // Preparing a radiograph finds its range, which the next pane follows.
         layOut();
-        if (i < panes.size() && !attempt([&] { panes[i].prepare(drawing, searches ? std::nullopt : cursor, stream); })) clearPanes();
+        if (i < panes.size() && !attempt([&] { panes[i].prepare(drawing, searches ? std::nullopt : cursor, stream); }))
+            clearPanes();
     }
 }
 

@@ -41,7 +41,8 @@ bool Session::receive() {
         const Source& source = library[id];
         const auto listed = std::tuple(source.shape, source.hasNan, source.ended);
         if (news.frame) library.put(id, std::move(news.frame));
-        if (news.dropped) library.drop(id, {news.name + ": its last frame did not fit within --memory-budget", machineCannot});
+        if (news.dropped)
+            library.drop(id, {news.name + ": its last frame did not fit within --memory-budget", machineCannot});
         if (news.ended) library.markEnded(id);
         changed |= listed != std::tie(source.shape, source.hasNan, source.ended) ||
                    (!source.frozen && std::ranges::count(neededSources(), id) > 0);

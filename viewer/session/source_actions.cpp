@@ -53,7 +53,8 @@ void advance(Session& session, PaneState& state, const Action& action) {
 
     for (SourceId next = current->id; (next = session.library.neighbour(next, 1)) != current->id;) {
         const Source& source = session.library[next];
-        if (source.origin == Origin::file && source.file.role == Role::picture && source.file.folder == current->file.folder)
+        if (source.origin == Origin::file && source.file.role == Role::picture &&
+            source.file.folder == current->file.folder)
             return session.select(next);
     }
     session.playing = false;

@@ -15,7 +15,8 @@ std::string lowered(std::string_view text) {
     return result;
 }
 
-/// A name up to its next dot or colon after `from`, and with it. Empty if there is none. A file's own name is not split.
+/// A name up to its next dot or colon after `from`, and with it. Empty if there is none. A file's own name is not
+/// split.
 std::string_view groupOf(const Source& source, std::size_t from) {
     if (source.origin == Origin::file) {
         if (!source.file.key || source.file.key->empty() || !source.name.ends_with(*source.file.key)) return {};
@@ -41,7 +42,8 @@ void addRows(std::span<const Source* const> sources, std::size_t shown, int dept
             // A group that holds nothing but one other group is a single line.
             std::string group(groupOf(first, shown));
             while (countSharing(group.size()) == count) group = groupOf(first, group.size());
-            rows.push_back({group.substr(shown, group.size() - shown - 1), depth, first.id, sources[count - 1]->id, group, count});
+            rows.push_back(
+                {group.substr(shown, group.size() - shown - 1), depth, first.id, sources[count - 1]->id, group, count});
             if (!folded.contains(group)) addRows(sources.first(count), group.size(), depth + 1, folded, rows);
         }
         sources = sources.subspan(count);

@@ -9,7 +9,8 @@ namespace cuscope::viewer {
 Startup::Startup(const SessionOptions& options)
     : backend_(promise_.get_future()), options_(options), library_({options.open, backend_}, options.memoryBudget) {
     if (options.demo) named_.push_back(library_.add("demo", Origin::demo));
-    for (const std::filesystem::path& path : options.paths) std::ranges::copy(library_.add(path), std::back_inserter(named_));
+    for (const std::filesystem::path& path : options.paths)
+        std::ranges::copy(library_.add(path), std::back_inserter(named_));
 
     const auto isPart = [this](SourceId id) { return library_[id].file.key.has_value(); };
     const auto requireOne = [](const std::filesystem::path& path, std::size_t count) {
@@ -18,7 +19,8 @@ Startup::Startup(const SessionOptions& options)
     if (options.reference) {
         // The parts of one file go with the parts of the sources, by their keys.
         references_ = library_.add(*options.reference, Role::reference);
-        if (!library_[references_.front()].file.folder.empty() || !std::ranges::all_of(named_, isPart) || !isPart(references_.front()))
+        if (!library_[references_.front()].file.folder.empty() || !std::ranges::all_of(named_, isPart) ||
+            !isPart(references_.front()))
             requireOne(*options.reference, references_.size());
     }
     if (options.labels) {
@@ -27,12 +29,14 @@ Startup::Startup(const SessionOptions& options)
         labels_ = labels.front();
     }
     if (options.colours) {
-        if (const std::size_t count = library_.add(*options.colours, Role::colours).size(); count != 1 && count != named_.size()) {
+        if (const std::size_t count = library_.add(*options.colours, Role::colours).size();
+            count != 1 && count != named_.size()) {
             throw InputError(fmt::format("{}: it has {} colour images for {} depth images", textOf(*options.colours),
                                          count, named_.size()));
         }
     }
-    if (!options.open.parts.empty() && std::ranges::none_of(named_, isPart) && std::ranges::none_of(references_, isPart))
+    if (!options.open.parts.empty() && std::ranges::none_of(named_, isPart) &&
+        std::ranges::none_of(references_, isPart))
         throw InputError("--part: none of the files can be read as one with named parts");
 
     std::vector<SourceId> first{library_.nth(0), references_.size() == 1 ? references_.front() : 0, labels_};

@@ -27,7 +27,8 @@ void arrange(Session& session, const Axes& axes) {
 void setTiled(Session& session, PaneState& state, const Action& action) {
     const Reading& reading = session.layer()->subject().reading;
     const std::optional<std::size_t> axis = reading.axes.find(action.text());
-    if (!axis || !reading.axes.isIndex(*axis)) throw InputError(fmt::format("there is no index axis {}", action.text()));
+    if (!axis || !reading.axes.isIndex(*axis))
+        throw InputError(fmt::format("there is no index axis {}", action.text()));
     std::vector<std::size_t> tiled = reading.tiled;
     std::erase_if(tiled, [&](std::size_t other) { return other == *axis || !reading.axes.isIndex(other); });
     if (action.number(1) != 0) {
@@ -123,12 +124,15 @@ void drag(Session& session, glm::dvec2 distance) {
 
 /// Among three planes a press alone moves the crosshair.
 void grab(Session& session, PaneState&, const Action& action) {
-    session.grip = {.button = static_cast<Button>(action.integer()), .start = session.cursorInPane().value_or(glm::dvec2(0))};
-    if (session.layer()->subject().reading.mode == Mode::mpr && session.grip->button == Button::left) drag(session, {0, 0});
+    session.grip = {.button = static_cast<Button>(action.integer()),
+                    .start = session.cursorInPane().value_or(glm::dvec2(0))};
+    if (session.layer()->subject().reading.mode == Mode::mpr && session.grip->button == Button::left)
+        drag(session, {0, 0});
 }
 
 void setRadiographLengths(Session&, PaneState& state, const Action& action) {
-    if (!(action.real(0) > 0 && action.real(1) > 0)) throw InputError("a radiograph's distance and pitch must be above 0");
+    if (!(action.real(0) > 0 && action.real(1) > 0))
+        throw InputError("a radiograph's distance and pitch must be above 0");
     state.radiography.distance = action.real(0);
     state.radiography.pitch = action.real(1);
 }

@@ -52,8 +52,8 @@ constexpr std::string_view unorientedCaution = "only one of the two has an orien
 /// Whether the other tensor has all the source's channels and items, or may repeat along them as labels do.
 enum class Fit { exact, repeating };
 
-/// The elements of `other` in the source's shape, each at the index of the source's element that it goes with. Throws an
-/// InputError that says how the two differ if they do not fit. Places are compared only if both have an orientation.
+/// The elements of `other` in the source's shape, each at the index of the source's element that it goes with. Throws
+/// an InputError that says how the two differ if they do not fit. Places are compared only if both have an orientation.
 Tensor alignedTo(const Part& source, const Part& other, Fit fit);
 
 }  // namespace cuscope::viewer

@@ -42,7 +42,8 @@ FramePtr alignedFrame(const Frame& value, const FramePtr& reference, cudaStream_
     try {
         aligned.tensor = alignedTo(value, *reference, Fit::exact);
     } catch (const InputError& error) {
-        const std::string readings = fmt::format("; they were read as {} and as {}", value.axes.text(), reference->axes.text());
+        const std::string readings =
+            fmt::format("; they were read as {} and as {}", value.axes.text(), reference->axes.text());
         throw InputError(fmt::format("the reference does not fit: {}{}", error.what(),
                                      value.kind() != reference->kind() ? readings : ""));
     }

@@ -51,7 +51,8 @@ void chooseRanges(Frame& frame, std::optional<Range> fixed) {
     const bool aboutUnit = floats && bounds.lo >= -0.1 && bounds.hi <= 1.1;
     frame.nominalRange = fixed.value_or(aboutUnit ? Range{0, 1} : frame.extremes());
     const bool assumed = fixed ? floats && frame.linearLight : aboutUnit;
-    frame.defaultRange = assumed && isBlankInUnitRange(bounds, frame.linearLight) ? frame.extremes() : frame.nominalRange;
+    frame.defaultRange =
+        assumed && isBlankInUnitRange(bounds, frame.linearLight) ? frame.extremes() : frame.nominalRange;
 }
 
 Part realPartOf(const Part& numbers, ComplexPart which, double smallest, cudaStream_t stream) {
@@ -65,7 +66,8 @@ Part realPartOf(const Part& numbers, ComplexPart which, double smallest, cudaStr
 std::int64_t Frame::bytes() const {
     if (lent) return 0;
     std::int64_t total = packedBytes(tensor);
-    for (const Part* part : std::initializer_list<const Part*>{colours.get(), labels.get(), depthImage.get(), colourImage.get()})
+    for (const Part* part :
+         std::initializer_list<const Part*>{colours.get(), labels.get(), depthImage.get(), colourImage.get()})
         total += part != nullptr ? packedBytes(part->tensor) : 0;
     return total;
 }
@@ -114,11 +116,13 @@ Frame measure(Part part, cudaStream_t stream) {
         return frame;
     }
 
-    const Part magnitudes = isComplex(frame.tensor.type) ? realPartOf(frame, ComplexPart::magnitude, 0, stream) : Part{};
+    const Part magnitudes =
+        isComplex(frame.tensor.type) ? realPartOf(frame, ComplexPart::magnitude, 0, stream) : Part{};
     const Tensor& values = magnitudes.storage ? magnitudes.tensor : frame.tensor;
     const std::optional<Range> fixed = fixedRangeOf(frame);
     const std::optional<std::size_t> axis = frame.axes.find("c");
-    const Measures measures = measure(values, channels > 4 ? std::nullopt : axis, histogramRuleOf(frame, fixed), stream);
+    const Measures measures =
+        measure(values, channels > 4 ? std::nullopt : axis, histogramRuleOf(frame, fixed), stream);
     frame.histogram = measures.histogram;
     frame.histogramRange = measures.histogramRange;
     frame.statistics = channels > 4 ? statisticsAlong(values, *axis, stream)
@@ -136,7 +140,7 @@ std::pair<Part, void*> allocateLike(const Part& like, Type type) {
              .axes = like.axes,
              .spacing = like.spacing,
              .orientation = like.orientation,
-.plain = like.plain},
+             .plain = like.plain},
             storage.get()};
 }
 

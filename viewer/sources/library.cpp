@@ -20,7 +20,8 @@ std::vector<SourceId> Library::add(const fs::path& path, Role role) {
         added.push_back(insert({.name = series.name, .file = {.path = path, .role = role, .series = series}}));
     for (Source& source : newFilesOf(folder)) added.push_back(insert(std::move(source)));
     if (added.empty()) {
-        folder.placeholder = insert({.name = textOf(path.has_filename() ? path.filename() : path), .file = {path, role}});
+        folder.placeholder =
+            insert({.name = textOf(path.has_filename() ? path.filename() : path), .file = {path, role}});
         added.push_back(folder.placeholder);
     }
     if (role == Role::picture || role == Role::colours) folders_.push_back(std::move(folder));

@@ -36,7 +36,8 @@ struct Decoded {
 
 Decoded readPart(const FilePlace& file, const io::ReadOptions& options) {
     const io::Listing listing = io::listParts(file.path, options);
-    const auto entry = file.key ? std::ranges::find(listing.entries, *file.key, &io::PartEntry::key) : listing.entries.begin();
+    const auto entry =
+        file.key ? std::ranges::find(listing.entries, *file.key, &io::PartEntry::key) : listing.entries.begin();
     if (entry == listing.entries.end()) throw InputError("there is no such part: " + keysOf(listing));
     Decoded decoded{entry->read()};
     for (const io::PartEntry& other : listing.entries) {

@@ -9,7 +9,8 @@ namespace cuscope::viewer {
 
 live::Reception receptionFor(const LiveOptions& options, const Backend& backend,
                              std::function<void(const std::string& name, FramePtr)> take) {
-    live::Reception reception{.period = std::chrono::microseconds(std::llround(1e6 / options.rate)), .sizeLimit = options.sizeLimit};
+    live::Reception reception{.period = std::chrono::microseconds(std::llround(1e6 / options.rate)),
+                              .sizeLimit = options.sizeLimit};
     if (backend.memory() == Memory::device) reception.device = backend.device;
     reception.prepare = [&backend, take = std::move(take)](const live::Frame& frame) {
         return std::bind_front(take, frame.sourceName(), arrived(prepare(frame.part, backend), frame.step));
@@ -18,7 +19,8 @@ live::Reception receptionFor(const LiveOptions& options, const Backend& backend,
     return reception;
 }
 
-LiveFeed::LiveFeed(live::Listener& listener, Inbox& inbox, const LiveOptions& options, const Backend& backend, void (*wake)())
+LiveFeed::LiveFeed(live::Listener& listener, Inbox& inbox, const LiveOptions& options, const Backend& backend,
+                   void (*wake)())
     : listener_(listener) {
     const auto lose = [&listener, wake](const std::vector<std::string>& names) {
         for (const std::string& name : names) listener.lose(name);

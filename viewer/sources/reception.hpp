@@ -19,7 +19,8 @@ live::Reception receptionFor(const LiveOptions& options, const Backend& backend,
 class LiveFeed {
 public:
     /// `wake` is called on any thread when the inbox has news.
-    LiveFeed(live::Listener& listener, Inbox& inbox, const LiveOptions& options, const Backend& backend, void (*wake)());
+    LiveFeed(live::Listener& listener, Inbox& inbox, const LiveOptions& options, const Backend& backend,
+             void (*wake)());
     LiveFeed(const LiveFeed&) = delete;
     LiveFeed& operator=(const LiveFeed&) = delete;
     ~LiveFeed() { listener_.stop(); }

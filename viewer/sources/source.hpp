@@ -12,7 +12,8 @@
 
 namespace cuscope::viewer {
 
-/// Stays the same for as long as a source exists, and is never used again. Later sources have higher ones, and 0 is none.
+/// Stays the same for as long as a source exists, and is never used again. Later sources have higher ones, and 0 is
+/// none.
 using SourceId = std::int64_t;
 
 /// What tells one version of a file from another.

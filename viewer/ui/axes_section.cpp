@@ -17,10 +17,12 @@ void drawAxis(const viewer::Subject& subject, std::size_t axis, Actions& actions
     const std::int64_t length = subject.frame->tensor.shape[axis];
     const bool isIndex = reading.axes.isIndex(axis);
 
-    std::vector<std::string_view> words{"across", "down", "deep", "channels", isIndex ? std::string_view(name) : "index"};
+    std::vector<std::string_view> words{"across", "down", "deep", "channels",
+                                        isIndex ? std::string_view(name) : "index"};
     if (name == "p") words.emplace_back("points");
     ImGui::SetNextItemWidth(em(6));
-    if (const auto chosen = combo(name == "p" ? 5 : std::ranges::find(roles, name) - roles.begin(), words); chosen && *chosen < 5)
+    if (const auto chosen = combo(name == "p" ? 5 : std::ranges::find(roles, name) - roles.begin(), words);
+        chosen && *chosen < 5)
         actions.emplace_back("role", axis, *chosen < roles.size() ? roles[*chosen] : "");
     beside();
     if (!isIndex || length <= 1) return text(fmt::format(" {}", length), dimColour);

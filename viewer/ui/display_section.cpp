@@ -22,11 +22,12 @@ void drawRange(const Layer& layer, Actions& actions) {
     if (range != layer.range() && std::isfinite(range.lo) && std::isfinite(range.hi) && range.lo != range.hi)
         actions.emplace_back("range", range.lo, range.hi);
 
-    const std::tuple<const char*, bool, const char*> buttons[] = {{"All", false, "normalize"},
-                                                                  {"98%", state.percentiles && !state.range, "toggle-percentiles"},
-                                                                  {"Log", state.logarithmic, "toggle-log"},
-                                                                  {"Lock", state.rangeLocked, "toggle-lock"},
-                                                                  {"Reset", false, "reset-display"}};
+    const std::tuple<const char*, bool, const char*> buttons[] = {
+        {"All", false, "normalize"},
+        {"98%", state.percentiles && !state.range, "toggle-percentiles"},
+        {"Log", state.logarithmic, "toggle-log"},
+        {"Lock", state.rangeLocked, "toggle-lock"},
+        {"Reset", false, "reset-display"}};
     const float width = shareOfRow(std::size(buttons));
     for (const auto& [name, on, action] : buttons) {
         if (name != std::get<0>(buttons[0])) beside();
@@ -104,11 +105,14 @@ void drawDisplaySection(const Session& session, Actions& actions) {
         drawControl(Control::choice("Part", Action("complex"), viewer::wordFor(*part, words), words), actions);
     }
     if (!points && frame.channels() > 4) drawManyChannels(frame, layer.shownChannels(), actions);
-    if (!points && frame.channels() > 1 && frame.channels() <= 4) drawFewChannels(frame, layer.shownChannels(), actions);
+    if (!points && frame.channels() > 1 && frame.channels() <= 4)
+        drawFewChannels(frame, layer.shownChannels(), actions);
     if (subject.look.plot || subject.reading.mode == viewer::Mode::plot) return;
 
     const std::vector<std::string_view> colormaps = colormapNames();
-    drawControl(Control::choice("Colours", Action("colormap"), viewer::wordFor(layer.display().colormap, colormaps), colormaps), actions);
+    drawControl(
+        Control::choice("Colours", Action("colormap"), viewer::wordFor(layer.display().colormap, colormaps), colormaps),
+        actions);
     drawControl(Control::number("Exposure", Action("exposure"), state.exposure, {-100, 100}, 0.02f), actions);
     drawControl(Control::number("Offset", Action("offset"), state.offset, {-100, 100}, 0.005f), actions);
     drawControl(Control::number("Gamma", Action("gamma"), state.gamma, {0.1f, 10}, 0.01f), actions);

@@ -42,15 +42,14 @@ void drawBars(const Layer& layer, const Axis& axis, float top, float bottom) {
     }
     ImDrawList& list = *ImGui::GetWindowDrawList();
     for (int c = first; c < end; ++c) {
-        const ImU32 colour =
-            (viewer::nameOfChannel(frame, c).colour & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, end - first > 1 ? 120 : 190);
+        const ImU32 colour = (viewer::nameOfChannel(frame, c).colour & ~IM_COL32_A_MASK) |
+                             IM_COL32(0, 0, 0, end - first > 1 ? 120 : 190);
         for (int bin = 0; bin < histogramBins; ++bin) {
             const std::int64_t count = frame.histogram[c][bin];
             if (count == 0) continue;
             const float share = std::sqrt(std::min(1.f, static_cast<float>(count) / static_cast<float>(tallest)));
             const auto edge = [&](double i) {
-                return axis.positionOf(
-                    std::lerp(frame.histogramRange.lo, frame.histogramRange.hi, i / histogramBins));
+                return axis.positionOf(std::lerp(frame.histogramRange.lo, frame.histogramRange.hi, i / histogramBins));
             };
             list.AddRectFilled({edge(bin), bottom - std::max(1.f, share * (bottom - top))}, {edge(bin + 1), bottom},
                                colour);
@@ -81,7 +80,8 @@ void dragRange(const Layer& layer, const Axis& axis, Actions& actions) {
     if (!ImGui::IsItemActive()) return;
     const double value = axis.valueAt(mouse);
     (holdsLo ? range.lo : range.hi) = isFloat(layer.shown()->tensor.type) ? value : std::round(value);
-    if (range.lo != range.hi && (range.lo < range.hi) == (layer.range().lo < layer.range().hi)) actions.emplace_back("range", range.lo, range.hi);
+    if (range.lo != range.hi && (range.lo < range.hi) == (layer.range().lo < layer.range().hi))
+        actions.emplace_back("range", range.lo, range.hi);
 }
 
 }  // namespace

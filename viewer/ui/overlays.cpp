@@ -23,10 +23,13 @@ void drawLabel(const Overlay::Label& label, ImVec2 position) {
     // No one colour of text reads on every texel, so most labels have a dark back.
     const ImVec2 margin = label.style == Overlay::Label::Style::backed ? ImVec2{em(0.2f), em(0.1f)} : ImVec2{};
     const ImVec2 outer{size.x + 2 * margin.x, size.y + 2 * margin.y};
-    ImVec2 corner{position.x - static_cast<float>(label.anchor.x) * outer.x, position.y - static_cast<float>(label.anchor.y) * outer.y};
-    if (margin.x > 0) list.AddRectFilled(corner, {corner.x + outer.x, corner.y + outer.y}, IM_COL32(14, 15, 18, 190), em(0.25f));
+    ImVec2 corner{position.x - static_cast<float>(label.anchor.x) * outer.x,
+                  position.y - static_cast<float>(label.anchor.y) * outer.y};
+    if (margin.x > 0)
+        list.AddRectFilled(corner, {corner.x + outer.x, corner.y + outer.y}, IM_COL32(14, 15, 18, 190), em(0.25f));
     for (const viewer::Text& line : label.lines) {
-        list.AddText(ImGui::GetFont(), em(), {std::round(corner.x + (outer.x - widthOf(line.words)) / 2), std::round(corner.y + margin.y)},
+        list.AddText(ImGui::GetFont(), em(),
+                     {std::round(corner.x + (outer.x - widthOf(line.words)) / 2), std::round(corner.y + margin.y)},
                      line.colour, line.words.c_str());
         corner.y += em();
     }
@@ -35,7 +38,9 @@ void drawLabel(const Overlay::Label& label, ImVec2 position) {
 
 void drawMarks(const viewer::Pane& pane, Placement placement) {
     ImDrawList& list = *ImGui::GetBackgroundDrawList();
-    const auto at = [&](glm::dvec2 pixel) { return placement.at(pixel + glm::dvec2(pane.region().x, pane.region().y)); };
+    const auto at = [&](glm::dvec2 pixel) {
+        return placement.at(pixel + glm::dvec2(pane.region().x, pane.region().y));
+    };
     const auto clipTo = [&](Rect region) {
         list.PushClipRect(at({region.x, region.y}), at({region.x + region.width, region.y + region.height}), true);
     };
@@ -67,7 +72,8 @@ void drawStatus(const viewer::Pane& pane, Placement placement) {
     plate.stopWrapping();
     std::string range;
     if (layer.mapsValues()) {
-        const Range shown = layer.display().colormap == Colormap::diverging ? visibleRange(layer.display()) : layer.range();
+        const Range shown =
+            layer.display().colormap == Colormap::diverging ? visibleRange(layer.display()) : layer.range();
         range = layer.subject().state.display.rangePerTile && !layer.subject().reading.tiled.empty()
                     ? "    a range for each tile"
                     : fmt::format("    {} to {}", viewer::brief(shown.lo), viewer::brief(shown.hi));
@@ -77,7 +83,8 @@ void drawStatus(const viewer::Pane& pane, Placement placement) {
 
 void drawDivider(const Session& session, Placement placement) {
     const std::int64_t middle = session.panes.back().region().x;
-    ImGui::GetBackgroundDrawList()->AddLine(placement.at({middle, 0}), placement.at({middle, session.canvas.y}), dimColour);
+    ImGui::GetBackgroundDrawList()->AddLine(placement.at({middle, 0}), placement.at({middle, session.canvas.y}),
+                                            dimColour);
     if (session.panes.back().layer()->subject().source == session.current) return;
     const Plate plate("sides", placement, {0.5f, 0});
     text("source");
@@ -106,7 +113,9 @@ void drawMessages(const Session& session, Placement placement) {
         } else if (session.problem) {
             text(session.problem->message, errorColour);
         } else if (source->origin == viewer::Origin::live) {
-            text(source->ended ? "Its program ended before any frame of it had room" : "Waiting for a frame of " + source->name, dimColour);
+            text(source->ended ? "Its program ended before any frame of it had room"
+                               : "Waiting for a frame of " + source->name,
+                 dimColour);
         } else {
             text("Loading " + source->name);
             drawActivity();

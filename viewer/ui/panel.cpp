@@ -30,7 +30,8 @@ void drawSummary(const Session& session, const viewer::Source& source, Actions& 
 
     const Frame& frame = source.frame->depthImage ? *source.frame->depthImage : *source.frame;
     ImGui::SameLine();
-    rightAlignedText(frame.tensor.memory == Memory::host ? "CPU" : fmt::format("GPU {}", session.backend.device), dimColour);
+    rightAlignedText(frame.tensor.memory == Memory::host ? "CPU" : fmt::format("GPU {}", session.backend.device),
+                     dimColour);
     text(fmt::format("{} NaN", frame.nanCount()), frame.nanCount() > 0 ? nanColour : dimColour);
     ImGui::SameLine(0, em(0.8f));
     text(fmt::format("{} Inf", frame.infCount()), frame.infCount() > 0 ? infinityColour : dimColour);
@@ -48,15 +49,18 @@ void figure(std::string_view name, const std::string& value, ImU32 colour = text
 
 void drawComparison(const Session& session, Actions& actions) {
     const std::vector<std::string_view> modes{viewer::compareModeNames.begin(), viewer::compareModeNames.end()};
-    drawControl(Control::choice("Show", Action("compare"), viewer::wordFor(session.compareMode, modes), modes), actions);
+    drawControl(Control::choice("Show", Action("compare"), viewer::wordFor(session.compareMode, modes), modes),
+                actions);
     if (!session.comparison) return;
     const Difference& difference = session.comparison->difference();
     figure("Largest error", brief(difference.maxAbs));
-    figure("RMSE, PSNR", fmt::format("{}, {:.2f} dB", brief(difference.rmse()), viewer::psnrOf(difference, session.comparison->peak())));
+    figure("RMSE, PSNR", fmt::format("{}, {:.2f} dB", brief(difference.rmse()),
+                                     viewer::psnrOf(difference, session.comparison->peak())));
     figure("Samples that differ", fmt::to_string(difference.differing));
     if (difference.nonFiniteMismatches > 0)
         figure("Not finite among them", fmt::to_string(difference.nonFiniteMismatches), warningColour);
-    if (const std::string& caution = session.comparison->caution(); !caution.empty()) wrappedText(caution, warningColour);
+    if (const std::string& caution = session.comparison->caution(); !caution.empty())
+        wrappedText(caution, warningColour);
 }
 
 void drawLabels(const viewer::Subject& subject, Actions& actions) {
@@ -71,7 +75,8 @@ void drawLabels(const viewer::Subject& subject, Actions& actions) {
 void drawStatistics(const Layer& layer) {
     const Frame& frame = *layer.shown();
     if (layer.shown() != layer.subject().frame) text("Of the radiograph", dimColour);
-    if (layer.shown() == layer.subject().frame && !layer.subject().title.empty()) text("Of the " + layer.subject().title, dimColour);
+    if (layer.shown() == layer.subject().frame && !layer.subject().title.empty())
+        text("Of the " + layer.subject().title, dimColour);
     if (!ImGui::BeginTable("statistics", 4)) return;
     ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed, em(frame.channels() > 4 ? 2 : 0.8f));
     for (const char* title : {"", "min", "mean", "max"}) {
@@ -139,7 +144,8 @@ void Interface::drawPanel(const Session& session, float width, double frameSecon
     ImGui::SetNextWindowPos({0, 0});
     ImGui::SetNextWindowSize({width, display.y});
     ImGui::Begin("panel", nullptr,
-                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoScrollWithMouse);
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus |
+                     ImGuiWindowFlags_NoScrollWithMouse);
     sources_.draw(session, actions);
     if (const viewer::Source* source = session.currentSource()) drawSummary(session, *source, actions);
 

@@ -29,13 +29,15 @@ Text tagOf(const Session& session, const Source& source) {
 
 bool holdsNan(const Session& session, const TreeRow& row) {
     const auto& sources = session.library.sources();
-    return std::any_of(sources.find(row.first), sources.upper_bound(row.last), [](const auto& entry) { return entry.second.hasNan; });
+    return std::any_of(sources.find(row.first), sources.upper_bound(row.last),
+                       [](const auto& entry) { return entry.second.hasNan; });
 }
 
 void drawArrow(ImDrawList& list, ImVec2 middle, bool folded) {
     const float r = em(0.25f);
     const auto corner = [&](float along, float across) {
-        return folded ? ImVec2{middle.x + along * r, middle.y + across * r} : ImVec2{middle.x - across * r, middle.y + along * r};
+        return folded ? ImVec2{middle.x + along * r, middle.y + across * r}
+                      : ImVec2{middle.x - across * r, middle.y + along * r};
     };
     list.AddTriangleFilled(corner(-0.7f, -1), corner(0.9f, 0), corner(-0.7f, 1), dimColour);
 }
@@ -78,7 +80,9 @@ void drawRow(const Session& session, const TreeRow& row, float height, Actions& 
     for (const Text* words : {&mark, &tag}) {
         // The name matters more than the shape.
         const float room = right - widthOf(words->words) - left;
-        if (words->words.empty() || (words->colour == dimColour && room < std::min(widthOf(row.label) + em(0.5f), em(9)))) continue;
+        if (words->words.empty() ||
+            (words->colour == dimColour && room < std::min(widthOf(row.label) + em(0.5f), em(9))))
+            continue;
         put(right -= widthOf(words->words), *words);
         right -= em(0.5f);
     }
@@ -100,13 +104,15 @@ void SourceList::draw(const Session& session, Actions& actions) {
         session.filter.copy(typed.data(), typed.size() - 1);
         ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
         const std::string hint = fmt::format("Filter {} sources", count);
-        if (ImGui::InputTextWithHint("##filter", hint.c_str(), typed.data(), typed.size())) actions.emplace_back("filter", typed.data());
+        if (ImGui::InputTextWithHint("##filter", hint.c_str(), typed.data(), typed.size()))
+            actions.emplace_back("filter", typed.data());
     } else {
         text(count == 0 ? "NO SOURCES" : "SOURCES", dimColour);
     }
 
-    const std::vector<TreeRow>& rows = tree_.get({library.revision(), session.filter, session.folded},
-                                                 [&] { return viewer::treeOf(library, session.filter, session.folded); });
+    const std::vector<TreeRow>& rows = tree_.get({library.revision(), session.filter, session.folded}, [&] {
+        return viewer::treeOf(library, session.filter, session.folded);
+    });
     const float row = std::round(em(1.4f));
     const float window = ImGui::GetWindowHeight();
     const float usual = row * std::min(static_cast<float>(rows.size()), std::floor(0.3f * window / row));

@@ -19,8 +19,9 @@ void loadFont(float scale, float pixelsPerUnit) {
     io.Fonts->Clear();
     static constexpr ImWchar ascii[] = {0x0020, 0x007e, 0};
     for (const auto& [height, letters] : {std::pair(16.f, &ranges[0]), std::pair(64.f, &ascii[0])}) {
-        io.Fonts->AddFontFromMemoryTTF(const_cast<char*>(embedded::font.data()), static_cast<int>(embedded::font.size()),
-                                       std::round(height * scale), &config, letters);
+        io.Fonts->AddFontFromMemoryTTF(const_cast<char*>(embedded::font.data()),
+                                       static_cast<int>(embedded::font.size()), std::round(height * scale), &config,
+                                       letters);
     }
     io.FontGlobalScale = 1 / pixelsPerUnit;
 }

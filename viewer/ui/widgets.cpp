@@ -36,7 +36,8 @@ std::optional<std::size_t> combo(std::size_t current, std::span<const std::strin
     // The words may be a user's, so they are drawn as text and never used as ImGui's labels.
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const ImVec2 padding = ImGui::GetStyle().FramePadding;
-    const std::string shown = elided(current < words.size() ? words[current] : "none", ImGui::CalcItemWidth() - padding.x - em(1.4f));
+    const std::string shown =
+        elided(current < words.size() ? words[current] : "none", ImGui::CalcItemWidth() - padding.x - em(1.4f));
     ImDrawList& list = *ImGui::GetWindowDrawList();
 
     std::optional<std::size_t> chosen;
@@ -55,7 +56,8 @@ std::optional<std::size_t> combo(std::size_t current, std::span<const std::strin
 }
 
 std::optional<std::int64_t> slider(std::int64_t value, std::int64_t lo, std::int64_t hi, const char* format) {
-    const bool moved = ImGui::SliderScalar("##slider", ImGuiDataType_S64, &value, &lo, &hi, format, ImGuiSliderFlags_AlwaysClamp);
+    const bool moved =
+        ImGui::SliderScalar("##slider", ImGuiDataType_S64, &value, &lo, &hi, format, ImGuiSliderFlags_AlwaysClamp);
     return moved ? std::optional(value) : std::nullopt;
 }
 
@@ -73,13 +75,15 @@ void drawControl(const Control& control, Actions& actions) {
         const float width = shareOfRow(static_cast<int>(control.words.size()));
         for (std::int64_t i = 0; i < std::ssize(control.words); ++i) {
             if (i > 0) beside();
-            if (toggleButton(std::string(control.words[i]).c_str(), i == whole(control.value), width)) give(control.words[i]);
+            if (toggleButton(std::string(control.words[i]).c_str(), i == whole(control.value), width))
+                give(control.words[i]);
         }
     } else if (control.type == Type::slider) {
-        if (const auto moved = slider(whole(control.value), whole(control.limits.lo), whole(control.limits.hi))) give(*moved);
+        if (const auto moved = slider(whole(control.value), whole(control.limits.lo), whole(control.limits.hi)))
+            give(*moved);
     } else if (double value = control.value; control.type == Type::number) {
-        if (ImGui::DragScalar("##number", ImGuiDataType_Double, &value, control.speed, &control.limits.lo, &control.limits.hi, "%.2f",
-                              ImGuiSliderFlags_AlwaysClamp))
+        if (ImGui::DragScalar("##number", ImGuiDataType_Double, &value, control.speed, &control.limits.lo,
+                              &control.limits.hi, "%.2f", ImGuiSliderFlags_AlwaysClamp))
             give(value);
     } else if (bool on = control.value != 0; ImGui::Checkbox(control.label.c_str(), &on)) {
         give(on);

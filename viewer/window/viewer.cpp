@@ -103,8 +103,12 @@ void Viewer::press(std::string_view keys) {
     for (const Action& action : viewer::parseKeys(keys)) state_->act(action);
 }
 
-void Viewer::setRange(std::optional<Range> range) { state_->act(range ? Action("range", range->lo, range->hi) : Action("range")); }
-void Viewer::setColormap(Colormap colormap) { state_->act(Action("colormap", viewer::wordFor(colormap, colormapNames()))); }
+void Viewer::setRange(std::optional<Range> range) {
+    state_->act(range ? Action("range", range->lo, range->hi) : Action("range"));
+}
+void Viewer::setColormap(Colormap colormap) {
+    state_->act(Action("colormap", viewer::wordFor(colormap, colormapNames())));
+}
 void Viewer::setExposure(float stops) { state_->act(Action("exposure", stops)); }
 void Viewer::setOffset(float offset) { state_->act(Action("offset", offset)); }
 void Viewer::setGamma(float gamma) { state_->act(Action("gamma", gamma)); }

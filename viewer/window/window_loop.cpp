@@ -40,7 +40,8 @@ std::string fileStemFor(const Source& source) {
     const bool isFile = source.origin == Origin::file && !source.file.series && !source.file.key;
     std::string stem = isFile ? textOf(source.file.path.stem()) : source.name;
     for (char& c : stem) {
-        if (static_cast<unsigned char>(c) < 0x20 || std::string_view("/\\:*?\"<>|").find(c) != std::string_view::npos) c = '_';
+        if (static_cast<unsigned char>(c) < 0x20 || std::string_view("/\\:*?\"<>|").find(c) != std::string_view::npos)
+            c = '_';
     }
     // The cut falls between characters.
     std::size_t length = std::min(stem.size(), longest);
@@ -176,7 +177,9 @@ void WindowLoop::complain(const Failure& failure, bool ofCommandLine) {
 
 bool WindowLoop::pressNextKey() {
     const Source* source = session_.currentSource();
-    const bool awaitsFrame = source != nullptr ? source->origin == Origin::live && !source->frame && !source->ended && !source->failure : feed_ != nullptr;
+    const bool awaitsFrame =
+        source != nullptr ? source->origin == Origin::live && !source->frame && !source->ended && !source->failure
+                          : feed_ != nullptr;
     if (keys_.empty() || !session_.isSettled() || awaitsFrame) return false;
     act(keys_.front());
     keys_.pop_front();
@@ -210,7 +213,8 @@ void WindowLoop::draw() {
         session_.clearPanes();
     }
     // A reference, labels or colours that do not fit are bad input only if the command line chose them.
-    if (session_.problem && source != nullptr && source->frame && !isLive && untouched_) complain(*session_.problem, true);
+    if (session_.problem && source != nullptr && source->frame && !isLive && untouched_)
+        complain(*session_.problem, true);
 
     renderer_.setCheckerSize(static_cast<int>(8 * window_.contentScale()));
     const bool changed = !renderer_.hasDrawn(session_);
@@ -260,7 +264,8 @@ std::optional<double> WindowLoop::secondsToSleep() const {
 bool WindowLoop::nothingOpened() const {
     const auto& sources = session_.library.sources();
     const auto failed = [](const auto& entry) { return entry.second.failure && entry.second.bytes == 0; };
-    return !watching_ && feed_ == nullptr && lastOfCommandLine_ != 0 && !sources.empty() && std::ranges::all_of(sources, failed);
+    return !watching_ && feed_ == nullptr && lastOfCommandLine_ != 0 && !sources.empty() &&
+           std::ranges::all_of(sources, failed);
 }
 
 }  // namespace cuscope::viewer

@@ -52,8 +52,8 @@ public:
     void setComparison(std::string_view kind);  ///< "signed", "absolute", "squared", "relative" or "side-by-side".
     void setMode(std::string_view mode);
     void setSlice(std::int64_t slice, std::string_view across = "z");  ///< Of a volume, or the image of a batch.
-    void setIndex(const std::vector<std::int64_t>& index);             ///< Of the current source's index axes, in order.
-    void setChannels(const std::vector<std::int64_t>& channels);       ///< None for all, one, or red, green and blue.
+    void setIndex(const std::vector<std::int64_t>& index);        ///< Of the current source's index axes, in order.
+    void setChannels(const std::vector<std::int64_t>& channels);  ///< None for all, one, or red, green and blue.
     void setZoom(double pixelsPerTexel);
     void setRange(std::optional<Range> range);  ///< Unset: the source's own.
     void setColormap(Colormap colormap);

@@ -118,12 +118,12 @@ void readRows(png_structp png, png_infop info, bool indices, Raster& raster) {
 
 }  // namespace
 
-Decoded readPng(Input& input, const ReadOptions& options) {
+Part readPng(Input& input, const ReadOptions& options) {
     const Corner corner = exifCorner(walkChunks(input));
     input.seek(0);
     Libpng library(input);
     const Header header =
-        library.run([&](png_structp png, png_infop info) { return readHeader(png, info, options.paletteIndices); });
+        library.run([&](png_structp png, png_infop info) { return readHeader(png, info, options.asLabels); });
     checkClaim(header.shape, header.storedBytes / bestDeflateRatio, input, options);
 
     Raster raster(header.shape);

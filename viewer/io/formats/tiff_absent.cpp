@@ -1,11 +1,14 @@
 #include <cuscope/error.hpp>
 
+#include "viewer/io/formats/listers.hpp"
 #include "viewer/io/formats/readers.hpp"
 
 namespace cuscope::io {
 
-Decoded readTiff(Input&, const ReadOptions&) {
+Part readTiff(Input&, const ReadOptions&) {
     throw MachineError("this build cannot read TIFF files: install libtiff (libtiff-dev) and build again");
 }
+
+std::vector<StoredPart> listTiff(Input&) { return {{{}, readTiff}}; }
 
 }  // namespace cuscope::io

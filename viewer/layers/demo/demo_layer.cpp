@@ -48,7 +48,8 @@ private:
         };
 
         const auto [yaw, pitch, distance] = state.orbit;
-        geometry_.eye = distance * glm::vec3(std::cos(pitch) * std::sin(yaw), std::sin(pitch), std::cos(pitch) * std::cos(yaw));
+        geometry_.eye =
+            distance * glm::vec3(std::cos(pitch) * std::sin(yaw), std::sin(pitch), std::cos(pitch) * std::cos(yaw));
         const float aspect = static_cast<float>(subject().size.x) / static_cast<float>(subject().size.y);
         geometry_.toClip = glm::perspective(glm::radians(40.f), aspect, 0.05f, 50.f) *
                            glm::lookAt(geometry_.eye, glm::vec3(0, -0.15f, 0), glm::vec3(0, 1, 0));

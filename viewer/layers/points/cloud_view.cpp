@@ -64,8 +64,10 @@ Range rangeFor(const Frame& points, const CloudView& cloud, const BoundingSphere
 
 bool hasColouring(const Subject& subject, PointColour colour) {
     const Frame& points = *subject.frame;
-    if (colour == PointColour::rgb) return points.depthImage ? subject.colourImage != nullptr : points.colours != nullptr;
-    return points.depthImage ? colour == PointColour::distance : colour != PointColour::intensity || hasIntensity(points);
+    if (colour == PointColour::rgb)
+        return points.depthImage ? subject.colourImage != nullptr : points.colours != nullptr;
+    return points.depthImage ? colour == PointColour::distance
+                             : colour != PointColour::intensity || hasIntensity(points);
 }
 
 CloudView::CloudView(const Subject& subject) {
@@ -78,7 +80,8 @@ CloudView::CloudView(const Subject& subject) {
     // The camera stays in the world for the frames of one source, and for clouds that lie in the same place.
     framing = {own, points.box};
     if (const std::optional<CloudFraming>& held = state.framing;
-        held && (held->source == subject.source || subject.playing || subject.linkedDisplay || overlap(held->sphere, own))) {
+        held &&
+        (held->source == subject.source || subject.playing || subject.linkedDisplay || overlap(held->sphere, own))) {
         framing = *held;
         isSettled = true;
     }
@@ -111,7 +114,11 @@ glm::mat4 CloudView::toClip(Extent size) const {
 
 std::optional<std::int64_t> CloudView::pick(glm::dvec2 pixel, Extent size, cudaStream_t stream) const {
     if (reader.points.size.x == 0) return std::nullopt;
-    const PointSearch search{reader, {camera, size}, style.nearest, static_cast<float>(pixel.x), static_cast<float>(pixel.y),
+    const PointSearch search{reader,
+                             {camera, size},
+                             style.nearest,
+                             static_cast<float>(pixel.x),
+                             static_cast<float>(pixel.y),
                              static_cast<float>(style.size) / 2 + 2};
     const std::int64_t index = pointEngineFor(reader.points.memory).run(search, stream);
     return index >= 0 ? std::optional(index) : std::nullopt;

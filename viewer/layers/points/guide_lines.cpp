@@ -23,7 +23,8 @@ std::vector<ColoredPoint> CloudView::guideLines() const {
     for (int i = -half; i <= half; ++i) {
         for (const int turn : {1, 2}) {
             for (const int end : {-half, half})
-                lines.push_back({middle + along(upAxis() + turn, i) + along(upAxis() + 3 - turn, end), rgba8(52, 57, 66)});
+                lines.push_back(
+                    {middle + along(upAxis() + turn, i) + along(upAxis() + 3 - turn, end), rgba8(52, 57, 66)});
         }
     }
     constexpr std::array colours{rgba8(235, 90, 80), rgba8(90, 200, 100), rgba8(90, 150, 255)};

@@ -21,8 +21,9 @@ public:
     bool prepare(const Drawing& drawing, std::optional<glm::dvec2>, cudaStream_t stream) override {
         const Subject& s = subject();
         const Display& d = display();
-        const Colouring colouring{s.frame, s.colourImage, points().data, cloud_->framing.sphere.centre, cloud_->up,
-                                  cloud_->colour, visibleRange(d), d.colormap, d.gamma, d.logarithmic};
+        const Colouring colouring{s.frame,    s.colourImage,  points().data,   cloud_->framing.sphere.centre,
+                                  cloud_->up, cloud_->colour, visibleRange(d), d.colormap,
+                                  d.gamma,    d.logarithmic};
         if (std::exchange(colouring_, colouring) != colouring) {
             version_ = newVersion();
             vertices_.reset();
@@ -44,7 +45,8 @@ public:
     void annotate(Overlay& overlay, std::optional<glm::dvec2> cursor, cudaStream_t stream) const override {
         const Subject& s = subject();
         if (points().size.x == 0)
-            overlay.labels.push_back({glm::dvec2(s.size.x, s.size.y) / 2.0, {0.5, 0.5}, {{"The cloud has no points", dimColour}}});
+            overlay.labels.push_back(
+                {glm::dvec2(s.size.x, s.size.y) / 2.0, {0.5, 0.5}, {{"The cloud has no points", dimColour}}});
         const std::optional<std::int64_t> point = cursor ? cloud_->pick(*cursor, s.size, stream) : std::nullopt;
         if (!point) return;
         overlay.rings.push_back(cloud_->pixelOf(*point, s.size, stream));
@@ -58,11 +60,13 @@ public:
         for (std::size_t i = 0; i < pointColourNames.size(); ++i) {
             if (hasColouring(subject(), static_cast<PointColour>(i))) colourings.push_back(pointColourNames[i]);
         }
-        return {Control::choice("Colour by", Action("point-colour"), wordFor(cloud_->colour, pointColourNames), colourings),
-                Control::choice("Up", Action("up"), upNames.at(cloud_->up), {upNames.begin(), upNames.end()}),
-                Control::slider("Size", Action("point-size"), cloud_->style.size, 1, largestPoint),
-                Control::toggle("Eye-dome lighting", Action("eye-dome"), cloud_->style.eyeDome > 0),
-                Control::toggle("Axes, and a grid of " + brief(cloud_->gridStep()), Action("guides"), subject().state.cloud.guides)};
+        return {
+            Control::choice("Colour by", Action("point-colour"), wordFor(cloud_->colour, pointColourNames), colourings),
+            Control::choice("Up", Action("up"), upNames.at(cloud_->up), {upNames.begin(), upNames.end()}),
+            Control::slider("Size", Action("point-size"), cloud_->style.size, 1, largestPoint),
+            Control::toggle("Eye-dome lighting", Action("eye-dome"), cloud_->style.eyeDome > 0),
+            Control::toggle("Axes, and a grid of " + brief(cloud_->gridStep()), Action("guides"),
+                            subject().state.cloud.guides)};
     }
 
     bool mapsValues() const override { return cloud_->colour != PointColour::rgb; }
@@ -143,7 +147,8 @@ private:
     void writeVertices(const Part* colours, void* out, cudaStream_t stream) const {
         const auto* rgb = static_cast<const std::uint8_t*>(colours != nullptr ? colours->tensor.data : nullptr);
         Range range = visibleRange(display());
-        if (cloud_->colour == PointColour::height && cloud_->upward()[cloud_->upAxis()] < 0) std::swap(range.lo, range.hi);
+        if (cloud_->colour == PointColour::height && cloud_->upward()[cloud_->upAxis()] < 0)
+            std::swap(range.lo, range.hi);
         pointEngineFor(points().memory)
             .run(PointPainting{cloud_->reader, cloud_->colour, rgb, cloud_->upAxis(), range, Tone(display()),
                                static_cast<ColoredPoint*>(out)},
@@ -191,8 +196,12 @@ private:
 
     Geometry geometryFor(bool splats) const {
         const Subject& s = subject();
-        Geometry geometry{.memory = points().memory, .vertices = points().size.x, .version = version_,
-                          .toClip = cloud_->toClip(s.size), .pointSize = cloud_->style.size, .eyeDome = cloud_->style.eyeDome};
+        Geometry geometry{.memory = points().memory,
+                          .vertices = points().size.x,
+                          .version = version_,
+                          .toClip = cloud_->toClip(s.size),
+                          .pointSize = cloud_->style.size,
+                          .eyeDome = cloud_->style.eyeDome};
         if (s.state.cloud.guides) geometry.lines = cloud_->guideLines();
         if (splats) {
             geometry.textureSize = s.size;
@@ -221,6 +230,7 @@ private:
 
 }  // namespace
 
-const LayerKind pointsLayer{"points", [](const Subject& s) { return s.frame->kind() == Kind::points; }, makeLayer<PointsLayer>};
+const LayerKind pointsLayer{"points", [](const Subject& s) { return s.frame->kind() == Kind::points; },
+                            makeLayer<PointsLayer>};
 
 }  // namespace cuscope::viewer

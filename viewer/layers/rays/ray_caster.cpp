@@ -72,13 +72,21 @@ bool RayCaster::cast(const Subject& subject, const Display& display, Pace pace, 
     const Memory memory = subject.frame->tensor.memory;
     const RayShader shader = shaderFor(subject, display, texture_.value());
     const auto publish = [&] {
-        picture_ = {View::packed(pixels_.get(), isShaded(mode) ? Type::u8 : Type::f32, size, isShaded(mode) ? 4 : 1, memory), pixels_};
+        picture_ = {
+            View::packed(pixels_.get(), isShaded(mode) ? Type::u8 : Type::f32, size, isShaded(mode) ? 4 : 1, memory),
+            pixels_};
         return true;
     };
 
     const Display shading = isShaded(mode) ? display : Display{};
-    const Shot shot{size, mode, subject.state.orbit, subject.state.radiography, visibleRange(shading), shading.colormap,
-                    shading.gamma, shading.logarithmic};
+    const Shot shot{size,
+                    mode,
+                    subject.state.orbit,
+                    subject.state.radiography,
+                    visibleRange(shading),
+                    shading.colormap,
+                    shading.gamma,
+                    shading.logarithmic};
     if (shot_ == shot) {
         if (!isUnfinished()) return false;
         castSome(shader, size, pace);

@@ -33,7 +33,8 @@ public:
     bool prepare(const Drawing& drawing, std::optional<glm::dvec2>, cudaStream_t stream) override {
         if (!caster_.cast(subject(), display(), drawing.pace, stream)) return false;
         if (mode() != Mode::drr) return true;
-        const auto radiograph = std::make_shared<Frame>(measure(partOf(caster_.picture().view, caster_.picture().storage), stream));
+        const auto radiograph =
+            std::make_shared<Frame>(measure(partOf(caster_.picture().view, caster_.picture().storage), stream));
         radiograph->colormap = subject().frame->colormap;
         radiograph_ = radiograph;
         frame();
@@ -52,25 +53,29 @@ public:
         if (s.frame->orientation && mode() != Mode::drr) {
             const RayCamera camera = patientCamera(s.state.orbit, 1);
             std::string sides;
-            for (const Vec3 v : {-1 * camera.right, camera.right, -1 * camera.down, camera.down}) sides += sideOf({v.x, v.y, v.z});
+            for (const Vec3 v : {-1 * camera.right, camera.right, -1 * camera.down, camera.down})
+                sides += sideOf({v.x, v.y, v.z});
             letterSides(overlay, sides, {0, 0, s.size.x, s.size.y}, s.em);
         }
         if (!cursor || isShaded(mode())) return;
-        const glm::i64vec2 pixel = glm::clamp(glm::i64vec2(*cursor), glm::i64vec2(0), glm::i64vec2(s.size.x - 1, s.size.y - 1));
+        const glm::i64vec2 pixel =
+            glm::clamp(glm::i64vec2(*cursor), glm::i64vec2(0), glm::i64vec2(s.size.x - 1, s.size.y - 1));
         const Probe probe(caster_.picture().view.crop(pixel.x, pixel.y, 1, 1), stream);
         overlay.probe.push_back({{fmt::format("{}, {}", pixel.x, pixel.y), dimColour}, {probe.text()}});
     }
 
     std::vector<Control> controls() const override {
         std::vector<Control> controls = modeControls();
-        if (mode() == Mode::iso) controls.push_back(Control::note("The surface is at the level, the middle of the range."));
+        if (mode() == Mode::iso)
+            controls.push_back(Control::note("The surface is at the level, the middle of the range."));
         if (mode() != Mode::drr) return controls;
         const Radiography& radiography = subject().state.radiography;
         for (int axis = 0; axis < 3; ++axis) {
             controls.push_back(Control::number(fmt::format("Degrees {}", "xyz"[axis]), Action("pose-degrees", axis),
-                                radiography.degrees[axis], {-1e4, 1e4}, 0.5f));
+                                               radiography.degrees[axis], {-1e4, 1e4}, 0.5f));
         }
-        controls.push_back(Control::toggle("Voxels are Hounsfield units", Action("hounsfield"), radiography.hounsfield));
+        controls.push_back(
+            Control::toggle("Voxels are Hounsfield units", Action("hounsfield"), radiography.hounsfield));
         return controls;
     }
 
@@ -82,7 +87,9 @@ public:
     Extent naturalSize() const override { return {768, 768}; }
     bool isUnfinished() const override { return caster_.isUnfinished(); }
     const FramePtr& shown() const override { return radiograph_ ? radiograph_ : subject().frame; }
-    std::vector<std::int64_t> shownChannels() const override { return radiograph_ ? std::vector<std::int64_t>{} : Layer::shownChannels(); }
+    std::vector<std::int64_t> shownChannels() const override {
+        return radiograph_ ? std::vector<std::int64_t>{} : Layer::shownChannels();
+    }
 
     void drag(PaneState& state, const Drag& drag) const override {
         if (adjustWindow(state, drag)) return;
