@@ -30,8 +30,8 @@ __global__ void convertKernel(const __grid_constant__ Painter<T> painter, const 
             const int i = Planar ? 4 * c + texel : Channels * texel + c;
             return quads[i / 4][i % 4];
         };
-        typename Painter<T>::Texel t{value(0) - painter.pivot};
-        if constexpr (Channels >= 3) t = {t.r, value(1) - painter.pivot, value(2) - painter.pivot};
+        typename Painter<T>::Texel t{value(0) - painter.levels.pivot};
+        if constexpr (Channels >= 3) t = {t.r, value(1) - painter.levels.pivot, value(2) - painter.levels.pivot};
         if constexpr (Channels == 4) t.a = value(3);
         return painter.template shade<Channels>(t);
     };

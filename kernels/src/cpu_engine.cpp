@@ -1,6 +1,7 @@
 #include "kernels/src/cpu_machine.hpp"
 #include "kernels/src/cpu_render.hpp"
 #include "kernels/src/engine_on.hpp"
+#include "kernels/src/tensor_kernels.hpp"
 
 namespace cuscope {
 namespace {
@@ -17,7 +18,7 @@ public:
 
     Array probe(const View& view, cudaStream_t stream) const override {
         const auto [array, out] = newArray<void>(view.type, view.size, view.channels);
-        pack(view, out, stream);
+        pack(tensorOf(view), out, stream);
         return array;
     }
 

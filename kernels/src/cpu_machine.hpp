@@ -7,13 +7,13 @@
 #include <mutex>
 #include <vector>
 
+#include "kernels/src/binning.hpp"
 #include "kernels/src/cpu_render.hpp"
-#include "kernels/src/measures.hpp"
 #include "kernels/src/parallel.hpp"
 
 namespace cuscope {
 
-/// The loops of EngineOn, on all cores.
+/// The loops of the engines, on all cores.
 struct CpuMachine {
     static constexpr Memory memory = Memory::host;
 
@@ -48,22 +48,27 @@ struct CpuMachine {
         return total;
     }
 
-    template <class Moments, class Binning>
-    static auto reduceAndCount(const Moments& moments, Binning binning, Histogram& total, cudaStream_t stream) {
-        const auto partial = reduce(moments.view.size, moments, stream);
-        binning.fit(partial);
-        total = {};
+    template <class Source, class Binning>
+    static Bins count(const Source& source, const Binning& binning, cudaStream_t) {
+        Bins total{};
         std::mutex mutex;
-        parallelFor(binning.view.size.count(), grain, [&](std::int64_t begin, std::int64_t end) {
-            std::array<std::array<std::int32_t, histogramBins>, 4> run{};
-            const auto tally = [&](int channel, int bin) { ++run[channel][bin]; };
-            walk(binning.view.size, begin, end, [&](auto... at) { binning.add(tally, binning.fetch(at...)); });
+        parallelFor(source.size().count(), grain, [&](std::int64_t begin, std::int64_t end) {
+            std::array<std::int32_t, binCount> run{};
+            const auto tally = [&](int bin) { ++run[bin]; };
+            const Counting<Source, Binning> counting{source, binning};
+            walk(source.size(), begin, end, [&](auto... at) { counting.add(tally, counting.fetch(at...)); });
             const std::lock_guard lock(mutex);
-            for (int c = 0; c < 4; ++c) {
-                for (int bin = 0; bin < histogramBins; ++bin) total[c][bin] += run[c][bin];
-            }
+            for (int bin = 0; bin < binCount; ++bin) total[bin] += run[bin];
         });
-        return partial;
+        return total;
+    }
+
+    template <class Reduction, class Binning>
+    static auto reduceAndCount(const Reduction& moments, Binning binning, Bins& bins, cudaStream_t stream) {
+        const auto total = reduce(moments.source.size(), moments, stream);
+        binning.fit(total);
+        bins = count(moments.source.reversed(), binning, stream);
+        return total;
     }
 
 private:

@@ -5,11 +5,13 @@
 #include <vector>
 
 #include "interop/src/view_rules.hpp"
-#include "kernels/src/painter.hpp"
 #include "kernels/src/parallel.hpp"
+#include "kernels/src/tile_painter.hpp"
 
 namespace cuscope {
 namespace {
+
+constexpr std::int64_t rowsInRun = 32;
 
 template <class Visit>
 void dispatchChannels(int channels, Visit&& visit) {
@@ -84,7 +86,7 @@ private:
     static constexpr std::size_t slack = 3;
 
     void sumRows(const Footprint& y) {
-        const R pivot = painter_.pivot;
+        const R pivot = painter_.levels.pivot;
         const std::size_t samples = samples_;
         R* __restrict line = line_.data();
         for (std::int64_t j = 0; j < y.count; ++j) {
@@ -102,10 +104,10 @@ private:
     bool toBytes(const R* values) {
         const std::size_t count = bytes_.size();
         std::uint8_t* __restrict bytes = bytes_.data();
-        const Painter<T> painter = painter_;  // A local copy, which no store of a byte can alias.
+        const LevelMap<R> levels = painter_.levels;  // A local copy, which no store of a byte can alias.
         int nonFinite = 0;
         for (std::size_t i = 0; i < count; ++i) {
-            bytes[i] = static_cast<std::uint8_t>(toByte(painter.level(values[i])));
+            bytes[i] = static_cast<std::uint8_t>(toByte(levels(values[i])));
             if constexpr (Painter<T>::canBeNonFinite) nonFinite |= isFinite(values[i]) ? 0 : 1;
         }
         return nonFinite == 0;
@@ -130,10 +132,8 @@ void paint(const Painting& painting, const Target& target) {
     const std::size_t left = std::find_if(columns.begin(), columns.end(), covered) - columns.begin();
     const std::span<const Footprint> inside(columns.data() + left,
                                             std::count_if(columns.begin(), columns.end(), covered));
-    const bool byLines = !inside.empty() && hasPackedRows(painting.view) && !painter.alpha &&
-                         painting.view.size.z == 1 && painting.grid.columns == 1;
+    const bool byLines = !inside.empty() && hasPackedRows(painting.view) && !painter.alpha;
 
-    constexpr std::int64_t rowsInRun = 32;
     parallelFor(painting.region.height, rowsInRun, [&](std::int64_t begin, std::int64_t end) {
         std::optional<LinePainter<T>> lines;
         if (byLines) lines.emplace(painter, inside);
@@ -151,10 +151,28 @@ void paint(const Painting& painting, const Target& target) {
     });
 }
 
+template <class R>
+void paintTiles(const TilePainter<R>& painter, Rect region, const Target& target) {
+    std::vector<Footprint> columns(region.width);
+    for (std::size_t x = 0; x < columns.size(); ++x) columns[x] = painter.column(x);
+    parallelFor(region.height, rowsInRun, [&](std::int64_t begin, std::int64_t end) {
+        for (std::int64_t row = begin; row < end; ++row) {
+            const Footprint y = painter.row(row);
+            Rgba8* out = rowOf(target, region.y + row) + region.x;
+            for (const Footprint& x : columns) *out++ = painter.pixel(x, y);
+        }
+    });
+}
+
 }  // namespace
 
 void renderOnCpu(const Painting& painting, const Target& target) {
-    dispatch(painting.view.type, [&](auto zero) { paint<decltype(zero)>(painting, target); });
+    const std::optional<Painting> plain = asPlainImage(painting);
+    if (!plain)
+        return withTilePainter(painting, [&](const auto& painter) { paintTiles(painter, painting.region, target); });
+    dispatch(painting.view.type, [&]<class T>(T) {
+        if constexpr (hasPainter<T>) paint<T>(*plain, target);
+    });
 }
 
 }  // namespace cuscope

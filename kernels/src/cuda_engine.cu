@@ -2,6 +2,7 @@
 #include "kernels/src/cuda_machine.cuh"
 #include "kernels/src/cuda_render.hpp"
 #include "kernels/src/engine_on.hpp"
+#include "kernels/src/tensor_kernels.hpp"
 
 namespace cuscope {
 namespace {
@@ -25,7 +26,7 @@ public:
             const bool fitsScratch = bytes <= static_cast<std::int64_t>(CudaScratch::resultBytes);
             const std::shared_ptr<void> large = fitsScratch ? nullptr : CudaMachine::allocate(bytes);
             void* packed = fitsScratch ? CudaScratch::current().result() : large.get();
-            pack(view, packed, stream);
+            pack(tensorOf(view), packed, stream);
             copyAndWait(host.get(), packed, bytes, stream);
         }
         return {View::packed(host.get(), view.type, view.size, view.channels, Memory::host), host};

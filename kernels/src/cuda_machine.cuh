@@ -2,9 +2,9 @@
 
 #include <memory>
 
+#include "kernels/src/binning.hpp"
 #include "kernels/src/cuda_scratch.hpp"
 #include "kernels/src/launch.cuh"
-#include "kernels/src/measures.hpp"
 
 namespace cuscope {
 
@@ -102,25 +102,27 @@ __global__ void __launch_bounds__(threadsInBlock, 3)
 }
 
 /// One for each bin. Large blocks also mean few of them, and each ends by adding its bins to global memory.
-constexpr int threadsInCount = 4 * histogramBins;
+constexpr int threadsInCount = binCount;
 
-template <class Binning, class Partial>
+/// If there are moments, an earlier kernel has left them, and the binning is fitted to them.
+template <class Source, class Binning, class Partial>
 __global__ void __launch_bounds__(threadsInCount)
-    countKernel(Binning binning, const Partial* moments, CudaScratch::Counters* counters, std::int64_t* result) {
-    binning.fit(*moments);
+    countKernel(const __grid_constant__ Source source, Binning binning, const Partial* moments,
+                CudaScratch::Counters* counters, std::int64_t* result) {
+    if constexpr (!std::is_void_v<Partial>) binning.fit(*moments);
     __shared__ unsigned bins[threadsInCount];
     const unsigned own = threadIdx.x;
     bins[own] = 0;
     __syncthreads();
-    const auto tally = [&](int channel, int bin) { atomicAdd(&bins[channel * histogramBins + bin], 1U); };
-    accumulate(binning.view.size, binning, tally);
+    const auto tally = [&](int bin) { atomicAdd(&bins[bin], 1U); };
+    accumulate(source.size(), Counting<Source, Binning>{source, binning}, tally);
     __syncthreads();
     if (bins[own] != 0) atomicAdd(&counters->bins[own], bins[own]);
     if (isLastBlock(&counters->finishedBlocks))
         result[own] = static_cast<std::int64_t>(atomicExch(&counters->bins[own], 0));
 }
 
-/// The loops of EngineOn, as kernels.
+/// The loops of the engines, as kernels.
 struct CudaMachine {
     static constexpr Memory memory = Memory::device;
 
@@ -148,17 +150,26 @@ struct CudaMachine {
         return *result;
     }
 
-    template <class Moments, class Binning, class Partial = typename Moments::Partial>
-    static Partial reduceAndCount(const Moments& moments, const Binning& binning, Histogram& histogram,
-                                  cudaStream_t stream) {
-        const Partial* total = startReduction(moments.view.size, moments, stream);
+    template <class Source, class Binning, class Partial = void>
+    static Bins count(const Source& source, const Binning& binning, cudaStream_t stream,
+                      const Partial* moments = nullptr) {
         const CudaScratch& scratch = CudaScratch::current();
-        auto* bins = static_cast<std::int64_t*>(scratch.result()) + CudaScratch::largestPartial;
-        const auto kernel = countKernel<Binning, Partial>;
-        launch(kernel, residentBlocks(kernel, threadsInCount, binning.view.size, scratch), stream, binning,
-               static_cast<const Partial*>(scratch.partials()), scratch.counters(), bins);
+        auto* result = static_cast<std::int64_t*>(scratch.result()) + CudaScratch::largestPartial;
+        const auto kernel = countKernel<Source, Binning, Partial>;
+        launch(kernel, residentBlocks(kernel, threadsInCount, source.size(), scratch), stream, source, binning, moments,
+               scratch.counters(), result);
         check(cudaStreamSynchronize(stream), "measure an array");
-        memcpy(&histogram, bins, sizeof histogram);
+        Bins bins;
+        memcpy(&bins, result, sizeof bins);
+        return bins;
+    }
+
+    /// It counts backwards, since the first pass has just left the end of the samples in the cache.
+    template <class Reduction, class Binning, class Partial = typename Reduction::Partial>
+    static Partial reduceAndCount(const Reduction& moments, const Binning& binning, Bins& bins, cudaStream_t stream) {
+        const Partial* total = startReduction(moments.source.size(), moments, stream);
+        bins = count(moments.source.reversed(), binning, stream,
+                     static_cast<const Partial*>(CudaScratch::current().partials()));
         return *total;
     }
 

@@ -3,7 +3,6 @@
 #include <cuscope/convert.hpp>
 
 #include <memory>
-#include <optional>
 
 #include "kernels/src/measures.hpp"
 #include "kernels/src/painting.hpp"
@@ -17,8 +16,8 @@ struct Array {
     std::shared_ptr<const void> storage;
 };
 
-/// The computations, on the CPU or in CUDA. Every view and target is valid, and is in the engine's memory.
-/// What returns a measure waits for the stream; what writes memory does not.
+/// Pictures of views, on the CPU or in CUDA. Every view and target is valid, and is in the engine's memory.
+/// What gives the host a result waits for the stream; what writes the engine's memory does not.
 class Engine {
 public:
     virtual ~Engine() = default;
@@ -28,23 +27,10 @@ public:
     virtual void render(const Painting& painting, const Target& target, cudaStream_t stream) const = 0;
     virtual void render(const VideoDecoder& video, Extent size, const Target& target, cudaStream_t stream) const = 0;
 
-    /// The painting's region as packed f32, before any mapping to colours.
+    /// The painting's region as packed f32, before any mapping to colours. Outside the source it is zero.
     virtual Array values(const Painting& painting, cudaStream_t stream) const = 0;
 
-    virtual Measures measure(const View& view, const HistogramRule& rule, cudaStream_t stream) const = 0;
-
-    /// The first texel at or after index `start` that has such a sample, going round in storage order.
-    virtual std::optional<std::int64_t> find(const View& view, Oddity oddity, std::int64_t start,
-                                             cudaStream_t stream) const = 0;
-
-    /// These two need views of the same size and channel count. The error is packed f32.
-    virtual Difference difference(const View& value, const View& reference, cudaStream_t stream) const = 0;
-    virtual Array error(const View& value, const View& reference, Metric metric, cudaStream_t stream) const = 0;
-
-    /// Writes the samples to `out` in their own type, in the order of `View::packed`.
-    virtual void pack(const View& view, void* out, cudaStream_t stream) const = 0;
-
-    /// A packed copy on the host, in the view's own type. Only the view's texels cross the bus.
+    /// A packed copy on the host, in the view's own type, which may be complex. Only the view's texels cross the bus.
     virtual Array probe(const View& view, cudaStream_t stream) const = 0;
 
     /// An array of the host's, with the same strides, in this engine's memory. Returns when it is there.

@@ -8,6 +8,7 @@
 namespace cuscope {
 
 /// The texels that a pixel covers along one axis. Their weights are positive and sum to 1.
+/// They begin at `first` in `tile`, and may go on through the following tiles.
 struct Footprint {
     std::int64_t tile = 0;
     std::int64_t first = 0;
@@ -41,24 +42,44 @@ public:
         return {inside(begin) >> fractionBits, (inside(begin + pixels * step_) + one - 1) >> fractionBits};
     }
 
+    /// Where there is one tile.
     CUSCOPE_SHARED Footprint footprint(std::int64_t pixel) const {
-        Footprint result;
-        std::int64_t begin = start_ + pixel * step_;
-        if (tiles_ > 1) {
-            const std::int64_t nearest = (begin + (step_ + period_ - length_) / 2) / period_;
-            result.tile = nearest < 0 ? 0 : nearest < tiles_ ? nearest : tiles_ - 1;
-            begin -= result.tile * period_;
-        }
-        if (step_ <= one) {
-            const std::int64_t centre = begin + step_ / 2;
-            result.first = centre >> fractionBits;
-            result.count = centre >= 0 && centre < length_ ? 1 : 0;
-            return result;
-        }
+        const std::int64_t begin = start_ + pixel * step_;
+        if (step_ <= one) return under(begin + step_ / 2);
+        return between(begin > 0 ? begin : 0, begin + step_ < length_ ? begin + step_ : length_);
+    }
 
-        // A pixel that covers any part of the source shows that part, so no edge texel goes unseen.
-        const std::int64_t end = begin + step_ < length_ ? begin + step_ : length_;
-        begin = begin > 0 ? begin : 0;
+    /// A reduced pixel takes the texels of every tile that it covers, and leaves the gaps out.
+    CUSCOPE_SHARED Footprint tiledFootprint(std::int64_t pixel) const {
+        const bool magnified = step_ <= one;
+        const std::int64_t position = start_ + pixel * step_ + (magnified ? step_ / 2 : 0);
+        // A tile counts from the start of the gap before it.
+        const std::int64_t tile = tileAt(position + period_ - length_);
+        const std::int64_t begin = position - tile * period_;
+        Footprint result = under(begin);
+        if (!magnified) {
+            std::int64_t end = begin + step_;
+            const std::int64_t further = end <= period_ ? 0 : tileAt(position + step_) - tile;
+            end -= further * period_;
+            result = between(begin > 0 ? begin : 0, further * length_ + (end < length_ ? end : length_));
+        }
+        result.tile = tile;
+        return result;
+    }
+
+private:
+    CUSCOPE_SHARED std::int64_t tileAt(std::int64_t position) const {
+        const std::int64_t tile = position < period_ ? 0 : position / period_;
+        return tile < tiles_ ? tile : tiles_ - 1;
+    }
+
+    CUSCOPE_SHARED Footprint under(std::int64_t centre) const {
+        return {0, centre >> fractionBits, centre >= 0 && centre < length_ ? 1 : 0};
+    }
+
+    /// A pixel that covers any part of the source shows that part, so no edge texel goes unseen.
+    CUSCOPE_SHARED static Footprint between(std::int64_t begin, std::int64_t end) {
+        Footprint result;
         if (end - begin < sliver) return result;
         const std::int64_t last = (end - 1) >> fractionBits;
         result.first = begin >> fractionBits;
@@ -72,7 +93,6 @@ public:
         return result;
     }
 
-private:
     static constexpr int fractionBits = 24;
     static constexpr std::int64_t one = std::int64_t{1} << fractionBits;
     static constexpr std::int64_t sliver = one / 256;  ///< Less overlap than this is the rounding of `step_`.

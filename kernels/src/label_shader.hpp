@@ -39,6 +39,7 @@ public:
           columns_(painting.columnMap()),
           rows_(painting.rowMap()),
           gridColumns_(painting.grid.columns),
+          rowStride_(painting.tileRowStride()),
           style_(style) {}
 
     CUSCOPE_SHARED Rgba8 operator()(std::int64_t x, std::int64_t y, Rgba8 under) const {
@@ -60,17 +61,25 @@ public:
 
 private:
     CUSCOPE_SHARED std::int64_t idAt(std::int64_t column, std::int64_t row) const {
-        const Footprint x = columns_.footprint(column);
-        const Footprint y = rows_.footprint(row);
-        const std::int64_t z = y.tile * gridColumns_ + x.tile;
-        if (x.count == 0 || y.count == 0 || z >= view_.size.z) return 0;
-        return loadLabel(view_.type, view_.address(x.first + x.count / 2, y.first + y.count / 2, z));
+        const Footprint x = middleOf(columns_.tiledFootprint(column), view_.size.x);
+        const Footprint y = middleOf(rows_.tiledFootprint(row), view_.size.y);
+        if (x.count == 0 || y.count == 0 || y.tile * gridColumns_ + x.tile >= view_.size.z) return 0;
+        return loadLabel(view_.type,
+                         static_cast<const char*>(view_.address(x.first, y.first, x.tile)) + y.tile * rowStride_);
+    }
+
+    /// Narrows a footprint to its middle texel.
+    CUSCOPE_SHARED static Footprint middleOf(const Footprint& whole, std::int64_t tileLength) {
+        const std::int64_t middle = whole.first + whole.count / 2;
+        const std::int64_t further = middle < tileLength ? 0 : middle / tileLength;
+        return {whole.tile + further, middle - further * tileLength, whole.count == 0 ? 0 : 1};
     }
 
     View view_;
     AxisMap columns_;
     AxisMap rows_;
     std::int64_t gridColumns_;
+    std::int64_t rowStride_;
     LabelStyle style_;
 };
 

@@ -61,7 +61,7 @@ struct Difference {
     std::int64_t differing = 0;
     std::int64_t nonFiniteMismatches = 0;
 
-    /// The first texel, in storage order, that has the largest error, and the first that has a mismatch.
+    /// The positions in C order of the first element that has the largest error, and of the first mismatch.
     static constexpr std::int64_t nowhere = std::numeric_limits<std::int64_t>::max();
     std::int64_t largestAt = nowhere;
     std::int64_t mismatchAt = nowhere;
@@ -84,6 +84,8 @@ struct Difference {
 enum class PointColour { rgb, intensity, height, distance };
 
 enum class Oddity { notFinite, notWhole };
+
+enum class ComplexPart { magnitude, logMagnitude, phase, real, imaginary };
 
 enum class Metric {
     signedError,  ///< value - reference

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -10,7 +9,32 @@
 
 namespace cuscope {
 
-/// The maths of a painting, for one element type. A kernel and a CPU loop both take it by value.
+/// Takes values, less a pivot, to levels less an origin.
+template <class R>
+struct LevelMap {
+    /// Measuring from the origin keeps the digits of a narrow range that lies far from zero.
+    CUSCOPE_SHARED LevelMap(Range visible, float origin, bool pivoted = true) {
+        const auto [lo, hi] = visible;
+        constexpr double largest = std::numeric_limits<R>::max();
+        const double atOrigin = origin == 0 ? lo : origin == 255 ? hi : lo / 2 + hi / 2;
+        const double exactScale = clamped(127.5 / (hi / 2 - lo / 2), -largest, largest);
+        pivot = pivoted && std::abs(atOrigin) < largest * 1e-9 ? static_cast<R>(atOrigin) : 0;
+        scale = static_cast<R>(exactScale);
+        bias = static_cast<R>((pivot - atOrigin) * exactScale);
+    }
+
+    CUSCOPE_SHARED float operator()(R value) const { return static_cast<float>(value * scale + bias); }
+
+    R pivot;
+    R scale;
+    R bias;
+};
+
+/// The types of a plain image. The rest share one TilePainter, which keeps the build short.
+template <class T>
+constexpr bool hasPainter = !std::is_same_v<T, Float8E4M3> && !std::is_same_v<T, Float8E5M2>;
+
+/// The maths of a plain image, for one element type. A kernel and a CPU loop both take it by value.
 template <class T>
 class Painter {
 public:
@@ -25,51 +49,32 @@ public:
         R a = 0;
     };
 
-    /// Without `pivoted`, a Texel holds the values themselves.
-    explicit Painter(const Painting& painting, bool pivoted = true)
+    explicit Painter(const Painting& painting)
         : view(painting.view),
           columns(painting.columnMap()),
           rows(painting.rowMap()),
           tone(painting.display),
+          levels(visibleRange(painting.display), tone.logarithm.origin),
           background(painting.background),
           alpha(hasAlpha(view, painting.display.alpha)),
           weighted(alpha && painting.display.alpha != Alpha::premultiplied),
-          colours(alpha ? view.channels - 1 : std::min(view.channels, 3)),
+          colours(colourChannels(view, painting.display.alpha)),
           marks_(painting.display.markNonFinite),
-          gridColumns_(painting.grid.columns),
-          lastChannel_((view.channels - 1) * view.strides.channel) {
-        // Measuring from black keeps the digits of a narrow range that lies far from zero.
-        const auto [lo, hi] = visibleRange(painting.display);
-        constexpr double largest = std::numeric_limits<R>::max();
-        const double scale = std::clamp(127.5 / (hi / 2 - lo / 2), -largest, largest);
-        pivot = pivoted && std::abs(lo) < largest * 1e-9 ? static_cast<R>(lo) : 0;
-        scale_ = static_cast<R>(scale);
-        bias_ = static_cast<R>((pivot - lo) * scale);
-        if constexpr (std::is_integral_v<T>) alphaScale_ = 1 / static_cast<R>(std::numeric_limits<T>::max());
-    }
+          lastChannel_((view.channels - 1) * view.strides.channel),
+          alphaScale_(static_cast<R>(1 / opaqueValueOf(view.type))) {}
 
     CUSCOPE_SHARED Rgba8 pixel(const Footprint& x, const Footprint& y) const {
-        return covers(x, y) ? shade(average(x, y)) : background;
-    }
-
-    /// Stores what `pixel` would shade, one float a channel. Outside the source that is zero.
-    CUSCOPE_SHARED void values(const Footprint& x, const Footprint& y, float* out) const {
-        const Texel texel = covers(x, y) ? average(x, y) : Texel{};
-        out[0] = static_cast<float>(texel.r);
-        if (colours > 1) out[1] = static_cast<float>(texel.g);
-        if (colours > 2) out[2] = static_cast<float>(texel.b);
-        if (view.channels > colours) out[colours] = static_cast<float>(texel.a);
+        return x.count != 0 && y.count != 0 ? shade(average(x, y)) : background;
     }
 
     CUSCOPE_SHARED Texel fetch(const char* address) const {
+        const R pivot = levels.pivot;
         Texel texel{load<T>(address) - pivot};
         if (colours > 1) texel.g = load<T>(address + view.strides.channel) - pivot;
         if (colours > 2) texel.b = load<T>(address + 2 * view.strides.channel) - pivot;
         if (view.channels > colours) texel.a = load<T>(address + lastChannel_);
         return texel;
     }
-
-    CUSCOPE_SHARED float level(R value) const { return static_cast<float>(value * scale_ + bias_); }
 
     /// A kernel that knows its number of channels to be 1, 3 or 4 says so, and gets less code.
     template <int Channels = 0>
@@ -84,14 +89,15 @@ public:
             opacity = toByte(255 * static_cast<float>(share));
             if (!weighted && share > 0) {
                 const R gain = 1 / share;
+                const R pivot = levels.pivot;
                 t = {(t.r + pivot) * gain - pivot, (t.g + pivot) * gain - pivot, (t.b + pivot) * gain - pivot};
             }
         }
-        return tone.colour(level(t.r), level(t.g), level(t.b),
-                           Channels == 0   ? colours
-                           : Channels == 1 ? 1
-                                           : 3,
-                           opacity);
+        return tone.colourFromOrigin(levels(t.r), levels(t.g), levels(t.b),
+                                     Channels == 0   ? colours
+                                     : Channels == 1 ? 1
+                                                     : 3,
+                                     opacity);
     }
 
     /// What a texel's colour counts for. The floor gives a clear area a colour, and keeps an infinity from turning
@@ -102,20 +108,16 @@ public:
     AxisMap columns;
     AxisMap rows;
     Tone tone;
+    LevelMap<R> levels;
     Rgba8 background;
     bool alpha;
     bool weighted;  ///< The alpha is straight, so an average must weight colours by it.
     int colours;
-    R pivot;
 
 private:
-    CUSCOPE_SHARED bool covers(const Footprint& x, const Footprint& y) const {
-        return x.count != 0 && y.count != 0 && y.tile * gridColumns_ + x.tile < view.size.z;
-    }
-
     /// A sum keeps a NaN or an infinity, so one such texel shows however far the source is reduced.
     CUSCOPE_SHARED Texel average(const Footprint& x, const Footprint& y) const {
-        const auto* row = static_cast<const char*>(view.address(x.first, y.first, y.tile * gridColumns_ + x.tile));
+        const auto* row = static_cast<const char*>(view.address(x.first, y.first));
         if (x.count == 1 && y.count == 1) return fetch(row);
 
         Texel sum;
@@ -138,11 +140,8 @@ private:
     }
 
     bool marks_;
-    std::int64_t gridColumns_;
     std::int64_t lastChannel_;
-    R scale_;
-    R bias_;
-    R alphaScale_ = 1;
+    R alphaScale_;
 };
 
 }  // namespace cuscope

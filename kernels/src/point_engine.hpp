@@ -21,7 +21,7 @@ public:
 const PointEngine& pointEngineFor(Memory memory);
 const PointEngine& cudaPointEngine();
 
-/// A Machine is as for EngineOn, and also has `shade(shader, target, size, stream)`.
+/// A Machine is CpuMachine or CudaMachine.
 template <class Machine>
 class PointEngineOn final : public PointEngine {
 public:

@@ -65,8 +65,8 @@ __global__ void __launch_bounds__(lanes, Count * sizeof(T) == 16 ? 24 : 32)
     const Footprint x = painter.columns.footprint(firstPixel + lane);
     const float* texels = reinterpret_cast<const float*>(line) + static_cast<int>(x.first * interleaved - firstSample);
     const bool hasPixel = lane < run && firstPixel + lane < out.region.width;
-    const float early = Sums::earlyPivot(painter.pivot);
-    const float late = painter.pivot - early;
+    const float early = Sums::earlyPivot(painter.levels.pivot);
+    const float late = painter.levels.pivot - early;
 
 #pragma unroll 1
     for (int row = 0; row < rowCount; ++row) {
@@ -139,8 +139,7 @@ template <class T>
 bool launchShrink(const Painter<T>& painter, const Painting& painting, const PixelWriter& out, cudaStream_t stream) {
     const View& view = painter.view;
     const double zoom = painting.viewport.zoom;
-    if (zoom > 0.999 || zoom * painting.viewport.aspect < 1e-6 || view.size.z != 1 || painting.grid.columns != 1)
-        return false;
+    if (zoom > 0.999 || zoom * painting.viewport.aspect < 1e-6) return false;
     constexpr int perWord = Quad<T>::perWord;
     if (view.channels == 4 && Quad<T, perWord>::startsEachPlaneOf(view))
         return launchShrinkOfFour<T, 4 * perWord, Packing::fourPlanes>(painter, zoom, out, stream);

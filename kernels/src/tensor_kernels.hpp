@@ -26,6 +26,7 @@ std::vector<ChannelStatistics> statisticsAlong(const Tensor& tensor, std::size_t
 
 /// The values below which `percents.lo` and `percents.hi` percent of a real tensor's finite elements lie, to within a
 /// hundredth of the distance between the two. Both are NaN if no element is finite, and they may be equal.
+/// A percentile is the element of the nearest rank, so it is never drawn towards an outlier.
 Range percentiles(const Tensor& tensor, Range percents, cudaStream_t stream);
 
 /// The position of the first such element at or after `start`, going round. Either half makes a complex one odd.
@@ -35,8 +36,6 @@ std::optional<std::int64_t> find(const Tensor& tensor, Oddity oddity, std::int64
 /// magnitude of the difference.
 Difference difference(const Tensor& value, const Tensor& reference, cudaStream_t stream);
 void writeError(const Tensor& value, const Tensor& reference, Metric metric, float* out, cudaStream_t stream);
-
-enum class ComplexPart { magnitude, logMagnitude, phase, real, imaginary };
 
 /// Writes one real number for each complex element, in C order and in the type of its halves. The phase is in radians,
 /// and the logarithm is to base 10, of the magnitude or of `smallest` if that is more. A NaN in either half gives a

@@ -2,13 +2,11 @@
 
 #include <cuscope/error.hpp>
 
-#include <algorithm>
-
 namespace cuscope {
 
-const std::array<ColormapRow, 4>& colormapTable() {
-    // Viridis and Turbo are sampled from Matplotlib's tables, and stay within 2 levels of them.
-    static constexpr std::array<ColormapRow, 4> table{{
+const std::array<ColormapRow, 7>& colormapTable() {
+    // All but grey and diverging are sampled from Matplotlib's tables, and stay within 2 levels of them.
+    static constexpr std::array<ColormapRow, 7> table{{
         {Colormap::grey, "grey", {0, {}}},
         {Colormap::viridis, "viridis", {33, {0x440154, 0x470d60, 0x48186a, 0x482374, 0x472d7b, 0x453681, 0x424086,
                                              0x3f4989, 0x3b528b, 0x375a8d, 0x33638d, 0x2f6a8e, 0x2c728e, 0x297a8e,
@@ -21,36 +19,68 @@ const std::array<ColormapRow, 4>& colormapTable() {
                                          0xf8c03a, 0xfdae35, 0xfe982c, 0xfb8022, 0xf56817, 0xec520f, 0xe04009,
                                          0xd23105, 0xc02302, 0xac1701, 0x950d01, 0x7a0403}}},
         {Colormap::diverging, "diverging", {7, {0x123f8c, 0x3f7fcf, 0x9cc3ec, 0xf5f5f5, 0xf4b299, 0xdb5c45, 0x8f1020}}},
+        {Colormap::magma, "magma", {33, {0x000004, 0x030311, 0x0a0822, 0x130d33, 0x1d1146, 0x28115a, 0x36106a,
+                                         0x430f76, 0x50127c, 0x5d177f, 0x691c81, 0x762181, 0x822681, 0x8f2a81,
+                                         0x9c2e7f, 0xa9327d, 0xb63779, 0xc33b75, 0xcf4170, 0xdb486a, 0xe65163,
+                                         0xee5c5e, 0xf5695c, 0xf9785d, 0xfb8761, 0xfd9668, 0xfea571, 0xfeb47b,
+                                         0xfec387, 0xfed194, 0xfde0a2, 0xfceeb0, 0xfcfdbf}}},
+        {Colormap::inferno, "inferno", {33, {0x000004, 0x040312, 0x0b0724, 0x150b37, 0x210c4a, 0x2e0a5a, 0x3c0965,
+                                             0x4a0c6b, 0x57106d, 0x63146e, 0x70196e, 0x7d1e6d, 0x89226a, 0x962766,
+                                             0xa32b61, 0xaf315c, 0xbb3755, 0xc63e4d, 0xd14644, 0xdb4f3b, 0xe35932,
+                                             0xeb6528, 0xf1711e, 0xf67f14, 0xf98d0a, 0xfb9c06, 0xfcab0f, 0xfbba1f,
+                                             0xf9ca32, 0xf5d949, 0xf2e865, 0xf3f586, 0xfcffa4}}},
+        {Colormap::twilight, "twilight", {33, {0xe2d9e2, 0xd6d7dd, 0xc3ced4, 0xabc2cc, 0x94b4c7, 0x81a6c3, 0x7297c1,
+                                               0x6886be, 0x6275ba, 0x5f63b5, 0x5e51ad, 0x5d3da1, 0x592a8f, 0x521b77,
+                                               0x45135c, 0x381146, 0x2f1437, 0x3a113a, 0x4b1342, 0x5f174a, 0x741e4f,
+                                               0x872750, 0x983550, 0xa64550, 0xb25652, 0xbb6858, 0xc27c62, 0xc78f72,
+                                               0xcca388, 0xd1b5a2, 0xd8c6bd, 0xded3d5, 0xe2d9e2}}},
     }};
     return table;
 }
 
-Tone::Tone(const Display& display)
-    : palette(colormapTable().at(static_cast<std::size_t>(display.colormap)).palette),
-      inverseGamma(1 / display.gamma),
-      srgb(display.srgb),
-      // A curve would move zero off the diverging map's centre.
-      curved((display.srgb || display.gamma != 1) && display.colormap != Colormap::diverging) {
-    if (!(display.gamma > 0 && std::isfinite(display.gamma))) throw InputError("gamma must be above zero");
+std::vector<std::string_view> colormapNames() {
+    std::vector<std::string_view> names;
+    for (const ColormapRow& row : colormapTable()) names.push_back(row.name);
+    return names;
 }
 
-Range visibleRange(const Display& display) {
-    const auto [lo, hi] = display.range;
-    if (!std::isfinite(lo) || !std::isfinite(hi) || lo == hi) {
-        throw InputError("a range needs two different, finite ends");
+std::optional<Colormap> colormapNamed(std::string_view name) {
+    if (name == "gray") return Colormap::grey;
+    for (const ColormapRow& row : colormapTable()) {
+        if (row.name == name) return row.colormap;
     }
+    return std::nullopt;
+}
+
+Tone::Tone(const Display& display)
+    : palette(colormapTable().at(static_cast<std::size_t>(display.colormap)).palette), curved_(display.logarithmic) {
+    if (!(display.gamma > 0 && std::isfinite(display.gamma))) throw InputError("gamma must be above zero");
+    const bool diverging = display.colormap == Colormap::diverging;
+    if (display.logarithmic) logarithm = LogCurve(visibleRange(display), diverging);
+    if (diverging) return;  // The other curves would move zero off the centre.
+    inverseGamma_ = 1 / display.gamma;
+    srgb_ = display.srgb;
+    curved_ = curved_ || srgb_ || display.gamma != 1;
+}
+
+Exposure::Exposure(const Display& display)
+    : dimming(std::exp2(-display.exposure)),
+      offset(display.offset),
+      symmetric(display.colormap == Colormap::diverging) {
     if (!(std::abs(display.exposure) <= 200) || !std::isfinite(display.offset)) {
         throw InputError("exposure must be within 200 stops, and offset finite");
     }
-    // Halves, because the width of a range of doubles may not be a double.
-    const double dimming = std::exp2(-display.exposure);
-    if (display.colormap == Colormap::diverging) {
-        const double reach = std::copysign(std::max(std::abs(lo), std::abs(hi)), hi / 2 - lo / 2) * dimming;
-        return {-reach * (1 + 2 * display.offset), reach * (1 - 2 * display.offset)};
+}
+
+void validate(Range range) {
+    if (!std::isfinite(range.lo) || !std::isfinite(range.hi) || range.lo == range.hi) {
+        throw InputError("a range needs two different, finite ends");
     }
-    if (dimming == 1 && display.offset == 0) return display.range;
-    const double halfWidth = (hi / 2 - lo / 2) * dimming;
-    return {2 * (lo / 2 - display.offset * halfWidth), 2 * (lo / 2 + (1.0 - display.offset) * halfWidth)};
+}
+
+Range visibleRange(const Display& display) {
+    validate(display.range);
+    return Exposure(display).visiblePartOf(display.range);
 }
 
 }  // namespace cuscope

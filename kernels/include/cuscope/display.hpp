@@ -17,7 +17,10 @@ enum class Colormap {
     grey,
     viridis,
     turbo,
-    diverging  ///< Blue below zero and red above. The range is widened to be symmetric.
+    diverging,  ///< Blue below zero and red above. The range is widened to be symmetric.
+    magma,
+    inferno,
+    twilight  ///< Cyclic, for angles: both ends have the same colour.
 };
 
 /// How samples become colours: the range is mapped to 0..1, and the fields below apply in their order.
@@ -38,6 +41,11 @@ struct Display {
     /// Paints a pixel magenta if it covers a NaN and cyan if it covers an infinity. Otherwise those are clamped,
     /// NaN to black.
     bool markNonFinite = false;
+
+    /// Applies after the offset and before sRGB. If the ends of the scale have the same sign, equal ratios of values
+    /// are equal steps. Otherwise a share t of the scale becomes log(1 + 9999 t) / log(10000), which spreads four
+    /// decades. The diverging map does that on each side of its centre.
+    bool logarithmic = false;
 };
 
 }  // namespace cuscope

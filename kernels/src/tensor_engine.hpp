@@ -1,0 +1,118 @@
+#pragma once
+
+#include "kernels/src/binning.hpp"
+#include "kernels/src/element_maths.hpp"
+#include "kernels/src/plot_maths.hpp"
+#include "kernels/src/tile_ranges.hpp"
+
+namespace cuscope {
+
+/// Engine's counterpart for whole tensors: the loops behind tensor_kernels.hpp, plot.hpp and `fitTileRanges`.
+class TensorEngine {
+public:
+    virtual ~TensorEngine() = default;
+
+    /// `words` is collapsed, and its elements are `wordBytes` long whatever its type says.
+    virtual void pack(const Tensor& words, int wordBytes, void* out, cudaStream_t stream) const = 0;
+
+    /// Each texel stands for `repeats` of the tensor's.
+    virtual Measures measure(const Texels& texels, const HistogramRule& rule, std::int64_t repeats, double scale,
+                             cudaStream_t stream) const = 0;
+    virtual Bins count(const Strided& tensor, const RadixBinning& binning, cudaStream_t stream) const = 0;
+
+    virtual std::int64_t run(const OdditySearch& job, cudaStream_t stream) const = 0;
+    virtual Difference run(const DifferenceReduction& job, cudaStream_t stream) const = 0;
+    virtual void run(const ErrorTransform& job, cudaStream_t stream) const = 0;
+    virtual void run(const ComplexPartTransform& job, cudaStream_t stream) const = 0;
+
+    virtual void run(const AxisMoments& job, cudaStream_t stream) const = 0;
+
+    virtual void run(const RangeClearing& job, std::int64_t count, cudaStream_t stream) const = 0;
+    virtual void run(const TileExtremes& job, cudaStream_t stream) const = 0;
+    virtual void run(const RangeClosing& job, std::int64_t count, cudaStream_t stream) const = 0;
+
+    virtual void run(const ColumnMoments& job, cudaStream_t stream) const = 0;
+    virtual void run(const PlotTracing& job, std::int64_t count, cudaStream_t stream) const = 0;
+    virtual void run(const PlotShader& shader, const Target& target, Rect region, cudaStream_t stream) const = 0;
+};
+
+/// Throws for device memory in a build without CUDA.
+const TensorEngine& tensorEngineFor(Memory memory);
+
+const TensorEngine& cpuTensorEngine();
+const TensorEngine& cudaTensorEngine();
+
+/// All but `pack` and the plot's pixels. A Machine is CpuMachine or CudaMachine, with `reduceSegments(job, stream)`.
+template <class Machine>
+class TensorEngineOn : public TensorEngine {
+public:
+    using TensorEngine::run;
+
+    Measures measure(const Texels& texels, const HistogramRule& rule, std::int64_t repeats, double scale,
+                     cudaStream_t stream) const override {
+        return withSource<4>(texels, [&](const auto& source) {
+            using Source = std::decay_t<decltype(source)>;
+            HistogramBinning<typename Source::R> binning(rule);
+            Bins bins;
+            const auto total = Machine::reduceAndCount(MomentsReduction<Source>{source, scale}, binning, bins, stream);
+            return measuresOf(total, binning.fit(total), bins, texels.positions.size.count(), repeats, scale);
+        });
+    }
+
+    Bins count(const Strided& tensor, const RadixBinning& binning, cudaStream_t stream) const override {
+        return withSource<1>({tensor}, [&](const auto& source) { return Machine::count(source, binning, stream); });
+    }
+
+    std::int64_t run(const OdditySearch& job, cudaStream_t stream) const override {
+        return Machine::reduce(job.tensor.size, job, stream).distance;
+    }
+    Difference run(const DifferenceReduction& job, cudaStream_t stream) const override {
+        return Machine::reduce(job.pair.value.size, job, stream);
+    }
+    void run(const ErrorTransform& job, cudaStream_t stream) const override {
+        Machine::forEach(job.pair.value.size, job, stream);
+    }
+    void run(const ComplexPartTransform& job, cudaStream_t stream) const override {
+        Machine::forEach(job.tensor.size, job, stream);
+    }
+
+    void run(const AxisMoments& job, cudaStream_t stream) const override { Machine::reduceSegments(job, stream); }
+    void run(const TileExtremes& job, cudaStream_t stream) const override { Machine::reduceSegments(job, stream); }
+    void run(const ColumnMoments& job, cudaStream_t stream) const override { Machine::reduceSegments(job, stream); }
+
+    void run(const RangeClearing& job, std::int64_t count, cudaStream_t stream) const override {
+        Machine::forEach({count}, job, stream);
+    }
+    void run(const RangeClosing& job, std::int64_t count, cudaStream_t stream) const override {
+        Machine::forEach({count}, job, stream);
+    }
+    void run(const PlotTracing& job, std::int64_t count, cudaStream_t stream) const override {
+        Machine::forEach({count}, job, stream);
+    }
+
+private:
+    template <int MostChannels, class Visit>
+    static auto withSource(const Texels& texels, const Visit& visit) {
+        return dispatchCommon(texels.positions.type, [&](auto zero) {
+            using T = decltype(zero);
+            if constexpr (Machine::memory == Memory::device && !std::is_integral_v<T> && sizeof(T) <= 4) {
+                if (VectorSource<T>::fits(texels)) return visit(VectorSource<T>(texels.positions));
+            }
+            return visit(TexelSource<T, MostChannels>{texels});
+        });
+    }
+
+    template <class R, int Channels>
+    static Measures measuresOf(const ChannelMoments<R, Channels>& moments, Range range, const Bins& bins,
+                               std::int64_t count, std::int64_t repeats, double scale) {
+        Measures result{{}, {}, range};
+        for (int c = 0; c < 4; ++c) {
+            result.statistics[c] = (c < Channels ? moments.channel[c] : Moments<R>{}).statistics(count, repeats, scale);
+            for (int bin = 0; bin < histogramBins; ++bin)
+                result.histogram[c][bin] = bins[c * histogramBins + bin] * repeats;
+        }
+        return result;
+    }
+};
+
+}  // namespace cuscope
