@@ -2,6 +2,7 @@
 #include <cuscope/view.hpp>
 
 #include <numeric>
+#include <tuple>
 #include <vector>
 
 #include "interop/src/view_rules.hpp"
@@ -41,6 +42,7 @@ TEST_CASE("a part that is not inside its view is refused") {
     CHECK_THROWS_WITH(view.channel(3), mentions("no channel 3"));
     CHECK_THROWS_WITH(validate(View{}), mentions("null"));
     CHECK_THROWS_WITH(validate(View::packed(&sample, Type::u8, {0, 4}, 1)), mentions("0x4"));
+    CHECK_THROWS_WITH(validate(View::packed(&sample, Type::c64, {}, 1)), mentions("real samples"));
 }
 
 TEST_CASE("types and formats know their names and sizes") {
@@ -48,6 +50,9 @@ TEST_CASE("types and formats know their names and sizes") {
     CHECK(typeNamed("f8") == std::nullopt);
     CHECK(nameOf(Type::boolean) == "bool");
     CHECK(sizeOf(Type::i64) == 8);
+    CHECK(typeNamed("f8e5m2") == Type::f8e5m2);
+    CHECK(nameOf(Type::c128) == "c128");
+    CHECK(std::tuple(sizeOf(Type::f8e4m3), sizeOf(Type::c64), sizeOf(Type::c128)) == std::tuple(1, 8, 16));
     CHECK(sizeOf(Format::r8ui) == 1);
     CHECK(sizeOf(Format::rg16f) == 4);
     CHECK(sizeOf(Format::rgba32f) == 16);

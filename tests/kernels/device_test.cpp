@@ -7,6 +7,7 @@
 
 #include "interop/src/cuda_support.hpp"
 #include "interop/src/gl_texture.hpp"
+#include "kernels/src/tensor_kernels.hpp"
 #include "tests/support/backend.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/pixels.hpp"
@@ -96,7 +97,7 @@ TEST_CASE("measures and pictures are right past 2^31 elements") {
     const View whole = View::packed(buffer.data(), Type::u8, size, 1);
 
     for (const View& view : {whole, whole.flipped()}) {
-        const Measures measures = engine().measure(view, HistogramRule::fixed({0, 256}), nullptr);
+        const Measures measures = measure(tensorOf(view), {}, HistogramRule::fixed({0, 256}), nullptr);
         const ChannelStatistics statistics = measures.statistics[0];
         CHECK(statistics.min == 3);
         CHECK(statistics.max == 250);

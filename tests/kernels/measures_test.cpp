@@ -2,45 +2,76 @@
 #include <limits>
 #include <numeric>
 
-#include "tests/support/backend.hpp"
+#include "kernels/src/tensor_kernels.hpp"
+#include "tests/kernels/random_tensor.hpp"
 #include "tests/support/catch.hpp"
-#include "tests/support/typed_samples.hpp"
 
 namespace cuscope::test {
 namespace {
 
 constexpr float infinity = std::numeric_limits<float>::infinity();
 
+/// A row of texels, with the channels as an axis.
 template <class T>
-Array rowOf(const std::vector<T>& samples, Type type, int channels = 1) {
-    return placed(View::packed(samples.data(), type, {std::ssize(samples) / channels}, channels, Memory::host));
+Measures measured(const std::vector<T>& samples, Type type, std::int64_t channels = 1, const HistogramRule& rule = {}) {
+    return measure(PlacedTensor(samples, type, {std::ssize(samples) / channels, channels}), 1, rule, nullptr);
 }
 
-TEST_CASE("statistics and histograms match float64 for every type and arrangement") {
-    const Type type = GENERATE(from_range(allTypes));
-    const Arrangement arrangement = GENERATE(from_range(allArrangements));
-    const int channels = 1 + (static_cast<int>(type) + static_cast<int>(arrangement)) % 4;
-    CAPTURE(nameOf(type), arrangement, channels);
-    constexpr Extent size{131, 67, 9};
-    const TypedSamples samples(type, size, channels, arrangement);
-    const Array source = placed(samples.view);
+/// Of whole numbers, so that the mean is exact.
+void checkStatistics(const ChannelStatistics& statistics, const std::vector<double>& values) {
+    const double mean = std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+    CHECK(std::tuple(statistics.min, statistics.max, statistics.mean, statistics.nan, statistics.inf) ==
+          std::tuple(std::ranges::min(values), std::ranges::max(values), mean, 0, 0));
+}
 
-    const double lo = samples.range().lo;
-    const auto [statistics, histogram, range] =
-        engine().measure(source.view, HistogramRule::fixed({lo, lo + 512}), nullptr);
-    for (int c = 0; c < channels; ++c) {
-        std::vector<double> values;
-        std::array<std::int64_t, histogramBins> bins{};
-        for (std::int64_t i = 0; i < size.count(); ++i) {
-            values.push_back(samples.at(i % size.x, i / size.x % size.y, i / size.x / size.y, c));
-            ++bins[static_cast<std::size_t>((values.back() - lo) / 2)];
-        }
-        CHECK(statistics[c].min == *std::min_element(values.begin(), values.end()));
-        CHECK(statistics[c].max == *std::max_element(values.begin(), values.end()));
-        CHECK(statistics[c].mean ==
-              std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(size.count()));
-        CHECK(histogram[c] == bins);
-    }
+void checkChannel(const Measures& measures, int channel, const std::vector<double>& values, double lo) {
+    checkStatistics(measures.statistics[channel], values);
+    std::array<std::int64_t, histogramBins> bins{};
+    for (const double value : values) ++bins[static_cast<std::size_t>((value - lo) / 2)];
+    CHECK(measures.histogram[channel] == bins);
+}
+
+TEST_CASE("statistics and histograms match float64 for every type, rank and strides") {
+    const unsigned seed = GENERATE(range(0U, 135U));
+    const RandomTensor random(allTypes[seed / 9], randomShape(seed % 9, 6000, seed), seed);
+    const Tensor& tensor = random.tensor;
+    CAPTURE(seed, nameOf(tensor.type), tensor.shape, tensor.strides);
+    const HistogramRule rule = HistogramRule::fixed({-128, 384});
+    checkChannel(measure(tensor, {}, rule, nullptr), 0, random.values, -128);
+    if (tensor.shape.empty()) return;
+
+    const std::size_t axis = seed / 9 % tensor.shape.size();
+    const int channels = static_cast<int>(std::min<std::int64_t>(tensor.shape[axis], 1 + seed % 4));
+    const Measures measures = measure(narrowed(tensor, axis, 0, channels), axis, rule, nullptr);
+    const std::vector<std::vector<double>> slices = random.valuesAlong(axis);
+    for (int c = 0; c < channels; ++c) checkChannel(measures, c, slices[c], -128);
+
+    const std::vector<ChannelStatistics> along = statisticsAlong(tensor, axis, nullptr);
+    REQUIRE(along.size() == slices.size());
+    for (std::size_t i = 0; i < along.size(); i += 1 + along.size() / 20) checkStatistics(along[i], slices[i]);
+}
+
+TEST_CASE("a flat run is measured whole, wherever it starts and ends") {
+    const Type type = GENERATE(Type::f16, Type::bf16, Type::f32);
+    const auto [first, length] = GENERATE(std::pair(0, 70'003), std::pair(0, 16), std::pair(0, 3), std::pair(1, 999));
+    const TypedSamples samples(type, {first + length + 8}, 1, Arrangement::packed);
+    const Array source = placed(samples.view);
+    std::vector<double> values(length);
+    for (int i = 0; i < length; ++i) values[i] = samples.at(first + i, 0, 0, 0);
+    const Tensor run = narrowed(tensorOf(source.view), 1, first, length);
+    checkChannel(measure(run, {}, HistogramRule::fixed({-128, 384}), nullptr), 0, values, -128);
+}
+
+TEST_CASE("a broadcast axis counts in full, and takes no time") {
+    const std::vector<float> samples{1, NAN, 4};
+    const PlacedTensor row(samples, Type::f32);
+    constexpr std::int64_t copies = std::int64_t{1} << 35;
+    const Tensor wide{row.data, Type::f32, {copies, 3}, {0, 4}, row.memory};
+    const Measures measures = measure(wide, {}, {}, nullptr);
+    CHECK(std::tuple(measures.statistics[0].mean, measures.statistics[0].nan, measures.histogram[0][255]) ==
+          std::tuple(2.5, copies, copies));
+    CHECK(statisticsAlong(wide, 1, nullptr)[1].nan == copies);
+    CHECK(percentiles(wide, {49, 51}, nullptr) == Range{1, 4});
 }
 
 TEST_CASE("the mean of many floats keeps the digits of float64") {
@@ -49,19 +80,18 @@ TEST_CASE("the mean of many floats keeps the digits of float64") {
     for (float& sample : samples) sample = 1000 + static_cast<float>(random()) * 0x1p-32f;
     long double sum = 0;
     for (std::size_t i = 1; i < samples.size(); i += 3) sum += samples[i];
-    CHECK(engine().measure(rowOf(samples, Type::f32, 3).view, {}, nullptr).statistics[1].mean ==
+    CHECK(measured(samples, Type::f32, 3).statistics[1].mean ==
           Approx(static_cast<double>(sum / 2'000'003)).epsilon(1e-13));
 }
 
 TEST_CASE("NaN and infinity are counted, and spoil nothing") {
     const std::vector<float> samples{NAN, NAN, 2, NAN, -infinity, NAN, -4, NAN, infinity, NAN};
-    const Array source = rowOf(samples, Type::f32, 2);
-    const auto [mixed, allNan, third, fourth] = engine().measure(source.view, {}, nullptr).statistics;
+    const auto [mixed, allNan, third, fourth] = measured(samples, Type::f32, 2).statistics;
     CHECK(std::tuple(mixed.min, mixed.max, mixed.mean, mixed.nan, mixed.inf) == std::tuple(-4, 2, -1, 1, 2));
     CHECK(std::tuple(allNan.nan, allNan.inf) == std::tuple(5, 0));
     CHECK((std::isnan(allNan.min) && std::isnan(allNan.max) && std::isnan(allNan.mean)));
 
-    const Histogram histogram = engine().measure(source.view, HistogramRule::fixed({-1, 1}), nullptr).histogram;
+    const Histogram histogram = measured(samples, Type::f32, 2, HistogramRule::fixed({-1, 1})).histogram;
     Histogram expected{};
     expected[0].front() = expected[0].back() = 1;
     CHECK(histogram == expected);
@@ -69,101 +99,92 @@ TEST_CASE("NaN and infinity are counted, and spoil nothing") {
 
 TEST_CASE("a histogram's range follows the samples, within its rule") {
     const std::vector<float> samples{-4, 900, 0, 900, 124, 900, NAN, 900};
-    const Array source = rowOf(samples, Type::f32, 2);
-    const Measures measures = engine().measure(source.view, {.channels = 1}, nullptr);
+    const Measures measures = measured(samples, Type::f32, 2, {.channels = 1});
     CHECK(measures.histogramRange == Range{-4, 124});
     CHECK(std::tuple(measures.histogram[0][0], measures.histogram[0][8], measures.histogram[0][255]) ==
           std::tuple(1, 1, 1));
-    CHECK(engine().measure(source.view, {2, {-10, 0}, {-99, 500}, 1}, nullptr).histogramRange == Range{-10, 501});
-    CHECK(engine().measure(source.view.channel(1), {}, nullptr).histogramRange == Range{0, 900});
-    CHECK(engine().measure(source.view.crop(3, 0, 1, 1), {.channels = 1}, nullptr).histogramRange == Range{0, 1});
+    CHECK(measured(samples, Type::f32, 2, {2, {-10, 0}, {-99, 500}, 1}).histogramRange == Range{-10, 501});
+    CHECK(measured<float>({900, 900}, Type::f32).histogramRange == Range{0, 900});
+    CHECK(measured<float>({NAN, 900}, Type::f32, 2, {.channels = 1}).histogramRange == Range{0, 1});
 }
 
 TEST_CASE("the mean of huge doubles does not overflow") {
     const std::vector<double> samples{1.5e308, 1.7e308, 1.6e308};
-    CHECK(engine().measure(rowOf(samples, Type::f64).view, {}, nullptr).statistics[0].mean == Approx(1.6e308));
+    CHECK(measured(samples, Type::f64).statistics[0].mean == Approx(1.6e308));
+    CHECK(statisticsAlong(PlacedTensor(samples, Type::f64, {1, 3}), 0, nullptr)[0].mean == Approx(1.6e308));
 }
 
-TEST_CASE("the search for non-finite texels goes in order, and round") {
-    std::vector<float> samples(2 * 100'000);
-    const auto find = [&](std::int64_t start) {
-        return engine().find(rowOf(samples, Type::f32, 2).view, Oddity::notFinite, start, nullptr);
+TEST_CASE("odd values are counted in a flat run, and at their own position of an axis") {
+    const std::int64_t channels = GENERATE(3, 40);
+    const bool channelsLast = GENERATE(false, true);
+    const std::int64_t length = 120'000 / channels + 1;
+    const auto at = [&](std::int64_t c, std::int64_t i) { return channelsLast ? i * channels + c : c * length + i; };
+    std::vector<float> samples(channels * length, 2);
+    samples[at(0, 0)] = -5;
+    samples[at(1, 77)] = samples[at(1, length - 1)] = NAN;
+    samples[at(2, length / 2)] = -infinity;
+    samples[at(channels - 1, length - 1)] = 9;
+    const PlacedTensor tensor(samples, Type::f32, channelsLast ? Index{length, channels} : Index{channels, length});
+
+    const auto facts = [](const ChannelStatistics& s) { return std::tuple(s.min, s.max, s.nan, s.inf); };
+    CHECK(facts(measure(tensor, {}, {}, nullptr).statistics[0]) == std::tuple(-5, 9, 2, 1));
+    const std::vector<ChannelStatistics> along = statisticsAlong(tensor, channelsLast ? 1 : 0, nullptr);
+    CHECK(facts(along[0]) == std::tuple(-5, 2, 0, 0));
+    CHECK(along[0].mean == Approx(2 - 7.0 / static_cast<double>(length)).epsilon(1e-12));
+    CHECK(facts(along[1]) == std::tuple(2, 2, 2, 0));
+    CHECK(std::tuple(along[2].inf, along.back().max) == std::tuple(1, 9));
+}
+
+template <class T>
+void checkPercentiles(std::vector<T> samples, Type type, Range percents) {
+    const Range found = percentiles(PlacedTensor(samples, type), percents, nullptr);
+    std::erase_if(samples, [](T value) { return !std::isfinite(value); });
+    std::ranges::sort(samples);
+    const auto exact = [&](double percent) -> double {
+        return samples[std::llround(percent / 100 * static_cast<double>(samples.size() - 1))];
     };
-    CHECK(find(0) == std::nullopt);
-    samples[2 * 7 + 1] = NAN;
-    samples[2 * 99'999] = infinity;
-    CHECK(find(0) == 7);
-    CHECK(find(7) == 7);
-    CHECK(find(8) == 99'999);
-    CHECK(find(100'000) == 7);
+    const double tolerance = std::abs(exact(percents.hi) / 100 - exact(percents.lo) / 100);
+    CHECK(std::abs(found.lo - exact(percents.lo)) <= tolerance);
+    CHECK(std::abs(found.hi - exact(percents.hi)) <= tolerance);
 }
 
-TEST_CASE("a difference compares values as they are, across types") {
-    const std::vector<std::int16_t> shorts{10, -20, 30, 40};
-    const std::vector<double> doubles{10, -17, 26, NAN};
-    const Difference difference =
-        engine().difference(rowOf(shorts, Type::i16).view, rowOf(doubles, Type::f64).view, nullptr);
-    CHECK(difference.maxAbs == 4);
-    CHECK(difference.rmse() == Approx(std::sqrt(25.0 / 3)));
-    CHECK(difference.differing == 3);
-    CHECK(difference.nonFiniteMismatches == 1);
-}
-
-TEST_CASE("64-bit integers differ by what a double cannot hold") {
-    constexpr std::int64_t most = std::numeric_limits<std::int64_t>::max();
-    const std::vector<std::int64_t> a{(std::int64_t{1} << 53) + 1, most, -most, most - 5};
-    const std::vector<std::uint64_t> b{std::uint64_t{1} << 53, most - 99};
-    const std::vector<std::int64_t> c{a[0], most, -most + 3, most - 5};
-    const Array value = rowOf(a, Type::i64);
-    const Difference mixed = engine().difference(value.view.crop(0, 0, 2, 1), rowOf(b, Type::u64).view, nullptr);
-    CHECK(std::tuple(mixed.maxAbs, mixed.largestAt, mixed.differing) == std::tuple(99, 1, 2));
-    const Difference negative = engine().difference(value.view, rowOf(c, Type::i64).view, nullptr);
-    CHECK(std::tuple(negative.maxAbs, negative.largestAt, negative.differing) == std::tuple(3, 2, 1));
-}
-
-TEST_CASE("of equal errors, and of mismatches, the first is found") {
-    const std::vector<float> zeros(300'000);
-    std::vector<float> values = zeros;
-    for (std::size_t i = 70'001; i < values.size(); i += 1000) values[i] = -2, values[i + 1] = NAN;
-    const Difference difference =
-        engine().difference(rowOf(values, Type::f32).view, rowOf(zeros, Type::f32).view, nullptr);
-    CHECK(std::pair(difference.largestAt, difference.mismatchAt) ==
-          std::pair<std::int64_t, std::int64_t>(70'001, 70'002));
-}
-
-TEST_CASE("non-finite values differ only if they are of different kinds") {
-    const std::vector<float> a{NAN, infinity, infinity, NAN};
-    const std::vector<float> b{NAN, infinity, -infinity, infinity};
-    const Difference difference = engine().difference(rowOf(a, Type::f32).view, rowOf(b, Type::f32).view, nullptr);
-    CHECK(std::tuple(difference.maxAbs, difference.differing, difference.nonFiniteMismatches) == std::tuple(0, 2, 2));
-}
-
-TEST_CASE("each metric gives its error") {
-    const std::vector<float> values{1, 5, NAN};
-    const std::vector<double> references{3.99, 5, NAN};
-    const auto [metric, expected] = GENERATE(std::pair(Metric::signedError, -2.99), std::pair(Metric::absolute, 2.99),
-                                             std::pair(Metric::squared, 8.9401), std::pair(Metric::relative, 0.7475));
-    const Array value = rowOf(values, Type::f32);
-    const Array reference = rowOf(references, Type::f64);
-    const Array error = engine().error(value.view, reference.view, metric, nullptr);
-    const Array host = engine().probe(error.view, nullptr);
-    const auto* errors = static_cast<const float*>(host.view.data);
-    CHECK(errors[0] == Approx(expected));
-    CHECK(errors[1] == 0);
-    CHECK(errors[2] == 0);
-}
-
-TEST_CASE("a probe packs a crop of any arrangement, small or large") {
-    const std::int64_t side = GENERATE(3, 300);
-    const TypedSamples samples(Type::i64, {side + 4, side + 3}, 2, GENERATE(Arrangement::planar, Arrangement::flipped));
-    const Array source = placed(samples.view);
-    const Array probe = engine().probe(source.view.crop(2, 1, side, side), nullptr);
-    std::vector<std::int64_t> expected;
-    for (std::int64_t i = 0; i < 2 * side * side; ++i) {
-        expected.push_back(
-            static_cast<std::int64_t>(samples.at(2 + i / 2 % side, 1 + i / 2 / side, 0, static_cast<int>(i % 2))));
+TEST_CASE("percentiles match a sort, with outliers, ties and narrow ranges") {
+    const Range percents = GENERATE(Range{1, 99}, Range{0, 100}, Range{49, 51}, Range{80, 10});
+    const int distribution = GENERATE(range(0, 5));
+    CAPTURE(percents.lo, distribution);
+    std::mt19937 random(3);
+    std::normal_distribution<double> normal;
+    std::vector<double> samples(3001);
+    for (double& sample : samples) {
+        const double x = normal(random);
+        sample =
+            std::array{x * 1e-4, std::max(x - 1, 0.0), 1000 + x / 100, -std::exp(10 * x), std::round(x)}[distribution];
     }
-    CHECK(std::equal(expected.begin(), expected.end(), static_cast<const std::int64_t*>(probe.view.data)));
+    samples[5] = 1e12;
+    samples[6] = NAN;
+    samples[7] = -infinity;
+    checkPercentiles(samples, Type::f64, percents);
+    checkPercentiles(std::vector<float>(samples.begin(), samples.end()), Type::f32, percents);
+}
+
+TEST_CASE("percentiles of every type and any strides match a sort") {
+    const Type type = GENERATE(from_range(allTypes));
+    const RandomTensor random(type, {7, 3, 11, 5}, static_cast<unsigned>(type));
+    std::vector<double> sorted = random.values;
+    std::ranges::sort(sorted);
+    CAPTURE(nameOf(type));
+    CHECK(percentiles(random.tensor, {50, 50}, nullptr) == Range{sorted[577], sorted[577]});
+    const Range extremes = percentiles(random.tensor, {0, 100}, nullptr);
+    CHECK(extremes.lo == Approx(sorted.front()).margin(2.4).epsilon(0));
+    CHECK(extremes.hi == Approx(sorted.back()).margin(2.4).epsilon(0));
+}
+
+TEST_CASE("percentiles reach the ends of float64, and are NaN with nothing finite") {
+    checkPercentiles<double>({-1.7e308, 1.5e308, -0.0, 5e-324}, Type::f64, GENERATE(Range{0, 100}, Range{33, 67}));
+    const PlacedTensor odd(std::vector{NAN, infinity}, Type::f32);
+    const Range none = percentiles(odd, {1, 99}, nullptr);
+    CHECK((std::isnan(none.lo) && std::isnan(none.hi)));
+    CHECK_THROWS_WITH(percentiles(odd, {1, 101}, nullptr), mentions("0 to 100"));
 }
 
 }  // namespace

@@ -52,10 +52,10 @@ Rgba8 expectedPixel(const TypedSamples& samples, Viewport viewport, bool alpha, 
 }
 
 TEST_CASE("random types, arrangements, pans and zooms agree with the definition within one level") {
-    const unsigned seed = GENERATE(range(0U, 520U));
+    const unsigned seed = GENERATE(range(0U, 540U));
     std::mt19937 random(seed);
     const auto upTo = [&](unsigned most) { return static_cast<std::int64_t>(1 + random() % most); };
-    const Type type = allTypes[seed % std::size(allTypes)];
+    const Type type = allTypes[seed / 6 % std::size(allTypes)];
     const Arrangement arrangement =
         seed % 2 == 0 ? Arrangement::packed : allArrangements[random() % std::size(allArrangements)];
     const TypedSamples samples(type, {upTo(90), upTo(60)}, static_cast<int>(upTo(4)), arrangement, seed);

@@ -11,8 +11,9 @@
 
 namespace cuscope::test {
 
-inline constexpr std::array allTypes{Type::boolean, Type::u8,  Type::i8,  Type::u16,  Type::i16, Type::u32, Type::i32,
-                                     Type::u64,     Type::i64, Type::f16, Type::bf16, Type::f32, Type::f64};
+inline constexpr std::array allTypes{Type::boolean, Type::u8,  Type::i8,  Type::u16,    Type::i16,
+                                     Type::u32,     Type::i32, Type::u64, Type::i64,    Type::f16,
+                                     Type::bf16,    Type::f32, Type::f64, Type::f8e4m3, Type::f8e5m2};
 
 enum class Arrangement { packed, planar, pitched, flipped, reversedChannels, transposed, broadcastRows, offset };
 inline constexpr std::array allArrangements{
@@ -59,6 +60,7 @@ public:
     Range range() const {
         const Type t = view.type;
         if (t == Type::boolean) return {0, 1};
+        if (t == Type::f8e4m3 || t == Type::f8e5m2) return {-7, 8};
         return t == Type::u8 || t == Type::u16 || t == Type::u32 || t == Type::u64 ? Range{3, 250} : Range{-100, 120};
     }
 
@@ -80,6 +82,9 @@ private:
         auto bits = static_cast<std::uint64_t>(static_cast<std::int64_t>(value));
         if (view.type == Type::boolean) bits *= 7;
         if (view.type == Type::f16) bits = half;
+        if (view.type == Type::f8e5m2) bits = half >> 8;
+        if (view.type == Type::f8e4m3 && value != 0)
+            bits = (single >> 24 & 0x80U) | ((single >> 20 & 0x7ffU) - (120U << 3));
         if (view.type == Type::bf16) bits = single >> 16;
         if (view.type == Type::f32) bits = single;
         if (view.type == Type::f64) bits = std::bit_cast<std::uint64_t>(value);
