@@ -1,35 +1,34 @@
 #pragma once
 
-#include <cuscope/cuda_fwd.hpp>
 #include <cuscope/source_options.hpp>
 
 #include <string>
 #include <string_view>
 
-#include "interop/src/tensor_reading.hpp"
+#include "viewer/base/part.hpp"
 
 namespace cuscope::live {
 
+/// In bytes, of a name and also of a key.
 constexpr std::size_t longestName = 255;
 
-/// The arguments of one call of `show`, read and checked. It owns no samples.
+/// One tensor of a call of `show`, read and checked.
 struct Frame {
     std::string name;
-    TensorReading samples;
-    std::optional<TensorReading> labels;
-    std::optional<TensorReading> colours;
+    std::string key;  ///< The entry of a dict or list that this tensor is, with nested keys joined by dots.
+    Part part;
 
-    /// Those that reading has not used up: it has no kind, layout, labels or colours.
-    SourceOptions options;
+    std::int64_t step = 0;  ///< The count of this source's earlier calls.
+    double time = 0;        ///< Seconds since the Unix epoch.
+    int rank = 0;           ///< Of the sender, among the processes of a job.
+
+    std::string sourceName() const { return key.empty() ? name : name + ':' + key; }
 };
 
-/// Throws an InputError that says what would be accepted.
-Frame readFrame(std::string_view name, const Samples& samples, const SourceOptions& options);
+/// The part has no storage. Throws an InputError that says what would be accepted.
+Frame readFrame(std::string_view name, const Samples& samples, const SourceOptions& options, std::string_view key = {});
 
-/// Throws an InputError unless the parts of a frame are valid and fit each other.
+/// Throws an InputError unless the tensors of a frame are valid, and fit their axes and each other.
 void validate(const Frame& frame);
-
-/// Writes all the items of an array to `to`, in the same memory, packed and one after another.
-void pack(const TensorReading& array, void* to, cudaStream_t stream);
 
 }  // namespace cuscope::live

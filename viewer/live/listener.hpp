@@ -4,12 +4,15 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "viewer/live/frame.hpp"
 
 namespace cuscope::live {
 
 /// How the viewer takes frames. Each program has a thread of its own, on which the functions are called.
+/// Every name here is a `Frame::sourceName`.
 struct Reception {
     std::chrono::microseconds period;
     std::int64_t sizeLimit;
@@ -17,13 +20,20 @@ struct Reception {
     /// The GPU whose memory can be mapped, if the viewer has one.
     std::optional<int> device;
 
-    /// The storage is a copy of the frame's samples. On a device it is still being made, in the thread's own stream,
-    /// which `prepare` must wait for. What it gives is called if the copy proves to be whole.
+    /// The `storage` of the part, its labels and its colours is the viewer's copy. On a device that is still being
+    /// made, in the thread's own stream, which `prepare` must wait for. What it gives is called if the copy is whole.
     using Delivery = std::function<void()>;
-    std::function<Delivery(const Frame&, const std::shared_ptr<const void>& storage)> prepare;
+    std::function<Delivery(const Frame&)> prepare;
 
     /// A frame was skipped, or a program was dropped for a bad message.
     std::function<void(const std::string& problem)> complain;
+
+    /// Called once for each name of a program, in the order of their first calls. That is before the name's first
+    /// frame, and even if the program has had no room for one. It may be empty.
+    std::function<void(const std::string& name)> announce{};
+
+    /// The program that showed these names has gone, and its last frames have been delivered. It may be empty.
+    std::function<void(const std::vector<std::string>& names)> ended{};
 };
 
 /// The viewer's side of the channel.
@@ -40,6 +50,13 @@ public:
 
     /// No function of the reception is called after this returns.
     void stop();
+
+    /// The sources that are on screen, which go first in every program. Any thread may call it.
+    void prefer(std::vector<std::string> names);
+
+    /// The viewer has dropped the newest frame of this name. The next `flush` of the program that sent it is false,
+    /// unless a newer frame is delivered first. Any thread may call it, also from inside a Delivery.
+    void lose(const std::string& name);
 
 private:
     struct State;

@@ -10,5 +10,7 @@ Listener::Listener() { throw MachineError("--listen: live sources work on Linux 
 Listener::~Listener() = default;
 void Listener::start(Reception) {}  // NOLINT(performance-unnecessary-value-param)
 void Listener::stop() {}
+void Listener::prefer(std::vector<std::string>) {}  // NOLINT(performance-unnecessary-value-param)
+void Listener::lose(const std::string&) {}
 
 }  // namespace cuscope::live

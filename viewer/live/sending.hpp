@@ -10,6 +10,9 @@
 // The program's side of the channel, which each platform has in its own files.
 namespace cuscope::live {
 
+/// What `cuscope::show` does after `readFrame`. The channel sets the step, the time and the rank.
+void show(const Frame& frame, cudaStream_t stream);
+
 /// `viewer` is the program to start if need be, or null.
 void send(const Frame& frame, cudaStream_t stream, const char* viewer);
 

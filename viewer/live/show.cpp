@@ -15,6 +15,16 @@ namespace {
 
 std::atomic<const char*> preferredViewer = nullptr;
 
+void sendOrWarn(const live::Frame& frame, cudaStream_t stream) {
+    try {
+        live::send(frame, stream, preferredViewer);
+    } catch (const InputError&) {
+        throw;
+    } catch (const std::exception& error) {
+        live::warnOnce(error.what());
+    }
+}
+
 }  // namespace
 
 bool live::isDisabled() {
@@ -35,16 +45,12 @@ bool detail::preferViewer(const char* program) noexcept {
     return true;
 }
 
+void live::show(const Frame& frame, cudaStream_t stream) {
+    if (!isDisabled()) sendOrWarn(frame, stream);
+}
+
 void show(std::string_view name, const Samples& samples, cudaStream_t stream, const SourceOptions& options) {
-    if (live::isDisabled()) return;
-    const live::Frame frame = live::readFrame(name, samples, options);
-    try {
-        live::send(frame, stream, preferredViewer);
-    } catch (const InputError&) {
-        throw;
-    } catch (const std::exception& error) {
-        live::warnOnce(error.what());
-    }
+    if (!live::isDisabled()) sendOrWarn(live::readFrame(name, samples, options), stream);
 }
 
 bool flush(std::chrono::milliseconds timeout) { return live::waitForDelivery(timeout); }
