@@ -95,8 +95,8 @@ std::string lastAxesOf(const Tensor& tensor, const Request& request) {
 
 Axes Axes::parse(std::string_view text) {
     Axes axes;
-    std::istringstream words{std::string(text)};
     if (text.find(' ') != std::string_view::npos) {
+        std::istringstream words{std::string(text)};
         axes.names.assign(std::istream_iterator<std::string>(words), {});
     } else {
         for (const char letter : text) axes.names.emplace_back(1, letter);

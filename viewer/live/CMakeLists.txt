@@ -1,4 +1,4 @@
-cuscope_library(client frame.cpp frame_codec.cpp show.cpp)
+cuscope_library(client frame.cpp frame_rules.cpp show.cpp)
 target_link_libraries(cuscope_client PUBLIC cuscope::kernels)
 
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
@@ -8,8 +8,9 @@ endif()
 
 find_path(CUSCOPE_ASIO_INCLUDE_DIR asio/io_context.hpp REQUIRED)
 target_sources(cuscope_client PRIVATE
-    address.cpp claim.cpp client.cpp descriptor.cpp host_memory.cpp launch.cpp listener.cpp receiver.cpp sending.cpp
-    slots.cpp socket.cpp)
+    address.cpp arena.cpp budget.cpp claim.cpp client.cpp descriptor.cpp frame_decoder.cpp frame_encoder.cpp
+    host_memory.cpp intake.cpp launch.cpp listener.cpp name_list.cpp receiver.cpp scheduler.cpp sending.cpp slots.cpp
+    socket.cpp table_reader.cpp turns.cpp version1_decoder.cpp version1_receiver.cpp)
 if(CUSCOPE_HAS_CUDA)
     target_sources(cuscope_client PRIVATE device_block.cpp device_lane.cpp driver.cpp)
 endif()

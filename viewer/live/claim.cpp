@@ -8,57 +8,49 @@ namespace {
 /// A writer can win the race for a slot only between the search and the hold.
 constexpr int attempts = 8;
 
-struct Due {
-    Slot* slot;
-    std::uint64_t frame;
-    std::uint64_t key;
-    std::uint64_t firstFrame;
-};
-
-Slot* nextDue(Table& table, const std::vector<std::uint64_t>& served) {
-    std::vector<Due> due;
-    for (Slot& slot : table) {
-        const Due seen{&slot, slot.frame, slot.key, slot.firstFrame};
-        if (seen.frame > slot.taken && slot.hasFinished(seen.frame) && std::ranges::count(served, seen.key) == 0)
-            due.push_back(seen);
+std::optional<std::size_t> newestSlot(const Table& table, const NameRecord& name) {
+    std::optional<std::size_t> found;
+    std::uint64_t newest = name.taken;
+    for (const std::uint32_t listed : name.slots) {
+        if (listed == 0 || listed > slotCount) continue;
+        const std::uint64_t frame = table.slots[listed - 1].frame;
+        if (frame <= newest || !table.hasFinished(listed - 1, frame)) continue;
+        newest = frame;
+        found = listed - 1;
     }
-    if (due.empty()) return nullptr;
-    const std::uint64_t key = std::ranges::min(due, {}, &Due::firstFrame).key;
-    return std::ranges::max(due, {}, [key](const Due& d) { return d.key == key ? d.frame : 0; }).slot;
+    return found;
 }
 
 }  // namespace
 
-Claim::Claim(Table& table, Slot& slot) : table_(&table), slot_(&slot) {
-    slot.held = 1;
-    frame_ = slot.frame;
-    key_ = slot.key;
-    block_ = slot.block;
-    header_ = slot.header;
+Claim::Claim(Table& table, std::size_t name, std::size_t slot) : table_(&table), slot_(&table.slots[slot]) {
+    table.slots[slot].held = 1;
+    id_ = {name, table.slots[slot].frame};
+    contents_ = table.slots[slot].contents;
+    description_.assign(table.descriptions[slot].data(),
+                        std::min<std::uint64_t>(contents_.descriptionBytes, longestDescription));
 }
 
-std::optional<Claim> Claim::next(Table& table, std::vector<std::uint64_t>& served) {
-    for (int attempt = 0; attempt < attempts && served.size() < slotCount; ++attempt) {
-        Slot* slot = nextDue(table, served);
-        if (slot == nullptr) break;
-        Claim claim(table, *slot);
-        if (claim.frame_ == 0 || !slot->hasFinished(claim.frame_) || !claim.isIntact()) continue;
-        served.push_back(claim.key_);
-        return claim;
+std::optional<Claim> Claim::newest(Table& table, std::size_t name, std::uint64_t firstCall) {
+    for (int attempt = 0; attempt < attempts; ++attempt) {
+        const std::optional<std::size_t> slot = newestSlot(table, table.names[name]);
+        if (!slot) break;
+        Claim claim(table, name, *slot);
+        if (claim.id_.number > table.names[name].taken && claim.contents_.firstCall == firstCall &&
+            table.hasFinished(*slot, claim.id_.number) && claim.isIntact())
+            return claim;
     }
     return std::nullopt;
 }
 
 bool Claim::isIntact() const {
     // As a write, this cannot be seen before the reads that it vouches for.
-    return slot_.get()->frame.fetch_add(0) == frame_;
+    return slot_.get()->frame.fetch_add(0) == id_.number;
 }
 
-void Claim::finish(bool shown) const {
-    if (!shown) slot_.get()->skipped = frame_;
-    for (Slot& slot : *table_) {
-        if (slot.key == key_) slot.taken = frame_;
-    }
+void Claim::finish() const {
+    table_->names[id_.name].taken = id_.number;
+    ++table_->takes;
 }
 
 }  // namespace cuscope::live

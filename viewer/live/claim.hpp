@@ -3,7 +3,7 @@
 #include <cuscope/handle.hpp>
 
 #include <optional>
-#include <vector>
+#include <string>
 
 #include "viewer/live/protocol.hpp"
 
@@ -13,29 +13,27 @@ namespace cuscope::live {
 /// whatever was read counts only if the claim is still intact afterwards.
 class Claim {
 public:
-    /// The newest complete frame of the name that came first. It passes over the keys in `served`, and adds
-    /// its own, so that a round of claims ends however fast the writer is.
-    static std::optional<Claim> next(Table& table, std::vector<std::uint64_t>& served);
+    /// The newest complete frame of the name with this record and this first call, unless it has been taken.
+    static std::optional<Claim> newest(Table& table, std::size_t name, std::uint64_t firstCall);
 
-    std::size_t slot() const { return slot_.get() - table_->data(); }
-    std::uint64_t block() const { return block_; }
-    const FrameHeader& header() const { return header_; }
+    const FrameId& id() const { return id_; }
+    const Slot::Contents& contents() const { return contents_; }
+    const std::string& description() const { return description_; }
 
     bool isIntact() const;
 
     /// Tells the writer that this frame, and every older one of its name, is of no more use.
-    void finish(bool shown = true) const;
+    void finish() const;
 
 private:
-    Claim(Table& table, Slot& slot);
+    Claim(Table& table, std::size_t name, std::size_t slot);
     static void release(Slot* slot) noexcept { slot->held = 0; }
 
     Table* table_;
     detail::Handle<Slot*, release> slot_;
-    std::uint64_t frame_;
-    std::uint64_t key_;
-    std::uint64_t block_;
-    FrameHeader header_;
+    FrameId id_;
+    Slot::Contents contents_{};
+    std::string description_;
 };
 
 }  // namespace cuscope::live

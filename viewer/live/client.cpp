@@ -3,11 +3,12 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstring>
 #include <fstream>
 
 #include "kernels/src/engine.hpp"
-#include "viewer/live/claim.hpp"
 #include "viewer/live/launch.hpp"
+#include "viewer/live/rank.hpp"
 #include "viewer/live/sending.hpp"
 
 namespace cuscope::live {
@@ -15,9 +16,20 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::int64_t slotBudget = std::int64_t{2} << 30;
-constexpr auto slotLifetime = 3s;
-constexpr std::uint32_t longestReason = 4096;
+constexpr std::uint32_t longestReply = 1 << 16;
+
+/// `more` bytes will follow the contents.
+std::string messageOf(Message::Kind kind, std::string_view contents, std::int64_t more = 0) {
+    return bytesOf(Message{kind, std::ssize(contents) + more}).append(contents);
+}
+
+template <class T>
+T valueIn(std::string_view contents) {
+    T value{};
+    if (contents.size() < sizeof value) throw MachineError("what listens at the socket is no cuscope viewer");
+    std::memcpy(&value, contents.data(), sizeof value);
+    return value;
+}
 
 /// The program's signal handlers must keep running on the program's threads.
 template <class Work>
@@ -51,15 +63,23 @@ std::shared_ptr<const void> onHost(std::shared_ptr<const void> data, [[maybe_unu
 
 }  // namespace
 
-Client::Client() : slots_(slotBudget) {}
+Client::Client(std::int64_t budget) : slots_(budget, rankInJob()) {}
 
 void Client::send(const Frame& frame, Lane& lane, const char* viewer, std::atomic<bool>& mayLaunch) {
     const std::lock_guard lock(mutex_);
     if (closed_) return;
-    if (const bool launch = mayLaunch.exchange(false); !connection_) connect(viewer, launch);
-    if (!connection_ && !whyAlone_.empty()) warnOnce(whyAlone_);
-    if (!connection_) return;
-    if (!slots_.write(frame, lane)) warnOnce("the oldest of too many frames that wait for the viewer");
+    try {
+        if (const bool launch = mayLaunch.exchange(false); !connection_) connect(viewer, launch);
+    } catch (...) {
+        slots_.skip(frame);
+        throw;
+    }
+    if (!connection_) {
+        if (!whyAlone_.empty()) warnOnce(whyAlone_);
+        return slots_.skip(frame);
+    }
+    if (!slots_.write(frame, lane) && !std::exchange(hasWarnedOfLoss_, true))
+        warnOnce("some frames, because too many wait for the viewer: the names now take turns");
     announce();
 }
 
@@ -83,13 +103,14 @@ void Client::connect(const char* viewer, bool mayLaunch) {
 }
 
 void Client::announce() {
-    slots_.announce([this](const Message& message, const Descriptor& memory) {
-        return connection_->sendsBytes || connection_->socket.offer(&message, sizeof message, memory);
+    slots_.announce([this](const BlockOffer& offer, const Descriptor& memory) {
+        const std::string message = messageOf(Message::Kind::block, bytesOf(offer));
+        return connection_->relay || connection_->socket.offer(message.data(), message.size(), memory);
     });
 }
 
 void Client::disconnect() {
-    if (slots_.hasDelivered(slots_.lastFrame())) lastDelivered_ = slots_.lastFrame();
+    if (slots_.hasDelivered(slots_.lastFrame()) && !slots_.takeLoss()) lastDelivered_ = slots_.lastFrame();
     // A tunnel whose far end is closed accepts each connection, and complains of it on the user's terminal.
     pause_ = slots_.hasReader() ? 0s : std::clamp<Clock::duration>(2 * pause_, 1s, 16s);
     nextAttempt_ = Clock::now() + pause_;
@@ -98,14 +119,21 @@ void Client::disconnect() {
     connection_.reset();
 }
 
+/// Through the socket, the news of a loss may be waiting to be read.
+bool Client::hasHeardAll() const {
+    return !connection_->relay || (!connection_->isHearing && !connection_->socket.waitUntil({}));
+}
+
 bool Client::flush(std::chrono::milliseconds timeout) {
     const Clock::time_point start = Clock::now();
     std::unique_lock lock(mutex_);
     const std::uint64_t last = slots_.lastFrame();
     const std::weak_ptr<Connection> used = connection_;
     if (!connection_ || closed_) return false;
+    ++table().flushes;
+    const std::shared_ptr<void> leave(nullptr, [this](void*) { --table().flushes; });
     while (connection_ && connection_ == used.lock()) {
-        if (slots_.hasDelivered(last)) return !slots_.takeLoss();
+        if (slots_.hasDelivered(last) && hasHeardAll()) return !slots_.takeLoss();
         if (std::chrono::duration_cast<std::chrono::milliseconds>(Clock::now() - start) >= timeout) return false;
         lock.unlock();
         std::this_thread::sleep_for(1ms);
@@ -147,7 +175,7 @@ void Client::run() {
             woken_.wait(lock);
         }
         if (closed_) return;
-        std::vector<Block> unused = slots_.trim(Clock::now() - slotLifetime);
+        std::vector<Block> unused = slots_.trim();
         lock.unlock();
         unused.clear();
         lock.lock();
@@ -159,8 +187,17 @@ void Client::serve(Connection& connection) {
     std::string reason;
     try {
         const Clock::time_point next = Clock::now() + connection.period;
-        if (connection.sendsBytes) relay(connection);
+        if (connection.relay) {
+            const auto sendName = [&](const std::string& name) {
+                const std::string message = messageOf(Message::Kind::name, name);
+                connection.socket.write(message.data(), message.size());
+            };
+            ++table().rounds;
+            connection.relay->round(
+                sendName, [&](const Claim& claim) { relay(connection, claim); }, next);
+        }
         if (connection.socket.waitUntil(next)) hear(connection);
+        while (connection.socket.waitUntil({})) hear(connection);
         const std::lock_guard lock(mutex_);
         return announce();
     } catch (const Disconnected&) {
@@ -177,44 +214,64 @@ void Client::serve(Connection& connection) {
 }
 
 Reply::Kind Client::hear(Connection& connection) {
+    while (!connection.socket.waitUntil(Clock::now() + 1h)) {
+    }
+    std::unique_lock lock(mutex_);
+    connection.isHearing = true;
+    lock.unlock();
+
     Reply reply;
     connection.socket.read(&reply, sizeof reply);
-    if (reply.kind == Reply::Kind::sendBytes) {
-        const std::lock_guard lock(mutex_);
-        connection.sendsBytes = true;
-        connection.period = std::chrono::microseconds(reply.value);
-    } else if (reply.kind == Reply::Kind::skipped || reply.kind == Reply::Kind::dropped) {
-        std::string reason(std::min(reply.value, longestReason), '\0');
-        connection.socket.read(reason.data(), reason.size());
-        if (reply.kind == Reply::Kind::dropped) throw MachineError("the viewer dropped this program: " + reason);
-        warnOnce("the viewer skipped a frame: " + reason);
-    } else if (reply.kind != Reply::Kind::taken) {
-        throw MachineError("what listens at the socket is no cuscope viewer");
-    }
+    if (reply.bytes > longestReply) throw MachineError("what listens at the socket is no cuscope viewer");
+    std::string contents(reply.bytes, '\0');
+    connection.socket.read(contents.data(), contents.size());
+
+    lock.lock();
+    act(connection, reply.kind, contents);
+    connection.isHearing = false;
     return reply.kind;
 }
 
-/// One frame is on its way at a time, so that a slow link skips frames instead of falling behind.
-void Client::relay(Connection& connection) {
-    for (std::vector<std::uint64_t> served;;) {
-        std::unique_lock lock(mutex_);
-        const std::optional<Claim> claim = Claim::next(table(), served);
-        if (!claim) return;
-        const std::shared_ptr<const void> data = slots_.dataOf(claim->slot());
-        const std::optional<int> device = slots_.deviceOf(claim->slot());
-        lock.unlock();
-
-        const FrameHeader& header = claim->header();
-        const std::shared_ptr<const void> bytes = onHost(data, header.bytes, device);
-        constexpr Message message{Message::Kind::frame};
-        connection.socket.write(&message, sizeof message);
-        connection.socket.write(&header, sizeof header);
-        connection.socket.write(bytes.get(), header.bytes);
-        bool shown = true;
-        for (Reply::Kind heard; (heard = hear(connection)) != Reply::Kind::taken;)
-            shown &= heard != Reply::Kind::skipped;
-        claim->finish(shown);
+void Client::act(Connection& connection, Reply::Kind kind, const std::string& contents) {
+    if (kind == Reply::Kind::sendBytes) {
+        if (!connection.relay) connection.relay.emplace(table());
+        connection.period = std::chrono::microseconds(valueIn<std::uint32_t>(contents));
+    } else if (kind == Reply::Kind::skipped) {
+        warnOnce("the viewer skipped a frame: " + contents);
+    } else if (kind == Reply::Kind::dropped && contents.starts_with("it speaks version")) {
+        throw MachineError("the viewer is older than this program's cuscope: close it, and start a newer one");
+    } else if (kind == Reply::Kind::dropped) {
+        throw MachineError("the viewer dropped this program: " + contents);
+    } else if (kind == Reply::Kind::lost) {
+        markLost(table(), valueIn<FrameId>(contents));
+    } else if (kind == Reply::Kind::prefer && connection.relay) {
+        std::vector<std::uint64_t> hashes;
+        for (std::size_t at = 0; at < contents.size(); at += sizeof(std::uint64_t))
+            hashes.push_back(valueIn<std::uint64_t>(std::string_view(contents).substr(at)));
+        connection.relay->prefer(hashes);
     }
+}
+
+/// One frame is on its way at a time, so that a slow link skips frames instead of falling behind.
+void Client::relay(Connection& connection, const Claim& claim) {
+    const Slot::Contents& at = claim.contents();
+    std::unique_lock lock(mutex_);
+    // Calls hold the mutex while they choose a slot, so any later one sees the claim.
+    const Region* region = claim.isIntact() ? slots_.regionOf(at) : nullptr;
+    if (region == nullptr) return;
+    const std::shared_ptr<const void> data(region->block.data,
+                                           static_cast<char*>(region->block.data.get()) + at.offset);
+    const std::optional<int> device = region->device;
+    lock.unlock();
+
+    const std::shared_ptr<const void> bytes = onHost(data, at.bytes, device);
+    const std::string start = bytesOf(FrameStart{claim.id(), claim.description().size()}) + claim.description();
+    const std::string message = messageOf(Message::Kind::frame, start, at.bytes);
+    connection.socket.write(message.data(), message.size());
+    connection.socket.write(bytes.get(), at.bytes);
+    while (hear(connection) != Reply::Kind::taken) {
+    }
+    claim.finish();
 }
 
 }  // namespace cuscope::live

@@ -6,6 +6,7 @@
 
 #include "viewer/live/address.hpp"
 #include "viewer/live/slots.hpp"
+#include "viewer/live/table_reader.hpp"
 
 namespace cuscope::live {
 
@@ -15,7 +16,7 @@ namespace cuscope::live {
 /// A thread does the rest: it frees memory, and writes frames to the socket for a viewer that cannot map them.
 class Client {
 public:
-    Client();
+    explicit Client(std::int64_t budget = std::int64_t{2} << 30);
 
     Table& table() const { return slots_.table(); }
 
@@ -36,8 +37,9 @@ private:
 
     struct Connection {
         Socket socket;
-        std::filesystem::path log;  ///< Set if this program started the viewer.
-        bool sendsBytes = false;
+        std::filesystem::path log;         ///< Set if this program started the viewer.
+        std::optional<TableReader> relay;  ///< Set once frames go through the socket.
+        bool isHearing = false;            ///< The thread has begun to read a reply, and has yet to act on it.
         std::chrono::microseconds period{50'000};
     };
 
@@ -45,12 +47,14 @@ private:
     void connect(const char* viewer, bool mayLaunch);
     void announce();
     void disconnect();
+    bool hasHeardAll() const;
 
     // On the thread:
     void run();
     void serve(Connection& connection);
     Reply::Kind hear(Connection& connection);
-    void relay(Connection& connection);
+    void act(Connection& connection, Reply::Kind kind, const std::string& contents);
+    void relay(Connection& connection, const Claim& claim);
 
     std::mutex mutex_;
     std::condition_variable woken_;
@@ -61,6 +65,7 @@ private:
     std::uint64_t lastDelivered_ = 0;
     Clock::duration pause_{};
     Clock::time_point nextAttempt_;
+    bool hasWarnedOfLoss_ = false;
     bool closed_ = false;
     std::thread thread_;
 };

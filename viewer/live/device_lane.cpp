@@ -1,6 +1,7 @@
 #include <cuscope/error.hpp>
 
 #include "interop/src/cuda_support.hpp"
+#include "kernels/src/tensor_kernels.hpp"
 #include "viewer/live/driver.hpp"
 #include "viewer/live/lane.hpp"
 
@@ -31,14 +32,14 @@ public:
         check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_), "copy a frame");
     }
 
-    void pack(void* to, const TensorReading& from) override { live::pack(from, to, stream_); }
+    void pack(void* to, const Tensor& from) override { cuscope::pack(from, to, stream_); }
 
     void signal(std::atomic<std::uint32_t>& word, std::uint32_t value) override {
         // Asked each time, since a reset of the device ends the registration. The runtime would keep a failure in
         // place of the caller's last error.
         CUdeviceptr mapped = 0;
         if (driver().cuMemHostGetDevicePointer(&mapped, &word, 0) != CUDA_SUCCESS) {
-            check(cudaHostRegister(&table_, sizeof table_, cudaHostRegisterPortable | cudaHostRegisterMapped),
+            check(cudaHostRegister(&table_.done, sizeof table_.done, cudaHostRegisterPortable | cudaHostRegisterMapped),
                   "pin shared memory");
             checkDriver(driver().cuMemHostGetDevicePointer(&mapped, &word, 0), "pin shared memory");
         }

@@ -50,9 +50,9 @@ void checkDriver(CUresult status, std::string_view action) {
 }
 
 int deviceOf(const Frame& frame) {
-    const int device = ordinalAt(frame.samples.view.data);
-    for (const std::optional<TensorReading>* part : {&frame.labels, &frame.colours}) {
-        if (*part && ordinalAt((*part)->view.data) != device)
+    const int device = ordinalAt(frame.part.tensor.data);
+    for (const Part* part : {frame.part.labels.get(), frame.part.colours.get()}) {
+        if (part != nullptr && ordinalAt(part->tensor.data) != device)
             throw InputError("labels and colours must be on the same GPU as their source");
     }
     return device;

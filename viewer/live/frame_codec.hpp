@@ -1,23 +1,45 @@
 #pragma once
 
-#include "viewer/live/protocol.hpp"
+#include <span>
 
-// Between a Frame and a FrameHeader with its bytes.
+#include "viewer/live/frame.hpp"
+
+// Between a Frame, and its description with its bytes.
 namespace cuscope::live {
 
 class Lane;
 
-/// An array with no gaps keeps its strides, so that it is copied as one run. Any other is packed.
-FrameHeader headerOf(const Frame& frame);
+/// What the channel adds to the arguments of a call.
+struct Stamp {
+    std::int64_t step = 0;
+    double time = 0;
+    int rank = 0;
+};
 
-/// Copies a frame to `header.bytes` bytes at `to`.
-void copyFrame(const Frame& frame, const FrameHeader& header, void* to, Lane& lane);
+/// A tensor with no gaps keeps its strides, so that it is copied as one run. Any other is packed.
+std::int64_t frameBytes(const Frame& frame);
 
-/// Throws an InputError unless every sample lies inside the header's bytes, and a MachineError if the frame or one of
-/// its arrays has more than `sizeLimit`.
-void checkSizes(const FrameHeader& header, std::int64_t sizeLimit);
+/// Gives the length of the description.
+std::size_t describe(const Frame& frame, const Stamp& stamp, std::span<char> out);
 
-/// The frame whose bytes are at `data`. Its sizes have been checked; throws an InputError if anything else is wrong.
-Frame frameOf(const FrameHeader& header, const void* data, Memory memory);
+/// Writes `frameBytes` bytes.
+void copyFrame(const Frame& frame, void* to, Lane& lane);
+
+/// The viewer's copy of a frame's bytes.
+struct Payload {
+    std::shared_ptr<const void> data;
+    std::int64_t bytes = 0;
+    Memory memory = Memory::host;
+};
+
+/// Throws a MachineError if there are more bytes than the limit.
+void checkLimit(std::int64_t bytes, std::int64_t sizeLimit);
+
+/// A part with only its tensor, whose element at index 0 is `offset` bytes into the payload. Throws an InputError
+/// unless every element lies inside, and a MachineError if they would take more than `sizeLimit` when packed.
+Part partIn(const Payload& payload, std::int64_t offset, Tensor tensor, std::int64_t sizeLimit);
+
+/// Throws as `partIn` does, and an InputError if anything else is wrong.
+Frame frameOf(std::string_view description, const Payload& payload, std::int64_t sizeLimit);
 
 }  // namespace cuscope::live

@@ -6,6 +6,7 @@
 
 #include <cstring>
 
+#include "kernels/src/tensor_kernels.hpp"
 #include "viewer/live/lane.hpp"
 
 namespace cuscope::live {
@@ -15,7 +16,7 @@ class HostLane final : public Lane {
 public:
     Block allocate(std::int64_t bytes) override { return allocateHostBlock(bytes); }
     void copy(void* to, const void* from, std::int64_t bytes) override { std::memcpy(to, from, bytes); }
-    void pack(void* to, const TensorReading& from) override { live::pack(from, to, nullptr); }
+    void pack(void* to, const Tensor& from) override { cuscope::pack(from, to, nullptr); }
     void signal(std::atomic<std::uint32_t>& word, std::uint32_t value) override { word = value; }
 };
 

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "viewer/live/block.hpp"
+#include "viewer/live/frame.hpp"
 
 namespace cuscope::live {
 
@@ -20,9 +21,9 @@ public:
 
     virtual Block allocate(std::int64_t bytes) = 0;
     virtual void copy(void* to, const void* from, std::int64_t bytes) = 0;
-    virtual void pack(void* to, const TensorReading& from) = 0;
+    virtual void pack(void* to, const Tensor& from) = 0;
 
-    /// Sets a word of the Table once all before it has happened.
+    /// Sets a word of `Table::done` once all before it has happened.
     virtual void signal(std::atomic<std::uint32_t>& word, std::uint32_t value) = 0;
 };
 

@@ -32,7 +32,8 @@ struct Listener::State {
                 if (!accepted) return;
                 if (!accepted->isOwnUser()) continue;
                 const auto socket = std::make_shared<Socket>(std::move(*accepted));
-                programs.push_back({socket, std::async(std::launch::async, receive, std::cref(*socket), reception)});
+                programs.push_back({socket, std::async(std::launch::async, receive, std::cref(*socket), reception,
+                                                       std::ref(requests))});
             } catch (const std::exception& error) {
                 // Out of descriptors or threads. Those who wait are still there once others have gone.
                 reception.complain(error.what());
@@ -46,6 +47,7 @@ struct Listener::State {
     Descriptor listener;
     std::optional<TransientFile> socketFile;
     Reception reception;
+    Requests requests;
     std::list<Program> programs;
     std::atomic<bool> isStopping = false;
     std::thread accepting;
@@ -64,6 +66,11 @@ void Listener::start(Reception reception) {
     state_->reception = std::move(reception);
     state_->accepting = std::thread([this] { state_->acceptAll(); });
 }
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param)
+void Listener::prefer(std::vector<std::string> names) { state_->requests.prefer(names); }
+
+void Listener::lose(const std::string& name) { state_->requests.lose(name); }
 
 void Listener::stop() {
     if (!state_->listener) return;

@@ -4,92 +4,180 @@
 #include <atomic>
 #include <bit>
 #include <cstdint>
+#include <string>
+#include <string_view>
 #include <type_traits>
 
-#include "viewer/live/frame.hpp"
-
-// All that passes between a program and the viewer. Programs link their side statically, so a layout that has been
-// released never changes: a new one takes a new version, and the viewer goes on serving the old.
+// All that passes between a program and the viewer, in version 2. Programs link their side statically, so what has
+// been released never changes. A reader skips messages, replies and fields of kinds that it does not know, and the
+// table may grow at its end. Any other change takes a new version, and the viewer goes on serving the old.
 //
-// The program says `hello`, and attaches its Table. It then writes frames to slots of its own, and attaches the
-// memory of each slot to a `block` message. If the viewer cannot map one of these it answers `sendBytes`, and from
-// then on each frame is a `frame` message, which it answers with `taken`. It says why when it has `skipped` a frame,
-// or `dropped` the program.
+// The program says `hello`, and attaches its Table. It lists its names there, writes frames into blocks of its own
+// memory, and attaches each block to a `block` message. If the viewer cannot map one of these it answers `sendBytes`.
+// From then on each name and each frame is a message, and the viewer answers a frame with `taken`.
 namespace cuscope::live {
 
 static_assert(std::endian::native == std::endian::little);
 
 constexpr std::array<char, 8> magic{'c', 'u', 's', 'c', 'o', 'p', 'e', '\n'};
-constexpr std::uint32_t protocolVersion = 1;
-constexpr std::size_t slotCount = 256;
+constexpr std::uint32_t protocolVersion = 2;
+
+constexpr std::size_t nameCount = 2048;
+constexpr std::size_t slotCount = 4096;
+constexpr std::size_t slotsPerName = 8;
+constexpr std::size_t preferredCount = 256;
+constexpr std::size_t longestDescription = 4096;
+constexpr std::size_t longestSourceName = 511;
+
+/// Few enough that the socket holds a message for each while the viewer is stopped.
+constexpr std::size_t blockCount = 128;
 
 /// A GPU's UUID. All zero is the host.
 using GpuId = std::array<char, 16>;
 
+/// The same in every version.
 struct Hello {
     std::array<char, 8> greeting = magic;
     std::uint32_t version = protocolVersion;
 };
 
+/// From the program. It is followed by `bytes` more.
 struct Message {
-    enum class Kind : std::uint32_t { block = 1, frame };  ///< A FrameHeader and its bytes follow a `frame`.
+    enum class Kind : std::uint64_t {
+        block = 1,  ///< A BlockOffer.
+        frame,      ///< A FrameStart, the description and the frame's bytes.
+        name        ///< A source's name, at its first call.
+    };
 
     Kind kind = Kind::block;
-    std::uint32_t slot = 0;
-    std::uint64_t block = 0;
+    std::int64_t bytes = 0;
+};
+
+struct BlockOffer {
+    std::uint64_t index = 0;  ///< In `Table::blocks`.
+    std::uint64_t number = 0;
     std::int64_t bytes = 0;
     GpuId gpu{};
 };
 
+/// Says which frame is meant. A program numbers its calls from 1, and a frame has the number of its call.
+struct FrameId {
+    std::uint64_t name = 0;  ///< An index in `Table::names`.
+    std::uint64_t number = 0;
+};
+
+struct FrameStart {
+    FrameId id;
+    std::uint64_t descriptionBytes = 0;
+};
+
+/// From the viewer. It is followed by `bytes` more. A `dropped` is the same in every version.
 struct Reply {
-    enum class Kind : std::uint32_t { sendBytes = 1, taken, skipped, dropped };
+    enum class Kind : std::uint32_t {
+        sendBytes = 1,  ///< The microseconds between rounds of frames, in 32 bits.
+        taken,
+        skipped,  ///< Why the viewer had no room for a frame.
+        dropped,  ///< Why the viewer is closing the connection.
+        lost,     ///< The FrameId of a frame that the viewer has skipped, or not kept.
+        prefer    ///< What it would write to `Table::preferred`.
+    };
 
     Kind kind = Kind::taken;
-    std::uint32_t value = 0;  ///< Microseconds between rounds of frames, or the bytes of the reason that follows.
+    std::uint32_t bytes = 0;
 };
 
-/// One array of a frame. Its axes are x, y, z, channel and item.
-struct Part {
-    std::int64_t type = 0;
-    std::int64_t offset = 0;                ///< Of the first sample, in the frame's bytes.
-    std::array<std::int64_t, 5> lengths{};  ///< No items means no such array.
-    std::array<std::int64_t, 5> strides{};
+/// A description of a frame is a run of fields. Each is a tag and a length, of 16 bits each, and a value.
+enum class Tag : std::uint16_t {
+    name = 1,
+    key,
+    step,     ///< i64
+    time,     ///< f64
+    rank,     ///< i32
+    samples,  ///< These three hold the fields of a tensor, which are those below.
+    labels,
+    colours,
+
+    type = 32,   ///< i32
+    offset,      ///< i64: of the element at index 0, in the frame's bytes
+    shape,       ///< i64 each
+    strides,     ///< i64 each
+    axes,        ///< As `Axes::text` gives them.
+    kind,        ///< i32
+    flags,       ///< u32: 1 guessed, 2 alpha, 4 premultiplied
+    index,       ///< i64 each
+    range,       ///< 2 f64
+    colormap,    ///< i32
+    spacing,     ///< 3 f64
+    intrinsics,  ///< 4 f32
+    depthScale   ///< f32
 };
 
-struct FrameHeader {
-    std::int64_t bytes = 0;
-    Part samples;
-    Part labels;
-    Part colours;
-    std::int32_t kind = 0;
-    std::int32_t alpha = 0;
-    std::int32_t colormap = -1;  ///< Negative if unset. The rest are zero if unset.
-    float depthScale = 0;
-    Intrinsics intrinsics;
-    Range range{0, 0};
-    std::array<double, 3> spacing{};
-    std::array<char, longestName + 1> name{};
-    std::array<char, 96> reading{};
-};
-
-/// Frames and blocks are numbered from 1, in the order in which the program makes them.
+/// A place for one frame.
 struct Slot {
-    std::atomic<std::uint64_t> frame;    ///< The last one queued here. Zero while the program rewrites the slot.
-    std::atomic<std::uint32_t> done;     ///< The low half of a frame's number, written after it in stream order.
-    std::atomic<std::uint32_t> held;     ///< The reader asks the program to leave the slot alone.
-    std::atomic<std::uint64_t> taken;    ///< The reader has no use for frames up to this one.
-    std::atomic<std::uint64_t> skipped;  ///< The last frame here that the reader had no room for.
-    std::atomic<std::uint64_t> block;
-    std::atomic<std::uint64_t> key;         ///< The same for frames of the same name.
-    std::atomic<std::uint64_t> firstFrame;  ///< Of that name, since it last had no slot.
-    FrameHeader header;
+    std::atomic<std::uint64_t> frame;  ///< The last one queued here. Zero while the program rewrites the slot.
+    std::atomic<std::uint32_t> held;   ///< The reader asks the program to leave the slot alone.
 
-    bool hasFinished(std::uint64_t number) const { return done == static_cast<std::uint32_t>(number); }
+    /// Whatever the reader finds here counts only if `frame` is the same afterwards.
+    struct Contents {
+        std::uint64_t firstCall;  ///< Of the frame's name.
+        std::uint64_t blockIndex;
+        std::uint64_t blockNumber;
+        std::int64_t offset;
+        std::int64_t bytes;
+        std::uint64_t descriptionBytes;
+    } contents;
 };
 
-using Table = std::array<Slot, slotCount>;
+struct NameRecord {
+    std::atomic<std::uint64_t> firstCall;  ///< Zero while the record is unused, or being rewritten.
+    std::atomic<std::uint64_t> newest;     ///< The last frame that was given a slot.
+    std::atomic<std::uint64_t> taken;      ///< The reader has no use for frames up to this one.
+    std::atomic<std::uint64_t> lost;       ///< The last frame that the viewer took, but skipped or did not keep.
+    std::array<std::atomic<std::uint32_t>, slotsPerName> slots;  ///< One more than each index, or zero.
+};
 
-static_assert(sizeof(Hello) == 12 && sizeof(Message) == 40 && sizeof(FrameHeader) == 720 && sizeof(Slot) == 776);
-static_assert(std::is_trivially_copyable_v<FrameHeader> && std::atomic<std::uint64_t>::is_always_lock_free);
+struct Table {
+    /// For each slot, the low half of a frame's number, written after the frame in stream order.
+    std::array<std::atomic<std::uint32_t>, slotCount> done;
+
+    // Written by the program:
+    std::atomic<std::uint64_t> newestName;  ///< The greatest `firstCall`.
+    std::atomic<std::uint32_t> namesUsed;
+    std::atomic<std::uint32_t> flushes;                         ///< How many threads wait for the reader.
+    std::array<std::atomic<std::uint64_t>, blockCount> blocks;  ///< Numbered from 1. Zero asks the reader to unmap one.
+
+    // Written by the reader:
+    std::atomic<std::uint64_t> rounds;  ///< Begun. Each begins by unmapping the blocks that are gone.
+    std::atomic<std::uint64_t> takes;
+    std::atomic<std::uint64_t> preferences;                            ///< Counts the changes of `preferred`.
+    std::array<std::atomic<std::uint64_t>, preferredCount> preferred;  ///< Hashes of names, up to the first zero.
+
+    std::array<NameRecord, nameCount> names;
+    std::array<Slot, slotCount> slots;
+
+    // Pages that are never written take no memory.
+    std::array<std::array<char, longestSourceName + 1>, nameCount> texts;
+    std::array<std::array<char, longestDescription>, slotCount> descriptions;
+
+    bool hasFinished(std::size_t slot, std::uint64_t frame) const {
+        return done[slot] == static_cast<std::uint32_t>(frame);
+    }
+};
+
+/// FNV-1a, with the lowest bit set.
+constexpr std::uint64_t hashOf(std::string_view name) {
+    std::uint64_t hash = 0xcbf29ce484222325;
+    for (const char byte : name) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
+    return hash | 1;
+}
+
+template <class T>
+requires std::is_trivially_copyable_v<T> std::string bytesOf(const T& value) {
+    return {reinterpret_cast<const char*>(&value), sizeof value};
+}
+
+static_assert(sizeof(Hello) == 12 && sizeof(Message) == 16 && sizeof(BlockOffer) == 40 && sizeof(FrameStart) == 24);
+static_assert(sizeof(Reply) == 8 && sizeof(Slot) == 64 && sizeof(NameRecord) == 64 && sizeof(Table) == 18'238'504);
+static_assert(std::atomic<std::uint64_t>::is_always_lock_free);
 
 }  // namespace cuscope::live

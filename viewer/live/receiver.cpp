@@ -1,199 +1,167 @@
 #include "viewer/live/receiver.hpp"
 
-#include <cstring>
-#include <utility>
-
 #include "interop/src/text.hpp"
-#include "kernels/src/engine.hpp"
 #include "viewer/live/block.hpp"
-#include "viewer/live/claim.hpp"
-#include "viewer/live/frame_codec.hpp"
-#include "viewer/live/spare_buffers.hpp"
-
-#if CUSCOPE_HAS_CUDA
-#include "interop/src/cuda_support.hpp"
-#endif
+#include "viewer/live/intake.hpp"
+#include "viewer/live/table_reader.hpp"
+#include "viewer/live/version1.hpp"
 
 namespace cuscope::live {
 namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// The viewer's mapping of a slot's block.
-struct Mapped {
-    std::shared_ptr<void> data;
-    std::uint64_t block = 0;
-    std::int64_t bytes = 0;
-    Memory memory = Memory::host;
-};
-
-/// It has no data if this viewer cannot map the block.
-Mapped map(const Message& message, const Descriptor& descriptor, [[maybe_unused]] std::optional<int> device) {
-    if (!descriptor) return {};
-    if (message.gpu == GpuId{}) return {mapHostBlock(descriptor, message.bytes), message.block, message.bytes};
-#if CUSCOPE_HAS_CUDA
-    try {
-        if (device && idOfGpu(*device) == message.gpu && succeeded(cudaSetDevice(*device)))
-            return {mapDeviceBlock(descriptor, message.bytes, *device), message.block, message.bytes, Memory::device};
-    } catch (const MachineError&) {
-        return {};
-    }
-#endif
-    return {};
-}
-
-void explain(const Socket& socket, Reply::Kind kind, std::string_view reason) {
-    const Reply reply{kind, static_cast<std::uint32_t>(reason.size())};
-    const std::string message = std::string(reinterpret_cast<const char*>(&reply), sizeof reply).append(reason);
-    socket.offer(message.data(), message.size(), {});
-}
-
+/// The viewer's end of version 2.
 class Receiver {
 public:
-    Receiver(const Socket& socket, const Reception& reception) : socket_(socket), reception_(reception) {}
+    explicit Receiver(Intake& intake) : intake_(intake), socket_(intake.socket()), reception_(intake.reception()) {}
 
-    void run() {
-        try {
-            greet();
-            for (;;) {
-                const Clock::time_point round = table_ ? nextRound() : Clock::now() + std::chrono::hours(1);
-                while (Clock::now() < round && socket_.waitUntil(round)) readMessage();
-                takeRound();
-            }
-        } catch (const Disconnected&) {
-            // The memory outlives the program.
-            takeRound();
+    void run(const Descriptor& table) {
+        if (table) {
+            table_ = std::static_pointer_cast<Table>(mapHostBlock(table, sizeof(Table)));
+            reader_.emplace(*table_);
+        } else {
+            askForBytes();
         }
+        passOnPreferences();
+        intake_.serve([this] { readMessage(); }, [this](bool isLast) { takeRound(isLast); });
     }
 
 private:
-    /// All programs keep the same beat, so that the window draws their frames together.
-    Clock::time_point nextRound() const {
-        const Clock::time_point now = Clock::now();
-        return now + (reception_.period - now.time_since_epoch() % reception_.period);
-    }
-
-    void reply(Reply::Kind kind, std::uint32_t value = 0) const {
-        const Reply message{kind, value};
-        socket_.write(&message, sizeof message);
-    }
-
-    void greet() {
-        Hello hello;
-        const Descriptor table = socket_.receive(&hello, sizeof hello);
-        if (hello.greeting != magic) throw InputError("it does not speak cuscope's protocol");
-        if (hello.version != protocolVersion) {
-            throw InputError(concat("it speaks version ", hello.version, " of the protocol, and this viewer version ",
-                                    protocolVersion));
-        }
-        if (!table) return askForBytes();
-        table_ = std::static_pointer_cast<Table>(mapHostBlock(table, sizeof(Table)));
-    }
-
     void askForBytes() {
+        reader_.reset();
         table_.reset();
         mapped_ = {};
-        reply(Reply::Kind::sendBytes, static_cast<std::uint32_t>(reception_.period.count()));
+        preferred_.reset();
+        intake_.outbox().post(Reply::Kind::sendBytes, bytesOf(static_cast<std::uint32_t>(reception_.period.count())));
+    }
+
+    void passOnPreferences() {
+        std::optional<std::vector<std::uint64_t>> wanted = intake_.requests().preferred();
+        if (!wanted || wanted == preferred_ || (!reader_ && !intake_.outbox().retry())) return;
+        preferred_ = std::move(wanted);
+        if (reader_) return reader_->prefer(*preferred_);
+        std::string hashes;
+        for (const std::uint64_t hash : *preferred_) hashes += bytesOf(hash);
+        intake_.outbox().post(Reply::Kind::prefer, hashes);
+    }
+
+    /// Reads from a message that has `unread` bytes left.
+    void readPart(void* to, std::uint64_t bytes, std::int64_t& unread) const {
+        if (bytes > static_cast<std::uint64_t>(unread)) throw InputError("a message is too short");
+        socket_.read(to, bytes);
+        unread -= static_cast<std::int64_t>(bytes);
+    }
+
+    std::string readText(std::uint64_t bytes, std::size_t longest, std::int64_t& unread) const {
+        if (bytes > longest) throw InputError("a name or a description is too long");
+        std::string text(bytes, '\0');
+        readPart(text.data(), bytes, unread);
+        return text;
     }
 
     void readMessage() {
         Message message;
         const Descriptor attached = socket_.receive(&message, sizeof message);
-        if (message.kind == Message::Kind::frame) return readFrame();
-        if (message.kind != Message::Kind::block || message.slot >= slotCount)
-            throw InputError("a message is of no known kind");
-        if (!table_) return;
-        mapped_[message.slot] = map(message, attached, reception_.device);
-        if (!mapped_[message.slot].data) askForBytes();
+        std::int64_t unread = message.bytes;
+        if (unread < 0) throw InputError("a message has a negative size");
+        if (message.kind == Message::Kind::block) readBlock(attached, unread);
+        if (message.kind == Message::Kind::name) intake_.announce(readText(unread, longestSourceName, unread));
+        if (message.kind == Message::Kind::frame) readFrame(unread);
+        intake_.discard(unread);
+        if (message.kind == Message::Kind::frame) intake_.outbox().post(Reply::Kind::taken);
     }
 
-    void readFrame() {
-        FrameHeader header;
-        socket_.read(&header, sizeof header);
-        std::int64_t unread = header.bytes;
-        hasRoomFor([&] {
-            checkSizes(header, reception_.sizeLimit);
-            const std::shared_ptr<void> bytes = cpuEngine().allocate(std::max<std::int64_t>(header.bytes, 1));
-            socket_.read(bytes.get(), std::exchange(unread, 0));
-            reception_.prepare(frameOf(header, bytes.get(), Memory::host), bytes)();
+    void readBlock(const Descriptor& attached, std::int64_t& unread) {
+        BlockOffer offer;
+        readPart(&offer, sizeof offer, unread);
+        if (offer.index >= blockCount) throw InputError("a block has no place in the table");
+        if (!table_) return;
+        mapped_[offer.index] = intake_.map(offer, attached);
+        if (!mapped_[offer.index].data) askForBytes();
+    }
+
+    void readFrame(std::int64_t& unread) {
+        FrameStart start;
+        readPart(&start, sizeof start, unread);
+        const std::string description = readText(start.descriptionBytes, longestDescription, unread);
+        const auto tellOfLoss = [&outbox = intake_.outbox(), id = start.id] {
+            outbox.post(Reply::Kind::lost, bytesOf(id));
+        };
+        const bool shown = intake_.hasRoomFor([&] {
+            const Frame frame = frameOf(description, intake_.readPayload(unread), reception_.sizeLimit);
+            intake_.announce(frame.sourceName());
+            intake_.deliver(frame.sourceName(), reception_.prepare(frame), tellOfLoss);
         });
-        for (std::array<char, 1 << 16> ignored; unread > 0; unread -= std::ssize(ignored))
-            socket_.read(ignored.data(), std::min<std::int64_t>(unread, std::ssize(ignored)));
-        reply(Reply::Kind::taken);
+        if (!shown) tellOfLoss();
     }
 
-    void takeRound() {
-        spares_.trim(reception_.period);
-        if (!table_) return;
-        for (std::size_t slot = 0; slot < slotCount; ++slot) {
-            if (mapped_[slot].block != (*table_)[slot].block) mapped_[slot] = {};
+    void takeRound(bool isLast) {
+        passOnPreferences();
+        if (!reader_) return;
+        ++table_->rounds;
+        for (std::size_t block = 0; block < blockCount; ++block) {
+            if (mapped_[block].number != table_->blocks[block]) mapped_[block] = {};
         }
-        std::vector<std::uint64_t> served;
-        while (const std::optional<Claim> claim = Claim::next(*table_, served)) {
-            const Mapped& from = mapped_[claim->slot()];
-            if (!from.data || from.block != claim->block()) continue;  // Its message is on the way.
-            const FrameHeader& header = claim->header();
-            if (header.bytes > from.bytes) throw InputError("a frame is larger than its slot");
-            const bool shown = hasRoomFor([&] {
-                checkSizes(header, reception_.sizeLimit);
-                const std::shared_ptr<const void> copy = startCopy(from, header.bytes);
-                const Reception::Delivery deliver = reception_.prepare(frameOf(header, copy.get(), from.memory), copy);
-                if (claim->isIntact()) deliver();
-            });
-            if (claim->isIntact()) claim->finish(shown);
-        }
+        // Each frame takes the GPU from the program for a moment, so those that nobody looks at get little time.
+        const bool isWatched = preferred_ && !isLast;
+        reader_->round([this](const std::string& name) { intake_.announce(name); },
+                       [this](const Claim& claim) { take(claim); },
+                       isWatched ? Clock::now() + reception_.period / 8 : Clock::time_point::max());
     }
 
-    /// Each wait for the GPU takes it from the program once more, so a device copy is left to the one in `prepare`.
-    std::shared_ptr<const void> startCopy(const Mapped& from, std::int64_t bytes) {
-        const std::int64_t room = std::max<std::int64_t>(bytes, 1);
-        std::shared_ptr<void> to = from.memory == Memory::host ? cpuEngine().allocate(room) : spares_.take(room);
-        if (from.memory == Memory::host) std::memcpy(to.get(), from.data.get(), bytes);
-#if CUSCOPE_HAS_CUDA
-        if (from.memory == Memory::device) {
-            check(cudaMemcpyAsync(to.get(), from.data.get(), bytes, cudaMemcpyDeviceToDevice, cudaStreamPerThread),
-                  "copy a frame");
-        }
-#endif
-        return to;
+    void take(const Claim& claim) {
+        const Slot::Contents& at = claim.contents();
+        if (at.blockIndex >= blockCount) throw InputError("a block has no place in the table");
+        const MappedBlock& from = mapped_[at.blockIndex];
+        if (!from.data || from.number != at.blockNumber) return;  // Its message is on the way.
+
+        bool isWhole = true;
+        const auto tellOfLoss = [table = table_, id = claim.id()] { markLost(*table, id); };
+        const bool shown = intake_.hasRoomFor([&] {
+            const Payload payload = intake_.startCopy(from, at.offset, at.bytes);
+            const Frame frame = frameOf(claim.description(), payload, reception_.sizeLimit);
+            const Reception::Delivery delivery = reception_.prepare(frame);
+            isWhole = claim.isIntact();
+            if (isWhole) intake_.deliver(frame.sourceName(), delivery, tellOfLoss);
+        });
+        if (!shown) tellOfLoss();
+        if (isWhole) claim.finish();
     }
 
-    /// A frame that this machine has no room for is skipped, and the program goes on.
-    template <class Work>
-    bool hasRoomFor(const Work& work) {
-        std::string reason = "out of memory";
-        try {
-            work();
-            return true;
-        } catch (const MachineError& error) {
-            reason = error.what();
-        } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch)
-        }
-        const bool isNew = std::exchange(lastReason_, reason) != reason;
-        if (isNew) reception_.complain("a live frame was skipped: " + reason);
-        if (isNew || !table_) explain(socket_, Reply::Kind::skipped, reason);
-        return false;
-    }
-
+    Intake& intake_;
     const Socket& socket_;
     const Reception& reception_;
     std::shared_ptr<Table> table_;
-    std::array<Mapped, slotCount> mapped_;
-    SpareBuffers spares_;
-    std::string lastReason_;
+    std::optional<TableReader> reader_;
+    std::array<MappedBlock, blockCount> mapped_;
+    std::optional<std::vector<std::uint64_t>> preferred_;  ///< As the program was last told.
 };
+
+void greetAndServe(Intake& intake) {
+    Hello hello;
+    const Descriptor table = intake.socket().receive(&hello, sizeof hello);
+    if (hello.greeting != magic) throw InputError("it does not speak cuscope's protocol");
+    if (hello.version == 1) return version1::receive(intake, table);
+    if (hello.version == protocolVersion) return Receiver(intake).run(table);
+    throw InputError(
+        concat("it speaks version ", hello.version, " of the protocol, and this viewer version ", protocolVersion));
+}
 
 }  // namespace
 
-void receive(const Socket& socket, const Reception& reception) {
+void receive(const Socket& socket, const Reception& reception, Requests& requests) {
+    Intake intake(socket, reception, requests);
     try {
-        Receiver(socket, reception).run();
+        greetAndServe(intake);
+    } catch (const Disconnected&) {  // NOLINT(bugprone-empty-catch): it went without a word.
     } catch (const std::exception& error) {
-        const std::string_view reason = error.what();
-        reception.complain(concat("a program was dropped: ", reason));
-        explain(socket, Reply::Kind::dropped, reason);
+        reception.complain(concat("a program was dropped: ", error.what()));
+        intake.outbox().post(Reply::Kind::dropped, error.what());
     }
     socket.shutDown();
+    if (const std::vector<std::string> names = intake.names(); reception.ended && !names.empty())
+        reception.ended(names);
 }
 
 }  // namespace cuscope::live

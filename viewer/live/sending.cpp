@@ -38,7 +38,7 @@ Client& client() {
 
 void send(const Frame& frame, [[maybe_unused]] cudaStream_t stream, const char* viewer) {
     Client& to = client();
-    const bool onHost = frame.samples.view.memory == Memory::host || frame.samples.view.size.x == 0;
+    const bool onHost = frame.part.tensor.memory == Memory::host || elementCount(frame.part.tensor) == 0;
 #if CUSCOPE_HAS_CUDA
     const std::unique_ptr<Lane> lane = onHost ? hostLane() : deviceLane(frame, stream, to.table());
     // Handlers run in reverse, so this one comes before the CUDA runtime's, which has only now been installed.

@@ -1,8 +1,6 @@
 #include "viewer/live/slots.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <numeric>
 #include <utility>
 
 #include "viewer/live/frame_codec.hpp"
@@ -10,186 +8,117 @@
 namespace cuscope::live {
 namespace {
 
-/// At most a quarter more, so that a shape that keeps growing needs few allocations.
-std::int64_t roomFor(std::int64_t bytes) {
-    const auto step =
-        static_cast<std::int64_t>(std::max<std::uint64_t>(std::bit_floor<std::uint64_t>(bytes) / 4, 4096));
-    return std::max(step, (bytes + step - 1) / step * step);
-}
-
-/// The entry with the least `rank` among those that `qualify`.
-template <class Entries, class Qualify, class Rank>
-auto* least(Entries& entries, const Qualify& qualify, const Rank& rank) {
-    typename Entries::value_type* found = nullptr;
-    for (auto& entry : entries) {
-        if (qualify(entry) && (found == nullptr || rank(entry) < rank(*found))) found = &entry;
-    }
-    return found;
-}
+bool hasUnreportedLoss(const Name& name) { return name.lastCall > name.reportedLoss && name.hasLostNewest(); }
 
 }  // namespace
 
-Slots::Slots(std::int64_t budget) : budget_(budget), table_(allocateHostBlock(sizeof(Table))) {
-    entries_.reserve(slotCount);
+Slots::Slots(std::int64_t budget, int rank, std::function<Clock::time_point()> now)
+    : rank_(rank), now_(std::move(now)), table_(allocateHostBlock(sizeof(Table))), budget_(table(), arena_, budget) {}
+
+Name& Slots::nameOf(const Frame& frame) {
+    const auto release = [this](Name& oldest) {
+        scheduler_.release(oldest);
+        hasForgottenLoss_ |= hasUnreportedLoss(oldest);
+        names_.unlist(oldest);
+    };
+    return frame.key.empty() ? names_.find(frame.name, release) : names_.find(frame.sourceName(), release);
 }
 
 bool Slots::write(const Frame& frame, Lane& lane) {
-    const FrameHeader header = headerOf(frame);
-    const std::uint64_t key = std::hash<std::string>{}(frame.name);
-    const auto sibling = std::ranges::find(entries_, key, &Entry::key);
-    const std::uint64_t firstFrame = sibling != entries_.end() ? sibling->firstFrame : frames_ + 1;
-    observe();
-    const std::uint64_t lossesBefore = losses_;
-    Entry* entry = choose(key, header.bytes, lane);
-    if (entry == nullptr) {
-        ++losses_;
-        return false;
-    }
+    names_.updatePreferences();
+    const std::uint64_t lossesBefore = scheduler_.losses();
+    Name& name = nameOf(frame);
+    names_.call(name, ++calls_);
+    ++name.steps;
 
-    Slot& slot = *entry->slot;
-    const std::uint64_t number = ++frames_;
+    const Clock::time_point now = now_();
+    const std::int64_t bytes = frameBytes(frame);
+    if (Entry* entry = scheduler_.place(name, bytes, lane, now)) {
+        entry->used = entry->region->used = now;
+        fill(*entry, frame, bytes, lane);
+    }
+    return scheduler_.losses() == lossesBefore && !hasForgottenLoss_;
+}
+
+void Slots::fill(Entry& entry, const Frame& frame, std::int64_t bytes, Lane& lane) {
+    const Name& name = *entry.name;
+    Region& region = *entry.region;
+    Slot& slot = table().slots[entry.slot];
     slot.frame.exchange(0);
-    slot.key = key;
-    slot.firstFrame = firstFrame;
-    slot.header = header;
     try {
-        copyFrame(frame, header, entry->block.data.get(), lane);
-        lane.signal(slot.done, static_cast<std::uint32_t>(number));
+        copyFrame(frame, static_cast<char*>(region.block.data.get()) + entry.offset, lane);
+        lane.signal(table().done[entry.slot], static_cast<std::uint32_t>(calls_));
+        entry.frame = calls_;
+        entry.stream = lane.stream;
+
+        const std::chrono::duration<double> time = std::chrono::system_clock::now().time_since_epoch();
+        const std::size_t length =
+            describe(frame, {name.steps - 1, time.count(), rank_}, table().descriptions[entry.slot]);
+        slot.contents = {name.firstCall, region.index, region.number, entry.offset, bytes, length};
     } catch (...) {
-        entry->abandoned = true;
-        slot.taken = number;
+        // A part of the copy may be in the stream, with nothing to say when it is done.
+        arena_.disown(entry);
+        region.state = Region::State::closed;
         throw;
     }
-    entry->frame = number;
-    entry->key = key;
-    entry->firstFrame = firstFrame;
-    entry->stream = lane.stream;
-    entry->used = Clock::now();
-    slot.frame = number;
-    return losses_ == lossesBefore;
+    slot.frame.store(calls_, std::memory_order_release);
+    name.record->newest.store(calls_, std::memory_order_release);
 }
 
-void Slots::observe() {
-    for (Entry& entry : entries_) {
-        entry.queued = !entry.slot->hasFinished(entry.frame);
-        entry.taken = entry.slot->taken >= entry.frame;
-        entry.held = entry.slot->held != 0;
-    }
-}
-
-/// True if the reader has the frame, or can have a newer one of that name.
-bool Slots::isSpent(const Entry& entry) const {
-    const auto supersedes = [&](const Entry& e) { return e.key == entry.key && e.frame > entry.frame && !e.queued; };
-    return entry.isIdle() && (entry.taken || std::ranges::any_of(entries_, supersedes));
-}
-
-Slots::Entry* Slots::choose(std::uint64_t key, std::int64_t bytes, Lane& lane) {
-    const auto fits = [&](const Entry& e) {
-        return e.block.data && !e.abandoned && e.device == lane.device && e.block.bytes >= bytes;
-    };
-    const auto smallest = [](const Entry& e) { return e.block.bytes; };
-    const auto newest = [](const Entry& e) { return ~e.frame; };
-    if (Entry* spent = least(
-            entries_, [&](const Entry& e) { return fits(e) && isSpent(e); }, smallest))
-        return spent;
-
-    // Far ahead of its stream, a program overwrites the last frame in the queue and lets the one before it finish.
-    const auto queuedHere = [&](const Entry& e) { return fits(e) && e.queued && e.stream == lane.stream; };
-    const auto queuedOfName = [&](const Entry& e) { return queuedHere(e) && e.key == key; };
-    if (std::ranges::count_if(entries_, queuedOfName) >= 2) return least(entries_, queuedOfName, newest);
-
-    const auto isFull = [&] {
-        return this->bytes() + bytes > budget_ ||
-               (entries_.size() == slotCount && std::ranges::all_of(entries_, smallest));
-    };
-    const auto mayGo = [&](const Entry& e) { return e.isIdle() && (e.key != key || isSpent(e)); };
-    const auto spentThenOldest = [&](const Entry& e) { return std::pair(!e.taken, e.frame); };
-    while (isFull()) {
-        Entry* victim = giveUp(least(entries_, mayGo, spentThenOldest));
-        if (victim == nullptr) {
-            const auto ofAnotherName = [&](const Entry& e) { return queuedHere(e) && e.key != key; };
-            if (std::ranges::count_if(entries_, ofAnotherName) >= 2)
-                return giveUp(least(entries_, ofAnotherName, newest));
-            break;
-        }
-        if (fits(*victim)) return victim;
-        retire(*victim);
-    }
-    return allocate(bytes, lane);
-}
-
-Slots::Entry* Slots::giveUp(Entry* entry) {
-    const auto isNewer = [&](const Entry& e) { return e.key == entry->key && e.frame > entry->frame; };
-    if (entry != nullptr && !entry->taken && std::ranges::none_of(entries_, isNewer)) ++losses_;
-    return entry;
-}
-
-Slots::Entry* Slots::allocate(std::int64_t bytes, Lane& lane) {
-    auto entry = std::ranges::find_if(entries_, [](const Entry& e) { return !e.block.data; });
-    if (entry == entries_.end()) {
-        if (entries_.size() == slotCount) return nullptr;
-        entry = entries_.insert(entry, {&table()[entries_.size()]});
-    }
-    entry->block = lane.allocate(roomFor(bytes));
-    entry->device = lane.device;
-    entry->announced = entry->abandoned = false;
-    entry->slot->block = entry->blockNumber = ++blocks_;
-    return &*entry;
-}
-
-void Slots::retire(Entry& entry) {
-    entry.slot->frame = 0;
-    entry.slot->block = 0;
-    entry.key = 0;
-    retired_.push_back(std::exchange(entry.block, {}));
-}
-
-void Slots::announce(const std::function<bool(const Message&, const Descriptor&)>& send) {
-    for (Entry& entry : entries_) {
-        if (!entry.block.data || entry.announced || entry.abandoned) continue;
-        const auto slot = static_cast<std::uint32_t>(entry.slot - table().data());
-        if (!send({Message::Kind::block, slot, entry.blockNumber, entry.block.bytes, entry.block.gpu},
-                  entry.block.descriptor))
+void Slots::announce(const std::function<bool(const BlockOffer&, const Descriptor&)>& send) {
+    // They are sent in the order in which they were made.
+    if (arena_.regions().empty() || arena_.regions().back().announced) return;
+    for (Region& region : arena_.regions()) {
+        if (region.announced) continue;
+        const bool isNeeded = region.block.data && region.state != Region::State::abandoned;
+        if (isNeeded &&
+            !send({region.index, region.number, region.block.bytes, region.block.gpu}, region.block.descriptor))
             return;
-        entry.announced = true;
-        entry.block.descriptor = {};
+        region.announced = true;
+        region.block.descriptor = {};
     }
 }
 
 bool Slots::hasDelivered(std::uint64_t frame) const {
-    return std::ranges::all_of(
-        entries_, [&](const Entry& e) { return !e.block.data || e.frame > frame || e.slot->taken >= e.frame; });
-}
-
-bool Slots::hasReader() const {
-    return std::ranges::any_of(entries_, [&](const Entry& e) { return e.slot->taken > abandonedAt_; });
+    return std::ranges::none_of(names_.all(), [&](const Name& name) {
+        return name.firstCall <= frame && name.served() < frame && name.isPending();
+    });
 }
 
 bool Slots::takeLoss() {
-    for (Entry& entry : entries_) losses_ += entry.slot->skipped.exchange(0) != 0 ? 1 : 0;
-    return std::exchange(lossesTaken_, losses_) != losses_;
+    bool hasLoss = std::exchange(hasForgottenLoss_, false);
+    for (Name& name : names_.all()) {
+        if (!hasUnreportedLoss(name)) continue;
+        name.reportedLoss = name.lastCall;
+        hasLoss = true;
+    }
+    return hasLoss;
+}
+
+const Region* Slots::regionOf(const Slot::Contents& contents) const {
+    const auto region = std::ranges::find(arena_.regions(), contents.blockNumber, &Region::number);
+    return region != arena_.regions().end() && region->block.data ? &*region : nullptr;
 }
 
 void Slots::abandon() {
-    abandonedAt_ = frames_;
-    for (Entry& entry : entries_) {
-        entry.abandoned = true;
-        entry.slot->taken = frames_;
-        entry.slot->held = 0;
+    for (Name& name : names_.all()) {
+        scheduler_.release(name);
+        names_.unlist(name);
     }
-}
-
-std::vector<Block> Slots::trim(Clock::time_point idleSince) {
-    observe();
-    for (Entry& entry : entries_) {
-        if ((entry.abandoned || entry.used < idleSince) && isSpent(entry)) retire(entry);
+    for (Slot& slot : table().slots) {
+        if (slot.held != 0) slot.held = 0;
     }
-    return std::exchange(retired_, {});
+    budget_.abandon();
+    table().preferred[0] = 0;
+    ++table().preferences;
+    takesBeforeReader_ = table().takes;
+    hasForgottenLoss_ = false;
 }
 
 std::int64_t Slots::bytes() const {
-    return std::transform_reduce(entries_.begin(), entries_.end(), std::int64_t{0}, std::plus{},
-                                 [](const Entry& e) { return e.block.bytes; });
+    std::int64_t sum = 0;
+    for (const Region& region : arena_.regions()) sum += region.block.bytes;
+    return sum;
 }
 
 }  // namespace cuscope::live

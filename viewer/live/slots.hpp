@@ -1,94 +1,65 @@
 #pragma once
 
-#include <chrono>
-#include <functional>
-#include <vector>
-
-#include "viewer/live/lane.hpp"
+#include "viewer/live/scheduler.hpp"
 
 namespace cuscope::live {
 
-/// The writer's side of a Table. It never waits: it finds a slot that holds nothing the reader still needs, or else
-/// gives up the frame that matters least. One thread uses it at a time.
+/// The writer's side of a Table. It never waits. One thread uses it at a time.
 class Slots {
 public:
     using Clock = std::chrono::steady_clock;
 
-    /// Past `budget` bytes, frames that wait for the reader make way for new ones. The three slots that a name needs
-    /// to be shown without a pause may exceed it.
-    explicit Slots(std::int64_t budget);
+    /// `budget` is the bytes of frames that may wait in each memory: the host's, and each GPU's. Three frames of any
+    /// size may exceed it.
+    explicit Slots(std::int64_t budget, int rank = 0, std::function<Clock::time_point()> now = Clock::now);
 
     Table& table() const { return *static_cast<Table*>(table_.data.get()); }
     const Descriptor& tableDescriptor() const { return table_.descriptor; }
 
-    /// False if the newest frame of some name had to be given up.
+    /// False if this frame, or the newest of another name, had to be given up.
     bool write(const Frame& frame, Lane& lane);
 
-    /// Offers each block that the reader has not been sent, until `send` declines one.
-    void announce(const std::function<bool(const Message&, const Descriptor&)>& send);
+    /// Counts a call that there is no viewer for.
+    void skip(const Frame& frame) { ++nameOf(frame).steps; }
 
-    /// The last frame written, and whether the reader is done with all up to one.
-    std::uint64_t lastFrame() const { return frames_; }
+    /// Offers each block that the reader has not been sent, until `send` declines one.
+    void announce(const std::function<bool(const BlockOffer&, const Descriptor&)>& send);
+
+    /// The last call, and whether the reader has taken all that it can have of the calls up to one.
+    std::uint64_t lastFrame() const { return calls_; }
     bool hasDelivered(std::uint64_t frame) const;
 
-    /// True if the reader has been done with any frame since it came.
-    bool hasReader() const;
+    /// True if the reader has taken any frame since it came.
+    bool hasReader() const { return table().takes != takesBeforeReader_; }
 
-    /// True if the newest frame of some name was given up or skipped, since the last call.
+    /// True if the newest frame of some name was given up, skipped or dropped, and this has not said so before.
     bool takeLoss();
 
-    /// For a reader in this process.
-    std::shared_ptr<const void> dataOf(std::size_t slot) const { return entries_[slot].block.data; }
-    std::optional<int> deviceOf(std::size_t slot) const { return entries_[slot].device; }
+    /// For a reader in this process. Null if the block has gone.
+    const Region* regionOf(const Slot::Contents& contents) const;
 
-    /// The reader has gone, and the next one will not know these blocks.
+    /// The reader has gone, and the next one will know neither these blocks nor these names.
     void abandon();
 
-    /// Gives up the blocks that were replaced or abandoned, or last used before `idleSince`. Freeing them may wait
-    /// for the GPU, so that is left to the caller.
-    [[nodiscard]] std::vector<Block> trim(Clock::time_point idleSince);
+    [[nodiscard]] std::vector<Block> trim() { return budget_.trim(now_()); }
 
+    /// Of all blocks, also those that only the reader still has.
     std::int64_t bytes() const;
 
 private:
-    /// The reader can write to the table, so what the writer relies on is kept here.
-    struct Entry {
-        Slot* slot = nullptr;
-        Block block;
-        std::uint64_t blockNumber = 0;
-        std::uint64_t frame = 0;
-        std::uint64_t key = 0;
-        std::uint64_t firstFrame = 0;
-        std::optional<int> device;
-        std::uint64_t stream = 0;
-        Clock::time_point used;
-        bool announced = false;
-        bool abandoned = false;
+    Name& nameOf(const Frame& frame);
+    void fill(Entry& entry, const Frame& frame, std::int64_t bytes, Lane& lane);
 
-        /// As `observe` last found the slot. It changes all the time, and a choice needs one consistent picture.
-        bool queued = false;
-        bool taken = false;
-        bool held = false;
-
-        bool isIdle() const { return block.data && !queued && !held; }
-    };
-
-    void observe();
-    bool isSpent(const Entry& entry) const;
-    Entry* choose(std::uint64_t key, std::int64_t bytes, Lane& lane);
-    Entry* allocate(std::int64_t bytes, Lane& lane);
-    Entry* giveUp(Entry* entry);
-    void retire(Entry& entry);
-
-    std::int64_t budget_;
+    int rank_;
+    std::function<Clock::time_point()> now_;
     Block table_;
-    std::vector<Entry> entries_;  ///< Of the slots that have ever been used.
-    std::vector<Block> retired_;
-    std::uint64_t frames_ = 0;
-    std::uint64_t abandonedAt_ = 0;
-    std::uint64_t blocks_ = 0;
-    std::uint64_t losses_ = 0;
-    std::uint64_t lossesTaken_ = 0;
+    NameList names_{table()};
+    Arena arena_{table()};
+    Budget budget_;
+    Scheduler scheduler_{table(), arena_, budget_, names_};
+    std::uint64_t calls_ = 0;
+    std::uint64_t takesBeforeReader_ = 0;
+    bool hasForgottenLoss_ = false;  ///< Of a name that has made way for another.
 };
 
 }  // namespace cuscope::live

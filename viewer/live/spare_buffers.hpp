@@ -17,13 +17,18 @@ public:
         });
         if (buffer == buffers_.end())
             buffer = buffers_.insert(buffer, {engineFor(Memory::device).allocate(bytes), bytes});
-        buffer->taken = Clock::now();
+        buffer->used = Clock::now();
         return buffer->data;
     }
 
-    /// Lets go of those that have not been taken for a while. One that is in use lives on with its frame.
+    /// Frees those that have not been in use for a while.
     void trim(std::chrono::microseconds period) {
-        std::erase_if(buffers_, [old = Clock::now() - 10 * period](const Buffer& b) { return b.taken < old; });
+        const Clock::time_point now = Clock::now();
+        for (Buffer& buffer : buffers_) {
+            if (buffer.data.use_count() > 1) buffer.used = now;
+        }
+        const Clock::time_point old = now - std::max<Clock::duration>(10 * period, std::chrono::seconds(2));
+        std::erase_if(buffers_, [old](const Buffer& b) { return b.used < old; });
     }
 
 private:
@@ -31,7 +36,7 @@ private:
     struct Buffer {
         std::shared_ptr<void> data;
         std::int64_t bytes;
-        Clock::time_point taken;
+        Clock::time_point used;
     };
     std::vector<Buffer> buffers_;
 };

@@ -1,0 +1,95 @@
+// The program's half of frame_codec.hpp.
+#include <algorithm>
+
+#include "viewer/live/fields.hpp"
+#include "viewer/live/frame_codec.hpp"
+#include "viewer/live/lane.hpp"
+
+namespace cuscope::live {
+namespace {
+
+constexpr std::int64_t tensorAlignment = 256;
+
+/// Where a tensor goes among a frame's bytes.
+struct Placement {
+    std::int64_t start;
+    ByteSpan span;
+    bool isOneRun;
+};
+
+/// Calls `visit` with the tag, the part and the placement of each tensor. Gives the bytes of them all.
+template <class Visit>
+std::int64_t layOut(const Frame& frame, const Visit& visit) {
+    std::int64_t end = 0;
+    const auto place = [&](Tag tag, const Part* part) {
+        if (part == nullptr) return;
+        const ByteSpan span = byteSpan(part->tensor);
+        const std::int64_t packed = packedBytes(part->tensor);
+        const Placement placement{(end + tensorAlignment - 1) / tensorAlignment * tensorAlignment,
+                                  span.size <= packed ? span : ByteSpan{0, packed}, span.size <= packed};
+        visit(tag, *part, placement);
+        end = placement.start + placement.span.size;
+    };
+    place(Tag::samples, &frame.part);
+    place(Tag::labels, frame.part.labels.get());
+    place(Tag::colours, frame.part.colours.get());
+    return end;
+}
+
+void describeTensor(const Tensor& tensor, const Placement& placement, FieldWriter& fields) {
+    std::array<std::int64_t, highestRank> strides{};
+    std::int64_t packedStride = sizeOf(tensor.type);
+    for (std::size_t axis = tensor.shape.size(); axis-- > 0; packedStride *= tensor.shape[axis]) {
+        if (tensor.shape[axis] <= 1) continue;
+        strides[axis] = placement.isOneRun && placement.span.size > 0 ? tensor.strides[axis] : packedStride;
+    }
+    fields.value(Tag::type, static_cast<std::int32_t>(tensor.type));
+    fields.value(Tag::offset, placement.start - placement.span.offset);
+    fields.values(Tag::shape, tensor.shape);
+    fields.values(Tag::strides, std::span(strides).first(tensor.shape.size()));
+}
+
+void describeReading(const Part& part, FieldWriter& fields) {
+    fields.values(Tag::axes, part.axes.text());
+    fields.value(Tag::kind, static_cast<std::int32_t>(part.kind()));
+    fields.value(Tag::flags, (part.guessed ? 1U : 0U) | (part.alpha ? 2U : 0U) | (part.premultiplied ? 4U : 0U));
+    fields.value(Tag::spacing, part.spacing);
+    if (!part.index.empty()) fields.values(Tag::index, part.index);
+    if (part.range) fields.value(Tag::range, *part.range);
+    if (part.colormap) fields.value(Tag::colormap, static_cast<std::int32_t>(*part.colormap));
+    if (part.depth) fields.value(Tag::intrinsics, part.depth->intrinsics);
+    if (part.depth && part.depth->scale) fields.value(Tag::depthScale, *part.depth->scale);
+}
+
+}  // namespace
+
+std::int64_t frameBytes(const Frame& frame) {
+    return layOut(frame, [](Tag, const Part&, const Placement&) {});
+}
+
+std::size_t describe(const Frame& frame, const Stamp& stamp, std::span<char> out) {
+    FieldWriter fields(out);
+    fields.values(Tag::name, frame.name);
+    if (!frame.key.empty()) fields.values(Tag::key, frame.key);
+    fields.value(Tag::step, stamp.step);
+    fields.value(Tag::time, stamp.time);
+    fields.value<std::int32_t>(Tag::rank, stamp.rank);
+    layOut(frame, [&](Tag tag, const Part& part, const Placement& placement) {
+        fields.group(tag, [&] {
+            describeTensor(part.tensor, placement, fields);
+            describeReading(part, fields);
+        });
+    });
+    return fields.size();
+}
+
+void copyFrame(const Frame& frame, void* to, Lane& lane) {
+    layOut(frame, [&](Tag, const Part& part, const Placement& placement) {
+        char* start = static_cast<char*>(to) + placement.start;
+        if (!placement.isOneRun) return lane.pack(start, part.tensor);
+        if (placement.span.size > 0)
+            lane.copy(start, static_cast<const char*>(part.tensor.data) + placement.span.offset, placement.span.size);
+    });
+}
+
+}  // namespace cuscope::live
