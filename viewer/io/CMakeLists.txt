@@ -43,7 +43,7 @@ find_package(TIFF 4.1 QUIET)
 if(TIFF_FOUND)
     target_sources(cuscope_io PRIVATE
         formats/tiff.cpp formats/tiff_description.cpp formats/tiff_file.cpp formats/tiff_page.cpp
-        formats/tiff_samples.cpp)
+        formats/tiff_imagej.cpp formats/tiff_lab.cpp formats/tiff_no_data.cpp formats/tiff_samples.cpp)
     target_link_libraries(cuscope_io PRIVATE TIFF::TIFF)
 else()
     message(STATUS "libtiff was not found, so this build will not read TIFF files")

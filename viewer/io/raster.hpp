@@ -77,6 +77,7 @@ public:
     View view() const { return View::packed(samples_.get(), shape_.type, shape_.size, shape_.channels, Memory::host); }
     std::int64_t rowBytes() const { return rowBytes_; }
     std::byte* data() { return samples_.get(); }
+    const std::shared_ptr<std::byte>& samples() const { return samples_; }
 
     template <class T = std::byte>
     T* row(std::int64_t y, std::int64_t z = 0) {
@@ -95,5 +96,8 @@ private:
 
 /// Marks an image as linear light, with white at 1.
 Part asLinearLight(Part image);
+
+/// Adds a warning to those that a part has.
+inline void addNote(Part& part, const std::string& note) { part.note += (part.note.empty() ? "" : "; ") + note; }
 
 }  // namespace cuscope::io

@@ -1,4 +1,5 @@
 # The tests write their inputs with the formats' own libraries.
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake/modules)
 find_package(BZip2 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(GIF REQUIRED)
@@ -37,7 +38,7 @@ else()
 endif()
 
 if(TIFF_FOUND)
-    cuscope_tests(cuscope_io_tests tiff_test.cpp ${capped})
+    cuscope_tests(cuscope_io_tests tiff_test.cpp tiff_metadata_test.cpp ${capped})
     target_link_libraries(cuscope_io_tests PRIVATE TIFF::TIFF)
 else()
     cuscope_tests(cuscope_io_tests tiff_absent_test.cpp)

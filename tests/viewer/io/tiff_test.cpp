@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "tests/support/catch.hpp"
-#include "tests/support/scratch_folder.hpp"
 #include "tests/viewer/io/expectations.hpp"
 #include "tests/viewer/io/sample_files.hpp"
+#include "tests/viewer/io/tiff_files.hpp"
 #include "tests/viewer/io/volume_files.hpp"
 #include "viewer/io/read_file.hpp"
 
@@ -18,42 +18,6 @@ namespace cuscope::test {
 namespace {
 
 using io::readBytes;
-
-struct Page {
-    int width;
-    int height;
-    int samples;
-    int bits;
-    int photometric;
-    std::vector<std::string> blocks;  ///< Strips or tiles, in this machine's byte order.
-    std::function<void(TIFF*)> moreTags;
-};
-
-/// `mode` is TIFFOpen's: "b" is big-endian and "8" is BigTIFF.
-std::string tiffFile(std::vector<Page> pages, const char* mode = "w") {
-    const ScratchFolder folder;
-    TIFF* tiff = TIFFOpen((folder / "a.tif").string().c_str(), mode);
-    for (Page& page : pages) {
-        TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, page.width);
-        TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, page.height);
-        TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, page.samples);
-        TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, page.bits);
-        TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, page.photometric);
-        TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
-        if (page.moreTags) page.moreTags(tiff);
-        const auto write = TIFFIsTiled(tiff) != 0 ? TIFFWriteEncodedTile : TIFFWriteEncodedStrip;
-        std::uint32_t index = 0;
-        for (std::string& block : page.blocks) REQUIRE(write(tiff, index++, block.data(), std::ssize(block)) > 0);
-        TIFFWriteDirectory(tiff);
-    }
-    TIFFClose(tiff);
-    return contentsOf(folder / "a.tif");
-}
-
-template <class Value>
-std::function<void(TIFF*)> tag(ttag_t number, Value value) {
-    return [=](TIFF* tiff) { TIFFSetField(tiff, number, value); };
-}
 
 std::function<void(TIFF*)> extraSample(std::uint16_t meaning) {
     return [=](TIFF* tiff) { TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, &meaning); };
@@ -162,11 +126,23 @@ TEST_CASE("TIFF palettes, inks and YCbCr become RGB") {
         TIFFSetField(tiff, TIFFTAG_COLORMAP, &map[0], &map[2], &map[4]);
     };
     CHECK(decode({2, 1, 1, 1, PHOTOMETRIC_PALETTE, {bytes({0x80})}, palette}) == Samples{1, 2, 3, 0, 0, 255});
+    const std::string mask = tiffFile({{2, 1, 1, 1, PHOTOMETRIC_PALETTE, {bytes({0x80})}, palette}});
+    CHECK(elementsOf(readBytes(mask, {}, {.asLabels = true})) == Samples{1, 0});
     CHECK(decode({1, 1, 4, 8, PHOTOMETRIC_SEPARATED, {bytes({0, 255, 155, 51})}}) == Samples{204, 0, 80});
 
     const auto unsampled = [](TIFF* tiff) { TIFFSetField(tiff, TIFFTAG_YCBCRSUBSAMPLING, 1, 1); };
     CHECK(decode({1, 2, 3, 8, PHOTOMETRIC_YCBCR, {bytes({90, 128, 128, 40, 128, 128})}, unsampled}) ==
           Samples{90, 90, 90, 40, 40, 40});
+}
+
+TEST_CASE("Lab becomes sRGB, and its greys have no tint") {
+    // An L* of 60 is 28.12% of white's light. sRGB's red is 54.3, 80.8, 69.9 under D50, and its blue 29.6, 68.3, -112.
+    CHECK(decode({3, 1, 3, 8, PHOTOMETRIC_CIELAB, {bytes({255, 0, 0, 153, 0, 0, 0, 0, 0})}}) ==
+          Samples{255, 255, 255, 145, 145, 145, 0, 0, 0});
+    CHECK(decode({1, 1, 4, 8, PHOTOMETRIC_ICCLAB, {bytes({255, 128, 128, 7})}, extraSample(EXTRASAMPLE_UNASSALPHA)}) ==
+          Samples{255, 255, 255, 7});
+    CHECK(decode({2, 1, 3, 16, PHOTOMETRIC_CIELAB, {words({35579, 20686, 17892, 19377, 17481, -28680})}}) ==
+          Samples{255, 0, 0, 0, 0, 255});
 }
 
 TEST_CASE("a JPEG-compressed TIFF is read as RGB") {
@@ -267,8 +243,9 @@ TEST_CASE("a stack's spacing comes from ImageJ or OME, in millimetres") {
           std::array{1., 2., 3.});
 }
 
-TEST_CASE("an ImageJ stack may have tags for its first slice only") {
-    Page page = greyTexel(1, tag(TIFFTAG_IMAGEDESCRIPTION, "ImageJ=1.53\nimages=3\n"));
+TEST_CASE("a stack of ImageJ's or tifffile's may have tags for its first slice only") {
+    const char* description = GENERATE("ImageJ=1.53\nimages=3\n", R"({"shape": [3, 1, 1], "truncated": true})");
+    Page page = greyTexel(1, tag(TIFFTAG_IMAGEDESCRIPTION, description));
     page.blocks = {bytes({1, 2, 3})};
     CHECK(decode(page) == Samples{1, 2, 3});
 }

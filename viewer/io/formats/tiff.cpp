@@ -15,6 +15,8 @@
 #include "viewer/io/formats/readers.hpp"
 #include "viewer/io/formats/tiff_description.hpp"
 #include "viewer/io/formats/tiff_file.hpp"
+#include "viewer/io/formats/tiff_imagej.hpp"
+#include "viewer/io/formats/tiff_no_data.hpp"
 #include "viewer/io/formats/tiff_page.hpp"
 #include "viewer/io/formats/tiff_samples.hpp"
 #include "viewer/io/orientation.hpp"
@@ -29,9 +31,12 @@ struct Stack {
     std::int64_t slices = 0;
     std::int64_t unlike = 0;  ///< Pages of another size or type, previews apart.
     std::int64_t leastStored = 0;
+    std::int64_t sparseBlocks = 0;
     bool skipsPreviews = true;
     Corner corner = Corner::topLeft;
     TiffDescription description;
+    std::optional<ImageJValues> imageJ;
+    std::optional<double> noData;
     std::optional<std::int64_t> runStart;  ///< Where the slices lie back to back, if only the first has tags.
 };
 
@@ -39,14 +44,22 @@ bool isPreview(const TiffFile& file) {
     return (file.tag<std::uint32_t>(TIFFTAG_SUBFILETYPE, 0) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0;
 }
 
-void checkBlocksAreInside(const TiffFile& file, std::uint64_t fileBytes) {
+/// Refuses tiles or strips that reach past the end of the file, and returns how many it leaves out.
+std::int64_t checkBlocks(const TiffFile& file, std::uint64_t fileBytes) {
     TIFF* tiff = file.handle();
     const std::uint32_t blocks = TIFFIsTiled(tiff) != 0 ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff);
+    std::int64_t sparse = 0;
     for (std::uint32_t block = 0; block < blocks; ++block) {
         const std::uint64_t offset = TIFFGetStrileOffset(tiff, block);
         const std::uint64_t bytes = TIFFGetStrileByteCount(tiff, block);
-        if (bytes == 0 || offset > fileBytes || bytes > fileBytes - offset) throwTruncated();
+        if (isSparse(file, block)) {
+            ++sparse;
+        } else if (bytes == 0 || offset > fileBytes || bytes > fileBytes - offset) {
+            throwTruncated();
+        }
     }
+    file.check(true);
+    return sparse;
 }
 
 std::int64_t leastStoredBytes(const TiffFile& file, const TiffPage& page) {
@@ -62,19 +75,37 @@ std::int64_t leastStoredBytes(const TiffFile& file, const TiffPage& page) {
     }
 }
 
-void startStack(const TiffFile& file, Stack& stack) {
+/// Where the slices start of a stack that has tags only for the first, as ImageJ writes all above 4 GiB.
+std::optional<std::int64_t> findRun(const TiffFile& file, const Stack& stack, std::int64_t fileBytes) {
+    if (stack.description.images <= 1 || TIFFLastDirectory(file.handle()) == 0 ||
+        stack.page.colour != TiffPage::Colour::direct || isSparse(file, 0))
+        return std::nullopt;
+    const std::int64_t sliceBytes = stack.page.shape().bytes();
+    if (sliceBytes == 0 || stack.leastStored != sliceBytes) return std::nullopt;
+
+    // A program that saves one slice may keep the description, and put its tags behind that slice.
+    const auto start = static_cast<std::int64_t>(TIFFGetStrileOffset(file.handle(), 0));
+    const auto tags = static_cast<std::int64_t>(TIFFCurrentDirOffset(file.handle()));
+    if (tags > start && (tags - start) / sliceBytes < stack.description.images) return std::nullopt;
+    if (const std::int64_t whole = (fileBytes - start) / sliceBytes; whole < stack.description.images) {
+        throw InputError(
+            fmt::format("the file is truncated: it holds {} of its {} images", whole, stack.description.images));
+    }
+    return start;
+}
+
+void startStack(const TiffFile& file, Stack& stack, std::int64_t fileBytes) {
     if (file.tag<std::uint32_t>(TIFFTAG_IMAGEDEPTH, 1) > 1) throw InputError("TIFF's ImageDepth tag is not supported");
     stack.page = TiffPage::of(file);
     stack.leastStored = leastStoredBytes(file, stack.page);
     stack.corner = cornerNumbered(file.tag<std::uint16_t>(TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT));
     stack.description =
         TiffDescription::parse(file.tag<const char*>(TIFFTAG_IMAGEDESCRIPTION, ""), file.tag(TIFFTAG_XRESOLUTION, 1.F),
-                               file.tag(TIFFTAG_YRESOLUTION, 1.F), stack.page.samples);
-    // So ImageJ writes a stack above 4 GiB.
-    if (stack.description.images > 1 && TIFFLastDirectory(file.handle()) != 0 &&
-        stack.page.colour == TiffPage::Colour::direct && stack.leastStored == stack.page.shape().bytes()) {
-        stack.runStart = TIFFGetStrileOffset(file.handle(), 0);
-    }
+                               file.tag(TIFFTAG_YRESOLUTION, 1.F), stack.page);
+    if (file.isImageJ() && stack.page.samples == 1 && stack.page.colour == TiffPage::Colour::direct)
+        stack.imageJ.emplace(file, stack.description);
+    stack.noData = noDataOf(file);
+    stack.runStart = findRun(file, stack, fileBytes);
 }
 
 /// The pages before `firstPage` are all unlike it.
@@ -83,13 +114,14 @@ Stack survey(Input& input, std::int64_t firstPage, bool skipsPreviews) {
     Stack stack{.skipsPreviews = skipsPreviews};
     std::int64_t number = 0;
     do {
-        checkBlocksAreInside(file, input.size());
+        const std::int64_t sparse = checkBlocks(file, input.size());
         const bool early = number++ < firstPage;
         if (skipsPreviews && isPreview(file)) continue;
-        if (stack.slices == 0 && !early) startStack(file, stack);
+        if (stack.slices == 0 && !early) startStack(file, stack, input.size());
         if (!early && TiffPage::of(file) == stack.page) {
             ++stack.slices;
-            stack.leastStored = std::min(stack.leastStored, leastStoredBytes(file, stack.page));
+            stack.sparseBlocks += sparse;
+            stack.leastStored = sparse > 0 ? 0 : std::min(stack.leastStored, leastStoredBytes(file, stack.page));
         } else {
             ++stack.unlike;
         }
@@ -99,7 +131,7 @@ Stack survey(Input& input, std::int64_t firstPage, bool skipsPreviews) {
     return stack.slices > 0 ? stack : survey(input, firstPage, false);
 }
 
-void readSlices(Input& input, const Stack& stack, Raster& raster, const ReadOptions& options) {
+void readSlices(Input& input, const Stack& stack, const TiffPage& page, Raster& raster, const ReadOptions& options) {
     TiffFile file(input);
     if (stack.runStart) {
         input.seek(*stack.runStart);
@@ -111,7 +143,7 @@ void readSlices(Input& input, const Stack& stack, Raster& raster, const ReadOpti
     std::int64_t z = 0;
     do {
         if ((stack.skipsPreviews && isPreview(file)) || TiffPage::of(file) != stack.page) continue;
-        decodeTiffPage(file, stack.page, raster.row(0, z++), options);
+        decodeTiffPage(file, page, raster.row(0, z++), options);
     } while (z < stack.slices && file.nextPage());
 }
 
@@ -127,11 +159,16 @@ void straightenAlpha(Raster& raster, std::uint64_t opaque) {
     }
 }
 
+std::int64_t describedPages(const TiffDescription& description) {
+    std::int64_t pages = 1;
+    for (const TiffDescription::Axis& axis : description.pageAxes) pages = product({pages, axis.length});
+    return pages;
+}
+
 /// The description's axes if they account for all pages, and else one that is deep.
 std::vector<TiffDescription::Axis> pageAxesOf(const Stack& stack, const ReadOptions& options) {
     std::vector<TiffDescription::Axis> axes = stack.description.pageAxes;
-    std::int64_t pages = 1;
-    for (const TiffDescription::Axis& axis : axes) pages = product({pages, axis.length});
+    const std::int64_t pages = describedPages(stack.description);
     // Writers often call the slices of a plain stack channels or frames.
     const bool mislabelled = axes.size() == 1 && options.kind == Kind::volume;
     if (axes.empty() || mislabelled || stack.slices % pages != 0) return {{'d', stack.slices}};
@@ -155,29 +192,65 @@ void namePageAxes(Part& part, const Stack& stack, const ReadOptions& options) {
     if (options.kind == Kind::volume) part.axes.kind = Kind::volume;
 }
 
+/// There a no-data value is as likely to be one dark channel of a colour.
+bool isPhotograph(const TiffPage& page) {
+    return page.colour != TiffPage::Colour::direct || page.alpha != TiffPage::Alpha::none ||
+           (page.bits == 8 && (page.samples == 3 || page.samples == 4));
+}
+
+/// A volume takes a spacing only if it has one for all three axes.
+void setSpacing(Part& part, const Stack& stack) {
+    auto [across, down, deep] = stack.description.spacing;
+    if (stack.corner >= Corner::leftTop) std::swap(across, down);
+    if (deep == 0 && !part.axes.find("d")) deep = across;
+    if (across > 0 && down > 0 && deep > 0) part.spacing = {across, down, deep};
+}
+
+void noteWhatIsAbsent(Part& part, const Stack& stack) {
+    const std::int64_t described = std::max(stack.description.images, describedPages(stack.description));
+    if (stack.slices + stack.unlike < described)
+        addNote(part, fmt::format("the stack is cut short: it holds {} of its {} images", stack.slices, described));
+    if (stack.sparseBlocks > 0) {
+        addNote(part, fmt::format("it leaves out {} of its tiles or strips, which are read as {}", stack.sparseBlocks,
+                                  stack.noData ? "no data" : "zeros"));
+    }
+}
+
 Part readStack(Input& input, std::int64_t firstPage, const ReadOptions& options) {
     const Stack stack = survey(input, firstPage, true);
-    Shape shape = stack.page.shape();
+    TiffPage page = stack.page;
+    if (options.asLabels && page.colour == TiffPage::Colour::palette) page.colour = TiffPage::Colour::indices;
+    if (stack.sparseBlocks > 0 && page.colour == TiffPage::Colour::other)
+        throw InputError("it leaves out tiles or strips, which is not supported for its kind of colour");
+    Shape shape = page.shape();
     shape.size.z = stack.slices;
     input.seek(0);
     checkClaim(shape, product({stack.leastStored, stack.slices}), input, options);
 
     Raster raster(shape);
-    readSlices(input, stack, raster, options);
-    const std::uint32_t white = shape.type == Type::u16 ? (1U << stack.page.bits) - 1 : 255;
-    const bool premultiplied = stack.page.alpha == TiffPage::Alpha::premultiplied;
+    readSlices(input, stack, page, raster, options);
+    const std::uint32_t white = shape.type == Type::u16 ? (1U << page.bits) - 1 : 255;
+    const bool premultiplied = page.alpha == TiffPage::Alpha::premultiplied;
     if (premultiplied && shape.type == Type::u8) straightenAlpha<std::uint8_t>(raster, white);
     if (premultiplied && shape.type == Type::u16) straightenAlpha<std::uint16_t>(raster, white);
+    if (stack.imageJ) raster = stack.imageJ->calibrate(raster, options);
+    std::int64_t missing = 0;
+    if (const std::optional<double> sample = stack.noData; sample && !isPhotograph(page) && !options.asLabels)
+        missing = replaceNoData(raster, stack.imageJ ? stack.imageJ->calibrate(*sample, shape.type, options) : *sample,
+                                options);
 
     Part part = upright(raster, stack.corner).toImage("TIFF");
-    part.alpha = stack.page.alpha != TiffPage::Alpha::none;
+    part.alpha = page.alpha != TiffPage::Alpha::none;
     part.premultiplied = premultiplied && shape.type != Type::u8 && shape.type != Type::u16;
     if (part.range) part.range->hi = white;
     if (stack.unlike > 0) part.format += fmt::format(", {} of {} pages", stack.slices, stack.slices + stack.unlike);
     if (stack.slices > 1) namePageAxes(part, stack, options);
-    if (stack.slices > 1 && options.kind != Kind::image) {
-        part.spacing = stack.description.spacing.value_or(part.spacing);
-        if (stack.corner >= Corner::leftTop) std::swap(part.spacing[0], part.spacing[1]);
+    setSpacing(part, stack);
+    if (stack.imageJ) stack.imageJ->describe(part, shape.type, options);
+    noteWhatIsAbsent(part, stack);
+    if (missing > 0) {
+        addNote(part, fmt::format("the no-data value {} is read as NaN: {} of {} samples", stack.noData.value_or(0),
+                                  missing, shape.size.count() * shape.channels));
     }
     return part;
 }

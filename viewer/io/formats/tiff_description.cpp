@@ -23,7 +23,10 @@ std::string_view field(std::string_view text, std::string_view label, char termi
 /// 0 for what is no length, such as "pixel".
 double millimetresIn(std::string_view unit) {
     // The micro sign comes in UTF-8, in Latin-1, as a Greek mu, and escaped for Java or XML.
-    constexpr std::array<std::pair<std::string_view, double>, 14> units{{
+    constexpr std::array<std::pair<std::string_view, double>, 17> units{{
+        {"\xc3\x85", 1e-7},  // The angstrom.
+        {"\xc5", 1e-7},
+        {"\\u00C5", 1e-7},
         {"nm", 1e-6},
         {"um", 1e-3},
         {"micron", 1e-3},
@@ -52,6 +55,27 @@ std::array<double, 3> imageJSpacing(std::string_view text, double xResolution, d
         millimetresIn(field(text, "\nzunit=", '\n', unit)) * std::abs(number(field(text, "\nspacing=", '\n', "1")))};
 }
 
+std::optional<TiffDescription::Calibration> imageJCalibration(std::string_view text) {
+    constexpr int none = 20;
+    TiffDescription::Calibration calibration{parseNumber<int>(field(text, "\ncf=", '\n')).value_or(none)};
+    if (calibration.function == none) return std::nullopt;
+    for (std::size_t i = 0; i < calibration.coefficients.size(); ++i) {
+        const auto value = parseNumber<double>(field(text, fmt::format("\nc{}=", i), '\n'));
+        // Each fitted function has at least two.
+        if (value ? !std::isfinite(*value) : i < 2 && calibration.function < none)
+            throwDamaged("TIFF", "its ImageJ calibration lacks a coefficient");
+        calibration.coefficients[i] = value.value_or(0);
+    }
+    calibration.clipsAtZero = field(text, "\nzeroclip=", '\n') == "true";
+    return calibration;
+}
+
+std::optional<Range> imageJRange(std::string_view text) {
+    const Range range{number(field(text, "\nmin=", '\n')), number(field(text, "\nmax=", '\n'))};
+    if (range.lo < range.hi && std::isfinite(range.hi - range.lo)) return range;
+    return std::nullopt;
+}
+
 double omeSpacing(std::string_view text, char axis) {
     return number(field(text, fmt::format("PhysicalSize{}=\"", axis), '"')) *
            millimetresIn(field(text, fmt::format("PhysicalSize{}Unit=\"", axis), '"', "um"));
@@ -76,6 +100,7 @@ std::vector<TiffDescription::Axis> imageJAxes(std::string_view text) {
                        count(field(text, "\nslices=", '\n')), count(field(text, "\nframes=", '\n')));
 }
 
+/// OME counts a page's `samples` as channels.
 std::vector<TiffDescription::Axis> omeAxes(std::string_view text, int samples) {
     // The first image's attributes. The space before a name tells SizeZ from PhysicalSizeZ.
     std::string pixels = fmt::format(" {}", field(text, "Pixels ", '>'));
@@ -88,20 +113,26 @@ std::vector<TiffDescription::Axis> omeAxes(std::string_view text, int samples) {
 
 }  // namespace
 
-TiffDescription TiffDescription::parse(std::string_view text, double xResolution, double yResolution, int samples) {
+TiffDescription TiffDescription::parse(std::string_view text, double xResolution, double yResolution,
+                                       const TiffPage& page) {
     TiffDescription description;
-    std::array<double, 3> spacing{};
     if (text.starts_with("ImageJ=")) {
         description.images = parseNumber<std::int64_t>(field(text, "\nimages=", '\n')).value_or(0);
         description.pageAxes = imageJAxes(text);
-        spacing = imageJSpacing(text, xResolution, yResolution);
+        description.spacing = imageJSpacing(text, xResolution, yResolution);
+        description.calibration = imageJCalibration(text);
+        description.displayRange = imageJRange(text);
     } else if (text.find("<OME") != std::string_view::npos) {
-        description.pageAxes = omeAxes(text, samples);
-        spacing = {omeSpacing(text, 'X'), omeSpacing(text, 'Y'), omeSpacing(text, 'Z')};
+        description.pageAxes = omeAxes(text, page.samples);
+        description.spacing = {omeSpacing(text, 'X'), omeSpacing(text, 'Y'), omeSpacing(text, 'Z')};
+    } else if (text.find(R"("truncated": true)") != std::string_view::npos) {
+        // So tifffile marks a stack that has tags for its first slice only.
+        std::int64_t samples = 1;
+        for (const std::string_view length : split(field(text, R"("shape": [)", ']'), ", "))
+            samples = product({samples, count(length)});
+        description.images = samples / std::max<std::int64_t>(product({page.size.x, page.size.y, page.samples}), 1);
     }
-    if (std::ranges::all_of(spacing, [](double step) { return std::isfinite(step) && step > 0; })) {
-        description.spacing = spacing;
-    }
+    for (double& step : description.spacing) step = std::isfinite(step) && step > 0 ? step : 0;
     return description;
 }
 

@@ -1,10 +1,14 @@
 #pragma once
 
+#include <cuscope/view.hpp>
+
 #include <array>
 #include <cstdint>
 #include <optional>
 #include <string_view>
 #include <vector>
+
+#include "viewer/io/formats/tiff_page.hpp"
 
 namespace cuscope::io {
 
@@ -15,14 +19,23 @@ struct TiffDescription {
         std::int64_t length;
     };
 
+    /// ImageJ's function from a sample to its value, by ImageJ's number for it.
+    struct Calibration {
+        int function = 0;
+        std::array<double, 5> coefficients{};  ///< Finite.
+        bool clipsAtZero = false;
+    };
+
     /// The axes that the pages run through, fastest first, without those of length 1. They may not fit the file.
     std::vector<Axis> pageAxes;
 
-    std::int64_t images = 0;                       ///< ImageJ's count of slices, or 0.
-    std::optional<std::array<double, 3>> spacing;  ///< Millimetres.
+    std::int64_t images = 0;          ///< ImageJ's or tifffile's count of slices, or 0.
+    std::array<double, 3> spacing{};  ///< Millimetres, or 0 where none is given.
+    std::optional<Calibration> calibration;
+    std::optional<Range> displayRange;  ///< In samples as stored.
 
-    /// The resolutions are the page's tags: texels to ImageJ's unit. OME counts a page's `samples` as channels.
-    static TiffDescription parse(std::string_view text, double xResolution, double yResolution, int samples);
+    /// The resolutions are the page's tags: texels to ImageJ's unit.
+    static TiffDescription parse(std::string_view text, double xResolution, double yResolution, const TiffPage& page);
 };
 
 }  // namespace cuscope::io

@@ -1,9 +1,13 @@
 #include "viewer/io/formats/tiff_file.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdarg>
 #include <cstdio>
 #include <mutex>
+#include <string_view>
+
+#include "viewer/io/raster.hpp"
 
 namespace cuscope::io {
 namespace {
@@ -30,6 +34,33 @@ TiffFile::TiffFile(Input& input) : input_(input) {
     const TIFFSizeProc size = [](thandle_t self) -> toff_t { return static_cast<TiffFile*>(self)->input_.size(); };
     handle_.reset(TIFFClientOpen("TIFF", "rm", this, read, write, seek, close, size, nullptr, nullptr));
     check(handle_ != nullptr);
+    isImageJ_ = std::string_view(tag<const char*>(TIFFTAG_IMAGEDESCRIPTION, "")).starts_with("ImageJ=");
+}
+
+std::string TiffFile::storedTag(ttag_t number) const {
+    const auto integer = [&](int bytes) {
+        std::string stored = input_.text(bytes);
+        if (TIFFIsBigEndian(handle()) == 0) std::ranges::reverse(stored);
+        std::uint64_t value = 0;
+        for (const char byte : stored) value = value << 8 | static_cast<std::uint8_t>(byte);
+        return static_cast<std::int64_t>(value);
+    };
+    constexpr int bigTiffVersion = 43;
+    input_.seek(2);
+    const int width = integer(2) == bigTiffVersion ? 8 : 4;
+    input_.seek(static_cast<std::int64_t>(TIFFCurrentDirOffset(handle())));
+    for (std::int64_t entries = integer(width == 8 ? 8 : 2); entries > 0; --entries) {
+        const std::int64_t found = integer(2);
+        const std::int64_t type = integer(2);
+        const std::int64_t bytes = product({integer(width), type == TIFF_SHORT ? 2 : 1});
+        if (found == number && (type == TIFF_ASCII || type == TIFF_SHORT)) {
+            if (bytes > width) input_.seek(integer(width));
+            if (bytes > input_.remaining()) throwTruncated();
+            return input_.text(bytes);
+        }
+        input_.skip(width);
+    }
+    return {};
 }
 
 bool TiffFile::nextPage() {

@@ -3,6 +3,7 @@
 #include <tiffio.h>
 
 #include <memory>
+#include <string>
 
 #include "viewer/io/input.hpp"
 
@@ -31,12 +32,20 @@ public:
         return otherwise;
     }
 
+    /// The bytes of a tag of text or 16-bit numbers, in the file's order, or none. It is for the tags that libtiff
+    /// drops, or gives in a way that depends on its version.
+    std::string storedTag(ttag_t number) const;
+
+    /// The first page's description is ImageJ's.
+    bool isImageJ() const { return isImageJ_; }
+
 private:
     static tmsize_t read(thandle_t self, void* bytes, tmsize_t count);
     static toff_t seek(thandle_t self, toff_t offset, int origin);
 
     Input& input_;
     bool overran_ = false;
+    bool isImageJ_ = false;
     std::unique_ptr<TIFF, decltype(&TIFFClose)> handle_{nullptr, &TIFFClose};
 };
 

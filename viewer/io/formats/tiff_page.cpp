@@ -12,14 +12,17 @@ namespace {
 using Colour = TiffPage::Colour;
 
 Colour colourOf(const TiffFile& file, const TiffPage& page) {
+    // To ImageJ a palette, or white at zero, is only a way to show the samples.
+    const bool asStored = file.isImageJ() && page.samples == 1 && page.bits >= 8;
+    const bool wholeWords = (page.bits == 8 || page.bits == 16) && page.sampleFormat <= SAMPLEFORMAT_INT;
     switch (file.tag<std::uint16_t>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK)) {
         case PHOTOMETRIC_MINISWHITE:
-            return page.sampleFormat == SAMPLEFORMAT_IEEEFP ? Colour::direct : Colour::inverted;
-        case PHOTOMETRIC_PALETTE: return Colour::palette;
+            return asStored || page.sampleFormat == SAMPLEFORMAT_IEEEFP ? Colour::direct : Colour::inverted;
+        case PHOTOMETRIC_PALETTE: return asStored ? Colour::direct : Colour::palette;
         case PHOTOMETRIC_SEPARATED: return page.samples >= 4 ? Colour::cmyk : Colour::direct;
         case PHOTOMETRIC_YCBCR: return isJpegYCbCr(file) || page.samples == 1 ? Colour::direct : Colour::other;
         case PHOTOMETRIC_CIELAB:
-        case PHOTOMETRIC_ICCLAB:
+        case PHOTOMETRIC_ICCLAB: return page.samples < 3 ? Colour::direct : wholeWords ? Colour::lab : Colour::other;
         case PHOTOMETRIC_ITULAB:
         case PHOTOMETRIC_LOGL:
         case PHOTOMETRIC_LOGLUV: return Colour::other;
@@ -33,6 +36,7 @@ TiffPage::Alpha alphaOf(const TiffFile& file, const TiffPage& page) {
     TIFFGetField(file.handle(), TIFFTAG_EXTRASAMPLES, &count, &extras);
     const int colours = page.samples - count;
     const bool follows = page.colour == Colour::cmyk     ? colours == 4
+                         : page.colour == Colour::lab    ? colours == 3
                          : page.colour == Colour::direct ? colours == 3 || page.samples == 2
                                                          : page.colour != Colour::other && page.samples == 2;
     if (count == 0 || !follows || extras[0] == EXTRASAMPLE_UNSPECIFIED) return TiffPage::Alpha::none;
@@ -70,7 +74,7 @@ Shape TiffPage::shape() const {
     if (colour == Colour::other) return {Type::u8, size, 3};
     const Type stored = storedType();
     const int rgb = alpha == Alpha::none ? 3 : 4;
-    if (colour == Colour::palette) return {Type::u8, size, rgb};
+    if (colour == Colour::palette || colour == Colour::lab) return {Type::u8, size, rgb};
     return {stored, size, colour == Colour::cmyk ? rgb : samples};
 }
 

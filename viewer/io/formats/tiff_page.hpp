@@ -13,8 +13,10 @@ struct TiffPage {
         direct,    ///< Grey, RGB or any number of bands, as stored.
         inverted,  ///< Grey, with white at zero.
         palette,
+        indices,  ///< Those of a palette, as stored.
         cmyk,
-        other  ///< YCbCr, Lab and the like, which libtiff turns into 8-bit RGB.
+        lab,
+        other  ///< YCbCr and the like, which libtiff turns into 8-bit RGB.
     };
     enum class Alpha { none, straight, premultiplied };
 

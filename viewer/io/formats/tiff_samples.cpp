@@ -9,7 +9,11 @@
 #include <cstring>
 #include <limits>
 #include <memory>
+#include <utility>
 #include <vector>
+
+#include "viewer/io/formats/tiff_lab.hpp"
+#include "viewer/io/formats/tiff_no_data.hpp"
 
 namespace cuscope::io {
 namespace {
@@ -58,7 +62,7 @@ private:
     const T* unpack(const std::byte* stored, std::int64_t count) {
         if (page_.bits == 8 * sizeof(T)) return reinterpret_cast<const T*>(stored);
         unpacked_.resize(count);
-        const bool scaled = page_.bits < 8 && page_.colour != Colour::palette;
+        const bool scaled = page_.bits < 8 && page_.colour != Colour::palette && page_.colour != Colour::indices;
         for (std::int64_t i = 0; i < count; ++i) {
             const std::uint32_t value = bitField(reinterpret_cast<const std::uint8_t*>(stored), i, page_.bits);
             unpacked_[i] = static_cast<T>(scaled ? scaleToByte(value, maximum(page_.bits)) : value);
@@ -113,7 +117,7 @@ Extent blockSizeOf(const TiffFile& file, const TiffPage& page) {
 class BlockReader {
 public:
     BlockReader(const TiffFile& file, const TiffPage& page, int interleaved, const ReadOptions& options)
-        : file_(file), tiled_(TIFFIsTiled(file.handle()) != 0), size_(blockSizeOf(file, page)) {
+        : file_(file), page_(page), tiled_(TIFFIsTiled(file.handle()) != 0), size_(blockSizeOf(file, page)) {
         rowBytes_ = ceilDiv(product({size_.x, interleaved, page.bits}), 8);
         byRows_ = !tiled_ && product({rowBytes_, size_.y}) > longestWholeStrip;
         if (byRows_) size_.y = 1;
@@ -130,14 +134,26 @@ public:
     void read(std::uint32_t x, std::uint32_t y, std::uint16_t plane) {
         TIFF* tiff = file_.handle();
         void* block = block_.get();
-        const tmsize_t status = tiled_ ? TIFFReadEncodedTile(tiff, TIFFComputeTile(tiff, x, y, 0, plane), block, bytes_)
+        const std::uint32_t number = tiled_ ? TIFFComputeTile(tiff, x, y, 0, plane) : TIFFComputeStrip(tiff, y, plane);
+        if (isSparse(file_, number)) return fillSparseBlock();
+        const tmsize_t status = tiled_    ? TIFFReadEncodedTile(tiff, number, block, bytes_)
                                 : byRows_ ? TIFFReadScanline(tiff, block, y, plane)
-                                          : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, y, plane), block, bytes_);
+                                          : TIFFReadEncodedStrip(tiff, number, block, bytes_);
         file_.check(status > 0);
     }
 
 private:
+    void fillSparseBlock() {
+        const Type type = page_.storedType();
+        if (!std::exchange(knowsFilling_, true))
+            filling_ = page_.bits == 8 * sizeOf(type) ? noDataOf(file_).value_or(0) : 0;
+        fillWithNoData(block_.get(), bytes_, type, filling_);
+    }
+
     const TiffFile& file_;
+    const TiffPage& page_;
+    bool knowsFilling_ = false;
+    double filling_ = 0;
     bool tiled_;
     bool byRows_;
     Extent size_;
@@ -196,6 +212,17 @@ void decodeThroughRgba(const TiffFile& file, const TiffPage& page, std::byte* de
     }
 }
 
+void decodeLab(const TiffFile& file, const TiffPage& page, std::byte* destination, const ReadOptions& options) {
+    const TiffPage stored{page.size, page.bits, SAMPLEFORMAT_UINT, page.samples};
+    const Shape shape = stored.shape();
+    checkSizeLimit(shape.bytes(), options);
+    const bool inPlace = shape.bytes() == page.shape().bytes();
+    Raster lab = inPlace ? Raster(shape, {std::shared_ptr<void>(), destination}) : Raster(shape);
+    decodeTiffPage(file, stored, lab.data(), options);
+    labToRgb(lab, file.tag<std::uint16_t>(TIFFTAG_PHOTOMETRIC, 0) == PHOTOMETRIC_ICCLAB, page.shape().channels,
+             reinterpret_cast<std::uint8_t*>(destination));
+}
+
 }  // namespace
 
 void decodeTiffPage(const TiffFile& file, const TiffPage& page, std::byte* destination, const ReadOptions& options) {
@@ -204,6 +231,7 @@ void decodeTiffPage(const TiffFile& file, const TiffPage& page, std::byte* desti
         throw MachineError(fmt::format("this build's libtiff does not have compression scheme {}", compression));
     }
     if (page.colour == Colour::other) return decodeThroughRgba(file, page, destination, options);
+    if (page.colour == Colour::lab) return decodeLab(file, page, destination, options);
     if (isJpegYCbCr(file)) TIFFSetField(file.handle(), TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
     if (page.storedType() == Type::c128) {
         // No integer is as wide, so each sample is read as two.
