@@ -17,6 +17,7 @@ cuscope_library(io
     file_formats.cpp list_parts.cpp stored_array.cpp zip.cpp
     formats/npz.cpp formats/pickle.cpp formats/pickle_search.cpp formats/pickled_tensor.cpp formats/safetensors.cpp
     formats/torch.cpp
+    light.cpp
     formats/bmp.cpp formats/gif.cpp formats/hdr.cpp formats/jpeg.cpp formats/npy.cpp formats/pfm.cpp formats/png.cpp
     formats/pnm.cpp formats/raw.cpp formats/tga.cpp
     formats/kitti.cpp formats/lzf.cpp formats/pcd.cpp formats/ply.cpp formats/xyz.cpp formats/xyz_row.cpp

@@ -102,14 +102,15 @@ void requireCutsSurvived(std::string_view file, const std::filesystem::path& nam
     }
 }
 
-void requireRobustReading(std::string_view file, const std::filesystem::path& name, std::size_t shortestCut) {
+void requireRobustReading(std::string_view file, const std::filesystem::path& name, std::size_t shortestCut,
+                          std::size_t optionalEnd) {
     const auto readFirst = [&](std::string_view bytes, const io::ReadOptions& options = {}) {
         return io::listBytes(bytes, name, options).entries.front().read();
     };
     const Part whole = readFirst(file);
     REQUIRE(elementsOf(readFirst(std::string(file) + "\nsome trailing bytes")) == elementsOf(whole));
     REQUIRE_THROWS_WITH(readFirst(file, {.sizeLimit = packedBytes(whole.tensor) - 1}), mentions("--size-limit"));
-    requireCutsRefused(file, name, shortestCut);
+    requireCutsRefused(file.substr(0, file.size() - optionalEnd), name, shortestCut);
     requireDamageSurvived(file, name);
 }
 

@@ -35,7 +35,9 @@ Samples coloursOf(const Part& cloud);
 void requireCutsSurvived(std::string_view file, const std::filesystem::path& name);
 
 /// Requires of a sound file that every cut is called a truncation, that trailing bytes change nothing, that the size
-/// limit holds to the byte, and that a changed byte gives valid parts or one-line errors.
-void requireRobustReading(std::string_view file, const std::filesystem::path& name = {}, std::size_t shortestCut = 1);
+/// limit holds to the byte, and that a changed byte gives valid parts or one-line errors. A cut in the last
+/// `optionalEnd` bytes need not be refused.
+void requireRobustReading(std::string_view file, const std::filesystem::path& name = {}, std::size_t shortestCut = 1,
+                          std::size_t optionalEnd = 0);
 
 }  // namespace cuscope::test

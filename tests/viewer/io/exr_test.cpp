@@ -168,6 +168,21 @@ TEST_CASE("an EXR's other channels have their own values, types and sampling") {
     requireRobustReading(stream.str(), "a.exr");
 }
 
+TEST_CASE("an EXR of depth alone is not light, however near it is") {
+    const Part depth = readBytes(exrOfParts<float>({{"Z"}}, Imf::FLOAT, {0.25, 0.5}));
+    CHECK_FALSE((depth.linearLight || depth.range));
+    CHECK_FALSE(readBytes(exrOfParts<float>({{"R", "G", "B"}}, Imf::FLOAT, {3, 12})).linearLight);
+}
+
+TEST_CASE("an EXR with a compression that the library lacks is not called damaged") {
+    const auto compressedWith = [](int method) {
+        std::string file = exrOfParts<float>({{"Y"}}, Imf::FLOAT, {1, 2});
+        return file.replace(file.rfind("compression") + 16, 1, bytes({method}));
+    };
+    CHECK_THROWS_WITH(readBytes(compressedWith(99)), mentions("compression method 99 is unknown to OpenEXR 3."));
+    if (Imf::NUM_COMPRESSION_METHODS <= 10) CHECK_THROWS_WITH(readBytes(compressedWith(11)), mentions("HTJ2K"));
+}
+
 TEST_CASE("integers in an EXR stay exact, and are not light") {
     const Part image = readBytes(exrOfParts<std::uint32_t>({{"id"}}, Imf::UINT, {4000000001, 7}));
     CHECK(samplesOf(image.view()) == Samples{4000000001, 7});

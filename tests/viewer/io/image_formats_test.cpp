@@ -110,7 +110,7 @@ TEST_CASE("a JPEG of grey, colours or inks keeps a flat colour, progressive or n
     const Samples last = samplesOf(readBytes(file).view().crop(8, 8, 1, 1));
     REQUIRE(last.size() == shown.size());
     for (std::size_t c = 0; c < last.size(); ++c) CHECK(last[c] == Approx(shown[c]).margin(1));
-    requireRobustReading(file, "a.jpg");
+    requireRobustReading(file, "a.jpg", 1, 2);
 }
 
 TEST_CASE("a Motion JPEG frame, which has no Huffman tables, takes the standard ones") {
@@ -152,7 +152,7 @@ TEST_CASE("a JPEG is turned upright by each of the eight EXIF orientations") {
 TEST_CASE("a cut JPEG is refused even when a thumbnail inside it is whole") {
     const std::string thumbnail = encodeJpeg(Picture::varied(8, 8, 3));
     const std::string segment = bigEndian(2, {0xffe2, std::ssize(thumbnail) + 2}) + thumbnail;
-    requireRobustReading(encodeJpeg(Picture::varied(17, 9, 3)).insert(2, segment), "a.jpg");
+    requireRobustReading(encodeJpeg(Picture::varied(17, 9, 3)).insert(2, segment), "a.jpg", 1, 2);
 }
 
 TEST_CASE("24-bit and alpha BMP come back as written") {
@@ -283,7 +283,6 @@ TEST_CASE("PFM rows are bottom-up, and the scale's sign is the byte order") {
     const std::string file =
         GENERATE(false, true) ? "Pf\n1 2\n-1.0\n" + littleEndian(4, floats) : "Pf\n1 2\n1\n" + bigEndian(4, floats);
     CHECK(decode(file) == Samples{-2, 1.5});
-    CHECK(readBytes(file).linearLight);
     requireRobustReading(file, "a.pfm");
 }
 

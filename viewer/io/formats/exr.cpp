@@ -12,6 +12,7 @@
 #include <ImfRgbaFile.h>
 #include <ImfThreading.h>
 #include <ImfVersion.h>
+#include <OpenEXRConfig.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -27,6 +28,7 @@
 #include "viewer/io/formats/exr_channels.hpp"
 #include "viewer/io/formats/listers.hpp"
 #include "viewer/io/formats/readers.hpp"
+#include "viewer/io/light.hpp"
 #include "viewer/io/raster.hpp"
 
 namespace cuscope::io {
@@ -54,6 +56,14 @@ std::string readName(Input& input) {
     return name;
 }
 
+/// The library would call the file damaged.
+void checkCompression(int method) {
+    if (method < Imf::NUM_COMPRESSION_METHODS) return;
+    if (method == 10 || method == 11)
+        throw MachineError("this build cannot read HTJ2K compression: install OpenEXR 3.4 or later and build again");
+    throw InputError(fmt::format("its compression method {} is unknown to OpenEXR " OPENEXR_VERSION_STRING, method));
+}
+
 /// Moves to the tables of chunk offsets. The library allocates an attribute's stated length before reading it. It also
 /// reads most types whatever that length says, so it would find attributes that a walk by lengths had passed over.
 void walkHeaders(Input& input) {
@@ -65,6 +75,7 @@ void walkHeaders(Input& input) {
             const std::string type = readName(input);
             const std::int64_t length = input.little(4);
             if (length > input.remaining()) throwTruncated();
+            if (type == "compression") checkCompression(input.peek());
             const std::int64_t end = input.position() + length;
             if (Imf::Attribute::knownType(type.c_str())) {
                 const std::unique_ptr<Imf::Attribute> attribute(Imf::Attribute::newAttribute(type.c_str()));
@@ -130,8 +141,6 @@ std::vector<Picture> picturesOf(const Imf::MultiPartInputFile& file) {
         }
     }
     if (pictures.empty()) throw InputError("deep OpenEXR is not supported");
-    // Whatever the main picture holds, it is shown as light.
-    pictures.front().channels.colour = true;
     if (pictures.size() == 1) pictures.front().key.clear();
     return pictures;
 }
@@ -220,8 +229,8 @@ Part decode(Input& input, Imf::MultiPartInputFile& file, std::int64_t lastChunk,
     }
     Part image = raster.toImage(describe(file, part, channels));
     image.alpha = image.premultiplied = channels.alpha;
-    // Integers are identifiers, not light.
-    return shape.type != Type::u32 && channels.colour ? asLinearLight(image) : image;
+    if (shape.type == Type::u32) return image;  // Identifiers.
+    return channels.colour ? asLightOrMeasurements(image) : asMeasurements(image);
 }
 
 void startLibrary() {

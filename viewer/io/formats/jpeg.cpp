@@ -23,6 +23,7 @@ constexpr int huffmanTables = 0xc4;
 constexpr int firstRestart = 0xd0;
 constexpr int startOfImage = 0xd8;
 constexpr int endOfImage = 0xd9;
+constexpr int startOfScan = 0xda;
 constexpr int application1 = 0xe1;
 
 constexpr std::string_view exifMark{"Exif\0\0", 6};
@@ -31,39 +32,60 @@ constexpr std::string_view exifMark{"Exif\0\0", 6};
 struct Outline {
     std::optional<Shape> shape;
     std::string exif;
+    bool progressive = false;
+    std::int64_t unfinishedCoefficients =
+        0;  ///< Of the 64 of each component, those whose last bit no scan has given yet.
+    bool hasEndMarker = false;
 };
 
 bool startsFrame(int marker) {
     return (marker & 0xf0) == 0xc0 && marker != huffmanTables && marker != 0xc8 && marker != 0xcc;
 }
 
-/// Passes over coded data, its stuffed zeros and restart markers, and fill bytes.
+/// Passes over coded data, its stuffed zeros and restart markers, and fill bytes. Gives `Input::end` if no marker is
+/// left.
 int nextMarker(Input& input) {
-    while (true) {
+    while (input.remaining() > 0) {
         if (input.byte() != 0xff) continue;
         const int next = input.peek();
         if (next > 1 && next != 0xff && (next < firstRestart || next > startOfImage)) return input.byte();
     }
+    return Input::end;
 }
 
-Shape readFrameHeader(Input& input, int marker) {
+void readFrameHeader(Input& input, int marker, Outline& outline) {
     if (marker > progressiveFrame) {
         throw InputError("lossless, hierarchical and arithmetic-coded JPEG are not supported");
     }
     if (const int bits = input.byte(); bits != 8) throw InputError(fmt::format("{}-bit JPEG is not supported", bits));
     const std::int64_t height = input.big(2);
     const std::int64_t width = input.big(2);
-    return {Type::u8, {width, height}, input.byte() == 1 ? 1 : 3};
+    const int components = input.byte();
+    outline.shape = {Type::u8, {width, height}, components == 1 ? 1 : 3};
+    outline.progressive = marker == progressiveFrame;
+    outline.unfinishedCoefficients = 64 * components;
 }
 
-/// Finds a cut anywhere in the file, before any of it is decoded.
+void readScanHeader(Input& input, Outline& outline) {
+    const int components = input.byte();
+    input.skip(std::int64_t{2} * components);
+    const int first = input.byte();
+    const int last = input.byte();
+    const bool lastBit = (input.byte() & 0x0f) == 0;
+    outline.unfinishedCoefficients -= components * (!outline.progressive ? 64 : lastBit ? last - first + 1 : 0);
+}
+
+/// Finds a cut before anything is decoded, unless it lies in the coded data of the last scan.
 Outline walkSegments(Input& input) {
     Outline outline;
-    for (int marker = nextMarker(input); marker != endOfImage; marker = nextMarker(input)) {
+    int marker = nextMarker(input);
+    for (; marker != endOfImage && marker != Input::end; marker = nextMarker(input)) {
         const std::int64_t start = input.position();
         const std::int64_t next = start + input.big(2);
         if (startsFrame(marker) && !outline.shape) {
-            outline.shape = readFrameHeader(input, marker);
+            readFrameHeader(input, marker, outline);
+        } else if (marker == startOfScan) {
+            readScanHeader(input, outline);
         } else if (marker == application1 && outline.exif.empty() && next > input.position()) {
             const std::string segment = input.text(next - input.position());
             if (segment.starts_with(exifMark)) outline.exif = segment.substr(exifMark.size());
@@ -71,10 +93,13 @@ Outline walkSegments(Input& input) {
         if (next < input.position()) throwDamaged("JPEG", "a segment is too short");
         input.skip(next - input.position());
     }
+    outline.hasEndMarker = marker == endOfImage;
+    if (!outline.hasEndMarker && (!outline.shape || outline.unfinishedCoefficients != 0)) throwTruncated();
     return outline;
 }
 
 [[noreturn]] void throwUndecodable(std::string_view cause) { throwDamaged("JPEG", cause); }
+[[noreturn]] void throwCutShort(std::string_view /*cause*/) { throwTruncated(); }
 
 /// Inks are stored inverted, as Photoshop writes them.
 void inksToRgb(const JSAMPLE* inks, std::int64_t count, std::uint8_t* rgb) {
@@ -83,7 +108,7 @@ void inksToRgb(const JSAMPLE* inks, std::int64_t count, std::uint8_t* rgb) {
     }
 }
 
-Raster decode(Input& input, const Shape& shape) {
+Raster decode(Input& input, const Shape& shape, bool hasEndMarker) {
     Raster raster(shape);
     bool cmyk = false;
     const auto prepare = [&](jpeg_decompress_struct& decoder) {
@@ -95,7 +120,9 @@ Raster decode(Input& input, const Shape& shape) {
         if (cmyk) return inksToRgb(row, shape.size.x, raster.row<std::uint8_t>(y));
         std::memcpy(raster.row(y), row, raster.rowBytes());
     };
-    Libjpeg({}, &input, throwUndecodable).decode(prepare, store);
+    Libjpeg library({}, &input, hasEndMarker ? throwUndecodable : throwCutShort);
+    if (!hasEndMarker) library.supplyEndMarker();
+    library.decode(prepare, store);
     return raster;
 }
 
@@ -108,7 +135,9 @@ Part readJpeg(Input& input, const ReadOptions& options) {
     // Each 8x8 block takes at least a bit.
     input.seek(0);
     checkClaim(*jpeg.shape, jpeg.shape->size.count() / 64 / 8, input, options);
-    return upright(decode(input, *jpeg.shape), exifCorner(jpeg.exif)).toImage("JPEG");
+    Part image = upright(decode(input, *jpeg.shape, jpeg.hasEndMarker), exifCorner(jpeg.exif)).toImage("JPEG");
+    if (!jpeg.hasEndMarker) image.note = "its end marker is missing, but its picture is whole";
+    return image;
 }
 
 }  // namespace cuscope::io

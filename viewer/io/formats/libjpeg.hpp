@@ -43,6 +43,9 @@ public:
     Libjpeg& operator=(const Libjpeg&) = delete;
     ~Libjpeg() { jpeg_destroy_decompress(&decoder_); }
 
+    /// For a stream that has no end marker. Its coded data must then end where the stream does.
+    void supplyEndMarker() { end_ = End::missing; }
+
     /// Calls `prepare(decoder)` after the header, and then `store(y, samples)` for each row. The library fails by a
     /// long jump to here, so nothing below may need a destructor.
     template <class Prepare, class Store>
@@ -64,9 +67,12 @@ public:
             jpeg_read_scanlines(&decoder_, row, 1);
             store(y, *row);
         }
+        if (end_ != End::stored) jpeg_finish_decompress(&decoder_);
     }
 
 private:
+    enum class End { stored, missing, supplied };
+
     [[noreturn]] static void fail(j_common_ptr decoder) {
         auto& self = *static_cast<Libjpeg*>(decoder->client_data);
         decoder->err->format_message(decoder, self.message_.data());
@@ -82,6 +88,9 @@ private:
     static void failIfDataIsLost(j_common_ptr decoder, int) {
         const int code = decoder->err->msg_code;
         if (code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC) fail(decoder);
+        // The zeros that fill an unfinished download decode too, but some are left over.
+        const End end = static_cast<Libjpeg*>(decoder->client_data)->end_;
+        if (code == JWRN_EXTRANEOUS_DATA && end == End::supplied) fail(decoder);
     }
 
     /// A progressive scan of a few bytes can take a pass over the whole picture.
@@ -95,6 +104,11 @@ private:
         self.source_.next_input_byte = self.buffer_.data();
         self.source_.bytes_in_buffer =
             self.rest_ != nullptr ? self.rest_->readSome(self.buffer_.data(), std::ssize(self.buffer_)) : 0;
+        if (self.source_.bytes_in_buffer == 0 && self.end_ == End::missing) {
+            self.end_ = End::supplied;
+            self.buffer_ = {0xff, JPEG_EOI};
+            self.source_.bytes_in_buffer = 2;
+        }
         if (self.source_.bytes_in_buffer == 0) self.failWith("it is truncated");
         return TRUE;
     }
@@ -109,6 +123,7 @@ private:
 
     Input* rest_;
     Thrower throwFailure_;
+    End end_ = End::stored;
     jpeg_decompress_struct decoder_{};
     jpeg_error_mgr errors_{};
     jpeg_progress_mgr progress_{};

@@ -4,6 +4,7 @@
 
 #include "viewer/io/formats/readers.hpp"
 #include "viewer/io/header_text.hpp"
+#include "viewer/io/light.hpp"
 #include "viewer/io/raster.hpp"
 
 namespace cuscope::io {
@@ -26,7 +27,7 @@ Part readPfm(Input& input, const ReadOptions& options) {
     for (std::int64_t y = shape.size.y - 1; y >= 0; --y) input.read(raster.row(y), raster.rowBytes());
     toNativeOrder(raster.data(), shape.bytes(), Type::f32,
                   std::signbit(*scale) ? std::endian::little : std::endian::big);
-    return asLinearLight(raster.toImage("PFM"));
+    return asLightOrMeasurements(raster.toImage("PFM"));
 }
 
 }  // namespace cuscope::io

@@ -1,6 +1,7 @@
 #include <cuscope/error.hpp>
 
 #include <algorithm>
+#include <cstring>
 #include <string>
 
 #include "viewer/io/formats/readers.hpp"
@@ -84,6 +85,34 @@ std::string plainHeader(const Header& header) {
     return mapped ? bytes.append(header.firstIndex * header.entryBytes(), '\0') : bytes;
 }
 
+/// The extension area of a TGA 2 file has the last word, if there is one.
+bool declaresAlpha(const Header& header, Input& input) {
+    constexpr std::int64_t footerBytes = 26;
+    constexpr std::int64_t attributesType = 494;
+    constexpr int usefulAlpha = 3;
+    if (input.size() > attributesType + footerBytes) {
+        input.seek(input.size() - footerBytes);
+        const std::int64_t extension = input.little(4);
+        input.skip(4);
+        if (input.text(16) == "TRUEVISION-XFILE" && extension != 0 && extension + attributesType < input.size()) {
+            input.seek(extension + attributesType);
+            return input.byte() >= usefulAlpha;
+        }
+    }
+    return (header.descriptor & 0x0f) != 0;
+}
+
+/// Drops the fourth of each texel's bytes, in place, if they are all the same.
+Raster withoutPadding(Raster raster) {
+    const Shape rgb{Type::u8, raster.shape().size, 3};
+    std::byte* bytes = raster.data();
+    for (std::int64_t i = 0; i < rgb.size.count(); ++i) {
+        if (bytes[4 * i + 3] != bytes[3]) return raster;
+    }
+    for (std::int64_t i = 0; i < rgb.size.count(); ++i) std::memmove(bytes + 3 * i, bytes + 4 * i, 3);
+    return {rgb, raster.samples()};
+}
+
 }  // namespace
 
 Part readTga(Input& input, const ReadOptions& options) {
@@ -100,9 +129,16 @@ Part readTga(Input& input, const ReadOptions& options) {
     checkClaim(shape, header.runLengthEncoded() ? 0 : shape.size.count() * texelBytes, input, options);
     if (header.runLengthEncoded()) walkPackets(input, shape.size.count(), texelBytes);
 
+    const bool padded = header.texelBits == 32 && !declaresAlpha(header, input);
     input.seek(mapped ? mapStart : texelStart);
-    const Raster raster = decodeWithStb("TGA", shape, input, plainHeader(header));
-    return upright(raster, header.rightToLeft() ? Corner::topRight : Corner::topLeft).toImage("TGA");
+    Raster raster = decodeWithStb("TGA", shape, input, plainHeader(header));
+    if (padded) raster = withoutPadding(raster);
+    Part image = upright(raster, header.rightToLeft() ? Corner::topRight : Corner::topLeft).toImage("TGA");
+    if (padded && image.alpha) {
+        image.alpha = false;
+        image.note = "the file says that it has no alpha, so its fourth channel is not shown as such";
+    }
+    return image;
 }
 
 }  // namespace cuscope::io
