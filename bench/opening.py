@@ -72,6 +72,18 @@ def tiff_tile(path: Path, samples: Array) -> None:
     tifffile.imwrite(path, samples, compression="lzw", tile=samples.shape[:2])
 
 
+def tiff_no_data(path: Path, samples: Array) -> None:
+    tifffile.imwrite(path, samples.squeeze().astype("i2"), rowsperstrip=16, extratags=[(42113, "s", 0, "7", False)])
+
+
+def flo(samples: Array) -> bytes:
+    return bytes(struct.pack("<4s2i", b"PIEH", WIDTH, len(samples)) + samples.tobytes())
+
+
+def mrc(samples: Array) -> bytes:
+    return bytes(struct.pack("<4i48x3i948x", 128, 128, samples.size // 128**2, 2, 1, 2, 3) + samples.tobytes())
+
+
 def exr(tile: int = 0) -> Writer:
     def write(path: Path, samples: Array) -> None:
         header = {"compression": OpenEXR.PIZ_COMPRESSION}
@@ -194,6 +206,8 @@ CASES = (
     Case("BMP", "a.bmp", "u1", 3, pillow("RGB")),
     Case("TGA, runs", "a.tga", "u1", 3, pillow("RGB", rle=True)),
     Case("GIF", "a.gif", "u1", 3, pillow("L")),
+    Case("WebP", "a.webp", "u1", 3, pillow("RGB", method=0)),
+    Case("WebP, lossless", "a.webp", "u1", 3, pillow("RGB", lossless=True, method=0, quality=0)),
     Case("Radiance HDR", "a.hdr", "f4", 3, joined(imagecodecs.rgbe_encode)),
     Case("OpenEXR", "a.exr", "f2", 3, exr()),
     Case("OpenEXR, tiles", "a.exr", "f2", 3, exr(tile=64)),
@@ -204,9 +218,14 @@ CASES = (
     Case("TIFF, deflated pages", "a.tif", "u2", 1, tiff_pages),
     Case("TIFF, Lab", "a.tif", "u1", 3, tiff(photometric="cielab", rowsperstrip=16)),
     Case("TIFF, one LZW strip of Lab", "a.tif", "u1", 3, tiff(photometric=8, compression="lzw", rowsperstrip=1 << 20)),
+    Case("TIFF, no-data to f32", "a.tif", "f4", 1, tiff_no_data),
     Case("PPM", "a.ppm", "u1", 3, after("P6 {width} {rows} 255\n")),
     Case("PGM, text", "a.pgm", "u2", 1, after("P2 {width} {rows} 999\n", text_of(b"123\n", 2))),
     Case("PFM", "a.pfm", "f4", 3, after("PF {width} {rows} -1\n")),
+    Case("PFM, depth", "a.pfm", "f4", 1, after("Pf {width} {rows} -1\n")),
+    Case("Middlebury flow", "a.flo", "f4", 2, joined(flo)),
+    Case("MRC", "a.mrc", "f4", 1, joined(mrc)),
+    Case("MRC, gzip", "a.map.gz", "f4", 1, joined(lambda samples: quick_gzip(mrc(samples)))),
     Case("NumPy", "a.npy", "f4", 3, numpy.save),
     Case("raw", "a.raw", "f4", 3, after(""), "--raw {width}x{rows},3:f32"),
     Case("NRRD, gzip", "a.nrrd", "i2", 1, after(NRRD % "gzip", quick_gzip)),

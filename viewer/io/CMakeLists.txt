@@ -17,7 +17,7 @@ cuscope_library(io
     file_formats.cpp list_parts.cpp stored_array.cpp zip.cpp
     formats/npz.cpp formats/pickle.cpp formats/pickle_search.cpp formats/pickled_tensor.cpp formats/safetensors.cpp
     formats/torch.cpp
-    light.cpp
+    light.cpp formats/flo.cpp formats/mrc.cpp
     formats/bmp.cpp formats/gif.cpp formats/hdr.cpp formats/jpeg.cpp formats/npy.cpp formats/pfm.cpp formats/png.cpp
     formats/pnm.cpp formats/raw.cpp formats/tga.cpp
     formats/kitti.cpp formats/lzf.cpp formats/pcd.cpp formats/ply.cpp formats/xyz.cpp formats/xyz_row.cpp
@@ -38,6 +38,15 @@ if(OpenEXR_FOUND)
 else()
     message(STATUS "OpenEXR 3 was not found, so this build will not read EXR files")
     target_sources(cuscope_io PRIVATE formats/exr_absent.cpp)
+endif()
+
+find_package(Libwebp QUIET)
+if(Libwebp_FOUND)
+    target_sources(cuscope_io PRIVATE formats/webp.cpp)
+    target_link_libraries(cuscope_io PRIVATE Libwebp::Libwebp)
+else()
+    message(STATUS "libwebp was not found, so this build will not read WebP files")
+    target_sources(cuscope_io PRIVATE formats/webp_absent.cpp)
 endif()
 
 find_package(TIFF 4.1 QUIET)

@@ -6,6 +6,7 @@ find_package(GIF REQUIRED)
 find_package(JPEG REQUIRED)
 find_package(PNG REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(Libwebp QUIET)
 find_package(OpenEXR 3 CONFIG QUIET)
 find_package(TIFF 4.1 QUIET)
 
@@ -17,7 +18,7 @@ target_link_libraries(cuscope_io_tests
 cuscope_tests(cuscope_io_tests
     array_formats_test.cpp bare_points_test.cpp cut_files_test.cpp dicom_test.cpp files_test.cpp image_formats_test.cpp
     nifti_test.cpp npz_safetensors_test.cpp nrrd_metaimage_test.cpp ply_pcd_test.cpp)
-cuscope_tests(cuscope_io_tests picture_quirks_test.cpp)
+cuscope_tests(cuscope_io_tests mrc_flo_test.cpp picture_quirks_test.cpp)
 set_source_files_properties(cut_files_test.cpp exr_test.cpp torch_test.cpp
     PROPERTIES COMPILE_DEFINITIONS CUSCOPE_DOCS="${PROJECT_SOURCE_DIR}/docs")
 
@@ -36,6 +37,13 @@ if(OpenEXR_FOUND)
     target_link_libraries(cuscope_io_tests PRIVATE OpenEXR::OpenEXR)
 else()
     cuscope_tests(cuscope_io_tests exr_absent_test.cpp)
+endif()
+
+if(Libwebp_FOUND)
+    cuscope_tests(cuscope_io_tests webp_test.cpp)
+    target_link_libraries(cuscope_io_tests PRIVATE Libwebp::Libwebp)
+else()
+    cuscope_tests(cuscope_io_tests webp_absent_test.cpp)
 endif()
 
 if(TIFF_FOUND)
