@@ -18,6 +18,7 @@ function(library name folder)
 endfunction()
 
 library(bz2 bzip2 SOURCES blocksort.c bzlib.c *compress.c *table.c huffman.c HEADERS bzlib.h)
+library(csv libcsv SOURCES libcsv.c HEADERS csv.h)
 library(gif giflib SOURCES ?gif_lib.c gif_err.c gif_hash.c gifalloc.c openbsd-reallocarray.c HEADERS gif_lib.h)
 
 file(WRITE ${SOURCES}/libexif/config.h "#define GETTEXT_PACKAGE \"libexif\"\n")

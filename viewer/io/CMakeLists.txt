@@ -1,5 +1,6 @@
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake/modules)
 find_package(BZip2 REQUIRED)
+find_package(Csv REQUIRED)
 find_package(Exif REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(GIF 5.1 REQUIRED)
@@ -20,6 +21,7 @@ cuscope_library(io
     formats/bmp.cpp formats/gif.cpp formats/hdr.cpp formats/jpeg.cpp formats/npy.cpp formats/pfm.cpp formats/png.cpp
     formats/pnm.cpp formats/raw.cpp formats/tga.cpp
     formats/kitti.cpp formats/lzf.cpp formats/pcd.cpp formats/ply.cpp formats/xyz.cpp formats/xyz_row.cpp
+    formats/las.cpp formats/xyz_columns.cpp formats/xyz_table.cpp
     formats/metaimage.cpp formats/nifti.cpp formats/nrrd.cpp
     formats/dicom.cpp formats/dicom_attributes.cpp formats/dicom_header.cpp formats/dicom_pixels.cpp
     formats/dicom_series.cpp formats/dicom_stack.cpp)
@@ -29,6 +31,16 @@ target_include_directories(cuscope_io PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_
 target_link_libraries(cuscope_io PUBLIC cuscope::core
     PRIVATE BZip2::BZip2 Exif::Exif fmt::fmt GIF::GIF JPEG::JPEG Nifti2::Nifti2 PNG::PNG ZLIB::ZLIB
         "$<BUILD_INTERFACE:FastFloat::fast_float;nlohmann_json::nlohmann_json>")
+target_link_libraries(cuscope_io PRIVATE Csv::Csv)
+
+find_package(Laszip QUIET)
+if(Laszip_FOUND)
+    target_sources(cuscope_io PRIVATE formats/laz.cpp)
+    target_link_libraries(cuscope_io PRIVATE Laszip::Laszip)
+else()
+    message(STATUS "LASzip was not found, so this build will not read LAZ files")
+    target_sources(cuscope_io PRIVATE formats/laz_absent.cpp)
+endif()
 
 find_package(OpenEXR 3 CONFIG QUIET)
 if(OpenEXR_FOUND)

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numbers>
 #include <utility>
 
 #include "interop/src/element.hpp"
@@ -17,18 +18,29 @@ namespace {
 struct RoleNames {
     Role role;
     std::string_view names;
+    int rank = 0;
+    bool harmonic = false;
 };
 
-constexpr std::array<RoleNames, 8> roleNames{{
-    {Role::x, "x easting"},
-    {Role::y, "y northing"},
-    {Role::z, "z elevation height"},
+constexpr std::array<RoleNames, 14> roleNames{{
+    {Role::x, "x"},
+    {Role::y, "y"},
+    {Role::z, "z"},
+    {Role::x, "easting", 2},
+    {Role::y, "northing", 2},
+    {Role::z, "elevation height", 2},
     {Role::intensity, "intensity intensities scalar_intensity reflectance reflectivity remission"},
     {Role::red, "red r diffuse_red"},
     {Role::green, "green g diffuse_green"},
     {Role::blue, "blue b diffuse_blue"},
+    {Role::red, "f_dc_0", 2, true},
+    {Role::green, "f_dc_1", 2, true},
+    {Role::blue, "f_dc_2", 2, true},
     {Role::packedColour, "rgb rgba"},
 }};
+
+/// The spherical harmonic of degree 0, which is 1 / (2 sqrt(pi)). A Gaussian splat's colour is relative to mid grey.
+constexpr double constantHarmonic = std::numbers::inv_sqrtpi / 2;
 
 bool has(std::span<const Field> fields, Role role) {
     return std::ranges::any_of(fields, [&](const Field& field) { return field.role == role; });
@@ -36,15 +48,7 @@ bool has(std::span<const Field> fields, Role role) {
 
 bool isColourChannel(Role role) { return role >= Role::red && role <= Role::blue; }
 
-void dropUnusableRoles(std::vector<Field>& fields) {
-    const bool separateColours = has(fields, Role::red) && has(fields, Role::green) && has(fields, Role::blue);
-    std::array<bool, roleNames.size()> taken{};
-    for (Field& field : fields) {
-        if (field.role == Role::none) continue;
-        const bool unusable = separateColours ? field.role == Role::packedColour : isColourChannel(field.role);
-        if (std::exchange(taken[static_cast<int>(field.role)], true) || unusable) field.role = Role::none;
-    }
-}
+int channelOf(Role colour) { return static_cast<int>(colour) - static_cast<int>(Role::red); }
 
 template <class T>
 T* elements(const std::shared_ptr<std::byte>& storage) {
@@ -53,12 +57,24 @@ T* elements(const std::shared_ptr<std::byte>& storage) {
 
 }  // namespace
 
-Role roleNamed(std::string_view name) {
+Field namedField(std::string_view name, Type type, std::int64_t count) {
     const std::string lower = lowerCase(name);
-    for (const auto& [role, names] : roleNames) {
-        if (std::ranges::count(split(names), lower) > 0) return role;
+    for (const auto& [role, names, rank, harmonic] : roleNames) {
+        if (std::ranges::count(split(names), lower) > 0) return {role, type, count, {}, rank, harmonic};
     }
-    return Role::none;
+    return {Role::none, type, count};
+}
+
+void dropUnusableRoles(std::vector<Field>& fields) {
+    const bool separateColours = has(fields, Role::red) && has(fields, Role::green) && has(fields, Role::blue);
+    std::array<Field*, static_cast<int>(Role::none)> holders{};
+    for (Field& field : fields) {
+        if (separateColours ? field.role == Role::packedColour : isColourChannel(field.role)) field.role = Role::none;
+        if (field.role == Role::none) continue;
+        Field*& holder = holders[static_cast<int>(field.role)];
+        Field* loser = holder == nullptr || field.rank < holder->rank ? std::exchange(holder, &field) : &field;
+        if (loser != nullptr) loser->role = Role::none;
+    }
 }
 
 bool hasCoordinates(std::span<const Field> fields) {
@@ -73,8 +89,10 @@ Cloud::Cloud(std::vector<Field> fields, std::int64_t points, const ReadOptions& 
     for (const Field& field : fields_) {
         if (field.role <= Role::z && sizeOf(field.type) > 2 && field.type != Type::f32) type_ = Type::f64;
         if (field.role == Role::intensity) channels_ = 4;
-        wide |= isColourChannel(field.role) && field.type != Type::u8;
-        floatColours_ |= isColourChannel(field.role) && isFloat(field.type);
+        if (!isColourChannel(field.role)) continue;
+        wide |= field.type != Type::u8 && !field.harmonic;
+        floatColours_ |= isFloat(field.type);
+        harmonic_[channelOf(field.role)] = field.harmonic;
     }
     const bool coloured = has(fields_, Role::red) || has(fields_, Role::packedColour);
     checkSizeLimit(product({points, channels_ * sizeOf(type_) + (coloured ? 3 : 0)}), options);
@@ -97,7 +115,8 @@ void Cloud::set(std::int64_t point, Role role, double value) {
         const auto bits = std::abs(value) < 0x1p32 ? static_cast<std::int64_t>(value) : 0;
         for (int c = 0; c < 3; ++c) elements<std::uint8_t>(colours_)[point * 3 + c] = bits >> (16 - 8 * c) & 0xff;
     } else {
-        const std::int64_t index = point * 3 + static_cast<int>(role) - static_cast<int>(Role::red);
+        const std::int64_t index = point * 3 + channelOf(role);
+        if (harmonic_[channelOf(role)]) value = std::round(255 * std::min(0.5 + constantHarmonic * value, 1.));
         const double level = value > 0 ? std::min(value, wideColours_ ? 65535. : 255.) : 0;
         if (wideColours_) {
             elements<float>(wideColours_)[index] = static_cast<float>(level);
@@ -128,6 +147,19 @@ Part Cloud::finish(std::string format) {
     if (wideColours_) scaleWideColours();
     if (colours_) cloud.colours = std::make_shared<Part>(pointsOf(colours_, Type::u8, 3));
     return cloud;
+}
+
+void ColourEvidence::add(const std::array<double, 3>& values) {
+    double squares = 0;
+    for (const double value : values) {
+        if (std::isnan(value)) return;
+        inRange_ = inRange_ && value >= 0 && value <= 255;
+        whole_ = whole_ && value == std::floor(value);
+        highest_ = std::max(highest_, value);
+        squares += value * value;
+    }
+    // A normal that could not be estimated is written as zeros.
+    unitVectors_ = unitVectors_ && (squares == 0 || std::abs(squares - 1) < 0.03);
 }
 
 }  // namespace cuscope::io

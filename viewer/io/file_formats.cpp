@@ -51,6 +51,7 @@ const std::vector<FileFormat>& fileFormats() {
         {"MetaImage", {".mha", ".mhd"}, {}, readMetaImage, startsAsMetaImage},
         {"PLY", {".ply"}, {"ply\n", "ply\r", "ply ", "PLY\n", "PLY\r", "\xef\xbb\xbfply"}, readPly},
         {"PCD", {".pcd"}, {}, readPcd, startsAsPcd},
+        {"LAS", {".las", ".laz"}, {"LASF"}, readLas},
         {"XYZ text", {".xyz", ".xyzn", ".xyzrgb", ".pts", ".csv", ".tsv", ".txt"}, {}, readXyz},
         {"KITTI", {".bin"}, {}, readKitti},
     };

@@ -37,13 +37,18 @@ std::size_t TextLines::findLineEnd() {
 }
 
 std::optional<std::string_view> TextLines::next() {
+    const std::optional<std::string_view> line = nextUntrimmed();
+    return line ? std::optional(trimmed(*line)) : std::nullopt;
+}
+
+std::optional<std::string_view> TextLines::nextUntrimmed() {
     while (start_ < buffer_.size() || input_.remaining() > 0) {
         ++number_;
         const std::size_t end = findLineEnd();
         const std::string_view text = buffer_;
-        const std::string_view line = trimmed(text.substr(start_, end - start_));
+        const std::string_view line = text.substr(start_, end - start_);
         start_ = std::min(end + (text.substr(end).starts_with("\r\n") ? 2 : 1), text.size());
-        if (!line.empty()) return line;
+        if (!trimmed(line).empty()) return line;
     }
     return std::nullopt;
 }

@@ -19,6 +19,12 @@ public:
     /// The next line that is not blank, trimmed. It lasts until the next call.
     std::optional<std::string_view> next();
 
+    /// Like `next`, for a line in which a tab at either end is an empty cell.
+    std::optional<std::string_view> nextUntrimmed();
+
+    /// Of the last line, from 1.
+    std::int64_t number() const { return number_; }
+
     /// Like `next`, but a file that has none left is truncated.
     std::string_view required();
 

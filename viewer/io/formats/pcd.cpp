@@ -55,7 +55,7 @@ std::vector<Field> parseFields(const HeaderFields& header) {
             throwDamaged("PCD", fmt::format("the field {} has TYPE {}, SIZE {} and COUNT {}", quote(names[i]),
                                             quote(kinds[i]), quote(sizes[i]), quote(counts[i])));
         }
-        if (count > 0) fields.push_back({roleNamed(names[i]), *type, count});
+        if (count > 0) fields.push_back(namedField(names[i], *type, count));
     }
     return fields;
 }

@@ -70,7 +70,7 @@ Element parseElement(const Words& words, const TextLines& lines) {
 
 Field parseProperty(const Words& words, const TextLines& lines) {
     if (words.size() < 3) lines.fail("a property needs a type and a name");
-    if (words[1] != "list") return {words.size() == 3 ? roleNamed(words[2]) : Role::none, parseType(words[1], lines)};
+    if (words[1] != "list") return namedField(words.size() == 3 ? words[2] : "", parseType(words[1], lines));
     if (words.size() < 5) lines.fail("a list needs two types and a name");
     const Type lengthType = parseType(words[2], lines);
     if (isFloat(lengthType)) lines.fail("the length of a list is not an integer");

@@ -18,6 +18,7 @@ Part readGif(Input& input, const ReadOptions& options);
 Part readHdr(Input& input, const ReadOptions& options);
 Part readJpeg(Input& input, const ReadOptions& options);
 Part readKitti(Input& input, const ReadOptions& options);
+Part readLas(Input& input, const ReadOptions& options);
 Part readMetaImage(Input& input, const ReadOptions& options);
 Part readNifti(Input& input, const ReadOptions& options);
 Part readNpy(Input& input, const ReadOptions& options);

@@ -1,0 +1,118 @@
+#include <fmt/format.h>
+
+#include <array>
+#include <istream>
+#include <memory>
+#include <new>
+#include <streambuf>
+
+// It needs <istream> before it.
+#include <laszip/laszip_api.h>
+
+#include "viewer/io/formats/las.hpp"
+
+namespace cuscope::io {
+namespace {
+
+/// An Input as the stream that LASzip reads.
+class InputBuffer : public std::streambuf {
+public:
+    explicit InputBuffer(Input& input) : input_(input) {}
+
+    std::int64_t position() const { return input_.position() - (egptr() - gptr()); }
+
+protected:
+    int_type underflow() override {
+        const std::int64_t count = input_.readSome(block_.data(), std::ssize(block_));
+        setg(block_.data(), block_.data(), block_.data() + count);
+        return count > 0 ? traits_type::to_int_type(block_[0]) : traits_type::eof();
+    }
+
+    pos_type seekoff(off_type offset, std::ios::seekdir from, std::ios::openmode mode) override {
+        return seekpos(offset + (from == std::ios::beg ? 0 : from == std::ios::cur ? position() : input_.size()), mode);
+    }
+
+    pos_type seekpos(pos_type place, std::ios::openmode) override {
+        if (place < 0 || place > input_.size()) return -1;
+        input_.seek(place);
+        setg(nullptr, nullptr, nullptr);
+        return place;
+    }
+
+private:
+    Input& input_;
+    std::array<char, 1 << 14> block_{};
+};
+
+struct CloseReader {
+    void operator()(laszip_POINTER reader) const {
+        laszip_close_reader(reader);
+        laszip_destroy(reader);
+    }
+};
+
+/// True if the points come in chunks, as they do from all but the first versions of LASzip.
+bool isChunked(Input& input) {
+    constexpr std::uint32_t laszipRecord = 22204;
+    input.seek(94);
+    const std::uint32_t headerBytes = input.little(2);
+    const std::uint32_t pointsAt = input.little(4);
+    std::uint32_t records = input.little(4);
+    for (input.seek(headerBytes); records > 0 && input.position() < pointsAt; --records) {
+        input.skip(18);
+        const std::uint32_t id = input.little(2);
+        const std::uint32_t bytes = input.little(2);
+        input.skip(32);
+        if (id == laszipRecord) return input.little(2) > 1;
+        input.skip(bytes);
+    }
+    throwDamaged("LAZ", "it has no record of how it was compressed");
+}
+
+/// Where the packed points end. The table of chunks follows them, and LASzip trusts the count in it.
+std::int64_t findEndOfPoints(Input& input) {
+    const std::int64_t start = input.position();
+    if (!isChunked(input)) return input.size();
+    input.seek(start);
+    const std::uint64_t low = input.little(4);
+    const auto table = static_cast<std::int64_t>(low | std::uint64_t{input.little(4)} << 32);
+    // A writer that could not seek, or did not finish, leaves no position here.
+    if (table <= start) return input.size();
+    input.seek(table);
+    input.skip(4);
+    if (input.little(4) > table - start) throwDamaged("LAZ", "it counts more chunks than it has bytes");
+    return table;
+}
+
+}  // namespace
+
+void unpackLaz(Input& input, std::int64_t count, const std::function<void(const LasPoint&)>& take) {
+    const std::int64_t end = findEndOfPoints(input);
+    input.seek(0);
+    InputBuffer buffer(input);
+    std::istream stream(&buffer);
+
+    laszip_POINTER created = nullptr;
+    if (laszip_create(&created) != 0) throw std::bad_alloc();
+    const std::unique_ptr<void, CloseReader> reader(created);
+    const auto check = [&](laszip_I32 status) {
+        if (status == 0) return;
+        laszip_CHAR* cause = nullptr;
+        laszip_get_error(reader.get(), &cause);
+        if (stream.eof() && end == input.size()) throwTruncated();
+        throwDamaged("LAZ", cause != nullptr ? cause : "LASzip cannot read it");
+    };
+
+    laszip_BOOL compressed = 0;
+    laszip_point* point = nullptr;
+    check(laszip_open_reader_stream(reader.get(), stream, &compressed));
+    check(laszip_get_point_pointer(reader.get(), &point));
+    for (std::int64_t i = 0; i < count; ++i) {
+        check(laszip_read_point(reader.get()));
+        take({{point->X, point->Y, point->Z}, point->intensity, {point->rgb[0], point->rgb[1], point->rgb[2]}});
+    }
+    if (buffer.position() > end)
+        throwDamaged("LAZ", fmt::format("it has fewer than the {} points that it counts", count));
+}
+
+}  // namespace cuscope::io
