@@ -1,6 +1,6 @@
 """Measures the peak memory and the CPU time of `cuscope --info` on generated files of two sizes.
 
-Needs GNU time, and: pip install imagecodecs numpy OpenEXR pillow tifffile
+Needs GNU time, and: pip install imagecodecs 'laspy[lazrs]' numpy OpenEXR pillow tifffile
 """
 
 import argparse
@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 import imagecodecs
+import laspy
 import numpy
 import OpenEXR
 import tifffile
@@ -168,6 +169,12 @@ def dicom_folder(path: Path, samples: Array) -> None:
         (path / f"{height}.dcm").write_bytes(dicom_file(frame, "1", frame.tobytes(), height))
 
 
+def las(path: Path, samples: Array) -> None:
+    cloud = laspy.create(point_format=6)
+    cloud.X, cloud.Y, cloud.Z, cloud.intensity = samples.reshape(-1, 4).T.astype("u2")
+    cloud.write(path)
+
+
 def turned() -> Any:
     exif = Image.Exif()
     exif[0x112] = 6
@@ -225,7 +232,10 @@ CASES = (
     Case("PCD", "a.pcd", "f4", 3, after(PCD % ("", "binary"))),
     Case("PCD, compressed", "a.pcd", "f4", 3, after(PCD % ("nx ny nz", "binary_compressed"), sized_lzf)),
     Case("text points", "a.xyz", "f8", 3, after("", text_of(POINT, 24))),
+    Case("CSV with labels", "a.csv", "f8", 3, after("name,x,y,z\n", text_of(b'"a, b",1.25,-20.5,300.75\n', 24))),
     Case("KITTI", "a.bin", "f4", 4, after("")),
+    Case("LAS", "a.las", "f8", 4, las),
+    Case("LAZ", "a.laz", "f8", 4, las),
 )
 
 

@@ -103,3 +103,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     for (const io::PartEntry& entry : listing.entries) readAndTouch(entry);
     return 0;
 }
+
+// LASzip 3.4.3 loses 72 bytes for each file of point format 6 or above.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" const char* __lsan_default_suppressions() { return "leak:liblaszip"; }

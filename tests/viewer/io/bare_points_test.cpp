@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <cmath>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,18 @@ namespace {
 using io::readBytes;
 
 Part readText(std::string_view text) { return readBytes(text, "cloud.txt"); }
+
+/// A turn of a lidar: x, y, z, intensity, ring and time, of which each point has the first `width`.
+std::vector<float> sweep(int width, int points = 120) {
+    std::vector<float> values;
+    for (int i = 0; i < points; ++i) {
+        const auto f = static_cast<float>(i);
+        const std::vector<float> point{20 * std::cos(f),      20 * std::sin(f),   f / 200 - 2,
+                                       std::fmod(f, 7.f) / 8, std::fmod(f, 32.f), -1};
+        values.insert(values.end(), point.begin(), point.begin() + width);
+    }
+    return values;
+}
 
 }  // namespace
 
@@ -46,8 +59,8 @@ TEST_CASE("a bad row of text is refused with its line") {
     CHECK_THROWS_WITH(readText("# c\n1 2 3\n\n4 five 6\n"), mentions("line 4") && mentions("'five' in column 2"));
     CHECK_THROWS_WITH(readText("1 2 oops\n4 5 6\n"), mentions("line 1"));
     CHECK_THROWS_WITH(readText("1 2\n4 5\n"), mentions("line 1"));
-    CHECK_THROWS_WITH(readText("#N/A,2,3\n4,5,6\n"), mentions("line 1"));
-    CHECK_THROWS_WITH(readText("1,2,3\n4,,6\n"), mentions("line 2"));
+    CHECK_THROWS_WITH(readText("oops,2,3,4\n5,6,7,8\n"), mentions("line 1"));
+    CHECK_THROWS_WITH(readText("1,2,3\n4,5\n"), mentions("line 2"));
     CHECK_THROWS_WITH(readText("x,y,z\n1,5,2,5,3,5\n"), mentions("line 2"));
     CHECK_THROWS_WITH(readText("3\n1 2 3\n"), mentions("point 2 of the 3"));
 }
@@ -71,6 +84,49 @@ TEST_CASE("a .bin is four floats a point, whatever its first two bytes") {
     CHECK(samplesOf(readBytes(file, "a.bin").view()) == Samples{1 + 0x4d42 * 0x1p-23, 2, 3, 4});
     CHECK_THROWS_WITH(readBytes(std::string(60, 0), "a.bin"), mentions("--as points --raw 5x3:f32"));
     CHECK(readBytes(std::string(80, 0), "sweep.pcd.bin").view().size.x == 4);
+}
+
+TEST_CASE("a .bin whose size fits several widths is read at the one that its values show") {
+    const int width = GENERATE(4, 5, 6);
+    const Part cloud = readBytes(bytesOf(sweep(width)), "a.bin");
+    const std::vector<float> expected = sweep(4);
+    CHECK(elementsOf(cloud) == Samples(expected.begin(), expected.end()));
+    CHECK(cloud.note.empty() == (width == 4));
+}
+
+TEST_CASE("a .bin of six floats may end in colours") {
+    std::vector<float> values;
+    Samples colours;
+    for (int i = 0; i < 60; ++i) {
+        values.insert(values.end(), {-1, 2, 0.5f, 200, 100, static_cast<float>(50 + i)});
+        colours.insert(colours.end(), {200, 100, 50. + i});
+    }
+    const Part cloud = readBytes(bytesOf(values), "a.bin");
+    CHECK(cloud.channels() == 3);
+    CHECK(coloursOf(cloud) == colours);
+}
+
+TEST_CASE("a .bin of a doubtful width names --raw") {
+    CHECK_THAT(readBytes(std::string(800, 0), "a.bin").note, mentions("--as points --raw 5x40:f32"));
+    CHECK_THROWS_WITH(readBytes(bytesOf(sweep(3)), "a.bin"), mentions("--as points --raw 3x120:f32"));
+    CHECK_THROWS_WITH(readBytes(bytesOf(sweep(5)).substr(0, 2384), "a.bin"), mentions("points of 5 floats"));
+}
+
+TEST_CASE("unnamed values from 0 to 1 are colours, unless they could all be normals") {
+    CHECK(coloursOf(readText("1 2 3 0 0.2 1\n1 2 3 0.2 0.2 0.2")) == Samples{0, 51, 255, 51, 51, 51});
+    CHECK_FALSE(readText("1 2 3 0 0.6 0.8").colours);
+    CHECK(coloursOf(readBytes("1 2 3 0 0.6 0.8\n1 2 3 1 0 0", "a.xyzrgb")) == Samples{0, 153, 204, 255, 0, 0});
+    CHECK_FALSE(readBytes("1 2 3 0.2 0.2 0.2", "a.xyzn").colours);
+}
+
+TEST_CASE("a Gaussian splat has the colour of its constant harmonic") {
+    const std::string header =
+        "ply\nformat ascii 1.0\nelement vertex 2\nproperty float height\nproperty float x\nproperty float y\n"
+        "property float z\nproperty float f_dc_0\nproperty float f_dc_1\nproperty float f_dc_2\nend_header\n";
+    // A level of 0.2 is (0.2 - 0.5) * 2 sqrt(pi).
+    const Part splats = readBytes(header + "9 1 2 3 1.772454 -1.063472 -1.772454\n9 4 5 6 20 -20 1.063472\n");
+    CHECK(elementsOf(splats) == Samples{1, 2, 3, 4, 5, 6});
+    CHECK(coloursOf(splats) == Samples{255, 51, 0, 255, 0, 204});
 }
 
 TEST_CASE("a raw dump's rows are points of any record size") {

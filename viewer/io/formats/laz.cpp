@@ -1,3 +1,5 @@
+#include <cuscope/error.hpp>
+
 #include <fmt/format.h>
 
 #include <array>
@@ -63,7 +65,15 @@ bool isChunked(Input& input) {
         const std::uint32_t id = input.little(2);
         const std::uint32_t bytes = input.little(2);
         input.skip(32);
-        if (id == laszipRecord) return input.little(2) > 1;
+        if (id == laszipRecord) {
+            const std::uint32_t compressor = input.little(2);
+            input.skip(30);
+            // LASzip trusts this count.
+            const std::uint32_t items = input.little(2);
+            if (items == 0 || bytes != 34 + 6 * items)
+                throwDamaged("LAZ", "its list of packed fields has a wrong length");
+            return compressor > 1;
+        }
         input.skip(bytes);
     }
     throwDamaged("LAZ", "it has no record of how it was compressed");
@@ -100,7 +110,11 @@ void unpackLaz(Input& input, std::int64_t count, const std::function<void(const 
         laszip_CHAR* cause = nullptr;
         laszip_get_error(reader.get(), &cause);
         if (stream.eof() && end == input.size()) throwTruncated();
-        throwDamaged("LAZ", cause != nullptr ? cause : "LASzip cannot read it");
+        const std::string_view text = cause != nullptr ? cause : "";
+        if (const std::size_t advice = text.find(" upgrade to"); advice != std::string_view::npos) {
+            throw InputError(fmt::format("this LASzip does not know its compression: {}", text.substr(0, advice)));
+        }
+        throwDamaged("LAZ", text);
     };
 
     laszip_BOOL compressed = 0;

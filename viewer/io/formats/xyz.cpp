@@ -191,6 +191,7 @@ Part readXyz(Input& input, const ReadOptions& options) {
     RowParser parser(table, cloud.fields());
     ColumnSums sums;
     ColourEvidence colours;
+    Tally subheadings;
     Tally summaries;
     Tally comments;
     std::int64_t point = 0;
@@ -199,7 +200,9 @@ Part readXyz(Input& input, const ReadOptions& options) {
         if (!table.isRow(*line)) {
             if (lines.number() > table.headerLine && parser.isRowInComment(*line)) comments.add(lines.number());
         } else if (table.firstLine == 0 || lines.number() < table.firstLine) {
-            continue;
+            if (table.headerLine == 0 || lines.number() <= table.headerLine) continue;
+            if (table.firstLine == 0) lines.fail(quote(*line) + " has no numbers under x, y and z");
+            subheadings.add(lines.number());
         } else if (point == cloud.points() || summaryIn(*line, table.separator) == Summary::total) {
             summaries.add(lines.number());
         } else if (const Values values = parser.parse(*line, lines);
@@ -222,6 +225,7 @@ Part readXyz(Input& input, const ReadOptions& options) {
     if (!table.named && extension != ".xyzrgb" && (extension == ".xyzn" || !colours.convincing())) part.colours.reset();
 
     std::vector<std::string> notes = table.notes;
+    subheadings.report("left out, with no numbers under x, y and z", notes);
     parser.incomplete().report("a cell that is empty or an error is read as NaN", notes);
     summaries.report("left out as totals or statistics", notes);
     comments.report("left out as a comment", notes);

@@ -37,6 +37,11 @@ struct Header {
         columns = columnsNamed(names);
     }
 
+    void resize(std::size_t count) {
+        names.resize(count);
+        columns.resize(count);
+    }
+
     bool fits(const Row& first) const { return first.cells().size() <= names.size() && names.size() <= first.width(); }
 
     bool inComment;
@@ -79,7 +84,8 @@ std::optional<Row> asFirstRow(std::string_view line, const std::optional<Header>
         };
         const auto isAbsent = [&](Role role) { return isMissing(row.cell(columnOf(role, header->columns))); };
         constexpr std::array<Role, 3> axes{Role::x, Role::y, Role::z};
-        const bool isPoint = std::ranges::any_of(axes, isValue) || std::ranges::all_of(axes, isAbsent);
+        const bool isPoint =
+            std::ranges::any_of(axes, isValue) || (std::ranges::all_of(axes, isAbsent) && row.countNumbers() > 0);
         if (header->fits(row) && isPoint && (!header->inComment || looksLikeData(row))) return row;
     }
     Row row = Row::guess(line);
@@ -191,13 +197,25 @@ void placeColumns(Table& table, Input& input, const Names& names, const Row& fir
     }
 }
 
+/// True if empty cells come from tabs that line up the columns, and are not columns themselves.
+bool linesUpWithTabs(const Header& header, const Row& first) {
+    if (header.row.separator() != '\t') return !header.fits(first);
+    bool afterName = false;
+    for (std::size_t column = 0; column < header.names.size(); ++column) {
+        const bool gap = afterName && header.names[column].empty();
+        if (gap && (first.cell(column).empty() || !header.fits(first))) return true;
+        afterName = afterName || !header.names[column].empty();
+    }
+    return first.width() < header.names.size();
+}
+
 /// True if the header, which names x, y and z, is that of these rows. A comment or a title may only speak of them.
 bool useHeader(Table& table, Input& input, Header& header, Row& first) {
-    const auto firstName = std::ranges::find_if_not(header.names, &std::string_view::empty);
-    const bool gaps = std::count(firstName, header.names.end(), "") > 0;
-    const bool tabs = header.row.separator() == '\t';
-    if (!header.fits(first) && (!tabs || gaps || first.width() < header.names.size())) {
-        if (tabs) header.dropEmptyNames();
+    // The last columns may have no names.
+    const std::size_t unnamed = header.row.width() - header.row.cells().size();
+    header.resize(std::clamp(first.cells().size(), header.names.size(), header.names.size() + unnamed));
+    if (linesUpWithTabs(header, first)) {
+        if (header.row.separator() == '\t') header.dropEmptyNames();
         table.alignedByTabs = table.separator == '\t';
     }
     if (table.alignedByTabs) first.dropEmptyCells();
