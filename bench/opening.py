@@ -257,7 +257,7 @@ def run(command: list[str]) -> tuple[int, float]:
     result = subprocess.run(["time", "--format=%M", *command], capture_output=True, text=True)
     if result.returncode != 0:
         raise SystemExit(result.stderr)
-    return 1024 * int(result.stderr), children_seconds() - before
+    return 1024 * int(result.stderr.split()[-1]), children_seconds() - before
 
 
 def measure(program: Path, case: Case) -> list[Cost]:

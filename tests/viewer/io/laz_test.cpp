@@ -68,9 +68,11 @@ TEST_CASE("a LAZ file gives the points that were packed, point by point or in la
     }
 }
 
-TEST_CASE("a LAZ file that counts more points or fields than it has is refused") {
+TEST_CASE("a LAZ file that does not hold what its header says is refused") {
     std::string file = lazFile(3, 34);
-    file[375 + 54 + 32] = 100;
+    // The compressor, the number of fields and the first one's version, in LASzip's record.
+    const auto [place, value] = GENERATE(table<int, char>({{0, 3}, {32, 100}, {38, 0}}));
+    file[375 + 54 + place] = value;
     CHECK_THROWS_WITH(io::readBytes(file), mentions("packed fields"));
     CHECK_THROWS_WITH(io::readBytes(lazFile(3, 34, points + 15)), mentions("damaged"));
 }

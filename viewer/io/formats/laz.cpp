@@ -53,8 +53,26 @@ struct CloseReader {
     }
 };
 
-/// True if the points come in chunks, as they do from all but the first versions of LASzip.
-bool isChunked(Input& input) {
+enum class Compressor : std::uint16_t { none, pointwise, chunked, layered };
+
+/// Reads LASzip's own record, and refuses the faults in it that crash LASzip.
+Compressor readCompressor(Input& input, std::uint32_t bytes) {
+    constexpr std::uint32_t firstLayeredField = 10;
+    const auto compressor = static_cast<Compressor>(input.little(2));
+    input.skip(30);
+    const std::uint32_t fields = input.little(2);
+    bool sound = fields > 0 && bytes == 34 + 6 * fields;
+    for (std::uint32_t i = 0; sound && i < fields; ++i) {
+        const bool layered = input.little(2) >= firstLayeredField;
+        input.skip(2);
+        const std::uint32_t version = input.little(2);
+        sound = version > 0 && layered == (compressor == Compressor::layered);
+    }
+    if (!sound) throwDamaged("LAZ", "its list of packed fields does not fit its compression");
+    return compressor;
+}
+
+Compressor findCompressor(Input& input) {
     constexpr std::uint32_t laszipRecord = 22204;
     input.seek(94);
     const std::uint32_t headerBytes = input.little(2);
@@ -65,15 +83,7 @@ bool isChunked(Input& input) {
         const std::uint32_t id = input.little(2);
         const std::uint32_t bytes = input.little(2);
         input.skip(32);
-        if (id == laszipRecord) {
-            const std::uint32_t compressor = input.little(2);
-            input.skip(30);
-            // LASzip trusts this count.
-            const std::uint32_t items = input.little(2);
-            if (items == 0 || bytes != 34 + 6 * items)
-                throwDamaged("LAZ", "its list of packed fields has a wrong length");
-            return compressor > 1;
-        }
+        if (id == laszipRecord) return readCompressor(input, bytes);
         input.skip(bytes);
     }
     throwDamaged("LAZ", "it has no record of how it was compressed");
@@ -82,7 +92,7 @@ bool isChunked(Input& input) {
 /// Where the packed points end. The table of chunks follows them, and LASzip trusts the count in it.
 std::int64_t findEndOfPoints(Input& input) {
     const std::int64_t start = input.position();
-    if (!isChunked(input)) return input.size();
+    if (findCompressor(input) < Compressor::chunked) return input.size();
     input.seek(start);
     const std::uint64_t low = input.little(4);
     const auto table = static_cast<std::int64_t>(low | std::uint64_t{input.little(4)} << 32);

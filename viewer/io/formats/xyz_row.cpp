@@ -2,7 +2,6 @@
 
 #include <cuscope/error.hpp>
 
-#include <csv.h>
 #include <fmt/format.h>
 
 #include <algorithm>

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <csv.h>
+
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -8,8 +11,6 @@
 #include <vector>
 
 #include "viewer/io/text_lines.hpp"
-
-struct csv_parser;
 
 namespace cuscope::io {
 
