@@ -1,6 +1,6 @@
 """Measures the peak memory and the CPU time of `cuscope --info` on generated files of two sizes.
 
-Needs GNU time, and: pip install imagecodecs numpy OpenEXR pillow tifffile
+Needs GNU time, and: pip install imagecodecs 'laspy[lazrs]' numpy OpenEXR pillow tifffile
 """
 
 import argparse
@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 import imagecodecs
+import laspy
 import numpy
 import OpenEXR
 import tifffile
@@ -70,6 +71,18 @@ def tiff_pages(path: Path, samples: Array) -> None:
 
 def tiff_tile(path: Path, samples: Array) -> None:
     tifffile.imwrite(path, samples, compression="lzw", tile=samples.shape[:2])
+
+
+def tiff_no_data(path: Path, samples: Array) -> None:
+    tifffile.imwrite(path, samples.squeeze().astype("i2"), rowsperstrip=16, extratags=[(42113, "s", 0, "7", False)])
+
+
+def flo(samples: Array) -> bytes:
+    return bytes(struct.pack("<4s2i", b"PIEH", WIDTH, len(samples)) + samples.tobytes())
+
+
+def mrc(samples: Array) -> bytes:
+    return bytes(struct.pack("<4i48x3i948x", 128, 128, samples.size // 128**2, 2, 1, 2, 3) + samples.tobytes())
 
 
 def exr(tile: int = 0) -> Writer:
@@ -189,6 +202,12 @@ def dicom_segmentation(samples: Array) -> bytes:
     return bytes(128) + b"DICM" + body + element(0x7FE00010, b"OB", bits.tobytes())
 
 
+def las(path: Path, samples: Array) -> None:
+    cloud = laspy.create(point_format=6)
+    cloud.X, cloud.Y, cloud.Z, cloud.intensity = samples.reshape(-1, 4).T.astype("u2")
+    cloud.write(path)
+
+
 def turned() -> Any:
     exif = Image.Exif()
     exif[0x112] = 6
@@ -215,6 +234,8 @@ CASES = (
     Case("BMP", "a.bmp", "u1", 3, pillow("RGB")),
     Case("TGA, runs", "a.tga", "u1", 3, pillow("RGB", rle=True)),
     Case("GIF", "a.gif", "u1", 3, pillow("L")),
+    Case("WebP", "a.webp", "u1", 3, pillow("RGB", method=0)),
+    Case("WebP, lossless", "a.webp", "u1", 3, pillow("RGB", lossless=True, method=0, quality=0)),
     Case("Radiance HDR", "a.hdr", "f4", 3, joined(imagecodecs.rgbe_encode)),
     Case("OpenEXR", "a.exr", "f2", 3, exr()),
     Case("OpenEXR, tiles", "a.exr", "f2", 3, exr(tile=64)),
@@ -225,9 +246,14 @@ CASES = (
     Case("TIFF, deflated pages", "a.tif", "u2", 1, tiff_pages),
     Case("TIFF, Lab", "a.tif", "u1", 3, tiff(photometric="cielab", rowsperstrip=16)),
     Case("TIFF, one LZW strip of Lab", "a.tif", "u1", 3, tiff(photometric=8, compression="lzw", rowsperstrip=1 << 20)),
+    Case("TIFF, no-data to f32", "a.tif", "f4", 1, tiff_no_data),
     Case("PPM", "a.ppm", "u1", 3, after("P6 {width} {rows} 255\n")),
     Case("PGM, text", "a.pgm", "u2", 1, after("P2 {width} {rows} 999\n", text_of(b"123\n", 2))),
     Case("PFM", "a.pfm", "f4", 3, after("PF {width} {rows} -1\n")),
+    Case("PFM, depth", "a.pfm", "f4", 1, after("Pf {width} {rows} -1\n")),
+    Case("Middlebury flow", "a.flo", "f4", 2, joined(flo)),
+    Case("MRC", "a.mrc", "f4", 1, joined(mrc)),
+    Case("MRC, gzip", "a.map.gz", "f4", 1, joined(lambda samples: quick_gzip(mrc(samples)))),
     Case("NumPy", "a.npy", "f4", 3, numpy.save),
     Case("raw", "a.raw", "f4", 3, after(""), "--raw {width}x{rows},3:f32"),
     Case("NRRD, gzip", "a.nrrd", "i2", 1, after(NRRD % "gzip", quick_gzip)),
@@ -247,7 +273,10 @@ CASES = (
     Case("PCD", "a.pcd", "f4", 3, after(PCD % ("", "binary"))),
     Case("PCD, compressed", "a.pcd", "f4", 3, after(PCD % ("nx ny nz", "binary_compressed"), sized_lzf)),
     Case("text points", "a.xyz", "f8", 3, after("", text_of(POINT, 24))),
+    Case("CSV with labels", "a.csv", "f8", 3, after("name,x,y,z\n", text_of(b'"a, b",1.25,-20.5,300.75\n', 24))),
     Case("KITTI", "a.bin", "f4", 4, after("")),
+    Case("LAS", "a.las", "f8", 4, las),
+    Case("LAZ", "a.laz", "f8", 4, las),
 )
 
 
@@ -269,7 +298,7 @@ def run(command: list[str]) -> tuple[int, float]:
     result = subprocess.run(["time", "--format=%M", *command], capture_output=True, text=True)
     if result.returncode != 0:
         raise SystemExit(result.stderr)
-    return 1024 * int(result.stderr), children_seconds() - before
+    return 1024 * int(result.stderr.split()[-1]), children_seconds() - before
 
 
 def measure(program: Path, case: Case) -> list[Cost]:

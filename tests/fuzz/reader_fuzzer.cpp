@@ -20,10 +20,8 @@ namespace {
 io::ReadOptions optionsFor(std::size_t choice) {
     constexpr std::array<std::optional<Kind>, 4> kinds{std::nullopt, Kind::image, Kind::volume, Kind::points};
     constexpr std::array<std::optional<Layout>, 3> layouts{std::nullopt, Layout::hwc, Layout::chw};
-    return {.kind = kinds[choice % 4],
-            .layout = layouts[choice % 3],
-            .asLabels = choice % 5 == 0,
-            .sizeLimit = 1 << 20};
+    return {
+        .kind = kinds[choice % 4], .layout = layouts[choice % 3], .asLabels = choice % 5 == 0, .sizeLimit = 1 << 20};
 }
 
 /// A dump's length is not free, so that of its flags chooses.
@@ -104,3 +102,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     for (const io::PartEntry& entry : listing.entries) readAndTouch(entry);
     return 0;
 }
+
+// LASzip 3.4.3 loses 72 bytes for each file of point format 6 or above.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" const char* __lsan_default_suppressions() { return "leak:liblaszip"; }

@@ -1,5 +1,6 @@
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake/modules)
 find_package(BZip2 REQUIRED)
+find_package(Csv REQUIRED)
 find_package(Exif REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(GIF 5.1 REQUIRED)
@@ -17,9 +18,11 @@ cuscope_library(io
     file_formats.cpp list_parts.cpp stored_array.cpp zip.cpp
     formats/npz.cpp formats/pickle.cpp formats/pickle_search.cpp formats/pickled_tensor.cpp formats/safetensors.cpp
     formats/torch.cpp
+    light.cpp formats/flo.cpp formats/mrc.cpp
     formats/bmp.cpp formats/gif.cpp formats/hdr.cpp formats/jpeg.cpp formats/npy.cpp formats/pfm.cpp formats/png.cpp
     formats/pnm.cpp formats/raw.cpp formats/tga.cpp
     formats/kitti.cpp formats/lzf.cpp formats/pcd.cpp formats/ply.cpp formats/xyz.cpp formats/xyz_row.cpp
+    formats/las.cpp formats/xyz_columns.cpp formats/xyz_table.cpp
     formats/metaimage.cpp formats/nifti.cpp formats/nrrd.cpp
     files_of.cpp segment_ids.cpp straighten.cpp formats/slicer_segments.cpp
     formats/dicom_acquisitions.cpp formats/dicom_lookup_table.cpp formats/dicom_search.cpp
@@ -32,6 +35,16 @@ target_include_directories(cuscope_io PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_
 target_link_libraries(cuscope_io PUBLIC cuscope::core
     PRIVATE BZip2::BZip2 Exif::Exif fmt::fmt GIF::GIF JPEG::JPEG Nifti2::Nifti2 PNG::PNG ZLIB::ZLIB
         "$<BUILD_INTERFACE:FastFloat::fast_float;nlohmann_json::nlohmann_json>")
+target_link_libraries(cuscope_io PRIVATE Csv::Csv)
+
+find_package(Laszip QUIET)
+if(Laszip_FOUND)
+    target_sources(cuscope_io PRIVATE formats/laz.cpp)
+    target_link_libraries(cuscope_io PRIVATE Laszip::Laszip)
+else()
+    message(STATUS "LASzip was not found, so this build will not read LAZ files")
+    target_sources(cuscope_io PRIVATE formats/laz_absent.cpp)
+endif()
 
 find_package(OpenEXR 3 CONFIG QUIET)
 if(OpenEXR_FOUND)
@@ -42,11 +55,20 @@ else()
     target_sources(cuscope_io PRIVATE formats/exr_absent.cpp)
 endif()
 
+find_package(Libwebp QUIET)
+if(Libwebp_FOUND)
+    target_sources(cuscope_io PRIVATE formats/webp.cpp)
+    target_link_libraries(cuscope_io PRIVATE Libwebp::Libwebp)
+else()
+    message(STATUS "libwebp was not found, so this build will not read WebP files")
+    target_sources(cuscope_io PRIVATE formats/webp_absent.cpp)
+endif()
+
 find_package(TIFF 4.1 QUIET)
 if(TIFF_FOUND)
     target_sources(cuscope_io PRIVATE
         formats/tiff.cpp formats/tiff_description.cpp formats/tiff_file.cpp formats/tiff_page.cpp
-        formats/tiff_samples.cpp)
+        formats/tiff_imagej.cpp formats/tiff_lab.cpp formats/tiff_no_data.cpp formats/tiff_samples.cpp)
     target_link_libraries(cuscope_io PRIVATE TIFF::TIFF)
 else()
     message(STATUS "libtiff was not found, so this build will not read TIFF files")

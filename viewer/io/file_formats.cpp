@@ -29,16 +29,20 @@ const std::vector<FileFormat>& fileFormats() {
         {"safetensors", {".safetensors"}, {}, nullptr, startsAsSafetensors, listSafetensors},
         // Its first 128 bytes are free, and may be another format's header.
         {"DICOM", {".dcm", ".dicom", ".ima"}, {}, readDicom, startsAsDicom},
+        // It starts with a length too.
+        {"MRC", {".mrc", ".mrcs", ".ccp4", ".mrc.gz", ".map.gz"}, {}, readMrc, startsAsMrc},
         {"PNG", {".png"}, {"\x89PNG\r\n\x1a\n"}, readPng},
         {"JPEG", {".jpg", ".jpeg", ".jpe", ".jfif"}, {"\xff\xd8\xff"}, readJpeg},
         {"BMP", {".bmp", ".dib"}, {"BM"}, readBmp},
         {"TGA", {".tga"}, {}, readTga},
         {"GIF", {".gif"}, {"GIF87a", "GIF89a"}, readGif},
+        {"WebP", {".webp"}, {}, readWebp, startsAsWebp},
         {"Radiance HDR", {".hdr", ".rgbe"}, {"#?"}, readHdr},
         {"OpenEXR", {".exr"}, {"\x76\x2f\x31\x01"}, readExr, nullptr, listExr},
         {"TIFF", {".tif", ".tiff"}, {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}, readTiff, nullptr, listTiff},
         {"PNM", {".pbm", ".pgm", ".ppm", ".pnm", ".pam"}, {"P1", "P2", "P3", "P4", "P5", "P6", "P7"}, readPnm},
         {"PFM", {".pfm"}, {"PF", "Pf"}, readPfm},
+        {"Middlebury flow", {".flo"}, {"PIEH"}, readFlo},
         {"NumPy", {".npy"}, {"\x93NUMPY"}, readNpy},
         {"NumPy or PyTorch archive", {".npz", ".pt", ".pth", ".ckpt"}, {"PK\3\4", "PK\5\6"}, nullptr, nullptr, listZip},
         {"legacy PyTorch", {}, {}, nullptr, startsAsLegacyTorch, listLegacyTorch},
@@ -51,6 +55,7 @@ const std::vector<FileFormat>& fileFormats() {
         {"MetaImage", {".mha", ".mhd"}, {}, readMetaImage, startsAsMetaImage},
         {"PLY", {".ply"}, {"ply\n", "ply\r", "ply ", "PLY\n", "PLY\r", "\xef\xbb\xbfply"}, readPly},
         {"PCD", {".pcd"}, {}, readPcd, startsAsPcd},
+        {"LAS", {".las", ".laz"}, {"LASF"}, readLas},
         {"XYZ text", {".xyz", ".xyzn", ".xyzrgb", ".pts", ".csv", ".tsv", ".txt"}, {}, readXyz},
         {"KITTI", {".bin"}, {}, readKitti},
     };

@@ -8,6 +8,7 @@
 #include <initializer_list>
 #include <memory>
 #include <string>
+#include <string_view>
 
 #include "viewer/base/part.hpp"
 #include "viewer/io/input.hpp"
@@ -77,6 +78,7 @@ public:
     View view() const { return View::packed(samples_.get(), shape_.type, shape_.size, shape_.channels, Memory::host); }
     std::int64_t rowBytes() const { return rowBytes_; }
     std::byte* data() { return samples_.get(); }
+    const std::shared_ptr<std::byte>& samples() const { return samples_; }
 
     template <class T = std::byte>
     T* row(std::int64_t y, std::int64_t z = 0) {
@@ -95,5 +97,11 @@ private:
 
 /// Marks an image as linear light, with white at 1.
 Part asLinearLight(Part image);
+
+/// Appends a warning to those that the part has. An empty one adds nothing.
+inline void addNote(Part& part, std::string_view note) {
+    if (!part.note.empty() && !note.empty()) part.note += "; ";
+    part.note += note;
+}
 
 }  // namespace cuscope::io

@@ -9,7 +9,7 @@
 
 #include "viewer/io/file_formats.hpp"
 #include "viewer/io/formats/readers.hpp"
-#include "viewer/io/grid.hpp"
+#include "viewer/io/raster.hpp"
 
 namespace cuscope::io {
 namespace {

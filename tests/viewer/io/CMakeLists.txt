@@ -1,10 +1,12 @@
 # The tests write their inputs with the formats' own libraries.
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake/modules)
 find_package(BZip2 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(GIF REQUIRED)
 find_package(JPEG REQUIRED)
 find_package(PNG REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(Libwebp QUIET)
 find_package(OpenEXR 3 CONFIG QUIET)
 find_package(TIFF 4.1 QUIET)
 
@@ -17,6 +19,7 @@ cuscope_tests(cuscope_io_tests
     array_formats_test.cpp bare_points_test.cpp cut_files_test.cpp dicom_test.cpp files_test.cpp image_formats_test.cpp
     nifti_test.cpp npz_safetensors_test.cpp nrrd_metaimage_test.cpp ply_pcd_test.cpp)
 cuscope_tests(cuscope_io_tests dicom_series_test.cpp segmentations_test.cpp)
+cuscope_tests(cuscope_io_tests mrc_flo_test.cpp picture_quirks_test.cpp)
 set_source_files_properties(cut_files_test.cpp exr_test.cpp torch_test.cpp
     PROPERTIES COMPILE_DEFINITIONS CUSCOPE_DOCS="${PROJECT_SOURCE_DIR}/docs")
 
@@ -30,6 +33,15 @@ if(NOT WIN32)
     cuscope_tests(cuscope_io_tests links_test.cpp)
 endif()
 
+cuscope_tests(cuscope_io_tests las_test.cpp point_tables_test.cpp)
+if(Laszip_INCLUDE_DIR AND Laszip_LIBRARY)
+    cuscope_tests(cuscope_io_tests laz_test.cpp)
+    target_include_directories(cuscope_io_tests SYSTEM PRIVATE ${Laszip_INCLUDE_DIR})
+    target_link_libraries(cuscope_io_tests PRIVATE ${Laszip_LIBRARY})
+else()
+    cuscope_tests(cuscope_io_tests laz_absent_test.cpp)
+endif()
+
 if(OpenEXR_FOUND)
     cuscope_tests(cuscope_io_tests exr_test.cpp)
     target_link_libraries(cuscope_io_tests PRIVATE OpenEXR::OpenEXR)
@@ -37,8 +49,15 @@ else()
     cuscope_tests(cuscope_io_tests exr_absent_test.cpp)
 endif()
 
+if(Libwebp_FOUND)
+    cuscope_tests(cuscope_io_tests webp_test.cpp)
+    target_link_libraries(cuscope_io_tests PRIVATE Libwebp::Libwebp)
+else()
+    cuscope_tests(cuscope_io_tests webp_absent_test.cpp)
+endif()
+
 if(TIFF_FOUND)
-    cuscope_tests(cuscope_io_tests tiff_test.cpp ${capped})
+    cuscope_tests(cuscope_io_tests tiff_test.cpp tiff_metadata_test.cpp ${capped})
     target_link_libraries(cuscope_io_tests PRIVATE TIFF::TIFF)
 else()
     cuscope_tests(cuscope_io_tests tiff_absent_test.cpp)

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <span>
 
-#include "viewer/io/grid.hpp"
+#include "viewer/io/raster.hpp"
 
 namespace cuscope::io::dicom {
 namespace {

@@ -12,8 +12,8 @@
 #include <vector>
 
 #include "interop/src/element.hpp"
-#include "viewer/io/grid.hpp"
 #include "viewer/io/header_text.hpp"
+#include "viewer/io/raster.hpp"
 #include "viewer/io/segment_ids.hpp"
 
 namespace cuscope::io {
