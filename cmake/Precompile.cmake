@@ -16,11 +16,14 @@ function(cuscope_precompile first)
     endforeach()
 endfunction()
 
-cuscope_precompile(cuscope_core cuscope_client cuscope_cuda cuscope_interop HEADERS ${standard})
-cuscope_precompile(cuscope_io HEADERS ${standard} <fmt/format.h>)
-cuscope_precompile(cuscope_viewer HEADERS ${standard} <fmt/format.h> <glm/glm.hpp>)
-cuscope_precompile(cuscope_io_tests cuscope_endurance_tests cuscope_live_tests cuscope_stand_in_tests cuscope_tests
-                   HEADERS ${standard} <fmt/format.h> <tests/support/catch.hpp>)
+cuscope_precompile(cuscope_core cuscope_cuda cuscope_interop HEADERS ${standard})
+cuscope_precompile(cuscope_client HEADERS ${standard} <viewer/live/frame.hpp>)
+cuscope_precompile(cuscope_io HEADERS ${standard} <fmt/format.h> <viewer/io/raster.hpp> <viewer/io/read_file.hpp>)
+cuscope_precompile(cuscope_viewer HEADERS ${standard} <fmt/format.h> <viewer/session/startup.hpp>)
+
+set(testing ${standard} <fmt/format.h> <tests/support/catch.hpp>)
+cuscope_precompile(cuscope_io_tests HEADERS ${testing} <viewer/io/read_file.hpp>)
+cuscope_precompile(cuscope_tests cuscope_endurance_tests cuscope_live_tests HEADERS ${testing} <viewer/session/startup.hpp>)
 if(TARGET cuscope_io)
     set_source_files_properties(viewer/io/stb_decoder.cpp TARGET_DIRECTORY cuscope_io
                                 PROPERTIES SKIP_PRECOMPILE_HEADERS ON)

@@ -16,7 +16,7 @@ cuscope_library(viewer
     base/failure.cpp base/names.cpp
     sources/alignment.cpp sources/backend.cpp sources/cloud.cpp sources/comparison.cpp sources/frame.cpp
     sources/inbox.cpp sources/labels.cpp sources/library.cpp sources/library_loading.cpp sources/loader.cpp
-    sources/opener.cpp sources/prepare.cpp sources/probe.cpp sources/reception.cpp
+    sources/opener.cpp sources/prepare.cpp sources/probe.cpp sources/reception.cpp sources/regrid.cpp sources/library_watch.cpp
     layers/demo/demo_layer.cpp layers/first_view.cpp layers/image_layer.cpp layers/kinds.cpp layers/layer.cpp
     layers/number_layer.cpp layers/planes_layer.cpp layers/plot_layer.cpp layers/points/cloud_view.cpp
     layers/points/guide_lines.cpp layers/points/points_layer.cpp layers/range_smoother.cpp layers/rays/ray_caster.cpp

@@ -5,10 +5,19 @@
 
 namespace cuscope {
 
+struct LabelColour {
+    std::int64_t id;
+    Rgba8 colour;
+};
+
 struct LabelStyle {
     float opacity = 0.35f;
     int outline = 1;               ///< Pixels.
     std::int64_t highlighted = 0;  ///< An id, or 0.
+
+    /// Ids that have colours of their own, in ascending order and in the kernel's memory.
+    const LabelColour* colours = nullptr;
+    int colourCount = 0;
 };
 
 /// An id with all its bits. One of u64 may come out negative; a float that is no id is background.
@@ -51,7 +60,7 @@ public:
                                         idAt(x, y - reach) != id || idAt(x, y + reach) != id);
         const float share = edge ? 1 : highlighted ? style_.opacity + 0.3f * (1 - style_.opacity) : style_.opacity;
 
-        const Rgba8 over = labelColour(id);
+        const Rgba8 over = colourOf(id);
         const auto blend = [&](int shift) {
             const auto from = static_cast<float>(under >> shift & 0xffU);
             return toByte(from + share * (static_cast<float>(over >> shift & 0xffU) - from));
@@ -60,6 +69,16 @@ public:
     }
 
 private:
+    CUSCOPE_SHARED Rgba8 colourOf(std::int64_t id) const {
+        for (int first = 0, end = style_.colourCount; first < end;) {
+            const int middle = (first + end) / 2;
+            if (style_.colours[middle].id == id) return style_.colours[middle].colour;
+            if (style_.colours[middle].id < id) first = middle + 1;
+            if (style_.colours[middle].id > id) end = middle;
+        }
+        return labelColour(id);
+    }
+
     CUSCOPE_SHARED std::int64_t idAt(std::int64_t column, std::int64_t row) const {
         const Footprint x = middleOf(columns_.tiledFootprint(column), view_.size.x);
         const Footprint y = middleOf(rows_.tiledFootprint(row), view_.size.y);

@@ -53,7 +53,7 @@ public:
         : view(painting.view),
           columns(painting.columnMap()),
           rows(painting.rowMap()),
-          tone(painting.display),
+          tone(painting.display, painting.lookupTable),
           levels(visibleRange(painting.display), tone.logarithm.origin),
           background(painting.background),
           alpha(hasAlpha(view, painting.display.alpha)),

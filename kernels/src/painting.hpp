@@ -50,6 +50,9 @@ struct Painting {
     /// One for each tile, in the view's memory, in place of display.range.
     const Range* tileRanges = nullptr;
 
+    /// 256 colours, in the view's memory, in place of display.colormap.
+    const Rgba8* lookupTable = nullptr;
+
     std::int64_t tileRowStride() const { return grid.rowStride.value_or(grid.columns * view.strides.z); }
 
     std::int64_t channelOffset(int channel) const {

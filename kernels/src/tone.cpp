@@ -52,9 +52,10 @@ std::optional<Colormap> colormapNamed(std::string_view name) {
     return std::nullopt;
 }
 
-Tone::Tone(const Display& display)
+Tone::Tone(const Display& display, const Rgba8* lookupTable)
     : palette(colormapTable().at(static_cast<std::size_t>(display.colormap)).palette), curved_(display.logarithmic) {
     if (!(display.gamma > 0 && std::isfinite(display.gamma))) throw InputError("gamma must be above zero");
+    if (lookupTable != nullptr) palette = {256, {}, lookupTable};
     const bool diverging = display.colormap == Colormap::diverging;
     if (display.logarithmic) logarithm = LogCurve(visibleRange(display), diverging);
     if (diverging) return;  // The other curves would move zero off the centre.

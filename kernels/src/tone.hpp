@@ -19,8 +19,10 @@ constexpr Rgba8 infinityColour = rgba8(0, 255, 255);
 struct Palette {
     int count;  ///< 0 leaves colours as they are.
     std::uint32_t knots[33];
+    const Rgba8* table = nullptr;  ///< 256 colours, in the kernel's memory, in place of the knots.
 
     CUSCOPE_SHARED Rgba8 at(float level, std::uint32_t alpha = 255) const {
+        if (table != nullptr) return (table[toByte(level)] & 0xffffffU) | alpha << 24;
         const float position = clamped(level, 0.f, 255.f) * (static_cast<float>(count - 1) / 255);
         const int below = position < static_cast<float>(count - 2) ? static_cast<int>(position) : count - 2;
         const float fraction = position - static_cast<float>(below);
@@ -89,7 +91,7 @@ private:
 
 /// The part of a Display that follows the linear mapping. A level is a value on the scale 0..255.
 struct Tone {
-    explicit Tone(const Display& display);
+    explicit Tone(const Display& display, const Rgba8* lookupTable = nullptr);
 
     Palette palette;
     LogCurve logarithm;

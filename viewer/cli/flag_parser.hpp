@@ -46,10 +46,16 @@ T numberIn(const std::string& text, T least, T most) {
     return number;
 }
 
-inline std::int64_t bytesIn(std::string text) {
-    const std::string problem = text.starts_with('-') ? "negative" : CLI::AsSizeValue(false)(text);
-    if (!problem.empty()) throw InputError(fmt::format("\"{}\" is not a size such as 4096, 512MB or 16GB", text));
-    return numberIn<std::int64_t>(text, 0, std::int64_t{1} << 50);
+/// A number, which may have a fraction, and any unit. A kilobyte is 1024 bytes.
+inline std::int64_t bytesIn(const std::string& text) {
+    const std::size_t end = std::min(text.find_first_not_of("0123456789."), text.size());
+    std::string unit = "1" + text.substr(end);
+    double count = 0;
+    std::istringstream number(text.substr(0, end));
+    const bool valid = number >> count && number.eof() && CLI::AsSizeValue(false)(unit).empty();
+    if (const double bytes = valid ? count * std::stod(unit) : -1; bytes >= 0 && bytes <= 0x1p50)
+        return std::llround(bytes);
+    throw InputError(fmt::format("\"{}\" is not a size such as 4096, 1.5MB or 16GB", text));
 }
 
 /// CLI11, with flags that parse their own text and name themselves in errors.

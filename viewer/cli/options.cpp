@@ -109,6 +109,8 @@ void addDisplay(FlagParser& parser, Options& o) {
 
 void addVolumes(FlagParser& parser, Options& o) {
     parser.group("Volumes");
+    parser.flag("--patient", o.open.patientAxes,
+                "Take a scan's x, y and z to the patient's left, back and head, however it is stored");
     parser.value("--labels", "FILE", "Ids to show over the source", [&](auto& text) { o.labels = pathFrom(text); });
     parser.value("--drr", "DISTANCE,PITCH", "Show a radiograph, with this source and detector pitch in mm",
                  [&](auto& text) {
@@ -178,6 +180,41 @@ void addReports(FlagParser& parser, Options& o) {
     parser.flag("--doctor", o.doctor, "Say which back end works here, and why");
 }
 
+void takePaths(const std::vector<std::string>& arguments, Options& o) {
+    bool literal = false;
+    for (const std::string& argument : arguments) {
+        if (!literal && argument == "--") {
+            literal = true;
+        } else if (!literal && argument.size() > 1 && argument.front() == '-') {
+            throw InputError(fmt::format("there is no flag {}; --help lists them", argument));
+        } else {
+            o.paths.push_back(pathFrom(argument));
+        }
+    }
+}
+
+void warnOfUnused(const CLI::App& app, const Options& o) {
+    const auto warn = [&](bool unused, std::initializer_list<const char*> flags, std::string_view why) {
+        for (const char* flag : flags) {
+            if (unused && app.count(flag) > 0) report(fmt::format("{} has no effect {}", flag, why));
+        }
+    };
+    const bool window = !o.info && !o.failAbove && !o.output;
+    warn(!window && !o.output,
+         {"--range", "--percentiles", "--log", "--colormap", "--exposure", "--channels", "--complex", "--mode",
+          "--size", "--keys", "--labels", "--drr", "--pose", "--hounsfield", "--color", "--compare"},
+         "without a window or --output");
+    warn(o.outputValues, {"--range", "--percentiles", "--log", "--colormap", "--exposure", "--labels"},
+         "on the values of a .npy output");
+    warn(!window && !o.output && o.request.places.empty(), {"--slice"}, "without a picture or --at");
+    warn(!window, {"--watch"}, "without a window");
+    warn(!o.listen, {"--live-rate"}, "without --listen");
+    warn(o.listen && o.paths.empty(),
+         {"--as", "--layout", "--axes", "--index", "--part", "--raw", "--spacing", "--depth"}, "on live sources");
+    warn(!o.open.read.raw || !o.open.read.raw->video, {"--ycbcr"}, "unless --raw gives nv12 or p010");
+    warn(o.output && !o.reference && o.keys.empty(), {"--compare"}, "without a reference");
+}
+
 std::string keysHelp() {
     std::string text = "Keys:\n";
     for (const KeyRow& row : keyTable()) text += fmt::format("  {:<28}{}\n", row.keys, row.meaning);
@@ -188,14 +225,14 @@ std::string keysHelp() {
 
 std::optional<Options> parseOptions(std::vector<std::string> arguments) {
     Options options;
-    CLI::App app("Shows images and arrays from GPU memory, with their exact values.", "cuscope");
+    CLI::App app(
+        "Shows images and arrays from GPU memory, with their exact values.\nEach argument that is no flag is a file or "
+        "a folder.",
+        "cuscope");
     app.set_version_flag("--version", "cuscope " CUSCOPE_VERSION);
     app.footer(keysHelp());
-    const auto takePaths = [&](const CLI::results_t& texts) {
-        std::transform(texts.begin(), texts.end(), std::back_inserter(options.paths), pathFrom);
-        return true;
-    };
-    app.add_option("PATH", takePaths, "Files or folders")->type_name("")->expected(0, -1)->allow_extra_args();
+    // CLI11 would split a positional argument such as [a,b] in two, so the paths are what it leaves over.
+    app.allow_extras();
 
     FlagParser parser(app);
     addReading(parser, options);
@@ -211,6 +248,10 @@ std::optional<Options> parseOptions(std::vector<std::string> arguments) {
         app.exit(error);
         return std::nullopt;
     }
+    takePaths(app.remaining(), options);
+    warnOfUnused(app, options);
+    options.open.straighten = options.open.patientAxes || (!options.info && !options.failAbove && !options.output);
+    if (options.open.patientAxes) options.actions.emplace_back("radiological");
     if (app.count("--mode") == 0 && app.count("--drr") + app.count("--pose") + app.count("--hounsfield") > 0)
         options.actions.emplace_back("mode", "drr");
     const auto scalesError = [](const Action& action) {

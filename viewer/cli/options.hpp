@@ -21,7 +21,6 @@ struct Options : SessionOptions {
     std::optional<Extent> size;
     std::vector<Action> keys;
 
-    bool watch = false;
     bool listen = false;
     double liveRate = 30;  ///< Frames a second.
 

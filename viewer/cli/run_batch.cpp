@@ -25,6 +25,21 @@ Array valuesOf(Session& session) {
     return engine.probe(values.view, session.stream);
 }
 
+void requireOutputIsNoInput(const std::filesystem::path& output, const Library& library) {
+    std::error_code missing;
+    if (!std::filesystem::exists(output, missing)) return;
+    std::filesystem::path last;
+    for (const auto& [id, source] : library.sources()) {
+        // The parts of a container are neighbours, and share their files.
+        if (source.origin != Origin::file || (source.file.entry && source.file.path == last)) continue;
+        last = source.file.path;
+        for (const std::filesystem::path& input : source.file.files()) {
+            if (std::filesystem::equivalent(input, output, missing))
+                throw InputError(textOf(output) + ": the output would replace an input");
+        }
+    }
+}
+
 }  // namespace
 
 ExitStatus runBatch(const Options& options) {
@@ -48,10 +63,13 @@ ExitStatus runBatch(const Options& options) {
     Session& session =
         startup.begin(draws ? findBackend(options.backend, glProblem) : findBackendWithoutGl(options.backend));
 
+    if (options.output) requireOutputIsNoInput(*options.output, session.library);
     for (const SourceId other : {startup.references().size() == 1 ? session.reference : 0, session.labels}) {
         if (other == 0) continue;
         session.library.settle({other, session.current, session.reference != 0 ? session.reference : other});
-        if (const std::optional<Failure>& failure = session.library[other].failure) failure->raise();
+        const Source& source = session.library[other];
+        if (source.failure) source.failure->raise();
+        if (!source.frame->note.empty()) report(source.subject() + ": " + source.frame->note);
     }
 
     Examiner examiner(session, options);

@@ -67,7 +67,7 @@ public:
             controls.push_back({Control::Type::buttons,
                                 "Across",
                                 Action("across"),
-                                static_cast<double>(s.state.across),
+                                static_cast<double>(s.reading.plane.axes[2]),
                                 {},
                                 {"x", "y", "z"}});
             if (const std::optional<std::size_t> axis = s.reading.sliceAxis; axis && !s.reading.isTiled(*axis)) {
@@ -78,7 +78,8 @@ public:
         if (slice_->tileCount() > 1)
             controls.push_back(
                 Control::toggle("A range for each tile", Action("range-per-tile"), s.state.display.rangePerTile));
-        if (mayBeLabels()) controls.push_back(Control::toggle("A colour for each id", Action("as-labels"), asLabels()));
+        if (mayBeLabels() && (s.frame->plain || asLabels() || s.frame->extremes().hi < 255))
+            controls.push_back(Control::toggle("A colour for each id", Action("as-labels"), asLabels()));
         return controls;
     }
 
@@ -125,8 +126,7 @@ private:
     void frame() override {
         const Subject& s = subject();
         shade(s.fitted, "samples");
-        slice_.emplace(s, AxisOrder::across(s.frame->kind() == Kind::volume ? s.state.across : 2),
-                       Rect{0, 0, s.size.x, s.size.y});
+        slice_.emplace(s, s.reading.plane, Rect{0, 0, s.size.x, s.size.y});
 
         const Extent picture = slice_->picture();
         const glm::dvec2 texels(picture.x, picture.y);

@@ -45,6 +45,11 @@ struct Subject : Content {
     std::optional<Display> linkedDisplay;
 };
 
+/// A file's own colours hold until the user chooses a colour map.
+inline bool usesLookupTable(const Subject& subject) {
+    return subject.frame->lookupColours && !subject.state.display.colormap;
+}
+
 enum class Pace {
     whole,       ///< Give the finished picture, however long it takes.
     interactive  ///< On the CPU, give a coarse picture at once, and work on the fine one a little at each call.

@@ -141,9 +141,10 @@ struct DisplayState {
 struct PaneState {
     std::optional<Mode> mode;
     std::map<std::string, std::int64_t, std::less<>> index;  ///< By the axis's name. Those in space hold the crosshair.
-    int across = 2;                                          ///< A volume is sliced across x, y or z.
+    std::optional<int> across;                               ///< A volume is sliced across x, y or z.
     std::optional<std::int64_t> slice;                       ///< Stands in for the index along the axis of slices.
     std::optional<ComplexPart> complexPart;
+    bool radiological = false;  ///< A scan is turned as radiologists look at it, and not shown as it is stored.
     bool squareTexels = false;  ///< Ignore the spacing, for values that are written as they are.
 
     std::optional<Camera> camera;  ///< Unset: fit.

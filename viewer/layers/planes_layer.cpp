@@ -84,18 +84,17 @@ private:
     void frame() override {
         const Subject& s = subject();
         shade(s.fitted, "samples");
-        const AxisOrder patient = AxisOrder::toward(patientFrame.axes, s.frame->orientation.value_or(patientFrame));
+        const auto [axial, coronal, sagittal] = planesOf(*s.frame);
         const std::int64_t left = s.size.x * 3 / 5;
         const std::int64_t top = s.size.y / 2;
-        const std::pair<Rect, AxisOrder> layout[] = {
-            {{0, 0, left, s.size.y}, {}},
-            {{left, 0, s.size.x - left, top}, {{0, 2, 1}, {false, true, false}}},
-            {{left, top, s.size.x - left, s.size.y - top}, {{1, 2, 0}, {false, true, false}}}};
+        const std::pair<Rect, AxisOrder> layout[] = {{{0, 0, left, s.size.y}, axial},
+                                                     {{left, 0, s.size.x - left, top}, coronal},
+                                                     {{left, top, s.size.x - left, s.size.y - top}, sagittal}};
 
         planes_.clear();
         for (const auto& [region, order] : layout) {
             if (region.width == 0 || region.height == 0) continue;
-            Slice& plane = planes_.emplace_back(s, patient.then(order), region);
+            Slice& plane = planes_.emplace_back(s, order, region);
             glm::dvec2 centre;
             for (const int i : {0, 1}) {
                 const double share = s.state.planes.centre[plane.order().axes[i]];

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "viewer/sources/alignment.hpp"
-
 namespace cuscope::viewer {
 namespace {
 
@@ -14,22 +12,42 @@ Mode modeFor(const Frame& frame, const Arrangement& arrangement, const PaneState
     return needsVolume(wanted) || (wanted == Mode::grid && !hasSlices) ? Mode::slice : wanted;
 }
 
+/// A scan opens in the plane in which it was taken, if its slices are thick, and else in the axial one.
+AxisOrder planeFor(const Frame& frame, const PaneState& state) {
+    const bool volume = frame.kind() == Kind::volume;
+    if (!state.radiological || !frame.orientation) return AxisOrder::across(volume ? state.across.value_or(2) : 2);
+
+    const std::array<AxisOrder, 3> planes = planesOf(frame);
+    int across = planes.front().axes[2];
+    for (int axis = 0; axis < 3; ++axis) {
+        if (frame.spacing[axis] > 1.5 * frame.spacing[across]) across = axis;
+    }
+    across = !volume ? 2 : state.across.value_or(state.slice || frame.length("d") == 1 ? 2 : across);
+    return *std::ranges::find(planes, across, [](const AxisOrder& plane) { return plane.axes[2]; });
+}
+
 }  // namespace
 
 Reading Reading::of(const Frame& frame, const Arrangement& arrangement, const PaneState& state) {
     const bool volume = frame.kind() == Kind::volume;
     const std::vector<std::int64_t>& shape = frame.tensor.shape;
     Reading reading{.axes = frame.axes, .position = Index(shape.size())};
-    reading.sliceAxis = volume ? frame.axes.find(spaceAxes.at(state.across)) : stackAxisOf(frame);
+    reading.plane = planeFor(frame, state);
+    reading.sliceAxis = volume ? frame.axes.find(spaceAxes.at(reading.plane.axes[2])) : stackAxisOf(frame);
     reading.mode = modeFor(frame, arrangement, state, reading.sliceAxis.has_value());
     if (reading.mode == Mode::grid) reading.tiled = arrangement.tiled;
     if (reading.mode == Mode::grid && reading.tiled.empty() && reading.sliceAxis) reading.tiled = {*reading.sliceAxis};
 
+    const AxisOrder patient = state.radiological ? patientOrderOf(frame) : AxisOrder{};
     std::size_t given = 0;
     for (std::size_t axis = 0; axis < shape.size(); ++axis) {
         const std::string& name = frame.axes.names[axis];
         if (name == "c") continue;
         std::int64_t position = volume && !frame.axes.isIndex(axis) ? shape[axis] / 2 : 0;
+        // Of an even number of slices, the same one is the middle whichever way they are stored.
+        for (int i = 0; i < 3 && volume; ++i) {
+            if (patient.flips[i] && name == spaceAxes.at(patient.axes[i])) position = shape[axis] - 1 - position;
+        }
         if (frame.axes.isIndex(axis) && given < frame.index.size()) position = frame.index[given++];
         if (axis == reading.sliceAxis) position = state.slice.value_or(position);
         if (const auto chosen = state.index.find(name); chosen != state.index.end()) position = chosen->second;

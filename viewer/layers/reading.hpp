@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "viewer/layers/pane_state.hpp"
+#include "viewer/sources/alignment.hpp"
 
 namespace cuscope::viewer {
 
@@ -17,7 +18,8 @@ struct Arrangement {
 struct Reading {
     Mode mode = Mode::slice;
     Axes axes;
-    Index position;                        ///< For each stored axis. Those in space hold the crosshair.
+    Index position;   ///< For each stored axis. Those in space hold the crosshair.
+    AxisOrder plane;  ///< The axes in space that run across and down a slice, and the one that it cuts.
     std::optional<std::size_t> sliceAxis;  ///< A volume is cut across it, and a batch is a run along it.
     std::vector<std::size_t> tiled;        ///< Empty unless the mode is `grid`.
     std::vector<std::int64_t> channels;    ///< None for all, one, or those that are red, green and blue.

@@ -33,6 +33,9 @@ void describeTexel(Overlay& overlay, const Subject& subject, const Index& elemen
     const std::optional<std::size_t> channelAxis = frame.axes.find("c");
     const std::vector<std::int64_t> channels = printedChannels(frame, subject.reading);
 
+    if (const std::int64_t id = subject.labels ? subject.labels->idAt(element, stream) : 0; id != 0)
+        overlay.probe.push_back({{subject.labels->nameOf(id), subject.labels->colourOf(id)}});
+
     std::vector<Text>& place = overlay.probe.emplace_back();
     place.push_back({indexText(element, channelAxis), dimColour});
     for (int i = 0; i < 3 && !frame.plain; ++i) {

@@ -27,7 +27,7 @@ Slice::Slice(const Subject& subject, const AxisOrder& order, Rect region)
         grid_ = {tiled.size() == 2 ? frame.tensor.shape[tiled.back()] : columnsFor(tiles_),
                  std::max<std::int64_t>(1, std::min(tiles_.x, tiles_.y) / 32)};
     }
-    if (frame.kind() == Kind::volume && !subject.state.squareTexels)
+    if (!subject.state.squareTexels)
         aspect_ = std::clamp(frame.spacing[order.axes[1]] / frame.spacing[order.axes[0]], 1 / 64.0, 64.0);
 }
 
@@ -120,6 +120,7 @@ Painting Slice::painting(const Display& display) const {
     if (const std::int64_t stride = painting.view.strides.channel; chosen.size() == 3)
         painting.channelOffsets = {chosen[0] * stride, chosen[1] * stride, chosen[2] * stride};
     painting.display = display;
+    if (usesLookupTable(*subject_)) painting.lookupTable = static_cast<const Rgba8*>(frame.lookupColours.get());
     return painting;
 }
 
@@ -130,16 +131,12 @@ void Slice::paint(Painting samples, const LabelStyle& style, const Target& targe
     if (!subject_->labels) return;
     Painting labels = paintingOf(subject_->labels->ids, 1);
     labels.region = samples.region;
-    volumeEngineFor(labels.view.memory).overlay(labels, style, target, stream);
+    volumeEngineFor(labels.view.memory).overlay(labels, subject_->labels->styled(style), target, stream);
 }
 
 std::int64_t Slice::labelUnder(glm::dvec2 pixel, cudaStream_t stream) const {
     const std::optional<Index> element = subject_->labels && contains(pixel) ? elementUnder(pixel) : std::nullopt;
-    if (!element) return 0;
-    const Tensor& ids = subject_->labels->ids;
-    const Array id =
-        engineFor(ids.memory).probe(View::packed(addressOf(ids, *element), ids.type, {}, 1, ids.memory), stream);
-    return loadLabel(ids.type, id.view.data);
+    return element ? subject_->labels->idAt(*element, stream) : 0;
 }
 
 std::string Slice::sides() const {

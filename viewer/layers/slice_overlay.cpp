@@ -51,8 +51,6 @@ void Slice::annotate(Overlay& overlay, std::optional<glm::dvec2> cursor, cudaStr
 
     const std::optional<Index> element = cursor && contains(*cursor) ? elementUnder(*cursor) : std::nullopt;
     if (!element) return;
-    if (const std::int64_t id = labelUnder(*cursor, stream); id != 0)
-        overlay.probe.push_back({{subject_->labels->nameOf(id), labelColour(id)}});
     describeTexel(overlay, *subject_, *element, stream);
 }
 

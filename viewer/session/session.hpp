@@ -128,6 +128,7 @@ private:
     Memo<std::pair<FramePtr, FramePtr>, std::shared_ptr<const Comparison>> comparisons_;
     Memo<std::pair<std::shared_ptr<const Comparison>, Metric>, FramePtr> errors_;
     Memo<std::shared_ptr<const Part>, std::string> labelChecks_;
+    Memo<std::pair<std::shared_ptr<const Part>, FramePtr>, Labels> placedLabels_;
     std::set<std::string> frozenNames_;
 };
 

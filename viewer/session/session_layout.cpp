@@ -43,7 +43,8 @@ std::optional<Labels> Session::labelsOf(const Source& source) {
     const std::shared_ptr<const Part> ids = source.frame->labels ? source.frame->labels : companion(labels);
     if (!ids || !pane().state.showLabels) return std::nullopt;
     const std::string& whyNot = labelChecks_.get(ids, [&] { return whyNotLabels(*ids, stream); });
-    if (whyNot.empty()) return placeLabels(ids, *source.frame);
+    if (whyNot.empty())
+        return placedLabels_.get({ids, source.frame}, [&] { return placeLabels(ids, *source.frame, stream); });
     problem = Failure::of(InputError(whyNot), (source.frame->labels ? source : library[labels]).subject());
     return std::nullopt;
 }
@@ -79,7 +80,7 @@ std::optional<Content> Session::compare(Content& content) {
     // The reference shows no labels but its own, which are turned as it is.
     beside.frame = comparison->reference();
     if (other->labels && pane().state.showLabels) {
-        beside.labels = placeLabels(other->labels, *other);
+        beside.labels = placeLabels(other->labels, *other, stream);
         Part ids = *other;
         ids.tensor = beside.labels->ids;
         beside.labels->ids = alignedTo(*content.frame, ids, Fit::exact);
@@ -114,6 +115,7 @@ void Session::layOut() {
         }
     }
     if (!content.labels && !problem) labelChecks_.reset();
+    if (!content.labels) placedLabels_.reset();
     if (!content.error) errors_.reset();
     if (!comparison) comparisons_.reset();
 

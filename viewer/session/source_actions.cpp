@@ -82,7 +82,7 @@ constexpr ActionRow rows[] = {
         if (const SourceId id = a.size() > 0 ? a.integer() : s.current; s.library.contains(id)) s.remove(id);
     }},
     {"close-ended", Needs::nothing, closeEnded},
-    {"watch", Needs::nothing, [](S s, P, A) { s.library.watch(); }},
+    {"watch", Needs::nothing, [](S s, P, A) { for (const SourceId id : s.library.watch(s.neededSources())) s.remove(id); }},
     {"reload", Needs::nothing, [](S s, P, A) { for (const SourceId id : s.neededSources()) s.library.reload(id); }},
 
     {"reference", Needs::nothing, [](S s, P, A a) { s.setReference(a.integer()); }},

@@ -13,6 +13,7 @@ struct SessionOptions {
     std::optional<std::filesystem::path> labels;
     std::optional<std::filesystem::path> colours;
     bool demo = false;
+    bool watch = false;
     OpenOptions open;
     std::int64_t memoryBudget = std::int64_t{4} << 30;
 

@@ -57,6 +57,12 @@ void setSlice(Session& session, PaneState& state, const Action& action) {
     if (reading.sliceAxis) state.index.erase(reading.axes.names[*reading.sliceAxis]);
 }
 
+void stepAcross(Session& session, PaneState& state, const Action&) {
+    session.layOut();
+    const int now = session.layer() != nullptr ? session.layer()->subject().reading.plane.axes[2] : 2;
+    state.across = cycled(state.across.value_or(now), 1, 3);
+}
+
 /// Along the index axis that lies just outside the slices.
 void stepItem(Session& session, PaneState& state, const Action& action) {
     const Subject& subject = session.layer()->subject();
@@ -158,7 +164,8 @@ constexpr ActionRow rows[] = {
     {"step-slice", Needs::layer, [](S s, P p, A a) { s.layer()->stepSlice(p, static_cast<int>(a.integer()), false, s.cursorInPane()); }},
     {"step-item", Needs::frame, stepItem},
     {"across", Needs::nothing, [](S, P p, A a) { p.across = choiceOf<int>(a.text(), std::array<std::string_view, 3>{"x", "y", "z"}); }},
-    {"step-across", Needs::nothing, [](S, P p, A) { p.across = cycled(p.across, 1, 3); }},
+    {"step-across", Needs::nothing, stepAcross},
+    {"radiological", Needs::nothing, [](S, P p, A) { p.radiological = true; }},
     {"square-texels", Needs::nothing, [](S, P p, A) { p.squareTexels = true; }},
     {"mode", Needs::nothing, [](S, P p, A a) { p.setMode(choiceOf<Mode>(a.text(), modeNames)); }},
     {"step-mode", Needs::frame, stepMode},

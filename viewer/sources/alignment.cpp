@@ -59,8 +59,7 @@ void requireSamePlace(const Part& source, const Part& other, const AxisOrder& or
 Tensor alignedByMeaning(const Part& source, const Part& other, Fit fit) {
     const bool oriented = other.orientation && source.orientation;
     const AxisOrder order = oriented ? AxisOrder::toward(source.orientation->axes, *other.orientation) : AxisOrder{};
-    View stack = stackOf(other).permuted(order.axes[0], order.axes[1], order.axes[2]);
-    for (int i = 0; i < 3; ++i) stack = order.flips[i] ? stack.flipped(i) : stack;
+    const View stack = order.apply(stackOf(other));
 
     const Extent size = stackOf(source).size;
     const bool oneForAll = fit == Fit::repeating && stack.size.z == 1 && source.kind() != Kind::volume;
@@ -124,10 +123,54 @@ AxisOrder AxisOrder::then(const AxisOrder& next) const {
     return both;
 }
 
+View AxisOrder::apply(const View& stored) const {
+    View view = stored.permuted(axes[0], axes[1], axes[2]);
+    for (int i = 0; i < 3; ++i) view = flips[i] ? view.flipped(i) : view;
+    return view;
+}
+
 char sideOf(const std::array<double, 3>& direction) {
     const auto largest = std::max_element(direction.begin(), direction.end(),
                                           [](double a, double b) { return std::abs(a) < std::abs(b); });
     return (*largest > 0 ? "LPS" : "RAI")[largest - direction.begin()];
+}
+
+AxisOrder patientOrderOf(const Part& part) {
+    return AxisOrder::toward(patientFrame.axes, part.orientation.value_or(patientFrame));
+}
+
+std::array<AxisOrder, 3> planesOf(const Part& part) {
+    const AxisOrder axial = patientOrderOf(part);
+    return {axial, axial.then({{0, 2, 1}, {false, true, false}}), axial.then({{1, 2, 0}, {false, true, false}})};
+}
+
+Part inPatientOrder(Part part) {
+    if (!part.orientation || part.kind() != Kind::volume) return part;
+    const AxisOrder order = patientOrderOf(part);
+    const Part stored = part;
+    const View view = order.apply(stored.view());
+    std::array<std::int64_t, 3> corner{};
+    for (int i = 0; i < 3; ++i) {
+        corner[order.axes[i]] = order.flips[i] ? view.size[i] - 1 : 0;
+        part.spacing[i] = stored.spacing[order.axes[i]];
+        for (int k = 0; k < 3; ++k)
+            part.orientation->axes[i][k] = stored.orientation->axes[order.axes[i]][k] * (order.flips[i] ? -1 : 1);
+    }
+    const glm::dvec3 origin = placeOf(corner, stored);
+    part.orientation->origin = {origin.x, origin.y, origin.z};
+
+    // The index axes come first and the channels last.
+    std::vector<std::size_t> kept = stored.axes.indexAxes();
+    const auto space = static_cast<std::ptrdiff_t>(kept.size());
+    if (const std::optional<std::size_t> channels = stored.axes.find("c")) kept.push_back(*channels);
+    part.tensor = permuted(stored.tensor, kept);
+    part.tensor.data = view.data;
+    part.axes.names.clear();
+    for (const std::size_t axis : kept) part.axes.names.push_back(stored.axes.names[axis]);
+    part.axes.names.insert(part.axes.names.begin() + space, {"d", "h", "w"});
+    part.tensor.shape.insert(part.tensor.shape.begin() + space, {view.size.z, view.size.y, view.size.x});
+    part.tensor.strides.insert(part.tensor.strides.begin() + space, {view.strides.z, view.strides.y, view.strides.x});
+    return part;
 }
 
 std::optional<std::size_t> stackAxisOf(const Part& part) {

@@ -27,10 +27,23 @@ struct AxisOrder {
 
     /// This order, and then `next` on its result.
     AxisOrder then(const AxisOrder& next) const;
+
+    View apply(const View& stored) const;
+
+    friend bool operator==(const AxisOrder&, const AxisOrder&) = default;
 };
 
 /// Left, posterior and superior, as in DICOM. A volume with no orientation is taken to be stored so.
 constexpr Orientation patientFrame{{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}, {}};
+
+/// The order in which x runs to the patient's left, y to the back and z to the head, as nearly as a part's axes do.
+AxisOrder patientOrderOf(const Part& part);
+
+/// The axial, the coronal and the sagittal plane, each as radiologists look at it.
+std::array<AxisOrder, 3> planesOf(const Part& part);
+
+/// The same elements with their axes in space in that order. A part with no orientation stays as it is.
+Part inPatientOrder(Part part);
 
 /// L, R, P, A, S or I: the side of the patient that a direction in that frame points to.
 char sideOf(const std::array<double, 3>& direction);

@@ -88,12 +88,18 @@ Part coloursFor(Extent size, const Frame& image, cudaStream_t stream) {
     Display display = image.nominalDisplay();
     display.alpha = Alpha::opaque;
     const std::shared_ptr<void> rgba = engine.allocate(4 * size.count());
-    resample(view, Target(rgba.get(), size, view.memory), {0, 0, ratio(0), ratio(1) / ratio(0)}, display, stream);
+    const Target pixels(rgba.get(), size, view.memory);
+    resample(view, pixels, {0, 0, ratio(0), ratio(1) / ratio(0)}, display, stream);
+    return withoutAlpha(pixels, stream);
+}
 
-    const std::shared_ptr<void> rgb = engine.allocate(3 * size.count());
-    pack({rgba.get(), Type::u8, {size.count(), 3}, {4, 1}, view.memory}, rgb.get(), stream);
-    Part colours{packedTensor(rgb.get(), Type::u8, {size.count(), 3}, view.memory), rgb, Axes::parse("pc")};
-    engine.probe(colours.view().crop(0, 0, 1, 1), stream);  // Waits, so that any stream may read them.
+Part withoutAlpha(const Target& pixels, cudaStream_t stream) {
+    const Engine& engine = engineFor(pixels.memory);
+    const std::int64_t count = pixels.size.count();
+    const std::shared_ptr<void> rgb = engine.allocate(3 * count);
+    pack({pixels.data, Type::u8, {count, 3}, {4, 1}, pixels.memory}, rgb.get(), stream);
+    Part colours{packedTensor(rgb.get(), Type::u8, {count, 3}, pixels.memory), rgb, Axes::parse("pc")};
+    engine.probe(colours.view().crop(0, 0, 1, 1), stream);
     return colours;
 }
 

@@ -17,6 +17,9 @@ inline bool hasIntensity(const Part& points) {
 /// Gives points the colours that came with them or lie in their last three of six columns, as packed bytes.
 void packColours(Frame& points, cudaStream_t stream);
 
+/// Packed pixels as the colours of that many points. It waits, so that any stream may read them.
+Part withoutAlpha(const Target& pixels, cudaStream_t stream);
+
 /// An image, resampled to `size`, as the colours of that many points.
 Part coloursFor(Extent size, const Frame& image, cudaStream_t stream);
 

@@ -29,7 +29,8 @@ struct Frame : Part {
     Range nominalRange;  ///< Black and white, as the format, the type or the usual 0 to 1 has them.
     Range defaultRange;  ///< The same, unless that would leave the picture blank.
 
-    std::vector<std::string> otherParts;  ///< The keys of the other tensors of an ordinary file.
+    std::shared_ptr<const void> lookupColours;  ///< The lookup table, in the tensor's memory.
+    std::vector<std::string> otherParts;        ///< The keys of the other tensors of an ordinary file.
 
     /// Where points lie along each axis, without any strays that are far from all the rest.
     std::array<Range, 3> box;

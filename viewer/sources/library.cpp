@@ -1,4 +1,4 @@
-// The list of sources. library_loading.cpp has how they are loaded.
+// The list of sources. library_loading.cpp has how they are loaded, and library_watch.cpp how they are watched.
 #include "viewer/sources/library.hpp"
 
 #include <algorithm>
@@ -16,16 +16,26 @@ std::vector<SourceId> Library::add(const fs::path& path, Role role) {
         return added;
     }
     Folder folder{path, role};
-    for (const io::Series& series : io::findSeries(path))
-        added.push_back(insert({.name = series.name, .file = {.path = path, .role = role, .series = series}}));
+    for (Source& source : seriesOf(folder)) added.push_back(insert(std::move(source)));
     for (Source& source : newFilesOf(folder)) added.push_back(insert(std::move(source)));
     if (added.empty()) {
         folder.placeholder =
             insert({.name = textOf(path.has_filename() ? path.filename() : path), .file = {path, role}});
         added.push_back(folder.placeholder);
     }
-    if (role == Role::picture || role == Role::colours) folders_.push_back(std::move(folder));
+    if (watching_ && (role == Role::picture || role == Role::colours)) folders_.push_back(std::move(folder));
     return added;
+}
+
+std::vector<Source> Library::seriesOf(Folder& folder) {
+    std::vector<Source> sources;
+    std::set<fs::path> holders{folder.path};
+    for (const io::Series& series : io::findSeries(folder.path)) {
+        sources.push_back({.name = series.name, .file = {.path = folder.path, .role = folder.role, .series = series}});
+        for (const fs::path& file : series.files) holders.insert(file.parent_path());
+    }
+    folder.watched.assign(holders.begin(), holders.end());
+    return sources;
 }
 
 std::vector<Source> Library::newFilesOf(Folder& folder) const {
@@ -142,22 +152,6 @@ SourceId Library::coloursOf(SourceId frame) const {
     const std::vector<SourceId>& colours = found->second;
     const std::size_t place = colours.size() == 1 ? 0 : (*this)[frame].ordinal;
     return place < colours.size() && contains(colours[place]) ? colours[place] : 0;
-}
-
-void Library::watch() {
-    for (auto& [id, source] : sources_) {
-        if (source.origin != Origin::file || (!source.frame && !source.failure)) continue;
-        if (std::error_code missing; fs::is_directory(source.file.path, missing)) continue;
-        // One period's wait lets most writers finish, and does not starve behind one that never stops.
-        if (source.lastSeen != source.loaded) source.stale = true;
-        source.lastSeen = FileVersion::of(source.file.path);
-    }
-    for (Folder& folder : folders_) {
-        if (!contains(folder.placeholder)) folder.placeholder = 0;
-        if (folder.placeholder != 0 && (*this)[folder.placeholder].loading) continue;
-        // The first file of an empty folder takes the place of its error.
-        for (Source& source : newFilesOf(folder)) insert(std::move(source), std::exchange(folder.placeholder, 0));
-    }
 }
 
 }  // namespace cuscope::viewer

@@ -16,7 +16,9 @@ namespace cuscope::viewer {
 /// unloaded to keep within a budget. One thread uses it; loads take effect only in `update` and `settle`.
 class Library {
 public:
-    Library(Opener opener, std::int64_t budget) : opener_(std::move(opener)), budget_(budget) {}
+    /// Only a library that is `watching` keeps what `watch` needs.
+    Library(Opener opener, std::int64_t budget, bool watching)
+        : opener_(std::move(opener)), budget_(budget), watching_(watching) {}
 
     /// Adds a file or its parts, or a folder's DICOM series and then its files in natural order. A folder with none
     /// becomes a source that fails to load.
@@ -64,25 +66,30 @@ public:
 
     void reload(SourceId id) { change(id).stale = true; }
 
-    /// Marks for reloading the files that had changed by the last call, and adds those that are new in open folders.
-    void watch();
+    /// Marks for reloading the `needed` files that had changed by the last call, and adds those that are new in open
+    /// folders. Gives the sources whose files have gone from those, for the caller to remove.
+    std::vector<SourceId> watch(const std::vector<SourceId>& needed);
 
     /// Of the files that are loaded.
     std::int64_t residentBytes() const { return residentBytes_; }
     Loader& loader() { return loader_; }
-    std::size_t loadsUnderWay() const { return loader_.pending(); }
 
 private:
     struct Folder {
         std::filesystem::path path;
         Role role;
         std::set<std::filesystem::path> known;
-        SourceId placeholder = 0;  ///< The error that stands for it while it is empty.
+        SourceId placeholder = 0;                    ///< The error that stands for it while it is empty.
+        std::vector<std::filesystem::path> watched;  ///< Itself, and the subfolders that hold its series.
+        FileVersion version;
+        int listingsDue = 1;
     };
 
     Source& change(SourceId id) { return sources_.at(id); }
     SourceId insert(Source source, SourceId inPlaceOf = 0);
+    static std::vector<Source> seriesOf(Folder& folder);
     std::vector<Source> newFilesOf(Folder& folder) const;
+    void relist(Folder& folder);
 
     void setFrame(Source& source, FramePtr frame);
     void want(Source& source);
@@ -92,6 +99,7 @@ private:
 
     Opener opener_;
     std::int64_t budget_;
+    bool watching_;
 
     std::map<SourceId, Source> sources_;
     SourceId lastId_ = 0;
@@ -100,6 +108,7 @@ private:
     std::map<std::tuple<std::filesystem::path, Role, std::string>, SourceId> byKey_;
     std::map<Role, std::vector<SourceId>> byRole_;
     std::vector<Folder> folders_;
+    std::set<SourceId> deleted_;
 
     std::set<std::pair<std::uint64_t, SourceId>> resident_;  ///< Loaded files, by when they were last wanted.
     std::int64_t residentBytes_ = 0;

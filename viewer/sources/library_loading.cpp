@@ -36,7 +36,8 @@ void Library::want(Source& source) {
 void Library::load(Source& source) {
     source.stale = false;
     source.loading = true;
-    source.loaded = source.lastSeen = FileVersion::of(source.file.path);
+    if (watching_) source.dependencies = source.file.files();
+    source.loaded = source.lastSeen = FileVersion::of(source.dependencies);
     loader_.start(source.id, source.subject(), [file = source.file, opener = opener_] { return opener.open(file); });
 }
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "viewer/sources/alignment.hpp"
 #include "viewer/sources/prepare.hpp"
 
 namespace cuscope::viewer {
@@ -50,8 +51,9 @@ Decoded decode(const FilePlace& file, io::ReadOptions options) {
     if (file.series) return {io::readSeries(*file.series, options)};
     if (std::error_code error; fs::is_directory(file.path, error)) {
         const fs::directory_iterator listing(file.path, error);
-        throw InputError(error ? error.message()
-                               : "the folder has no file of a known format, and subfolders are not searched");
+        throw InputError(error
+                             ? error.message()
+                             : "the folder has no file of a known format, and subfolders are searched only for DICOM");
     }
     options = readOptionsFor(file, options);
     const auto read = [&] { return file.entry ? Decoded{file.entry->read()} : readPart(file, options); };
@@ -65,6 +67,16 @@ Decoded decode(const FilePlace& file, io::ReadOptions options) {
     options.kind.reset();
     options.layout.reset();
     return readPart(file, options);
+}
+
+void noteUnusedFlags(Part& part, const OpenOptions& options) {
+    const auto note = [&](bool unused, std::string_view text) {
+        if (unused) part.note += fmt::format("{}{}", part.note.empty() ? "" : "; ", text);
+    };
+    note(options.read.kind && options.read.kind != part.kind(), "--as does not apply to this format");
+    note(options.read.layout && !part.plain && !options.read.raw, "--layout applies only to arrays and dumps");
+    note(!options.spacing.empty() && part.kind() == Kind::points, "--spacing does not apply to points");
+    note(options.patientAxes && !part.orientation, "--patient needs a scan that says where it lies in the patient");
 }
 
 }  // namespace
@@ -94,6 +106,10 @@ std::vector<Source> Opener::sourcesOf(const FilePlace& file) const {
 FramePtr Opener::open(const FilePlace& file) const {
     auto [part, otherParts] = decode(file, options.read);
     const bool isPicture = file.role == Role::picture;
+    if (options.straighten && part.straightened) part = part.straightened();
+    part.straightened = nullptr;  // It would keep the host's copy alive.
+    if (options.patientAxes) part = inPatientOrder(std::move(part));
+    if (isPicture) noteUnusedFlags(part, options);
     const bool axesFit = file.role == Role::reference && part.plain && options.axes &&
                          options.axes->names.size() == part.tensor.shape.size();
     if (options.axes && !part.video && (isPicture || axesFit)) assignAxes(part, *options.axes);

@@ -18,6 +18,8 @@ struct OpenOptions {
     Index index;
     std::vector<double> spacing;  ///< Along the first axes, if any.
     std::optional<DepthOptions> depth;
+    bool straighten = false;   ///< A scan with tilted or uneven slices is resampled onto a square grid.
+    bool patientAxes = false;  ///< A scan's x, y and z are the patient's.
 };
 
 /// Turns files into sources, and a source's file into its frame. Any thread may use it.

@@ -40,19 +40,6 @@ Part withCompanions(Part part, const Change& change) {
     return change(std::move(part));
 }
 
-/// The strides stay as they are.
-Part movedTo(Memory memory, Part part, cudaStream_t stream) {
-    if (part.tensor.memory != Memory::host || elementCount(part.tensor) == 0) return part;
-    const ByteSpan span = byteSpan(part.tensor);
-    const char* first = static_cast<const char*>(part.tensor.data) + span.offset;
-    const Array moved =
-        engineFor(memory).adopt({View::packed(first, Type::u8, {span.size}, 1, Memory::host), part.storage}, stream);
-    part.tensor.data = static_cast<const char*>(moved.view.data) - span.offset;
-    part.tensor.memory = memory;
-    part.storage = moved.storage;
-    return part;
-}
-
 Part copied(Part part, cudaStream_t stream) {
     if (elementCount(part.tensor) == 0) return part;
     const auto [copy, out] = allocateLike(part, part.tensor.type);
@@ -65,6 +52,7 @@ Part copied(Part part, cudaStream_t stream) {
 Frame frameOf(Part part, cudaStream_t stream) {
     Frame frame = measure(std::move(part), stream);
     if (frame.kind() == Kind::points) packColours(frame, stream);
+    frame.lookupColours = copyTo(frame.tensor.memory, std::as_bytes(std::span(frame.lookupTable)), stream);
     if (!frame.depth) return frame;
 
     const std::shared_ptr<const Part> colours = std::exchange(frame.colours, nullptr);
@@ -77,6 +65,26 @@ Frame frameOf(Part part, cudaStream_t stream) {
 }
 
 }  // namespace
+
+Part movedTo(Memory memory, Part part, cudaStream_t stream) {
+    if (part.tensor.memory != Memory::host || elementCount(part.tensor) == 0) return part;
+    const ByteSpan span = byteSpan(part.tensor);
+    const char* first = static_cast<const char*>(part.tensor.data) + span.offset;
+    const Array moved =
+        engineFor(memory).adopt({View::packed(first, Type::u8, {span.size}, 1, Memory::host), part.storage}, stream);
+    part.tensor.data = static_cast<const char*>(moved.view.data) - span.offset;
+    part.tensor.memory = memory;
+    part.storage = moved.storage;
+    return part;
+}
+
+std::shared_ptr<const void> copyTo(Memory memory, std::span<const std::byte> bytes, cudaStream_t stream) {
+    if (bytes.empty()) return nullptr;
+    const auto copy = std::make_shared<std::vector<std::byte>>(bytes.begin(), bytes.end());
+    const Array moved = engineFor(memory).adopt(
+        {View::packed(copy->data(), Type::u8, {std::ssize(bytes)}, 1, Memory::host), copy}, stream);
+    return {moved.storage, moved.view.data};
+}
 
 Frame prepare(Part part, const Backend& backend) {
     if (const std::optional<VideoFrame> video = std::exchange(part.video, std::nullopt)) {

@@ -19,6 +19,12 @@ FramePtr arrived(Frame frame, std::int64_t step = 0);
 /// The frame itself, or a copy if it is borrowed.
 FramePtr owned(FramePtr frame, cudaStream_t stream);
 
+/// A part of the host's in another memory, with the same strides. Any other part stays where it is.
+Part movedTo(Memory memory, Part part, cudaStream_t stream);
+
+/// A small table, where kernels can read it. Null if it is empty.
+std::shared_ptr<const void> copyTo(Memory memory, std::span<const std::byte> bytes, cudaStream_t stream);
+
 /// The part itself, or a packed copy of its tensor if that is on a device.
 Part onHost(Part part, cudaStream_t stream);
 

@@ -16,15 +16,11 @@ namespace cuscope::viewer {
 /// none.
 using SourceId = std::int64_t;
 
-/// What tells one version of a file from another.
+/// What tells one version of some files from another: a digest of their times and sizes.
 struct FileVersion {
-    std::filesystem::file_time_type time;
-    std::uintmax_t size = 0;
+    std::uint64_t digest = 0;
 
-    static FileVersion of(const std::filesystem::path& path) {
-        std::error_code missing;
-        return {std::filesystem::last_write_time(path, missing), std::filesystem::file_size(path, missing)};
-    }
+    static FileVersion of(std::span<const std::filesystem::path> paths);
     friend bool operator==(const FileVersion&, const FileVersion&) = default;
 };
 
@@ -41,6 +37,9 @@ struct FilePlace {
 
     /// Set for a part of a container, which is listed once for them all.
     std::shared_ptr<const io::PartEntry> entry;
+
+    /// All that reading it opens: detached data, shards, or a series' slices.
+    std::vector<std::filesystem::path> files() const { return series ? series->files : io::filesOf(path); }
 };
 
 /// Only a file can be loaded again. A live source gets its frames from a program.
@@ -62,7 +61,8 @@ struct Source {
 
     std::optional<Failure> failure;  ///< Of the last load. Its message names the file.
     bool loading = false;
-    bool stale = false;  ///< To be loaded again.
+    bool stale = false;                               ///< To be loaded again.
+    std::vector<std::filesystem::path> dependencies;  ///< The files that are watched for it.
     FileVersion loaded;
     FileVersion lastSeen;
     std::uint64_t lastWanted = 0;

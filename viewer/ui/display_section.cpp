@@ -110,9 +110,10 @@ void drawDisplaySection(const Session& session, Actions& actions) {
     if (subject.look.plot || subject.reading.mode == viewer::Mode::plot) return;
 
     const std::vector<std::string_view> colormaps = colormapNames();
-    drawControl(
-        Control::choice("Colours", Action("colormap"), viewer::wordFor(layer.display().colormap, colormaps), colormaps),
-        actions);
+    drawControl(Control::choice("Colours", Action("colormap"),
+                                usesLookupTable(subject) ? "" : viewer::wordFor(layer.display().colormap, colormaps),
+                                colormaps),
+                actions);
     drawControl(Control::number("Exposure", Action("exposure"), state.exposure, {-100, 100}, 0.02f), actions);
     drawControl(Control::number("Offset", Action("offset"), state.offset, {-100, 100}, 0.005f), actions);
     drawControl(Control::number("Gamma", Action("gamma"), state.gamma, {0.1f, 10}, 0.01f), actions);

@@ -57,8 +57,9 @@ void drawBars(const Layer& layer, const Axis& axis, float top, float bottom) {
     }
 }
 
-void drawScale(const Display& display, const Axis& axis, float top, float bottom) {
-    const Tone tone(display);
+void drawScale(const Layer& layer, const Axis& axis, float top, float bottom) {
+    const Display& display = layer.display();
+    const Tone tone(display, usesLookupTable(layer.subject()) ? layer.subject().frame->lookupTable.data() : nullptr);
     const Range visible = visibleRange(display);
     for (int i = 0; i < static_cast<int>(axis.width); ++i) {
         const float x = axis.left + static_cast<float>(i);
@@ -99,7 +100,7 @@ void drawHistogram(const Layer& layer, Actions& actions) {
     ImDrawList& list = *ImGui::GetWindowDrawList();
     list.AddRectFilled({axis.left, corner.y}, {right, baseline}, wellColour);
     drawBars(layer, axis, corner.y + em(0.3f), baseline);
-    drawScale(layer.display(), axis, baseline + em(0.15f), corner.y + em(5.2f));
+    drawScale(layer, axis, baseline + em(0.15f), corner.y + em(5.2f));
 
     const auto [from, to] = std::minmax({axis.positionOf(layer.range().lo), axis.positionOf(layer.range().hi)});
     list.AddRectFilled({axis.left, corner.y}, {from, baseline}, IM_COL32(31, 34, 40, 170));

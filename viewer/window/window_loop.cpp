@@ -62,6 +62,7 @@ WindowLoop::WindowLoop(Window& window, Session& session, const WindowOptions& op
       hasKeys_(!keys_.empty()),
       framesDue_(framesToSettle) {
     session_.firstViews = true;
+    act(Action("radiological"));
     session_.library.loader().onResult(Window::wake);
     measure();
 }

@@ -64,6 +64,7 @@ Range rangeFor(const Frame& points, const CloudView& cloud, const BoundingSphere
 
 bool hasColouring(const Subject& subject, PointColour colour) {
     const Frame& points = *subject.frame;
+    if (colour == PointColour::rgb && subject.labels) return true;
     if (colour == PointColour::rgb)
         return points.depthImage ? subject.colourImage != nullptr : points.colours != nullptr;
     return points.depthImage ? colour == PointColour::distance
@@ -100,7 +101,7 @@ CloudView::CloudView(const Subject& subject) {
     const std::int64_t count = reader.points.size.x;
     style.size = state.size.value_or(count < 20'000 ? 4 : count < 2'000'000 ? 2 : 1);
     style.nearest = static_cast<float>(framing.sphere.radius) * state.orbit.distance / 100;
-    style.eyeDome = state.eyeDome.value_or(colour != PointColour::rgb) ? 40 : 0;
+    style.eyeDome = state.eyeDome.value_or(colour != PointColour::rgb || subject.labels) ? 40 : 0;
 }
 
 glm::mat4 CloudView::toClip(Extent size) const {

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "kernels/src/point_engine.hpp"
+#include "kernels/src/volume_engine.hpp"
 #include "viewer/base/names.hpp"
 #include "viewer/layers/kinds.hpp"
 #include "viewer/layers/points/cloud_view.hpp"
@@ -21,15 +22,27 @@ public:
     bool prepare(const Drawing& drawing, std::optional<glm::dvec2>, cudaStream_t stream) override {
         const Subject& s = subject();
         const Display& d = display();
-        const Colouring colouring{s.frame,    s.colourImage,  points().data,   cloud_->framing.sphere.centre,
-                                  cloud_->up, cloud_->colour, visibleRange(d), d.colormap,
-                                  d.gamma,    d.logarithmic};
-        if (std::exchange(colouring_, colouring) != colouring) {
+        const Colouring colouring{s.frame,
+                                  s.colourImage,
+                                  s.labels ? s.labels->part : nullptr,
+                                  points().data,
+                                  cloud_->framing.sphere.centre,
+                                  cloud_->up,
+                                  cloud_->colour,
+                                  visibleRange(d),
+                                  d.colormap,
+                                  d.gamma,
+                                  d.logarithmic};
+        if (colouring_ != colouring) {
+            colouring_.reset();
             version_ = newVersion();
             vertices_.reset();
+            colours_ = s.labels && cloud_->colour == PointColour::rgb && points().size.x > 0 ? labelColours(stream)
+                                                                                             : s.frame->colours;
+            colouring_ = colouring;
         }
 
-        const bool splats = !drawing.withGl || (points().memory == Memory::device && !s.frame->depthImage &&
+        const bool splats = !drawing.withGl || (points().memory == Memory::device && !isTextured() &&
                                                 s.state.cloud.splats.value_or(points().size.x >= splatsFrom));
         if (splats) prepareSplats(stream);
         geometry_.reset();
@@ -118,6 +131,7 @@ private:
     struct Colouring {
         FramePtr frame;
         FramePtr image;
+        std::shared_ptr<const Part> labels;
         const void* first;
         glm::dvec3 centre;
         int up;
@@ -137,6 +151,21 @@ private:
     }
 
     const View& points() const { return cloud_->reader.points; }
+
+    bool isTextured() const { return subject().frame->depthImage && !subject().labels; }
+
+    /// Each point has the colour of its label, and one with none is grey.
+    std::shared_ptr<const Part> labelColours(cudaStream_t stream) const {
+        const Subject& s = subject();
+        const Extent size{points().size.x};
+        const std::shared_ptr<void> pixels = s.frame->engine().allocate(4 * size.x);
+        const Target row(pixels.get(), size, points().memory);
+        paintBackground(row, {0, 0, size.x, 1}, rgba8(110, 114, 122), stream);
+        volumeEngineFor(row.memory)
+            .overlay({s.reading.viewOf(s.labels->ids).channel(0), {}, {}, {0, 0, size.x, 1}}, s.labels->styled({1, 0}),
+                     row, stream);
+        return std::make_shared<Part>(withoutAlpha(row, stream));
+    }
 
     /// Where some pixels from the middle of the pane lie in the world, at a distance of 1 from the eye.
     glm::vec3 sideways(glm::dvec2 pixels) const {
@@ -163,8 +192,8 @@ private:
             keysFor_ = wanted;
         }
         if (vertices_) return;
-        std::shared_ptr<const Part> colours = s.frame->colours;
-        if (s.frame->depthImage && cloud_->colour == PointColour::rgb)
+        std::shared_ptr<const Part> colours = colours_;
+        if (isTextured() && cloud_->colour == PointColour::rgb)
             colours = std::make_shared<Part>(coloursFor(s.frame->depthImage->view().size, *s.colourImage, stream));
         vertices_ = engine.allocate((points().size.x + 1) * std::int64_t{sizeof(ColoredPoint)});
         if (points().size.x > 0) writeVertices(colours.get(), vertices_.get(), stream);
@@ -206,12 +235,12 @@ private:
         if (splats) {
             geometry.textureSize = s.size;
             geometry.fill = [this](const Target& texture, void*, cudaStream_t stream) { splatInto(texture, stream); };
-        } else if (s.frame->depthImage) {
+        } else if (isTextured()) {
             describeDepth(geometry);
         } else {
             geometry.primitive = Geometry::Primitive::colouredPoints;
             geometry.fill = [this](const Target&, void* vertices, cudaStream_t stream) {
-                writeVertices(subject().frame->colours.get(), vertices, stream);
+                writeVertices(colours_.get(), vertices, stream);
             };
         }
         return geometry;
@@ -219,6 +248,7 @@ private:
 
     std::optional<CloudView> cloud_;
     std::optional<Colouring> colouring_;
+    std::shared_ptr<const Part> colours_;
     std::uint64_t version_ = 0;
     std::optional<Geometry> geometry_;
 

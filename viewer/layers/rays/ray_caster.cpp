@@ -108,17 +108,21 @@ bool RayCaster::cast(const Subject& subject, const Display& display, Pace pace, 
 void RayCaster::prepareTexture(const Subject& subject, cudaStream_t stream) {
     Reading reading = subject.reading;
     reading.channels.resize(std::min<std::size_t>(reading.channels.size(), 1));
-    const View view = reading.viewOf(subject.frame->tensor).channel(0);
     const bool drr = reading.mode == Mode::drr;
-    const Voxels voxels{subject.frame, view.data, drr, drr && subject.state.radiography.hounsfield && !subject.error};
+    // A pose that was given turns the stored axes. Any other radiograph of a scan is taken in the patient's.
+    const bool turned = drr && subject.state.radiological && !subject.state.radiography.position;
+    const AxisOrder order = turned ? patientOrderOf(*subject.frame) : AxisOrder{};
+    const View view = order.apply(reading.viewOf(subject.frame->tensor).channel(0));
+    const Voxels voxels{subject.frame, view.data, order, drr,
+                        drr && subject.state.radiography.hounsfield && !subject.error};
     if (texture_ && voxels == voxels_) return;
 
     texture_.reset();
     shot_.reset();
-    const auto [x, y, z] = subject.frame->spacing;
+    const auto spacingOf = [&](int i) { return static_cast<float>(subject.frame->spacing[order.axes[i]]); };
     // Fading to zero would wrap a CT, whose air is -1000, in a skin of water.
     const Edge edge = drr ? Edge::zero : Edge::clamp;
-    const Vec3 spacing{static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)};
+    const Vec3 spacing{spacingOf(0), spacingOf(1), spacingOf(2)};
     texture_.emplace(view, VolumeOptions{spacing, {}, {edge, edge, edge}, voxels.hounsfield}, stream);
     voxels_ = voxels;
 }

@@ -20,6 +20,7 @@ private:
     struct Voxels {
         FramePtr frame;
         const void* first = nullptr;
+        AxisOrder order;
         bool forRadiographs = false;
         bool hounsfield = false;
 
