@@ -6,12 +6,15 @@ target_link_libraries(cuscope_kernels PUBLIC cuscope::core PRIVATE Threads::Thre
 # GCC vectorizes a clamp only if comparisons are known not to trap. Results are the same.
 target_compile_options(cuscope_kernels PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-trapping-math>)
 
+target_precompile_headers(cuscope_kernels PRIVATE
+    "$<$<COMPILE_LANGUAGE:CXX>:${CMAKE_CURRENT_SOURCE_DIR}/src/precompiled.hpp>")
+
 # The tests put millions of pixels through these, also in a debug build.
 target_compile_options(cuscope_kernels PRIVATE $<$<AND:$<CONFIG:Debug>,$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>>:-O1>)
 
 if(CUSCOPE_HAS_CUDA)
     target_sources(cuscope_kernels PRIVATE
-        src/array_surface.cpp src/cuda_engine.cu src/cuda_point_engine.cu src/cuda_render.cu
+        src/array_surface.cpp src/cuda_engine.cu src/cuda_point_engine.cu
         src/cuda_scratch.cpp src/cuda_tensor_engine.cu src/cuda_volume_engine.cu)
     target_link_libraries(cuscope_kernels PUBLIC cuscope::cuda)
 endif()

@@ -159,7 +159,7 @@ void paintTiles(const TilePainter<R>& painter, Rect region, const Target& target
         for (std::int64_t row = begin; row < end; ++row) {
             const Footprint y = painter.row(row);
             Rgba8* out = rowOf(target, region.y + row) + region.x;
-            for (const Footprint& x : columns) *out++ = painter.pixel(x, y);
+            for (const Footprint& x : columns) *out++ = painter.pixel(x, y, painter.tone());
         }
     });
 }

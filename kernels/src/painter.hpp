@@ -79,6 +79,12 @@ public:
     /// A kernel that knows its number of channels to be 1, 3 or 4 says so, and gets less code.
     template <int Channels = 0>
     CUSCOPE_SHARED Rgba8 shade(Texel t) const {
+        return shade<Channels>(t, tone);
+    }
+
+    /// With a copy of the tone that is quicker to read.
+    template <int Channels = 0>
+    CUSCOPE_SHARED Rgba8 shade(Texel t, const Tone& nearTone) const {
         if (canBeNonFinite && marks_ && !(isFinite(t.r) && isFinite(t.g) && isFinite(t.b) && isFinite(t.a))) {
             return std::isnan(t.r) || std::isnan(t.g) || std::isnan(t.b) || std::isnan(t.a) ? nanColour
                                                                                             : infinityColour;
@@ -93,11 +99,11 @@ public:
                 t = {(t.r + pivot) * gain - pivot, (t.g + pivot) * gain - pivot, (t.b + pivot) * gain - pivot};
             }
         }
-        return tone.colourFromOrigin(levels(t.r), levels(t.g), levels(t.b),
-                                     Channels == 0   ? colours
-                                     : Channels == 1 ? 1
-                                                     : 3,
-                                     opacity);
+        return nearTone.colourFromOrigin(levels(t.r), levels(t.g), levels(t.b),
+                                         Channels == 0   ? colours
+                                         : Channels == 1 ? 1
+                                                         : 3,
+                                         opacity);
     }
 
     /// What a texel's colour counts for. The floor gives a clear area a colour, and keeps an infinity from turning

@@ -28,9 +28,12 @@ public:
     CUSCOPE_SHARED Footprint column(std::int64_t x) const { return image_.columns.tiledFootprint(x); }
     CUSCOPE_SHARED Footprint row(std::int64_t y) const { return image_.rows.tiledFootprint(y); }
 
-    CUSCOPE_SHARED Rgba8 pixel(const Footprint& x, const Footprint& y) const {
+    CUSCOPE_SHARED const Tone& tone() const { return image_.tone; }
+
+    /// `nearTone` is `tone()`, or a copy of it that is quicker to read.
+    CUSCOPE_SHARED Rgba8 pixel(const Footprint& x, const Footprint& y, const Tone& nearTone) const {
         const Sum sum = sumOver(x, y);
-        return sum.area > 0 ? image_.shade(sum.mean()) : image_.background;
+        return sum.area > 0 ? image_.shade(sum.mean(), nearTone) : image_.background;
     }
 
     /// Stores the values of pixel (x, y), one float a channel, in packed rows. Outside the source they are zero.

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "kernels/src/painting.hpp"
-
-namespace cuscope {
-
-void renderInCuda(const Painting& painting, const Target& target, cudaStream_t stream);
-
-}  // namespace cuscope
