@@ -9,6 +9,8 @@
 #include "bench/picture.hpp"
 #include "interop/src/cuda_support.hpp"
 #include "interop/src/view_rules.hpp"
+#include "kernels/src/plot.hpp"
+#include "kernels/src/tensor_kernels.hpp"
 
 namespace cuscope::bench {
 namespace {
@@ -39,11 +41,11 @@ double bytesPerMicrosecond(const View& source, Extent size, Viewport viewport, c
 void benchStatistics(Report& report) {
     const Array picture = makePicture(Type::f32, size4k, 3);
     const Array other = makePicture(Type::f32, size4k, 3);
-    const auto measure = [](const Engine& engine, const View& view) {
-        const Measures measures = engine.measure(view, {}, nullptr);
+    const auto measure = [](const View& view) {
+        const Measures measures = cuscope::measure(tensorOf(view), 2, {}, nullptr);
         return std::pair(measures.statistics[2].mean, measures.histogram);
     };
-    if (measure(cudaEngine(), picture.view) != measure(cpuEngine(), onHost(picture.view).view)) {
+    if (measure(picture.view) != measure(onHost(picture.view).view)) {
         throw std::runtime_error("the outputs differ: statistics");
     }
     // Two pictures take turns, so that no run finds its samples in the cache.
@@ -51,10 +53,98 @@ void benchStatistics(Report& report) {
     const double time = medianTime(
         [&] {
             std::swap(views[0], views[1]);
-            measure(cudaEngine(), views[0]);
+            measure(views[0]);
         },
         40);
     report.push_back({"4K f32x3: statistics and histogram, to the host", time, "us", 100});
+}
+
+/// Activations of shape (128, 256, 56, 56), which no cache holds. `copying` is a device copy's bytes a microsecond.
+void benchTensors(Report& report, Type type, double copying) {
+    const Array storage = makePicture(type, {56 * 56, 128 * 256}, 1);
+    const Tensor dense = packedTensor(storage.view.data, type, {128, 256, 56, 56}, Memory::device);
+    const Tensor channelsLast = permuted(packedTensor(dense.data, type, {128, 56, 56, 256}, Memory::device),
+                                         std::array<std::size_t, 4>{0, 3, 1, 2});
+    const Tensor photos = permuted(packedTensor(dense.data, type, {680, 224, 224, 3}, Memory::device),
+                                   std::array<std::size_t, 4>{0, 3, 1, 2});
+    const DeviceBuffer packed(packedBytes(dense));
+    const auto add = [&](std::string_view what, const Tensor& tensor, int passes, double time) {
+        const std::string name = fmt::format("{} {}: {}", shapeText(tensor), nameOf(type), what);
+        report.push_back({name, time, "us"});
+        report.push_back(
+            {name + " / device copy", 100.0 * passes * static_cast<double>(packedBytes(tensor)) / time / copying, "%"});
+    };
+    const auto packing = [&](const Tensor& tensor) { return gpuTime([&] { pack(tensor, packed.data(), nullptr); }); };
+    add("pack", dense, 2, packing(dense));
+    add("pack, channels last", channelsLast, 2, packing(channelsLast));
+    add("pack, channels last", photos, 2, packing(photos));
+    add("statistics and histogram", channelsLast, 2, medianTime([&] { measure(channelsLast, {}, {}, nullptr); }, 20));
+    add("percentiles", channelsLast, 2, medianTime([&] { percentiles(channelsLast, {1, 99}, nullptr); }, 20));
+    add("each channel's statistics", dense, 1, medianTime([&] { statisticsAlong(dense, 1, nullptr); }, 20));
+    add("the same, channels last", channelsLast, 1, medianTime([&] { statisticsAlong(channelsLast, 1, nullptr); }, 20));
+}
+
+/// Times `paint(view, target)` into an array of 1080p, and checks its pixels against the CPU's.
+template <class Paint>
+double paintingTime(const View& source, const Paint& paint, const std::string& name) {
+    const CudaArray array({size1080p}, Format::rgba8);
+    const double time = gpuTime([&] { paint(source, array.get()); });
+    std::vector<Rgba8> pixels(size1080p.count());
+    std::vector<Rgba8> expected(pixels.size());
+    array.download(pixels.data());
+    paint(onHost(source).view, Target(expected.data(), size1080p, Memory::host));
+    requireAlike(pixels.data(), expected.data(), 4 * pixels.size(), 1, name);
+    return time;
+}
+
+constexpr Rect whole1080p{0, 0, size1080p.x, size1080p.y};
+
+void benchPlot(Report& report, Type type, double copying) {
+    constexpr std::int64_t count = 100'000'000;
+    const Array storage = makePicture(type, {10'000, count / 10'000}, 1);
+    Plot plot{View::packed(storage.view.data, type, {count}, 1),
+              0,
+              1.0 * count / size1080p.x,
+              {-20, 275},
+              false,
+              whole1080p,
+              rgba8(0, 0, 0),
+              {rgba8(255, 255, 255)}};
+    const DeviceBuffer onDevice(plotScratchBytes(plot));
+    const std::shared_ptr<void> hostScratch = cpuEngine().allocate(plotScratchBytes(plot));
+    const std::string name = fmt::format("a plot of 100 M {}", nameOf(type));
+    const auto paint = [&](const View& values, const Target& target) {
+        plot.values = values;
+        paintPlot(plot, values.memory == Memory::host ? hostScratch.get() : onDevice.data(), target, nullptr);
+    };
+    const double time = paintingTime(View(plot.values), paint, name);
+    report.push_back({name, time, "us"});
+    report.push_back({name + " / device copy", 100.0 * count * sizeOf(type) / time / copying, "%"});
+}
+
+void benchGrid(Report& report, std::int64_t side, std::int64_t columns, std::int64_t rows) {
+    const Array storage = makePicture(Type::f32, {side * side, columns * rows}, 1);
+    const View tiles = View::packed(storage.view.data, Type::f32, {side, side, columns * rows}, 1);
+    const Grid grid{columns, 1};
+    const Extent size = grid.sizeFor(tiles.size);
+    const double zoom = std::min(1920.0 / static_cast<double>(size.x), 1080.0 / static_cast<double>(size.y));
+    Painting painting{tiles, {0, 255}, {0, 0, zoom}, whole1080p, grid};
+    painting.display.colormap = Colormap::viridis;
+    const std::string name = fmt::format("{} tiles of {}x{} f32", tiles.size.z, side, side);
+    const auto paint = [painting](const View& view, const Target& target) {
+        Painting placed = painting;
+        placed.view = view;
+        engineFor(view.memory).render(placed, target, nullptr);
+    };
+    report.push_back({name + ": fitted", paintingTime(tiles, paint, name), "us", 100});
+
+    const DeviceBuffer ranges(tiles.size.z * sizeof(Range));
+    const CudaArray array({size1080p}, Format::rgba8);
+    report.push_back(
+        {name + ": a range for each", gpuTime([&] { fitTileRanges(painting, ranges.data<Range>(), nullptr); }), "us"});
+    painting.tileRanges = ranges.data<Range>();
+    report.push_back(
+        {name + ": fitted with those", gpuTime([&] { cudaEngine().render(painting, array.get(), nullptr); }), "us"});
 }
 
 }  // namespace
@@ -103,6 +193,12 @@ void benchKernels(Report& report) {
         }
     }
     benchStatistics(report);
+    for (const Type type : {Type::f32, Type::bf16}) {
+        benchTensors(report, type, copying);
+        benchPlot(report, type, copying);
+    }
+    for (const std::int64_t side : {7, 14, 56}) benchGrid(report, side, 64, 32);
+    benchGrid(report, 3, 512, 512);
 }
 
 }  // namespace cuscope::bench
