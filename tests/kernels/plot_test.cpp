@@ -96,11 +96,11 @@ TEST_CASE("zoomed in, a pixel's share of a line follows from its distance") {
 
 TEST_CASE("values have dots once they are eight pixels apart, and nothing is drawn past the last") {
     const PlacedTensor source(std::vector<float>{20, 20, 20}, Type::f32);
-    const Picture far(plotOf(source.array.view, 0, 1.0 / 9));
-    CHECK(far.span(13) == std::pair(19, 21));
-    CHECK(far.span(9) == std::pair(20, 20));
-    CHECK(far.count(0, black) == side);
-    CHECK(far.count(26, black) == side);
+    const Picture spaced(plotOf(source.array.view, 0, 1.0 / 9));
+    CHECK(spaced.span(13) == std::pair(19, 21));
+    CHECK(spaced.span(9) == std::pair(20, 20));
+    CHECK(spaced.count(0, black) == side);
+    CHECK(spaced.count(26, black) == side);
     CHECK(Picture(plotOf(source.array.view, 0, 1.0 / 7)).span(10) == std::pair(20, 20));
 }
 
