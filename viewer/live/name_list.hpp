@@ -31,6 +31,7 @@ struct Name {
 
     bool preferred = false;
     bool promoted = false;  ///< It has waited so long that it counts as preferred for one frame.
+    std::uint64_t servedWhenCalled = 0;
     Turns* waitsIn = nullptr;
     std::size_t placeInLine = 0;
 

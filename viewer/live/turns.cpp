@@ -61,10 +61,7 @@ void Turns::passOver(Name& name) {
 void Turns::notice(Name& name) {
     if (name.preferred) return;
     const std::uint64_t served = name.served();
-    if (served > lastServed_) {
-        lastServed_ = served;
-        refusals_ = 0;
-    }
+    if (std::exchange(name.servedWhenCalled, served) != served) refusals_ = 0;
     if (&name == promoted_ && served > promotedAt_) forget(name);
 }
 

@@ -35,8 +35,7 @@ private:
 
     Name* promoted_ = nullptr;
     std::uint64_t promotedAt_ = 0;
-    std::size_t refusals_ = 0;      ///< Since a name that is not preferred was last seen to be served.
-    std::uint64_t lastServed_ = 0;  ///< That name's frame.
+    std::size_t refusals_ = 0;  ///< Since a name that is not preferred was last seen to be served.
 };
 
 }  // namespace cuscope::live
