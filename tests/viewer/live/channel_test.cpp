@@ -1,85 +1,79 @@
 // `show` and a listener in one process, from the back end's memory. tests/python has them in two.
+#include <sys/socket.h>
+#include <unistd.h>
 #include <cuscope/show.hpp>
 
-#include <cstdlib>
 #include <future>
-#include <map>
-#include <mutex>
 #include <numeric>
 
-#include "tests/support/backend.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/eventually.hpp"
-#include "tests/support/scratch_folder.hpp"
-#include "viewer/live/listener.hpp"
+#include "tests/viewer/live/heard.hpp"
+#include "viewer/live/client.hpp"
+#include "viewer/live/sending.hpp"
 
 namespace cuscope::test {
 namespace {
 
-/// Every sample, in the order of `View::packed`.
-std::vector<std::int32_t> valuesOf(const TensorReading& array) {
-    std::vector<std::int32_t> values;
-    for (std::int64_t item = 0; item < array.items; ++item) {
-        View view = array.view;
-        view.data = static_cast<const char*>(view.data) + item * array.itemStride;
-        const Array host = engineFor(view.memory).probe(view, backend().enter());
-        const auto* first = static_cast<const std::int32_t*>(host.view.data);
-        values.insert(values.end(), first, first + packedBytes(view) / 4);
-    }
-    return values;
-}
+using namespace std::chrono_literals;
 
-class Heard {
+/// Passes on one connection's bytes and no descriptors, as ssh does.
+class Tunnel {
 public:
-    /// A listener that does not know the GPU gets device frames through the socket.
-    explicit Heard(bool knowsGpu = true) {
-        setenv("CUSCOPE_SOCKET", (folder_.path() / "socket").c_str(), 1);
-        const auto take = [this](const live::Frame& frame, const auto&) {
-            return
-                [this, frame, values = valuesOf(frame.samples), ids = frame.labels ? valuesOf(*frame.labels) : labels] {
-                    const std::lock_guard lock(mutex_);
-                    frames_[frame.name].push_back(values);
-                    memory = frame.samples.view.memory;
-                    labels = ids;
-                };
-        };
-        const std::optional<int> device = knowsGpu ? std::optional(backend().device) : std::nullopt;
-        listener_.emplace().start({std::chrono::milliseconds(1), 1 << 30, device, take, [](const std::string&) {}});
+    explicit Tunnel(const std::filesystem::path& to) : listener_(live::Socket::listen(to.string() + "2")) {
+        setenv("CUSCOPE_SOCKET", (to.string() + "2").c_str(), 1);
+        served_ = std::async(std::launch::async, [this, to] {
+            const std::optional<live::Socket> program = live::Socket::accept(listener_);
+            if (!program) return;
+            const live::Socket viewer = live::Socket::connect(to).value();
+            const std::jthread back([&] { pump(viewer, *program); });
+            pump(*program, viewer);
+        });
     }
-    Heard(const Heard&) = delete;
-    Heard& operator=(const Heard&) = delete;
-
-    /// The next test's frames must not go to this one's connection.
-    ~Heard() {
-        listener_.reset();
-        eventually([] { return !flush(); });
-    }
-
-    std::vector<std::vector<std::int32_t>> operator[](const std::string& name) {
-        REQUIRE(flush(std::chrono::minutes(1)));
-        const std::lock_guard lock(mutex_);
-        return frames_[name];
-    }
-
-    Memory memory{};
-    std::vector<std::int32_t> labels;
+    Tunnel(const Tunnel&) = delete;
+    Tunnel& operator=(const Tunnel&) = delete;
+    ~Tunnel() { shutdown(listener_.get(), SHUT_RDWR); }
 
 private:
-    ScratchFolder folder_;
-    std::mutex mutex_;
-    std::map<std::string, std::vector<std::vector<std::int32_t>>> frames_;
-    std::optional<live::Listener> listener_;
+    static void pump(const live::Socket& from, const live::Socket& to) {
+        std::array<char, 4096> bytes{};
+        for (ssize_t count = 0; (count = read(from.number(), bytes.data(), bytes.size())) > 0;)
+            to.write(bytes.data(), count);
+        to.shutDown();
+    }
+
+    live::Descriptor listener_;
+    std::future<void> served_;
 };
 
-using Values = std::vector<std::int32_t>;
+enum class Way { mapped, otherGpu, tunnel };
+
+struct Watcher : Heard {
+    explicit Watcher(Way way) : Heard(way != Way::otherGpu) {
+        if (way == Way::tunnel) tunnel.emplace(socket());
+    }
+
+    /// The next test's frames must not go to this one's connection.
+    ~Watcher() {
+        listener->stop();
+        eventually([] { return !flush() && !flush(); });
+    }
+
+    Record flushed() const {
+        REQUIRE(flush(1min));
+        return record();
+    }
+
+    std::optional<Tunnel> tunnel;
+};
 
 Array placedRow(const Values& values) {
     return placed(View::packed(values.data(), Type::i32, {std::ssize(values)}, 1, Memory::host));
 }
 
 TEST_CASE("strided samples arrive with their values, mapped or through the socket") {
-    const bool knowsGpu = GENERATE(true, false);
-    Heard heard(knowsGpu);
+    const Way way = GENERATE(Way::mapped, Way::otherGpu, Way::tunnel);
+    const Watcher viewer(way);
     Values counting(1000);
     std::iota(counting.begin(), counting.end(), 0);
     const Array row = placedRow(counting);
@@ -92,20 +86,23 @@ TEST_CASE("strided samples arrive with their values, mapped or through the socke
     show("reversed", tensor(5, {2, 3}, {-3, -1}));
     show("cropped", tensor(11, {2, 2}, {10, 1}), nullptr, {.labels = tensor(500, {2, 2}, {-100, 7})});
     show("broadcast", tensor(4, {2, 3}, {0, 1}));
-    show("volumes", tensor(0, {2, 2, 1, 5}, {400, 100, 0, 2}), nullptr, {.kind = Kind::volume});
+    show("scalar", tensor(9, {}, {}));
+    show("deep", tensor(0, {2, 1, 2, 1, 2, 1, 2, 1}, {400, 0, 100, 0, 10, 0, 2, 0}));
 
-    CHECK(heard["transposed"].at(0) == Values{0, 2, 4, 1, 3, 5});
-    CHECK(heard["reversed"].at(0) == Values{5, 4, 3, 2, 1, 0});
-    CHECK(heard["cropped"].at(0) == Values{11, 12, 21, 22});
-    CHECK(heard.labels == Values{500, 507, 400, 407});
-    CHECK(heard["broadcast"].at(0) == Values{4, 5, 6, 4, 5, 6});
-    CHECK(heard["volumes"].at(0) ==
-          Values{0, 2, 4, 6, 8, 100, 102, 104, 106, 108, 400, 402, 404, 406, 408, 500, 502, 504, 506, 508});
-    CHECK(heard.memory == (knowsGpu ? backend().memory() : Memory::host));
+    const Heard::Record heard = viewer.flushed();
+    CHECK(heard.values.at("transposed").at(0) == Values{0, 2, 4, 1, 3, 5});
+    CHECK(heard.values.at("reversed").at(0) == Values{5, 4, 3, 2, 1, 0});
+    CHECK(heard.values.at("cropped").at(0) == Values{11, 12, 21, 22});
+    CHECK(valuesOf(heard.newest.at("cropped").part.labels->tensor) == Values{500, 507, 400, 407});
+    CHECK(heard.values.at("broadcast").at(0) == Values{4, 5, 6, 4, 5, 6});
+    CHECK(heard.values.at("scalar").at(0) == Values{9});
+    CHECK(heard.values.at("deep").at(0) ==
+          Values{0, 2, 10, 12, 100, 102, 110, 112, 400, 402, 410, 412, 500, 502, 510, 512});
+    CHECK(heard.newest.at("deep").part.tensor.memory == (way == Way::mapped ? backend().memory() : Memory::host));
 }
 
 TEST_CASE("threads that show at once are each seen whole, in order, to their last frame") {
-    Heard heard(GENERATE(true, false));
+    const Watcher viewer(GENERATE(Way::mapped, Way::otherGpu, Way::tunnel));
     constexpr std::int32_t last = 300;
     std::vector<std::future<void>> threads;
     for (const char* name : {"a", "b", "c"}) {
@@ -120,15 +117,82 @@ TEST_CASE("threads that show at once are each seen whole, in order, to their las
         }));
     }
     for (std::future<void>& thread : threads) thread.get();
+    const Heard::Record heard = viewer.flushed();
     for (const char* name : {"a", "b", "c"}) {
         std::int32_t before = 0;
-        for (const Values& frame : heard[name]) {
+        for (const Values& frame : heard.values.at(name)) {
             REQUIRE(frame == Values(1000 + 37 * frame[0], frame[0]));
             REQUIRE(frame[0] > before);
             before = frame[0];
         }
         CHECK(before == last);
     }
+}
+
+TEST_CASE("a thousand entries of a dict are listed in order, and are said to end with their program") {
+    Watcher viewer(GENERATE(Way::mapped, Way::otherGpu, Way::tunnel));
+    const Array row = placedRow({1, 2, 3});
+    Names names;
+    for (int i = 0; i < 1000; ++i) {
+        const std::string key = "layer." + std::to_string(i * 7919 % 1000);
+        live::show(live::readFrame("net", row.view, {}, key), nullptr);
+        names.push_back("net:" + key);
+    }
+    const Heard::Record heard = viewer.flushed();
+    CHECK((heard.announced == names && heard.newest.size() == 1000 && heard.ended.empty()));
+    viewer.listener->stop();
+    CHECK(viewer.record().ended == names);
+}
+
+TEST_CASE("flush is false once if the viewer has dropped a newest frame") {
+    const Way way = GENERATE(Way::mapped, Way::otherGpu, Way::tunnel);
+    Watcher viewer(way);
+    const Array row = placedRow({1, 2, 3});
+    show("dropped", row.view);
+    CHECK_FALSE(flush(1min));
+    show("kept", row.view);
+    CHECK(flush(1min));
+
+    viewer.listener->lose("kept");
+    show("kept", row.view);
+    CHECK(flush(1min));
+
+    viewer.listener->lose("kept");
+    CHECK((way == Way::tunnel ? eventually([] { return !flush(); }) : !flush()));
+    CHECK(flush());
+}
+
+TEST_CASE("a program numbers its steps, and hears what is on screen") {
+    Watcher viewer(GENERATE(Way::mapped, Way::otherGpu, Way::tunnel));
+    viewer.listener->prefer({"x"});
+    setenv("RANK", "5", 1);
+    live::Client client;
+    unsetenv("RANK");
+    const std::int32_t value = 0;
+    std::atomic<bool> mayLaunch = false;
+    const auto seconds = [] {
+        return std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
+    };
+    const double start = seconds();
+    for (const char* name : {"x", "y", "x", "x"}) {
+        const Tensor scalar{&value, Type::i32, {}, {}, Memory::host};
+        client.send(live::readFrame(name, scalar, {}), *live::hostLane(), nullptr, mayLaunch);
+    }
+    CHECK(eventually([&] { return client.table().preferred[0] == live::hashOf("x"); }));
+    client.close(1min);
+    const live::Frame frame = viewer.record().newest.at("x");
+    CHECK((frame.step == 2 && frame.rank == 5 && frame.time >= start && frame.time <= seconds()));
+    CHECK(eventually([&] { return viewer.record().ended == Names{"x", "y"}; }));
+}
+
+TEST_CASE("a message of a later release is skipped") {
+    const Heard heard;
+    const live::Socket program = live::Socket::connect(heard.socket()).value();
+    const std::string said = "cuscope\n" + live::bytesOf(2) + live::bytesOf(std::array<std::int64_t, 2>{99, 5}) +
+                             "hello" + live::bytesOf(std::array<std::int64_t, 2>{3, 1}) + "x";
+    program.write(said.data(), said.size());
+    CHECK(eventually([&] { return heard.record().announced == Names{"x"}; }));
+    CHECK(heard.record().complaints.empty());
 }
 
 TEST_CASE("a second viewer cannot take the socket") {

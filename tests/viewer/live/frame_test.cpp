@@ -1,49 +1,96 @@
-// How the arguments of `show` are read, and what the viewer makes of a header.
+// How the arguments of `show` are read.
+#include "viewer/live/frame.hpp"
+
 #include <cuscope/error.hpp>
 
-#include <limits>
+#include <cmath>
 
 #include "tests/support/catch.hpp"
-#include "viewer/live/frame_codec.hpp"
 
 namespace cuscope::test {
 namespace {
 
-using live::Frame;
-using live::FrameHeader;
+using Numbers = std::vector<std::int64_t>;
 
-const std::vector<float> zeros(4096);
+const std::vector<double> zeros(4096);
 
-Tensor floats(std::vector<std::int64_t> shape) { return {zeros.data(), Type::f32, std::move(shape), {}, Memory::host}; }
+Tensor floats(Numbers shape) { return {zeros.data(), Type::f32, std::move(shape), {}, Memory::host}; }
 
-Frame read(const Samples& samples, const SourceOptions& options = {}) { return live::readFrame("x", samples, options); }
+View packed(Extent size, int channels, Type type = Type::f32) {
+    return View::packed(zeros.data(), type, size, channels, Memory::host);
+}
+
+Part read(const Samples& samples, const SourceOptions& options = {}) {
+    return live::readFrame("x", samples, options).part;
+}
+
+std::string reading(const Part& part) { return shapeText(part.tensor) + ' ' + part.axes.text(); }
 
 TEST_CASE("a view with slices is a volume, unless it is said to be a batch") {
     const View view = View::planar(zeros.data(), Type::f32, {7, 6, 5}, 2, Memory::host);
-    const TensorReading volume = read(view).samples;
-    CHECK((volume.kind == Kind::volume && volume.view.size == Extent{7, 6, 5} && volume.view.channels == 2));
-    CHECK(volume.view.strides.channel == 4 * 7 * 6 * 5);
+    const Part volume = read(view);
+    CHECK((volume.kind() == Kind::volume && reading(volume) == "(5, 6, 7, 2) dhwc"));
+    CHECK(volume.tensor.strides == Numbers{168, 28, 4, 840});
 
-    const TensorReading batch = read(view, {.kind = Kind::image}).samples;
-    CHECK((batch.view.size == Extent{7, 6} && batch.items == 5 && batch.itemStride == 4 * 7 * 6));
+    const Part batch = read(view, {.kind = Kind::image});
+    CHECK((batch.kind() == Kind::image && reading(batch) == "(5, 6, 7, 2) nhwc"));
+    CHECK(read(view.slice(0), {.kind = Kind::volume}).kind() == Kind::volume);
 }
 
 TEST_CASE("a view is never taken for another shape") {
     for (const Extent size : {Extent{3, 100}, {100, 3}, {1, 1}, {1, 9}, {4, 4}}) {
-        const TensorReading image = read(View::packed(zeros.data(), Type::f32, size, 1, Memory::host)).samples;
-        CHECK((image.kind == Kind::image && image.view.size == size && image.view.channels == 1 && image.items == 1));
+        const Part image = read(packed(size, 1));
+        CHECK((image.kind() == Kind::image && image.tensor.shape == Numbers{size.y, size.x} && !image.guessed));
     }
+    CHECK(reading(read(packed({7, 6}, 1, Type::c64))) == "(6, 7) hw");
+    CHECK(read(packed({7, 6}, 4, Type::u8)).alpha);
+}
+
+TEST_CASE("each row of a view of points is a cloud") {
+    CHECK(reading(read(packed({9}, 3), {.kind = Kind::points})) == "(9, 3) pc");
+    CHECK(reading(read(packed({9, 2}, 4), {.kind = Kind::points})) == "(2, 9, 4) npc");
+    CHECK(reading(read(packed({0}, 3), {.kind = Kind::points})) == "(0, 3) pc");
+    CHECK_FALSE(read(packed({9}, 3), {.kind = Kind::points}).guessed);
+    CHECK_THROWS_AS(read(packed({9}, 2), {.kind = Kind::points}), InputError);
+}
+
+TEST_CASE("a tensor keeps its shape, whatever its rank") {
+    for (Numbers shape; shape.size() <= 8; shape.push_back(2)) CHECK(read(floats(shape)).tensor.shape == shape);
+    CHECK_THROWS_WITH(read(floats(Numbers(9, 1))), mentions("at most 8 axes"));
+    CHECK(read(floats({0, 3})).kind() == Kind::points);
+    for (const Numbers& empty : {Numbers{0}, {0, 5}, {4, 0, 3}})
+        CHECK_THROWS_WITH(read(floats(empty)), mentions("is empty"));
+}
+
+TEST_CASE("the axes are a guess until the caller says something about them") {
+    const Tensor tensor = floats({5, 6, 7});
+    CHECK(read(tensor, {.range = Range{0, 2}}).guessed);
+    CHECK_FALSE(read(tensor, {.kind = Kind::volume}).guessed);
+    CHECK_FALSE(read(tensor, {.spacing = {1, 1, 2}}).guessed);
+    CHECK_FALSE(read(tensor, {.labels = tensor}).guessed);
+
+    const Part named = read(tensor, {.axes = "head h w", .index = {4}});
+    CHECK((!named.guessed && named.axes.text() == "head h w" && named.index == Numbers{4}));
+    CHECK_THROWS_WITH(read(tensor, {.axes = "hw"}), mentions("has 3 axes"));
+    CHECK_THROWS_WITH(read(tensor, {.axes = "nhw", .index = {5}}), mentions("outside the axis n"));
+    CHECK_THROWS_WITH(read(tensor, {.layout = Layout::chw, .axes = "chw"}), mentions("not both"));
+    CHECK_THROWS_WITH(read(tensor, {.kind = Kind::image, .axes = "dhw"}), mentions("contradict"));
+    CHECK_THROWS_WITH(read(tensor, {.kind = Kind::volume, .axes = "nhw"}), mentions("contradict"));
 }
 
 TEST_CASE("labels have the shape of their source without its channels") {
-    const Strides ofPicture = read(floats({3, 6, 7}), {.labels = floats({1, 6, 7})}).labels.value().view.strides;
-    CHECK((ofPicture.x == 4 && ofPicture.y == 28));
+    const auto labelsOn = [](const Numbers& source, const Numbers& labels, const std::string& axes = "") {
+        return reading(*read(floats(source), {.labels = floats(labels), .axes = axes}).labels);
+    };
+    CHECK(labelsOn({3, 6, 7}, {1, 6, 7}) == "(6, 7) hw");
     // Two images are too few to be told from two channels by their shape alone.
-    CHECK(read(floats({2, 3, 6, 7}), {.labels = floats({2, 6, 7})}).labels.value().itemStride == 4 * 6 * 7);
-    CHECK(read(floats({2, 3, 6, 7}), {.labels = floats({6, 7})}).labels.value().itemStride == 0);
+    CHECK(labelsOn({2, 3, 6, 7}, {2, 6, 7}) == "(2, 6, 7) nhw");
+    CHECK(labelsOn({2, 3, 6, 7}, {6, 7}) == "(6, 7) hw");
+    CHECK(labelsOn({2, 9, 6, 7}, {2, 6, 7}, "bfhw") == "(2, 6, 7) bhw");
+    CHECK(labelsOn({6, 7, 7}, {6, 7}, "hwt") == "(6, 7) hw");
 
-    for (const Tensor& wrong : {floats({7, 6}), floats({7}), floats({3, 6, 7})})
-        CHECK_THROWS_WITH(read(floats({3, 6, 7}), {.labels = wrong}), mentions("same shape, without its channels"));
+    for (const Numbers& wrong : {Numbers{7, 6}, {7}, {3, 6, 7}})
+        CHECK_THROWS_WITH(labelsOn({3, 6, 7}, wrong), mentions("same shape, without its channels"));
 }
 
 TEST_CASE("bad options are refused with their cause") {
@@ -60,63 +107,9 @@ TEST_CASE("bad options are refused with their cause") {
     CHECK_THROWS_WITH(read(image, {.color = image}), mentions("colours need points"));
     CHECK_THROWS_WITH(read(floats({6, 7, 3}), {.intrinsics = camera}), mentions("one depth image"));
     CHECK_THROWS_WITH(read(floats({9, 3}), {.color = floats({8, 3})}), mentions("do not fit"));
-    CHECK_THROWS_WITH(read(floats({2, 2, 2, 2, 2, 2})), mentions("shapes accepted"));
     CHECK_THROWS_WITH(live::readFrame(std::string(256, 'n'), image, {}), mentions("255 bytes"));
     CHECK_THROWS_WITH(live::readFrame("", image, {}), mentions("255 bytes"));
-}
-
-TEST_CASE("an array with no gaps keeps its order, and one with gaps is packed") {
-    const View planar = View::planar(zeros.data(), Type::f32, {7, 6}, 3, Memory::host);
-    const FrameHeader flipped = live::headerOf(read(planar.flipped()));
-    CHECK(flipped.bytes == 4 * 7 * 6 * 3);
-    CHECK(flipped.samples.offset == 4 * 7 * 5);
-    CHECK(flipped.samples.strides == std::array<std::int64_t, 5>{4, -28, 0, 168, 0});
-
-    const FrameHeader cropped = live::headerOf(read(planar.crop(1, 1, 2, 3)));
-    CHECK(cropped.bytes == 4 * 2 * 3 * 3);
-    CHECK(cropped.samples.strides == std::array<std::int64_t, 5>{12, 24, 0, 4, 0});
-}
-
-TEST_CASE("the viewer refuses a header that would make it read outside the frame") {
-    constexpr std::int64_t huge = std::numeric_limits<std::int64_t>::max();
-    const FrameHeader good = live::headerOf(read(floats({6, 7, 3}), {.labels = floats({6, 7})}));
-    const auto accept = [&](const FrameHeader& header) {
-        live::checkSizes(header, 1 << 20);
-        live::frameOf(header, zeros.data(), Memory::host);
-    };
-    CHECK_NOTHROW(accept(good));
-
-    const std::vector<void (*)(FrameHeader&)> faults{
-        [](FrameHeader& h) { --h.bytes; },
-        [](FrameHeader& h) { h.bytes = -1; },
-        [](FrameHeader& h) { h.bytes = huge; },
-        [](FrameHeader& h) { h.labels.offset += 4; },
-        [](FrameHeader& h) { h.samples.offset = -4; },
-        [](FrameHeader& h) { h.samples.offset = 2; },
-        [](FrameHeader& h) { h.samples.type = 13; },
-        [](FrameHeader& h) { h.samples.lengths[0] = -7; },
-        [](FrameHeader& h) { h.samples.lengths[1] = huge; },
-        [](FrameHeader& h) { h.samples.lengths[3] = 5; },
-        [](FrameHeader& h) { h.samples.lengths[4] = 0; },
-        [](FrameHeader& h) { h.samples.lengths[2] = huge; },  // A broadcast reads one sample, for ever.
-        [](FrameHeader& h) { h.samples.lengths[2] = 2; },
-        [](FrameHeader& h) { h.samples.strides[1] = -84; },
-        [](FrameHeader& h) { h.samples.strides[0] = 6; },
-        [](FrameHeader& h) { h.samples.strides[1] = std::int64_t{1} << 62; },
-        [](FrameHeader& h) { h.samples.strides[2] = -huge; },
-        [](FrameHeader& h) { h.kind = 3; },
-        [](FrameHeader& h) { h.kind = 2; },
-        [](FrameHeader& h) { h.colormap = 4; },
-        [](FrameHeader& h) { h.alpha = -1; },
-        [](FrameHeader& h) { h.spacing[2] = NAN; },
-        [](FrameHeader& h) { h.name.fill('n'); },
-    };
-    for (std::size_t i = 0; i < faults.size(); ++i) {
-        INFO("fault " << i);
-        FrameHeader header = good;
-        faults[i](header);
-        CHECK_THROWS_AS(accept(header), Error);
-    }
+    CHECK_THROWS_WITH(live::readFrame("x", image, {}, std::string(256, 'k')), mentions("a key has"));
 }
 
 }  // namespace

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdlib>
+#include <map>
+#include <mutex>
+
+#include "kernels/src/tensor_kernels.hpp"
+#include "tests/support/backend.hpp"
+#include "tests/support/scratch_folder.hpp"
+#include "viewer/live/listener.hpp"
+
+namespace cuscope::test {
+
+using Values = std::vector<std::int32_t>;
+using Names = std::vector<std::string>;
+
+/// Every element of a tensor of i32, in C order.
+inline Values valuesOf(const Tensor& tensor) {
+    if (elementCount(tensor) == 0) return {};
+    const Engine& engine = engineFor(tensor.memory);
+    const cudaStream_t stream = backend().enter();
+    const std::shared_ptr<void> packed = engine.allocate(packedBytes(tensor));
+    pack(tensor, packed.get(), stream);
+    const Array host =
+        engine.probe(View::packed(packed.get(), Type::i32, {elementCount(tensor)}, 1, tensor.memory), stream);
+    const auto* first = static_cast<const std::int32_t*>(host.view.data);
+    return {first, first + elementCount(tensor)};
+}
+
+/// A listener at a socket of its own, and all that it has been told.
+class Heard {
+public:
+    struct Record {
+        Names announced;
+        Names ended;
+        Names complaints;
+        std::map<std::string, std::vector<Values>> values;
+        std::map<std::string, live::Frame> newest;
+    };
+
+    /// A listener that does not know the GPU gets device frames through the socket. It drops each frame of "dropped".
+    explicit Heard(bool knowsGpu = true) {
+        setenv("CUSCOPE_SOCKET", socket().c_str(), 1);
+        const auto prepare = [this](const live::Frame& frame) {
+            return [this, frame, values = valuesOf(frame.part.tensor)] {
+                if (frame.name == "dropped") listener->lose(frame.name);
+                const std::lock_guard lock(mutex_);
+                record_.values[frame.sourceName()].push_back(values);
+                record_.newest[frame.sourceName()] = frame;
+            };
+        };
+        const auto addTo = [this](Names& list) {
+            return [this, &list](const std::string& text) {
+                const std::lock_guard lock(mutex_);
+                list.push_back(text);
+            };
+        };
+        const auto ended = [this](const Names& names) {
+            const std::lock_guard lock(mutex_);
+            record_.ended = names;
+        };
+        const std::optional<int> device = knowsGpu ? std::optional(backend().device) : std::nullopt;
+        listener.emplace().start({std::chrono::milliseconds(1), 1 << 30, device, prepare, addTo(record_.complaints),
+                                  addTo(record_.announced), ended});
+    }
+    Heard(const Heard&) = delete;
+    Heard& operator=(const Heard&) = delete;
+    ~Heard() { listener->stop(); }
+
+    std::filesystem::path socket() const { return folder_.path() / "socket"; }
+
+    Record record() const {
+        const std::lock_guard lock(mutex_);
+        return record_;
+    }
+
+    std::optional<live::Listener> listener;
+
+private:
+    ScratchFolder folder_;
+    mutable std::mutex mutex_;
+    Record record_;
+};
+
+}  // namespace cuscope::test
