@@ -4,6 +4,7 @@
 #include <cuscope/stream.hpp>
 
 #include <cstdio>
+#include <string>
 #include <thread>
 #include <vector>
 
@@ -50,6 +51,53 @@ double secondsOf(const Work& work) {
     const Clock::time_point start = Clock::now();
     work();
     return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+/// The bf16 outputs of ResNet-50's 53 convolutions at batch 128, with channels last: 2.8 GB. They share one buffer.
+std::vector<Tensor> resNetOutputs(const void* data) {
+    std::vector<Tensor> outputs;
+    const auto add = [&](std::int64_t channels, std::int64_t side) {
+        const std::int64_t texel = 2 * channels;
+        outputs.push_back(
+            {data, Type::bf16, {128, channels, side, side}, {texel * side * side, 2, texel * side, texel}});
+    };
+    add(64, 112);
+    std::int64_t channels = 64;
+    std::int64_t side = 56;
+    for (const int blocks : {3, 4, 6, 3}) {
+        for (int block = 0; block < blocks; ++block) {
+            add(channels, block == 0 && side < 56 ? 2 * side : side);
+            add(channels, side);
+            for (int copy = 0; copy < (block == 0 ? 2 : 1); ++copy) add(4 * channels, side);
+        }
+        channels *= 2;
+        side /= 2;
+    }
+    return outputs;
+}
+
+/// Each layer is a kernel of `rounds`, and the host runs up to two steps ahead of the GPU.
+void measureLayers(int rounds, const Stream& stream, Report& report) {
+    const DeviceBuffer buffer(std::int64_t{2} * 128 * 64 * 112 * 112);
+    cudaMemsetAsync(buffer.data(), 0, std::int64_t{2} * 128 * 64 * 112 * 112, stream);
+    const std::vector<Tensor> outputs = resNetOutputs(buffer.data());
+    std::vector<double> calls;
+    const auto loop = [&](int steps, bool shows) {
+        return secondsOf([&] {
+            for (int step = 0; step < steps; ++step) {
+                for (std::size_t layer = 0; layer < outputs.size(); ++layer) {
+                    churn<<<4096, 256, 0, stream>>>(nullptr, rounds);
+                    const std::string name = "conv" + std::to_string(layer);
+                    if (shows) calls.push_back(secondsOf([&] { show(name, outputs[layer], stream); }));
+                }
+                if (step % 2 == 1) stream.synchronize();
+            }
+        });
+    };
+    const double alone = loop(60, false);
+    loop(30, true);
+    report.push_back({"lost by a step of 34 ms that shows 53 layers, 2.8 GB", 100 * (1 - alone / loop(60, true)), "%"});
+    report.push_back({"  each call takes", 1e6 * median(calls), "us"});
 }
 
 }  // namespace
@@ -111,6 +159,7 @@ int main() try {
              static_cast<double>(seen.count), "/s"});
         report.push_back({"  each time for", 1e-3 * static_cast<double>(seen.nanoseconds) / seen.count, "us"});
     }
+    measureLayers(rounds * 34 / 53, stream, report);
     print(report);
 } catch (const std::exception& error) {
     std::fprintf(stderr, "cuscope_bench_live: %s\n", error.what());
