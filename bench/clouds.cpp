@@ -1,48 +1,21 @@
 // Whole frames of points at 1080p, as the viewer draws them, with the grid and its default lighting.
 #include <fmt/format.h>
 
-#include "bench/picture.hpp"
 #include "bench/report.hpp"
-#include "viewer/gl/cloud_renderer.hpp"
-#include "viewer/sources/depth.hpp"
+#include "bench/viewer_frame.hpp"
+#include "viewer/sources/cloud.hpp"
 
 namespace cuscope::bench {
 namespace {
 
 using namespace viewer;
 
-std::shared_ptr<const Content> contentOf(const Array& array, Kind kind) {
-    io::Decoded decoded;
-    decoded.kind = kind;
-    decoded.view = array.view;
-    decoded.storage = array.storage;
-    return std::make_shared<Content>(measure(decoded, nullptr));
+FramePtr cloudOf(const Array& points) {
+    const View& view = points.view;
+    return frameOf({{view.data, view.type, {view.size.x, view.channels}, {view.strides.x, view.strides.channel}},
+                    points.storage,
+                    Axes::parse("pc")});
 }
-
-/// Each call draws anew.
-class CloudFrame {
-public:
-    CloudFrame(const Backend& backend, std::int64_t fewestSplats)
-        : renderer_(backend, fewestSplats), stream_(backend.enter()) {}
-
-    void draw(const std::shared_ptr<const Content>& source, const std::shared_ptr<const Content>& image = nullptr) {
-        state_.playing = !state_.playing;
-        state_.cloud.size = source->depth ? 2 : 1;
-        Scene scene{state_, size1080p};
-        scene.source = source;
-        scene.image = image;
-        compose(scene, nullptr, stream_);
-        gl().Viewport(0, 0, size1080p.x, size1080p.y);
-        gl().Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-        renderer_.draw(scene, stream_);
-        gl().Finish();
-    }
-
-private:
-    CloudRenderer renderer_;
-    cudaStream_t stream_;
-    ViewState state_;
-};
 
 void benchDepth(const Backend& backend, Report& report) {
     constexpr Extent size{848, 480};
@@ -52,17 +25,19 @@ void benchDepth(const Backend& backend, Report& report) {
         millimetres[i] = static_cast<std::uint16_t>(2500 + 500 * std::sin(static_cast<double>(i % size.x) / 90));
     const Array depth =
         cudaEngine().adopt({View::packed(millimetres.data(), Type::u16, size, 1, Memory::host), nullptr}, nullptr);
-    const auto frameOf = [&] {
-        return std::make_shared<Content>(
-            unprojected(contentOf(depth, Kind::image), {{600, 600, 423.5f, 239.5f}}, nullptr));
+    const Array colours = makePicture(Type::u8, size, 3);
+    const auto unprojection = [&] {
+        Frame points = unprojected(frameOf(partOf(depth.view, depth.storage)), {{600, 600, 423.5f, 239.5f}}, nullptr);
+        points.colourImage = frameOf(partOf(colours.view, colours.storage));
+        return std::make_shared<Frame>(std::move(points));
     };
-    std::array frames{frameOf(), frameOf()};
-    const auto image = contentOf(makePicture(Type::u8, size, 3), Kind::image);
-    CloudFrame frame(backend, splatsFrom);
+    std::array frames{unprojection(), unprojection()};
+    ViewerFrame frame(backend, {Action("point-size", 2)});
     const double time = medianTime(
         [&] {
             std::swap(frames[0], frames[1]);
-            frame.draw(frames[0], image);
+            frame.show(frames[0]);
+            frame();
         },
         20);
     report.push_back({"848x480 depth and colour frame", time, "us", 1500});
@@ -75,17 +50,19 @@ void benchClouds(Report& report) {
     const Framebuffer framebuffer(size1080p);
     benchDepth(backend, report);
     for (const std::int64_t count : {10'000, 30'000, 300'000, 10'000'000, 100'000'000}) {
-        const auto cloud = contentOf(makeLandscape(count), Kind::points);
+        const FramePtr cloud = cloudOf(makeLandscape(count));
         const std::string name = fmt::format("{:g} M points: ", static_cast<double>(count) / 1e6);
-        CloudFrame splats(backend, 0);
-        const double time = medianTime([&] { splats.draw(cloud); }, 10);
+        ViewerFrame splats(backend, {Action("point-size", 1), Action("splats", true)});
+        splats.show(cloud);
+        const double time = medianTime(std::ref(splats), 10);
         report.push_back({name + "CUDA rasterizer", time, "us"});
         if (count >= 10'000'000) report.back().atMost = count == 10'000'000 ? 1500 : 10000;
         if (count > 10'000'000) continue;
 
         const std::vector<Rgba8> expected = framebuffer.read();
-        CloudFrame points(backend, count + 1);
-        const double glTime = medianTime([&] { points.draw(cloud); }, 10);
+        ViewerFrame points(backend, {Action("point-size", 1), Action("splats", false)});
+        points.show(cloud);
+        const double glTime = medianTime(std::ref(points), 10);
         // A point within a rounding of a pixel's edge may land on either side, which changes its neighbours' light too.
         const std::vector<Rgba8> pixels = framebuffer.read();
         std::int64_t apart = 0;

@@ -1,10 +1,10 @@
 // Whole frames: from a float3 image in device memory to a finished draw at 1080p.
+#include <fmt/format.h>
 #include <cuscope/cuda_texture.hpp>
 
-#include "bench/picture.hpp"
 #include "bench/report.hpp"
 #include "bench/rivals.hpp"
-#include "viewer/gl/renderer.hpp"
+#include "bench/viewer_frame.hpp"
 
 namespace cuscope::bench {
 namespace {
@@ -38,32 +38,17 @@ private:
     VertexArray noVertices_;
 };
 
-/// The viewer's own frame, from its state on.
-class ViewerFrame {
-public:
-    ViewerFrame(Backend::Kind kind, const Array& picture)
-        : backend_{kind, currentDevice()}, renderer_(backend_, {rgba8(0, 0, 0), 8}) {
-        io::Decoded decoded;
-        decoded.view = picture.view;
-        decoded.range = {0, 255};
-        content_ = std::make_shared<Content>(measure(decoded, nullptr));
-    }
+FramePtr imageOf(const Array& picture) {
+    Part part = partOf(picture.view, picture.storage);
+    part.range = {0, 255};
+    return frameOf(part);
+}
 
-    void operator()() {
-        state_.playing = !state_.playing;  // A changed state, or no kernel would run.
-        Scene scene{state_, size1080p};
-        scene.source = content_;
-        compose(scene, nullptr, nullptr);
-        renderer_.draw(scene);
-        gl().Finish();
-    }
-
-private:
-    Backend backend_;
-    Renderer renderer_;
-    std::shared_ptr<const Content> content_;
-    ViewState state_;
-};
+/// Each of `channels` square tiles is a piece of the picture.
+FramePtr activationsOf(const Array& picture, std::int64_t channels, std::int64_t side) {
+    return frameOf({packedTensor(picture.view.data, Type::f32, {channels, side, side}, Memory::device), picture.storage,
+                    Axes::parse("nhw")});
+}
 
 }  // namespace
 
@@ -72,8 +57,11 @@ void benchFrames(Report& report) {
     const TexturedDraw draw;
     const Array picture = makePicture(Type::f32, size4k, 3);
     CudaTexture empty(size1080p, Format::rgba8, Access::overwrite, Route::direct);
-    ViewerFrame direct(Backend::Kind::direct, picture);
-    ViewerFrame staged(Backend::Kind::staged, picture);
+    const Backend backend{Backend::Kind::direct, currentDevice()};
+    ViewerFrame direct(backend);
+    ViewerFrame staged({Backend::Kind::staged, backend.device});
+    direct.show(imageOf(picture));
+    staged.show(imageOf(picture));
     ClassicPipeline classic(size4k);
     HostPipeline host(size4k);
 
@@ -103,8 +91,16 @@ void benchFrames(Report& report) {
                                  {"4K frame: through the host / direct", us[3] / us[0], "x", {}, 5},
                                  {"4K frame: staged / direct", us[1] / us[0], "x", 3}});
 
-    const Array large = makePicture(Type::f32, size16k, 3);
-    ViewerFrame largeFrame(Backend::Kind::direct, large);
+    for (const std::int64_t side : {7, 56}) {
+        ViewerFrame grid(backend, {Action("mode", "grid"), Action("colormap", "viridis")});
+        grid.show(activationsOf(picture, 2048, side));
+        const std::vector<double> times = medianTimes({std::ref(grid), frames.back()}, 40);
+        const std::string name = fmt::format("grid of 2048 channels of {0}x{0}", side);
+        report.insert(report.end(), {{name, times[0], "us"}, {name + " / floor", times[0] / times[1], "x", 1.3}});
+    }
+
+    ViewerFrame largeFrame(backend);
+    largeFrame.show(imageOf(makePicture(Type::f32, size16k, 3)));
     report.push_back({"16K frame: cuscope, direct", medianTime(std::ref(largeFrame), 20), "us", 1300});
 }
 

@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "bench/report.hpp"
-#include "viewer/sources/backend.hpp"
+#include "viewer/gl/trial.hpp"
 
 namespace {
 

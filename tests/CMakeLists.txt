@@ -46,11 +46,12 @@ target_link_libraries(cuscope_tests PRIVATE
 add_dependencies(cuscope_tests cuscope)
 
 set(everywhere BACKENDS cpu staged direct)
-cuscope_tests(cuscope_tests interop/view_test.cpp viewer/manual_test.cpp viewer/usage_test.cpp)
+cuscope_tests(cuscope_tests interop/tensor_test.cpp interop/view_test.cpp viewer/manual_test.cpp viewer/usage_test.cpp)
 target_compile_definitions(cuscope_tests PRIVATE CUSCOPE_DOCS="${PROJECT_SOURCE_DIR}/docs")
 cuscope_tests(cuscope_tests
     kernels/convert_test.cpp kernels/measures_test.cpp kernels/rays_test.cpp kernels/resample_test.cpp
-    kernels/points_test.cpp kernels/sampler_test.cpp viewer/cloud_test.cpp
+    kernels/elements_test.cpp kernels/plot_test.cpp kernels/points_test.cpp kernels/sampler_test.cpp
+    kernels/tiles_test.cpp kernels/tone_test.cpp viewer/cloud_test.cpp viewer/parts_test.cpp viewer/tensor_view_test.cpp
     viewer/info_test.cpp viewer/output_test.cpp viewer/session_test.cpp viewer/volume_test.cpp ${everywhere})
 
 if(WIN32)

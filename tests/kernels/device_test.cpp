@@ -75,16 +75,15 @@ TEST_CASE("a source too large for the GPU stays on the host with a note, and is 
     void* rows = mmap(nullptr, gap + 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     REQUIRE(rows != MAP_FAILED);
     static_cast<char*>(rows)[gap] = 9;
-    io::Decoded decoded;
-    decoded.view = View::pitched(rows, Type::u8, {1, 2}, 1, gap, Memory::host);
-    decoded.storage = {rows, [](void* data) { munmap(data, gap + 1); }};
-    const auto large = std::make_shared<viewer::Content>(viewer::prepare(decoded, backend()));
-    CHECK(large->view.memory == Memory::host);
+    Part part = partOf(View::pitched(rows, Type::u8, {1, 2}, 1, gap, Memory::host),
+                       {rows, [](void* data) { munmap(data, gap + 1); }});
+    const auto large = std::make_shared<viewer::Frame>(viewer::prepare(part, backend()));
+    CHECK(large->tensor.memory == Memory::host);
     CHECK_THAT(large->note, mentions("CPU back end"));
 
-    decoded.view.strides.y = 1;
-    const auto small = std::make_shared<viewer::Content>(viewer::prepare(decoded, backend()));
-    CHECK(small->view.memory == Memory::device);
+    part.tensor.strides[0] = 1;
+    const auto small = std::make_shared<viewer::Frame>(viewer::prepare(part, backend()));
+    CHECK(small->tensor.memory == Memory::device);
     CHECK(viewer::Comparison(large, small, nullptr).difference().maxAbs == 9);
 }
 

@@ -8,6 +8,7 @@
 #include "tests/support/backend.hpp"
 #include "tests/support/catch_runner.hpp"
 #include "tests/support/process.hpp"
+#include "viewer/gl/trial.hpp"
 #include "viewer/window/window.hpp"
 
 namespace {

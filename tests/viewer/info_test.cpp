@@ -38,6 +38,7 @@ TEST_CASE("info gives the decoded values, whatever the display") {
     const std::string file = saveNpy(folder, "say {}.npy", "<f8", "(2, 3)", samples);
     CHECK(info({"--at", "0,0", "--at", "1,0", "--at", "3", file, "--exposure", "2"}) == json::parse(R"({
         "name": "say {}.npy", "kind": "image", "size": [3, 2], "channels": 1, "type": "f64",
+        "shape": [2, 3], "axes": "hw", "parts": [],
         "min": [0.1], "max": [5], "mean": [1.875], "nan": 1, "inf": 1, "spacing": [1, 1],
         "probes": [{"at": [0, 0], "value": [0.1]}, {"at": [1, 0], "value": ["nan"]}, {"at": [3], "value": ["-inf"]}]})"));
 }

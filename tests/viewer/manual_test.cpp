@@ -4,17 +4,16 @@
 
 #include "tests/support/catch.hpp"
 #include "tests/support/process.hpp"
-#include "viewer/session/commands.hpp"
+#include "viewer/session/keys.hpp"
 
 namespace cuscope::test {
 namespace {
 
 std::string manual() { return contentsOf(CUSCOPE_DOCS "/usage.md"); }
 
-TEST_CASE("the manual's keys are the command table") {
+TEST_CASE("the manual's keys are those of the table") {
     std::string table = "| keys | action |\n|---|---|\n";
-    for (const viewer::Command& command : viewer::commandTable())
-        table += fmt::format("| {} | {} |\n", command.keys, command.action);
+    for (const viewer::KeyRow& row : viewer::keyTable()) table += fmt::format("| {} | {} |\n", row.keys, row.meaning);
     CHECK_THAT(manual(), mentions(table + "\n"));
 }
 

@@ -5,7 +5,7 @@
 #include "tests/support/opened.hpp"
 #include "tests/support/pixels.hpp"
 #include "tests/support/sample_files.hpp"
-#include "viewer/session/navigation.hpp"
+#include "viewer/session/offscreen.hpp"
 
 namespace cuscope::test {
 namespace {
@@ -34,8 +34,8 @@ std::string saveScan(const ScratchFolder& folder) {
 }
 
 Picture draw(Opened& opened, std::string_view keys = "", Extent size = {0}) {
-    const Extent natural = opened.play(keys).naturalSize();
-    opened.session.canvas = size.x != 0 ? size : natural;
+    opened.play(keys);
+    fitCanvas(opened.session, size.x != 0 ? std::optional(size) : std::nullopt);
     return opened.picture();
 }
 
@@ -45,12 +45,12 @@ TEST_CASE("a slice across each axis has its voxels, its shape in millimetres and
     const Picture axial = draw(opened, "pagedown");
     CHECK(axial.size == Extent{16, 16});
     CHECK(byteOf(axial.at(5, 7), 0) == 5 + 16 * 3 + 40 * 3);
-    CHECK(opened.session.scene().panes[0].sides == "RLAP");
+    CHECK(opened.labelText() == "RLAP");
 
     const Picture sagittal = draw(opened, "x");
     CHECK(sagittal.size == Extent{8, 8});
     CHECK(byteOf(sagittal.at(6, 3), 0) == 8 + 16 * 6 + 40 * 1);
-    CHECK(opened.session.scene().panes[0].sides == "APIS");
+    CHECK(opened.labelText() == "APIS");
 }
 
 TEST_CASE("three planes look the same however the scan is stored, and share a crosshair") {
@@ -62,26 +62,24 @@ TEST_CASE("three planes look the same however the scan is stored, and share a cr
     for (const std::string& path : {saveScan(folder), turned}) {
         Opened opened({{path}});
         draw(opened, "m", {500, 300});
-        const Scene scene = opened.session.scene();
-        REQUIRE(scene.panes.size() == 3);
-        CHECK(scene.panes[0].sides + scene.panes[1].sides + scene.panes[2].sides ==
+        CHECK(opened.labelText() ==
               "RLAP"
               "RLSI"
               "APSI");
-
         // Voxel (2, 5) of the axial plane, and then the top row of the coronal one.
-        for (const auto& [pane, place] : {std::pair(0, glm::dvec2(2.5, 5.5)), std::pair(1, glm::dvec2(2.5, 0.5))}) {
-            opened.session.cursor = scene.panes[pane].toCanvas(place);
-            drag(opened.session, {}, {Button::left, *opened.session.cursor});
+        for (const glm::dvec2 place : {glm::dvec2(51, 204), glm::dvec2(350, 20)}) {
+            opened.session.cursor = place;
+            opened.act("grab", 0);
+            opened.act("release");
         }
         pictures.push_back(draw(opened, "", {500, 300}));
-        const glm::ivec2 inSagittal = scene.panes[2].toCanvas({5.5, 0.5});
-        CHECK(byteOf(pictures.back().at(inSagittal.x, inSagittal.y), 0) == 2 + 16 * 5 + 40 * 3);
+        CHECK(byteOf(pictures.back().at(427, 171), 0) == 2 + 16 * 5 + 40 * 3);
     }
     CHECK(levelsApart(pictures[0].pixels, pictures[1].pixels) == 0);
 
     Opened compared({{saveScan(folder)}, turned});
-    CHECK(compared.session.scene().comparison->difference().differing == 0);
+    compared.play();
+    CHECK(compared.session.comparison->difference().differing == 0);
 }
 
 TEST_CASE("labels in another orientation land on their voxels, and leave the background alone") {
@@ -100,25 +98,69 @@ TEST_CASE("labels in another orientation land on their voxels, and leave the bac
 
     opened.session.cursor = {30, 120};
     CHECK(draw(opened, "t", {160, 160}).at(30, 120) != tinted.at(30, 120));
-    const Scene scene = opened.session.picture(Pace::whole);
-    CHECK(scene.labels->nameOf(scene.labelStyle.highlighted) == "liver (7)");
+    CHECK_THAT(opened.probeAt({30, 120}), mentions("liver (7)"));
+}
+
+TEST_CASE("labels on another grid are placed by their orientation") {
+    const ScratchFolder folder;
+    // Voxels of 4 mm, mirrored, of which the two that are marked cover x 4 to 7, y 4 and 5, and z 2 of the scan's.
+    const std::string labels = saveNrrd(folder, "l.nrrd", "uint8", {2, 1, 1}, "(-4,0,0) (0,4,0) (0,0,4)", "(9.5,9,8)",
+                                        [](auto x, auto, auto) { return x == 1 ? 7 : 0; });
+    Opened opened({.paths = {saveScan(folder)}, .labels = labels});
+    const Picture tinted = draw(opened);
+    const Picture plain = draw(opened, "t");
+    for (int i = 0; i < 16 * 16; ++i)
+        REQUIRE((tinted.pixels[i] != plain.pixels[i]) == (i % 16 / 4 == 1 && i / 16 / 4 == 2));
+    CHECK(draw(opened, "pagedown t").pixels == draw(opened, "t").pixels);
 }
 
 TEST_CASE("labels that cannot be placed are refused") {
     const ScratchFolder folder;
-    const auto refusal = [&](std::string_view type, Extent size, std::string_view directions, std::string_view origin,
-                             double id) {
-        Opened opened(
-            {.paths = {saveScan(folder)},
-             .labels = saveNrrd(folder, "l.nrrd", type, size, directions, origin, [&](auto...) { return id; })});
-        const Scene scene = opened.session.scene();
-        CHECK(scene.panes.size() == 1);
-        return scene.problem.value_or(Failure{}).message;
+    const auto refusal = [&](const std::string& labels) {
+        Opened opened({.paths = {saveScan(folder)}, .labels = labels});
+        CHECK_FALSE(opened.play().subject().labels);
+        return opened.session.problem.value_or(Failure{}).message;
     };
-    CHECK_THAT(refusal("uint8", {16, 8, 5}, upright, "(0,0,0)", 1), mentions("16x8x4 against 16x8x5"));
-    CHECK_THAT(refusal("uint8", {16, 8, 4}, upright, "(0,3,0)", 1), mentions("3 mm apart"));
-    CHECK_THAT(refusal("uint8", {16, 8, 4}, "(-1,0,0) (0,2,0) (0,0,4)", "(0,0,0)", 1), mentions("15 mm apart"));
-    CHECK_THAT(refusal("float", {16, 8, 4}, upright, "(0,0,0)", 0.5), mentions("one of these is 0.5"));
+    const auto saved = [&](std::string_view type, std::string_view origin, double id) {
+        return saveNrrd(folder, "l.nrrd", type, {16, 8, 4}, upright, origin, [&](auto...) { return id; });
+    };
+    CHECK_THAT(refusal(saveNpy(folder, "l.npy", "|u1", "(5, 8, 16)", std::vector<char>(640))),
+               mentions("16x8x4 against 16x8x5"));
+    CHECK_THAT(refusal(saved("uint8", "(0,300,0)", 1)), mentions("outside the scan"));
+    CHECK_THAT(refusal(saved("float", "(0,0,0)", 0.5)), mentions("one of these is 0.5"));
+}
+
+TEST_CASE("a segment has the colour that its file gives it") {
+    const ScratchFolder folder;
+    const std::string labels =
+        folder.write("l.seg.nrrd",
+                     "NRRD0004\ntype: uchar\ndimension: 2\nsizes: 2 1\nencoding: ascii\n"
+                     "Segment0_Name:=a\nSegment0_LabelValue:=3\nSegment0_Color:=1 0.2 0\n\n3 4\n");
+    Opened opened({.paths = {savePlainPng(folder / "a.png", {2, 1}, rgba8(9, 9, 9))}, .labels = labels});
+    CHECK(draw(opened).pixels == std::vector{rgba8(255, 51, 0), labelColour(4)});
+}
+
+TEST_CASE("in a window, or with --patient, a scan looks the same however it is stored") {
+    const ScratchFolder folder;
+    const std::string turned =
+        saveNrrd(folder, "turned.nrrd", "uint8", {4, 16, 8}, "(0,0,-4) (-1,0,0) (0,-2,0)", "(15,14,12)",
+                 [](auto z, auto x, auto y) { return 15 - x + 16 * (7 - y) + 40 * (3 - z); });
+    const std::string mode = GENERATE("slice", "drr");
+    const auto pictureOf = [&](std::vector<std::string> arguments, bool inWindow) {
+        arguments.insert(arguments.end(), {"--mode", mode});
+        Opened opened(Opened::flags(arguments));
+        return draw(inWindow ? opened.asInWindow() : opened, "", {48, 48}).pixels;
+    };
+    const std::vector<Rgba8> expected = pictureOf({saveScan(folder)}, false);
+    CHECK(levelsApart(pictureOf({turned}, true), expected) <= 1);
+    CHECK(levelsApart(pictureOf({turned, "--patient"}, false), expected) <= 1);
+    CHECK(levelsApart(pictureOf({turned}, false), expected) > 20);
+}
+
+TEST_CASE("pixels that are not square are drawn so") {
+    const ScratchFolder folder;
+    Opened opened(Opened::flags({savePlainPng(folder / "a.png", {4, 3}, rgba8(9, 9, 9)), "--spacing", "1,2"}));
+    CHECK(draw(opened).size == Extent{4, 6});
 }
 
 TEST_CASE("ids past the precision of a double stay apart, and a bool mask works on an image") {
@@ -138,15 +180,14 @@ TEST_CASE("each mode of rays shows the patient's left on the right, however the 
     const ScratchFolder folder;
     const bool mirrored = GENERATE(false, true);
     const auto onTheLeft = [&](auto x, auto, auto z) { return (mirrored ? x < 4 : x >= 12) && z >= 2 ? 255 : 0; };
-    Options options{{saveNrrd(folder, "a.nrrd", "uint8", {16, 8, 4}, mirrored ? "(-1,0,0) (0,2,0) (0,0,4)" : upright,
-                              "(0,0,0)", onTheLeft)}};
-    options.state.mode = GENERATE(Mode::mip, Mode::volume, Mode::iso);
-    options.state.orbit = {0, 0};
+    SessionOptions options{{saveNrrd(folder, "a.nrrd", "uint8", {16, 8, 4},
+                                     mirrored ? "(-1,0,0) (0,2,0) (0,0,4)" : upright, "(0,0,0)", onTheLeft)}};
+    options.actions = {Action("mode", GENERATE("mip", "volume", "iso")), Action("orbit", 0, 0, Orbit{}.distance)};
     Opened opened(options);
     const Picture picture = draw(opened, "", {100, 100});
     CHECK(byteOf(picture.at(74, 34), 0) > 100);
     CHECK(byteOf(picture.at(26, 34), 0) + byteOf(picture.at(74, 70), 0) == 0);
-    CHECK(opened.session.picture(Pace::whole).panes[0].sides == "RLSI");
+    CHECK(opened.labelText() == "RLSI");
 }
 
 TEST_CASE("the radiograph flags give line integrals of attenuation") {
@@ -156,34 +197,41 @@ TEST_CASE("the radiograph flags give line integrals of attenuation") {
     const auto centreOf = [&](const std::string& pose) {
         Opened opened(parseOptions({water, "--drr", "1000,1", "--pose", pose, "--hounsfield"}).value());
         opened.session.canvas = {1, 1};
-        return opened.session.picture(Pace::whole).shown->statistics[0].max;
+        opened.session.prepare({});
+        return opened.session.layer()->shown()->statistics[0].max;
     };
     CHECK(centreOf("0,0,500,0,0,0") == Approx(0.02 * 24).epsilon(0.002));
     CHECK(centreOf("0,0,500,0,90,0") == Approx(0.02 * 16).epsilon(0.002));
     CHECK(centreOf("20,0,500,0,0,0") == 0);
 
     Opened same(parseOptions({water, "--reference", water, "--mode", "drr", "--hounsfield"}).value());
-    CHECK(same.session.picture(Pace::whole).shown->statistics[0].max == 0);
+    same.session.prepare({});
+    CHECK(same.session.layer()->shown()->statistics[0].max == 0);
 }
 
 TEST_CASE("an interactive picture becomes the whole one, and is coarse at first only on the CPU") {
     const ScratchFolder folder;
     Opened opened({{saveScan(folder)}});
     const Picture whole = draw(opened, "m m", {1200, 900});
-    drag(opened.session, {40, 0});
-    CHECK(opened.session.picture(Pace::interactive).unfinished == (backend().memory() == Memory::host));
+    opened.act("drag", 40, 0);
+    const auto isUnfinished = [&] {
+        opened.session.prepare({Pace::interactive});
+        return opened.session.layer()->isUnfinished();
+    };
+    CHECK(isUnfinished() == (backend().memory() == Memory::host));
     opened.play("f");
-    while (opened.session.picture(Pace::interactive).unfinished) {
+    while (isUnfinished()) {
     }
     CHECK(levelsApart(draw(opened, "", {1200, 900}).pixels, whole.pixels) == 0);
 }
 
-TEST_CASE("presets and the right button set the window and the level") {
+TEST_CASE("CT windows and the right button set the window and the level") {
     const ScratchFolder folder;
     Opened opened({{saveScan(folder)}});
-    CHECK(opened.play("p p").range == Range{-1350, 150});
-    drag(opened.session, {100, 0}, {Button::right});
-    CHECK(opened.session.scene().range == Range{-2100, 900});
+    CHECK(opened.play("p p").range() == Range{-1350, 150});
+    opened.act("grab", 1);
+    opened.act("drag", 100, 0);
+    CHECK(opened.play().range() == Range{-2100, 900});
 }
 
 }  // namespace

@@ -26,11 +26,10 @@ TEST_CASE("out of device memory is a message, and the window goes on") {
     Running running(window, {{saveWaves(folder, "image.npy", "(1000, 2000)", 2'000'000),
                               saveWaves(folder, "volume.npy", "(200, 200, 200)", 8'000'000),
                               saveWaves(folder, "cloud.npy", "(2000000, 3)", 6'000'000)}});
-    Session& session = running.session;
     running.idle();
     REQUIRE(running.draw().empty());
     const auto drawAfter = [&](std::string_view keys) {
-        running.play(keys);
+        for (const Action& action : parseKeys(keys)) running.session.act(action);
         return running.draw();
     };
 
@@ -38,11 +37,11 @@ TEST_CASE("out of device memory is a message, and the window goes on") {
     CHECK_THAT(drawAfter("2 m m"), mentions("out of memory"));
     CHECK_THAT(drawAfter("3"), mentions("out of memory"));
     CHECK(drawAfter("1 ctrl+r").empty());
-    CHECK_THAT(session.scene().source->note, mentions("CPU back end") && mentions("out of memory"));
+    CHECK_THAT(running.frame().note, mentions("CPU back end") && mentions("out of memory"));
 
     taken.clear();
     for (const char* keys : {"2", "3", "1 ctrl+r"}) CHECK(drawAfter(keys).empty());
-    CHECK(session.scene().source->view.memory == Memory::device);
+    CHECK(running.frame().tensor.memory == Memory::device);
 }
 
 }  // namespace

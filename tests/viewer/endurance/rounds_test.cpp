@@ -3,8 +3,8 @@
 #include <malloc.h>
 
 #include "tests/viewer/endurance/running.hpp"
-#include "viewer/session/live_sources.hpp"
-#include "viewer/sources/live_content.hpp"
+#include "viewer/live/frame.hpp"
+#include "viewer/sources/prepare.hpp"
 
 #if CUSCOPE_HAS_CUDA
 #include "interop/src/cuda_support.hpp"
@@ -70,7 +70,7 @@ void checkFlat(std::string_view what, int rounds, const Round& round) {
 }
 
 /// With the demo, five sources. The clouds are on either side of `splatsFrom`.
-Options everyKind(const ScratchFolder& folder) {
+SessionOptions everyKind(const ScratchFolder& folder) {
     return {
         .paths = {saveWaves(folder, "image.npy", "(600, 800, 3)", 1'440'000),
                   saveWaves(folder, "volume.npy", "(20, 30, 40)", 24'000),
@@ -89,23 +89,24 @@ TEST_CASE("resizing, switching, reloading and closing a source leave memory and 
 
     checkFlat("resize, switch, reload and close a source", roundsToRun(), [&](int round) {
         running.resize(640 + 7 * (round % 6), 240 - 9 * (round % 6));
-        session.select(round % 5);
-        session.setMode(std::array{Mode::mpr, Mode::volume, Mode::drr}[round % 3]);
-        session.library.reload(session.state.current);
+        running.act("select-nth", round % 5);
+        running.act("mode", std::array{"mpr", "volume", "drr"}[round % 3]);
+        running.act("reload");
         REQUIRE(running.draw().empty());
         REQUIRE(window.size().x == 640 + 7 * (round % 6));
 
-        putFrame(session, depth.name, contentOf(depth, depths, backend()));
-        session.select(5);
+        session.inbox.post(depth.name, arrived(prepare(depth.part, backend())));
+        session.receive();
+        running.act("select-nth", 5);
         REQUIRE(running.draw().empty());
-        session.remove(5);
+        running.act("close");
     });
 }
 
 TEST_CASE("so does closing all that a window holds, or the window too") {
     const bool windowToo = GENERATE(false, true);
     const ScratchFolder folder;
-    const Options all = everyKind(folder);
+    const SessionOptions all = everyKind(folder);
     std::optional<Window> window;
     const int rounds = windowToo ? std::max(4, roundsToRun() / 50) : roundsToRun();
     checkFlat(windowToo ? "open and close a window" : "open and close a session", rounds, [&](int round) {

@@ -11,8 +11,8 @@ namespace cuscope::test {
 
 /// A session in a window of this process.
 struct Running : Opened {
-    Running(viewer::Window& inWindow, const viewer::Options& options)
-        : Opened(options), window(inWindow), loop(window, session, options) {
+    Running(viewer::Window& inWindow, const viewer::SessionOptions& options)
+        : Opened(options), window(inWindow), loop(window, session) {
         window.presentAtOnce();
     }
 
@@ -24,7 +24,7 @@ struct Running : Opened {
         session.notice.reset();
         loop.redraw();
         REQUIRE(loop.step(0));
-        const std::optional<viewer::Failure> problem = session.picture(viewer::Pace::interactive).problem;
+        const std::optional<viewer::Failure> problem = session.problem;
         return problem ? problem->message : session.notice ? session.notice->text : "";
     }
 

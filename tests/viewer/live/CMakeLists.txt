@@ -1,9 +1,10 @@
 find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
+find_package(PNG REQUIRED)
 
 cuscope_program(cuscope_live_tests ${PROJECT_SOURCE_DIR}/tests/support/backend_main.cpp)
 cuscope_optimize(cuscope_live_tests -O0)
-target_link_libraries(cuscope_live_tests PRIVATE cuscope_test_main cuscope::viewer cuscope_glad fmt::fmt glm::glm)
+target_link_libraries(cuscope_live_tests PRIVATE cuscope_test_main cuscope::viewer cuscope_glad fmt::fmt glm::glm PNG::PNG)
 
 set(everywhere BACKENDS cpu staged direct)
 cuscope_tests(cuscope_live_tests frame_test.cpp)

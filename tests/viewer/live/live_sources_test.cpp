@@ -1,13 +1,8 @@
 // What a session does with live frames.
-#include "viewer/session/live_sources.hpp"
-
-#include <utility>
-
-#include "tests/support/backend.hpp"
 #include "tests/support/catch.hpp"
-#include "viewer/session/commands.hpp"
-#include "viewer/session/startup.hpp"
-#include "viewer/sources/live_content.hpp"
+#include "tests/support/opened.hpp"
+#include "viewer/live/frame.hpp"
+#include "viewer/sources/prepare.hpp"
 
 namespace cuscope::test {
 namespace {
@@ -15,35 +10,37 @@ namespace {
 using namespace viewer;
 using namespace std::chrono_literals;
 
-struct Live {
-    explicit Live(std::int64_t budget = 1 << 30)
-        : startup({.memoryBudget = budget}), session(startup.begin(backend())) {
-        session.canvas = {64, 64};
-    }
+struct Live : Opened {
+    explicit Live(std::int64_t budget = 1 << 30) : Opened({.memoryBudget = budget}) {}
 
-    /// An image of two samples, which arrives 30 ms after the last.
-    void put(const std::string& name, float lo, float hi, const SourceOptions& options = {}) {
+    /// An image of two samples, which arrives 30 ms after the last. Gives the names that had to make room.
+    std::vector<std::string> put(const std::string& name, float lo, float hi, const SourceOptions& options = {}) {
         const auto samples = std::make_shared<std::array<float, 2>>(std::array{lo, hi});
-        const Tensor tensor{samples->data(), Type::f32, {2}, {}, Memory::host};
-        auto content =
-            std::make_shared<Content>(*contentOf(live::readFrame(name, tensor, options), samples, backend()));
-        content->arrival = now += 30ms;
-        putFrame(session, name, content);
+        Part part = live::readFrame(name, Tensor{samples->data(), Type::f32, {2}, {}, Memory::host}, options).part;
+        part.storage = samples;
+        const auto frame = std::make_shared<Frame>(prepare(part, backend()));
+        frame->arrival = now += 30ms;
+        session.receive();
+        std::vector<std::string> lost = session.inbox.post(name, frame);
+        session.receive();
+        return lost;
     }
 
-    const std::string& current() const { return session.library[session.state.current].name; }
-    double largest() { return session.scene().source->statistics[0].max; }
+    const Source& named(const std::string& name) const {
+        return session.library[session.library.find(name, Origin::live)];
+    }
+    const std::string& current() const { return session.currentSource()->name; }
+    double largest() { return frame().statistics[0].max; }
+    double largestError() { return play(), session.comparison->difference().maxAbs; }
 
-    Startup startup;
-    Session session;
     std::chrono::steady_clock::time_point now = std::chrono::steady_clock::now() + 1h;
 };
 
 TEST_CASE("a new name is chosen only while the last source is") {
     Live live;
     for (const char* name : {"a", "b", "a"}) live.put(name, 0, 1);
-    CHECK((live.session.library.size() == 2 && live.current() == "b"));
-    press(live.session, "1");
+    CHECK((live.session.library.sources().size() == 2 && live.current() == "b"));
+    live.play("1");
     live.put("c", 0, 1);
     CHECK(live.current() == "a");
 }
@@ -51,44 +48,74 @@ TEST_CASE("a new name is chosen only while the last source is") {
 TEST_CASE("a frozen source keeps its frame, and takes the newest when it thaws") {
     Live live;
     live.put("a", 0, 10);
-    press(live.session, "space");
+    live.play("space");
     live.put("a", 0, 20);
     live.put("b", 0, 99);
     live.put("a", 0, 30);
     CHECK(live.largest() == 10);
-    press(live.session, "space");
+    live.play("space");
     CHECK(live.largest() == 30);
-    CHECK(!live.session.state.playing);
+    CHECK(!live.session.playing);
 }
 
 TEST_CASE("a pinned copy is the reference of later frames") {
     Live live;
     live.put("a", 0, 10);
-    press(live.session, "k");
+    live.play("k");
     live.put("a", 0, 17);
-    CHECK(live.session.scene().comparison->difference().maxAbs == 7);
-    press(live.session, "k");
+    CHECK(live.largestError() == 7);
+    live.play("k");
     live.put("a", 0, 19);
-    CHECK(live.session.scene().comparison->difference().maxAbs == 2);
-    CHECK(live.session.library.size() == 2);
+    CHECK(live.largestError() == 2);
+    CHECK(live.session.library.sources().size() == 2);
 }
 
-TEST_CASE("a new name on every step pushes out the idlest, but not what is looked at") {
+TEST_CASE("the budget takes the idlest frames, but no name and nothing that is looked at") {
     Live live(10 * 8);
     live.put("first", 0, 1);
     live.put("watched", 0, 5);
-    press(live.session, "k");
     live.put("loss", 0, 1);
-    press(live.session, "2");
+    live.play("2");
+    std::vector<std::string> lost;
     for (int step = 0; step < 100; ++step) {
         live.put("loss", 0, 1);
-        live.put(std::to_string(step), 0, 1);
-        REQUIRE(live.session.library.residentBytes() <= 10 * 8);
+        std::ranges::copy(live.put(std::to_string(step), 0, 1), std::back_inserter(lost));
     }
+    CHECK((lost.size() == 93 && lost.front() == "first" && lost.back() == "91"));
+    CHECK(live.session.library.sources().size() == 103);
+    CHECK((live.current() == "watched" && live.largest() == 5));
+    CHECK((live.named("loss").frame && live.named("92").frame && !live.named("91").frame));
+    CHECK_THAT(live.named("first").failure.value().message, mentions("--memory-budget"));
+
+    live.put("first", 0, 3);
+    CHECK(live.play("1").subject().frame->statistics[0].max == 3);
+}
+
+TEST_CASE("past a thousand names the idlest goes") {
+    Live live;
+    for (int name = 0; name < 1003; ++name) {
+        live.session.inbox.announce(std::to_string(name));
+        if (name == 500) live.session.receive();
+    }
+    live.session.receive();
     const Library& library = live.session.library;
-    CHECK((live.current() == "watched" && library[live.session.state.reference.value()].name == "watched (pinned)"));
-    CHECK((library.find("loss", Origin::live) && library.find("99", Origin::live)));
-    CHECK((!library.find("first", Origin::live) && !library.find("92", Origin::live)));
+    CHECK((library.sources().size() == 1000 && library[library.nth(0)].name == "3"));
+}
+
+TEST_CASE("names are listed as they are announced, marked if they hold a NaN, and closed once they have ended") {
+    Live live;
+    for (const char* name : {"c", "a", "b"}) live.session.inbox.announce(name);
+    live.put("b", 0, NAN);
+    live.put("c", 0, 1);
+    const Library& library = live.session.library;
+    CHECK(library[library.nth(0)].name + library[library.nth(1)].name + library[library.nth(2)].name == "cab");
+    CHECK((live.named("b").hasNan && !live.named("c").hasNan));
+
+    live.session.inbox.end({"a", "b", "c"});
+    live.put("c", 0, 2);
+    CHECK((live.named("b").ended && !live.named("c").ended));
+    live.act("close-ended");
+    CHECK((library.sources().size() == 1 && live.largest() == 2));
 }
 
 TEST_CASE("the range holds every frame, and does not follow their noise") {
@@ -98,7 +125,7 @@ TEST_CASE("the range holds every frame, and does not follow their noise") {
     for (int step = 0; step < 200; ++step) {
         const auto hi = static_cast<float>(100 + step * 7 % 10);
         live.put("a", -hi, hi);
-        const Range range = live.session.scene().range;
+        const Range range = live.play().range();
         REQUIRE((range.lo <= -hi && range.hi >= hi));
         changes += range != std::exchange(before, range) ? 1 : 0;
     }
@@ -107,41 +134,42 @@ TEST_CASE("the range holds every frame, and does not follow their noise") {
     // Frames that are by turns large and small keep it too. It shrinks after a second of small ones.
     for (int step = 0; step < 100; ++step) {
         live.put("a", step % 2 == 0 ? -2.f : -100.f, step % 2 == 0 ? 2.f : 100.f);
-        REQUIRE(live.session.scene().range == before);
+        REQUIRE(live.play().range() == before);
     }
-    for (int step = 0; step < 35; ++step) live.put("a", -2, 2), live.session.scene();
-    CHECK(live.session.scene().range == Range{-2, 2});
+    for (int step = 0; step < 35; ++step) live.put("a", -2, 2), live.play();
+    CHECK(live.play().range() == Range{-2, 2});
 }
 
 TEST_CASE("the range of a last frame shrinks with no further frame") {
     Live live;
     live.now -= 1h + 2s;
     live.put("a", 0, 49'000);
-    live.session.scene();
+    live.play();
     live.put("a", 0, 98);
-    CHECK(live.session.scene().range == Range{0, 98});
+    CHECK(live.play().range() == Range{0, 98});
 }
 
 TEST_CASE("a pinned copy hides neither the labels of other sources nor new names") {
     Live live;
     live.put("a", 0, 10);
-    press(live.session, "k");
+    live.play("k");
     const std::array<float, 3> samples{1, 2, 3};
     const Tensor tensor{samples.data(), Type::f32, {3}, {}, Memory::host};
-    putFrame(live.session, "b", contentOf(live::readFrame("b", tensor, {.labels = tensor}), nullptr, backend()));
-    CHECK((live.current() == "b" && live.session.scene().labels && live.session.scene().problem));
+    live.session.inbox.post("b", arrived(prepare(live::readFrame("b", tensor, {.labels = tensor}).part, backend())));
+    live.session.receive();
+    CHECK((live.current() == "b" && live.play().subject().labels && live.session.problem));
 }
 
 TEST_CASE("the range and the colour map of a call hold until the user chooses others") {
     Live live;
     live.put("a", 0, 100);
-    live.session.scene();
+    live.play();
     live.put("a", 0, 100, {.range = Range{5, 2}, .colormap = Colormap::viridis});
-    CHECK((live.session.scene().range == Range{5, 2} && live.session.scene().display.colormap == Colormap::viridis));
-    press(live.session, "c");
-    press(live.session, "n");
+    CHECK((live.play().range() == Range{5, 2} && live.play().display().colormap == Colormap::viridis));
+    live.play("c");
+    live.play("n");
     live.put("a", 0, 50, {.range = Range{5, 2}, .colormap = Colormap::viridis});
-    CHECK((live.session.scene().range == Range{0, 100} && live.session.scene().display.colormap == Colormap::turbo));
+    CHECK((live.play().range() == Range{0, 100} && live.play().display().colormap == Colormap::turbo));
 }
 
 }  // namespace

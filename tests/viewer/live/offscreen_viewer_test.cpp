@@ -4,6 +4,7 @@
 #include <set>
 
 #include "kernels/src/rgba8.hpp"
+#include "kernels/src/tensor_kernels.hpp"
 #include "tests/support/backend.hpp"
 #include "tests/support/catch.hpp"
 
@@ -23,7 +24,7 @@ struct Buffer {
 
     void fill(const std::vector<T>& values) {
         const Array from = placed(View::packed(values.data(), tensor.type, {std::ssize(values)}, 1, Memory::host));
-        engine().pack(from.view, storage.get(), nullptr);
+        pack(tensorOf(from.view), storage.get(), nullptr);
         engine().probe(from.view, nullptr);
     }
 
@@ -51,6 +52,31 @@ TEST_CASE("a viewer draws the caller's samples where they lie") {
     CHECK(viewer.snapshot().rgba == Bytes{255, 255, 255, 255, 51, 51, 51, 255});
     viewer.press("shift+e shift+e");
     CHECK(viewer.snapshot().rgba[0] == 128);
+}
+
+TEST_CASE("setters reach what keys step through") {
+    const Buffer<float> tensor(Type::f32, {2, 2, 1, 1, 3}, {0, 1, 2, 3, 4, 5, 6, 7, 8, 10, 20, 30});
+    const Buffer<float> ones(Type::f32, {2, 2, 1, 1, 3}, std::vector(12, 1.f));
+    Viewer viewer = Viewer::offscreen();
+    viewer.set("ones", ones.tensor, nullptr, {.axes = "nmhwc"});
+    viewer.set("tensor", tensor.tensor, nullptr, {.axes = "nmhwc", .index = {0, 1}});
+    viewer.setRange(Range{0, 255});
+    CHECK(viewer.snapshot().rgba == Bytes{3, 4, 5, 255});
+    viewer.setIndex({1, 1});
+    viewer.setChannels({2, 0, 0});
+    viewer.setExposure(1);
+    CHECK(viewer.snapshot().rgba == Bytes{60, 20, 20, 255});
+    viewer.setSlice(0);
+    CHECK(viewer.snapshot().rgba == Bytes{16, 12, 12, 255});
+
+    viewer.setReference("ones");
+    viewer.setComparison("squared");
+    viewer.setRange(Range{0, 255});
+    CHECK(viewer.snapshot().rgba == Bytes{98, 50, 50, 255});
+    viewer.setMode("grid");
+    CHECK(viewer.snapshot().size == Extent{3, 1});
+    CHECK_THROWS_WITH(viewer.setMode("round"), mentions("slice, mpr"));
+    CHECK_THROWS_WITH(viewer.setIndex({2}), mentions("outside"));
 }
 
 TEST_CASE("freezing and pinning take a copy of borrowed samples") {
