@@ -1,4 +1,4 @@
-// Writes the samples into the folder that is named: `build/cuscope_make_samples data`.
+// Writes the samples into the folder that is named: `build/cuscope_make_samples data`, with CUSCOPE_BUILD_BENCHMARK on.
 #include <glm/glm.hpp>
 
 #include <cmath>

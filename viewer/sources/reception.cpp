@@ -38,6 +38,7 @@ LiveFeed::LiveFeed(live::Listener& listener, Inbox& inbox, const LiveOptions& op
         inbox.complain(problem);
         wake();
     };
+    listener.prefer({});
     listener.start(std::move(reception));
 }
 
