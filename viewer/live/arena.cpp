@@ -8,6 +8,7 @@ namespace cuscope::live {
 namespace {
 
 struct Candidate {
+    std::size_t effortLeft;
     std::optional<Place> place;
     std::int64_t cost = std::numeric_limits<std::int64_t>::max();
 };
@@ -21,12 +22,13 @@ void search(Region& region, std::int64_t from, std::int64_t bytes, const Arena::
     for (std::int64_t cost = 0;; ++next) {
         const bool isEnd = next == region.entries.end();
         while ((isEnd ? region.block.bytes : next->first) - start >= bytes) {
-            if (cost < best.cost) best = {Place{&region, start}, cost};
+            if (cost < best.cost) best = {best.effortLeft, Place{&region, start}, cost};
             if (cost == 0) return;
             start = passed[firstInside].first;
             cost -= passed[firstInside++].second;
         }
-        if (isEnd) return;
+        if (isEnd || best.effortLeft == 0) return;
+        --best.effortLeft;
         if (const std::optional<int> own = costOf(*next->second)) {
             passed.emplace_back(next->second->end(), *own);
             cost += *own;
@@ -48,18 +50,19 @@ bool Arena::isObsolete(const Entry& entry) const {
     });
 }
 
-std::optional<Place> Arena::find(int pool, std::int64_t bytes, std::int64_t largest, const Cost& cost) {
+std::optional<Place> Arena::find(int pool, std::int64_t bytes, std::int64_t largest, const Cost& cost,
+                                 std::size_t effort) {
     const auto qualifies = [&](const Region& r) {
         return r.pool == pool && r.state == Region::State::open && r.block.bytes >= bytes && r.frameBytes <= largest;
     };
     // Frames become obsolete in about the order in which they were written, so the search goes on where the last ended.
-    Candidate best;
+    Candidate best{effort};
     auto region = std::ranges::find(regions_, lastBlockUsed_, &Region::number);
     if (region != regions_.end()) {
         if (qualifies(*region)) search(*region, region->cursor, bytes, cost, best);
         ++region;
     }
-    for (std::size_t left = regions_.size(); left > 0 && best.cost > 0; --left, ++region) {
+    for (std::size_t left = regions_.size(); left > 0 && best.cost > 0 && best.effortLeft > 0; --left, ++region) {
         if (region == regions_.end()) region = regions_.begin();
         if (qualifies(*region)) search(*region, 0, bytes, cost, best);
     }

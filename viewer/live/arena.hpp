@@ -74,7 +74,9 @@ public:
     using Cost = std::function<std::optional<int>(const Entry&)>;
 
     /// The cheapest place in the open blocks of a pool that were made for frames of at most `largest` bytes.
-    std::optional<Place> find(int pool, std::int64_t bytes, std::int64_t largest, const Cost& cost);
+    /// It looks at no more than `effort` frames.
+    std::optional<Place> find(int pool, std::int64_t bytes, std::int64_t largest, const Cost& cost,
+                              std::size_t effort = 2 * slotCount);
 
     /// True if `occupy` has a slot to give.
     bool hasFreeSlot();

@@ -20,6 +20,10 @@ public:
     /// The most that a pool may hold when it takes such a frame. It has room for three of its largest.
     std::int64_t limit(int pool, std::int64_t frameBytes) const;
 
+    bool canGrow(int pool, std::int64_t bytes, std::int64_t room) const {
+        return usageOf(pool).open + bytes <= limit(pool, room);
+    }
+
     /// A new block with at least `bytes`, and `room` if it can. Nothing if that would pass the limit.
     std::optional<Place> grow(int pool, std::int64_t bytes, std::int64_t room, Lane& lane);
 

@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <cstring>
 #include <fstream>
 
 #include "kernels/src/engine.hpp"
@@ -27,7 +26,7 @@ template <class T>
 T valueIn(std::string_view contents) {
     T value{};
     if (contents.size() < sizeof value) throw MachineError("what listens at the socket is no cuscope viewer");
-    std::memcpy(&value, contents.data(), sizeof value);
+    contents.copy(reinterpret_cast<char*>(&value), sizeof value);
     return value;
 }
 

@@ -93,7 +93,7 @@ private:
     static T front(std::string_view bytes) {
         T value{};
         if (bytes.size() < sizeof value) throw InputError("a field is too short");
-        std::memcpy(&value, bytes.data(), sizeof value);
+        bytes.copy(reinterpret_cast<char*>(&value), sizeof value);
         return value;
     }
 

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <list>
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
@@ -32,6 +33,7 @@ struct Name {
     bool preferred = false;
     bool promoted = false;  ///< It has waited so long that it counts as preferred for one frame.
     std::uint64_t servedWhenCalled = 0;
+    std::optional<std::uint64_t> searchedAt;  ///< The reader's progress when a search last found it no room.
     Turns* waitsIn = nullptr;
     std::size_t placeInLine = 0;
 

@@ -14,6 +14,9 @@ constexpr std::int64_t anySize = std::numeric_limits<std::int64_t>::max();
 /// A reader that has had this many rounds and no frame of a name is not getting to see one complete.
 constexpr std::uint64_t longestChase = 4;
 
+/// The frames that a name looks at for a second slot, when it can do without.
+constexpr std::size_t briefSearch = 32;
+
 std::int64_t aligned(std::int64_t bytes) {
     return std::max(frameAlignment, (bytes + frameAlignment - 1) / frameAlignment * frameAlignment);
 }
@@ -25,6 +28,7 @@ int costOfLosing(const Entry& entry) { return 1024 - static_cast<int>(std::bit_w
 
 Entry* Scheduler::place(Name& name, std::int64_t bytes, Lane& lane, Budget::Clock::time_point now) {
     bytes = aligned(bytes);
+    if (bytes != name.bytes) name.searchedAt.reset();
     const bool hasGrown = std::exchange(name.bytes, bytes) < bytes && name.previousCall != 0;
     const Request request{name, bytes, hasGrown, lane, now, budget_.poolOf(lane.device, bytes), name.isPending()};
     Pool& pool = pools_[request.pool];
@@ -38,6 +42,7 @@ Entry* Scheduler::place(Name& name, std::int64_t bytes, Lane& lane, Budget::Cloc
         if (names_.hasPreferences()) pool.turns.passOver(name);
     } else if (!request.isPending) {
         Turns::leave(name);
+        name.searchedAt.reset();
         name.pendingSince = table_.rounds;
         pool.load.bytes += bytes;
         if (name.goesFirst()) pool.measuredAt.reset();
@@ -46,21 +51,24 @@ Entry* Scheduler::place(Name& name, std::int64_t bytes, Lane& lane, Budget::Cloc
 }
 
 Entry* Scheduler::choose(const Request& request, Pool& pool) {
-    const Name& name = request.name;
+    Name& name = request.name;
+    // While the reader stands still, a search that has failed is seldom worth repeating.
+    const bool isWaiting = name.waitsIn == &pool.turns && !name.goesFirst();
+    if (isWaiting && name.searchedAt == progress() && name.steps % 16 != 0) return nullptr;
+
     const Turns::Rivals rivals = pool.turns.rivalsOf(name, request.isPending ? 1 : anySize);
     if (request.isPending && (name.goesFirst() ? rivals.bytesAhead > 0 : rivals.any)) return nullptr;
     if (rivals.bytesAhead > 0 && !hasRoom(request, pool, rivals.bytesAhead)) return nullptr;
     if (Entry* own = reuse(request)) return own;
 
-    // Nothing has changed since it was last refused, so there is no need to search.
-    if (name.waitsIn == &pool.turns && !name.goesFirst() && !hasRoom(request, pool, 0) &&
-        pool.load.lastServed <= name.previousCall)
-        return nullptr;
+    // There is no room, and no name has been served since this one last asked, so none would make way.
+    if (isWaiting && !hasRoom(request, pool, 0) && pool.load.lastServed <= name.previousCall) return nullptr;
 
     if (!arena_.hasFreeSlot()) return overwrite(request);
     if (const std::optional<Place> space = findSpace(request)) return occupy(request, *space, pool);
-    if (Entry* own = name.goesFirst() ? nullptr : overwrite(request)) return own;
+    if (canDoWithout(request)) return overwrite(request);
     if (const std::optional<Place> victims = findVictims(request, pool)) return occupy(request, *victims, pool);
+    name.searchedAt = progress();
     return overwrite(request);
 }
 
@@ -72,6 +80,11 @@ bool Scheduler::canWrite(const Request& request, const Entry& entry) const {
 bool Scheduler::fits(const Request& request, const Entry* entry) const {
     return entry != nullptr && entry->region->pool == request.pool && entry->region->state == Region::State::open &&
            entry->bytes >= request.bytes && entry->bytes / 2 <= request.bytes && canWrite(request, *entry);
+}
+
+/// It has a frame that waits, in a slot that it could write over.
+bool Scheduler::canDoWithout(const Request& request) const {
+    return request.isPending && !request.name.goesFirst() && fits(request, request.name.newest());
 }
 
 /// The names that go first keep their slots.
@@ -103,16 +116,27 @@ Entry* Scheduler::overwrite(const Request& request) const {
 }
 
 std::optional<Place> Scheduler::findSpace(const Request& request) {
-    const Arena::Cost cost = [&](const Entry& e) { return isFree(request, e) ? std::optional(0) : std::nullopt; };
-    // A small frame in a block that was made for a large one would have that one need another.
-    std::optional<Place> place = arena_.find(request.pool, request.bytes, 16 * request.bytes, cost);
+    const Name& name = request.name;
     // A shape that keeps growing needs few blocks if each has room to spare.
     const std::int64_t room = request.hasGrown ? aligned(request.bytes + request.bytes / 4) : request.bytes;
-    if (!place) place = budget_.grow(request.pool, request.bytes, room, request.lane);
-    if (!place) place = arena_.find(request.pool, request.bytes, anySize, cost);
-    const bool isOverdue = request.name.waitsIn != nullptr || request.name.goesFirst();
-    if (!place) place = budget_.replace(request.pool, request.bytes, isOverdue, request.lane, request.now);
-    return place;
+    if (budget_.canGrow(request.pool, request.bytes, room)) {
+        // Names that are called in turn keep their slots, so that after a few steps no call has to search. A small
+        // frame stays out of a block that was made for a large one, which would then need another.
+        const Arena::Cost unclaimed = [&](const Entry& e) {
+            const bool isClaimed =
+                e.name != nullptr && e.name != &name && name.previousCall != 0 && e.name->lastCall > name.previousCall;
+            return !isClaimed && isFree(request, e) ? std::optional(0) : std::nullopt;
+        };
+        std::optional<Place> place = arena_.find(request.pool, request.bytes, 16 * request.bytes, unclaimed);
+        if (!place) place = budget_.grow(request.pool, request.bytes, room, request.lane);
+        if (place) return place;
+    }
+
+    const Arena::Cost free = [&](const Entry& e) { return isFree(request, e) ? std::optional(0) : std::nullopt; };
+    if (canDoWithout(request)) return arena_.find(request.pool, request.bytes, anySize, free, briefSearch);
+    if (const std::optional<Place> place = arena_.find(request.pool, request.bytes, anySize, free)) return place;
+    const bool isOverdue = name.waitsIn != nullptr || name.goesFirst();
+    return budget_.replace(request.pool, request.bytes, isOverdue, request.lane, request.now);
 }
 
 std::optional<Place> Scheduler::findVictims(const Request& request, Pool& pool) {
@@ -149,8 +173,7 @@ Entry* Scheduler::occupy(const Request& request, const Place& place, Pool& pool)
 }
 
 bool Scheduler::hasRoom(const Request& request, Pool& pool, std::int64_t reserved) {
-    const std::uint64_t progress = table_.rounds + table_.takes;
-    if (std::exchange(pool.measuredAt, progress) != progress) {
+    if (const std::uint64_t now = progress(); std::exchange(pool.measuredAt, now) != now) {
         pool.load = {};
         for (const Region& region : arena_.regions()) {
             if (region.pool != request.pool || region.state != Region::State::open) continue;

@@ -54,6 +54,8 @@ private:
     std::optional<Place> findVictims(const Request& request, Pool& pool);
     Entry* occupy(const Request& request, const Place& place, Pool& pool);
 
+    std::uint64_t progress() const { return table_.rounds + table_.takes; }
+    bool canDoWithout(const Request& request) const;
     bool canWrite(const Request& request, const Entry& entry) const;
     bool fits(const Request& request, const Entry* entry) const;
     bool isFree(const Request& request, const Entry& entry) const;

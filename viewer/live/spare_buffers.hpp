@@ -13,7 +13,7 @@ class SpareBuffers {
 public:
     std::shared_ptr<void> take(std::int64_t bytes) {
         auto buffer = std::ranges::find_if(buffers_, [bytes](const Buffer& b) {
-            return b.data.use_count() == 1 && b.bytes >= bytes && b.bytes / 2 <= bytes;
+            return b.data.use_count() == 1 && b.bytes >= bytes && b.bytes - bytes <= bytes / 2;
         });
         if (buffer == buffers_.end())
             buffer = buffers_.insert(buffer, {engineFor(Memory::device).allocate(bytes), bytes});
