@@ -47,7 +47,7 @@ add_dependencies(cuscope_tests cuscope)
 
 set(everywhere BACKENDS cpu staged direct)
 cuscope_tests(cuscope_tests interop/tensor_test.cpp interop/view_test.cpp viewer/manual_test.cpp viewer/usage_test.cpp)
-target_compile_definitions(cuscope_tests PRIVATE CUSCOPE_DOCS="${PROJECT_SOURCE_DIR}/docs")
+set_source_files_properties(viewer/manual_test.cpp PROPERTIES COMPILE_DEFINITIONS CUSCOPE_DOCS="${PROJECT_SOURCE_DIR}/docs")
 cuscope_tests(cuscope_tests
     kernels/convert_test.cpp kernels/measures_test.cpp kernels/rays_test.cpp kernels/resample_test.cpp
     kernels/elements_test.cpp kernels/plot_test.cpp kernels/points_test.cpp kernels/sampler_test.cpp

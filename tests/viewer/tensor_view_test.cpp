@@ -54,18 +54,18 @@ TEST_CASE("rows that sum to one are attention, as a grid of heads") {
 TEST_CASE("the probe gives the index as Python does, under any tiles and axes") {
     const ScratchFolder folder;
     Opened opened({{saveCounting(folder, {2, 9, 6, 6})}});
-    opened.asInWindow().session.canvas = {200, 200};
+    opened.asInWindow().session.canvas = {288, 288};
 
-    // Three tiles of six texels and two gaps make 20 texels, of 10 pixels each.
-    CHECK(opened.probeAt({95, 155}) == "[0, 7, 1, 2] 260");
-    CHECK(opened.probeAt({65, 155}).empty());
+    // Three tiles of six texels and two gaps make 20 texels, of 10 pixels each, within margins of 44.
+    CHECK(opened.probeAt({139, 199}) == "[0, 7, 1, 2] 260");
+    CHECK(opened.probeAt({109, 199}).empty());
     opened.play("pagedown");
-    CHECK(opened.probeAt({95, 155}) == "[1, 7, 1, 2] 584");
+    CHECK(opened.probeAt({139, 199}) == "[1, 7, 1, 2] 584");
 
     // Two rows of nine tiles are 62 by 13 texels.
     opened.act("tile", "n", true);
-    opened.session.canvas = {620, 130};
-    CHECK(opened.probeAt({585, 75}) == "[1, 8, 0, 2] 614");
+    opened.session.canvas = {708, 218};
+    CHECK(opened.probeAt({629, 119}) == "[1, 8, 0, 2] 614");
 
     opened.act("tile", "n", false), opened.act("tile", "channel", false), opened.act("indices", 0, 4);
     opened.session.canvas = {60, 60};

@@ -94,8 +94,10 @@ Look usefulLook(const Frame& frame, const Reading& reading) {
     const bool isPicture = frame.defaultRange == Range{0, 1} && frame.statistics.front().mean >= 0.1;
     if (isPicture) return look;
     const auto [lo, hi] = frame.bounds();
-    look.percentiles = {0.5, 99.5};
-    if (oneChannel && (!reading.tiled.empty() || frame.tensor.shape.size() > 2)) look.colormap = Colormap::viridis;
+    // In a few long rows, such as logits, the peaks are what matters.
+    const bool fewRows = frame.length("h") <= 64 && frame.length("w") > 8 * frame.length("h");
+    if (!fewRows) look.percentiles = {0.5, 99.5};
+    if (oneChannel && (fewRows || frame.tensor.shape.size() > 2)) look.colormap = Colormap::viridis;
     if (oneChannel && lo < 0 && hi > 0) look.colormap = Colormap::diverging;
     return look;
 }

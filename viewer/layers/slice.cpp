@@ -32,9 +32,13 @@ Slice::Slice(const Subject& subject, const AxisOrder& order, Rect region)
 }
 
 double Slice::fitZoom() const {
-    return std::min({static_cast<double>(region_.width) / static_cast<double>(picture().x),
-                     static_cast<double>(region_.height) / static_cast<double>(picture().y) / aspect_,
-                     4096 / std::max(aspect_, 1.0)});
+    // Around a grid there is room for its numbers and the status line.
+    const double margins = subject_->reading.tiled.empty() ? 0 : 5.5 * subject_->em;
+    const auto room = [&](std::int64_t side) {
+        return std::max(static_cast<double>(side) - margins, static_cast<double>(side) / 2);
+    };
+    return std::min({room(region_.width) / static_cast<double>(picture().x),
+                     room(region_.height) / static_cast<double>(picture().y) / aspect_, 4096 / std::max(aspect_, 1.0)});
 }
 
 void Slice::aim(glm::dvec2 centre, glm::dvec2 scale) {
