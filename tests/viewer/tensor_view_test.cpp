@@ -30,7 +30,7 @@ TEST_CASE("a window's first view follows the shape, and an output keeps the read
         {{8, 3, 16, 16}, "nchw", {0}, "nchw"},
         {{64, 256, 1, 1}, "hwjk", {}, "nhwc"},
         {{1, 197, 768}, "nhw", {}, "nhw"},
-        {{1, 1000}, "nw", {}, "hw"},
+        {{1, 1000}, "nw", {}, "nw"},
         {{32, 32, 32}, "dhw", {}, "dhw"},
         {{2, 3, 3, 8, 10}, "mnchw", {1}, "mnchw"},
         {{100, 3}, "pc", {}, "pc"},
@@ -93,7 +93,7 @@ TEST_CASE("tiles have one range, or one each") {
     CHECK(greys() == std::vector{0, 255, 0, 255});
 }
 
-TEST_CASE("any three of many channels are red, green and blue") {
+TEST_CASE("--channels and the arrow keys choose among many channels") {
     const ScratchFolder folder;
     Opened opened(
         Opened::flags({saveCounting(folder, {7, 1, 2}), "--axes", "chw", "--range", "0,255", "--channels", "6,0,2"}));

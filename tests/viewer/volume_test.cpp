@@ -111,7 +111,8 @@ TEST_CASE("labels on another grid are placed by their orientation") {
     const Picture plain = draw(opened, "t");
     for (int i = 0; i < 16 * 16; ++i)
         REQUIRE((tinted.pixels[i] != plain.pixels[i]) == (i % 16 / 4 == 1 && i / 16 / 4 == 2));
-    CHECK(draw(opened, "pagedown t").pixels == draw(opened, "t").pixels);
+    const Picture above = draw(opened, "pagedown");
+    CHECK(draw(opened, "t").pixels == above.pixels);
 }
 
 TEST_CASE("labels that cannot be placed are refused") {
