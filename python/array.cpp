@@ -21,21 +21,38 @@ namespace nb = nanobind;
 Type typeOf(const std::string& name, const std::string& shown) {
     if (const std::optional<Type> type = typeNamed(name)) return *type;
     throw InputError(concat("an array of ", shown, " cannot be shown: the types accepted are bool, integers of 8 to ",
-                            "64 bits, float16, bfloat16, float32 and float64"));
+                            "64 bits, float8_e4m3fn, float8_e5m2, float16, bfloat16, float32, float64, complex64 and ",
+                            "complex128"));
 }
 
 Type typeOf(nb::dlpack::dtype type) {
     using Code = nb::dlpack::dtype_code;
     const std::string bits = std::to_string(type.bits) + (type.lanes == 1 ? "" : " vectors");
+    // DLPack's codes for these are newer than some versions of nanobind.
+    constexpr int float8E4m3fn = 10;
+    constexpr int float8E5m2 = 12;
+    if (type.code == float8E4m3fn && bits == "8") return Type::f8e4m3;
+    if (type.code == float8E5m2 && bits == "8") return Type::f8e5m2;
     switch (static_cast<Code>(type.code)) {
         case Code::Int: return typeOf("i" + bits, "int" + bits);
         case Code::UInt: return typeOf("u" + bits, "uint" + bits);
         case Code::Float: return typeOf("f" + bits, "float" + bits);
         case Code::Bfloat: return typeOf("bf" + bits, "bfloat" + bits);
         case Code::Bool: return typeOf(bits == "8" ? "bool" : "", "bool" + bits);
-        case Code::Complex: return typeOf("", "complex" + bits);
+        case Code::Complex: return typeOf("c" + bits, "complex" + bits);
         default: return typeOf("", concat("DLPack's type ", int{type.code}, " of ", bits, " bits"));
     }
+}
+
+/// The array interfaces count bytes, and have no codes for the types that NumPy lacks.
+std::string nameOfCode(const std::string& code) {
+    if (code == "b1") return "bool";
+    if (code == "bfloat16") return "bf16";
+    if (code == "float8_e4m3fn") return "f8e4m3";
+    if (code == "float8_e5m2") return "f8e5m2";
+    if (code == "c16") return "c128";
+    const bool sized = code.size() == 2 && code[1] >= '1' && code[1] <= '8';
+    return sized ? concat(code[0], 8 * (code[1] - '0')) : "";
 }
 
 #if CUSCOPE_HAS_CUDA
@@ -66,13 +83,8 @@ bool isCapturing(cudaStream_t stream) {
 
 Array fromInterface(nb::object owner, std::uintptr_t address, const std::string& code, std::vector<std::int64_t> shape,
                     std::vector<std::int64_t> strides, bool onDevice, std::uintptr_t stream) {
-    const bool sized = code.size() == 2 && code[1] >= '1' && code[1] <= '8';
-    const std::string name = code == "b1"         ? "bool"
-                             : code == "bfloat16" ? "bf16"
-                             : sized              ? concat(code[0], 8 * (code[1] - '0'))
-                                                  : "";
-    return {{reinterpret_cast<const void*>(address), typeOf(name, "type " + code), std::move(shape), std::move(strides),
-             onDevice ? Memory::device : Memory::host},
+    return {{reinterpret_cast<const void*>(address), typeOf(nameOfCode(code), "type " + code), std::move(shape),
+             std::move(strides), onDevice ? Memory::device : Memory::host},
             reinterpret_cast<cudaStream_t>(stream),
             std::move(owner)};
 }
@@ -93,7 +105,17 @@ Array fromDlpack(const nb::ndarray<nb::ro>& exported, std::uintptr_t stream, boo
     return {std::move(tensor), reinterpret_cast<cudaStream_t>(stream), owner, needsLease};
 }
 
-Reading::Reading(std::vector<const Array*> arrays) : onDevice_(std::move(arrays)) {
+bool Array::isBeingCaptured() const {
+#if CUSCOPE_HAS_CUDA
+    cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+    return tensor.memory == Memory::device && stream != cudaStreamLegacy &&
+           succeeded(cudaStreamIsCapturing(stream, &capture)) && capture != cudaStreamCaptureStatusNone;
+#else
+    return false;
+#endif
+}
+
+StreamJoin::StreamJoin(std::vector<const Array*> arrays) : onDevice_(std::move(arrays)) {
     std::erase_if(onDevice_, [](const Array* array) {
         return array == nullptr || array->tensor.memory == Memory::host || array->tensor.data == nullptr;
     });
@@ -106,7 +128,7 @@ Reading::Reading(std::vector<const Array*> arrays) : onDevice_(std::move(arrays)
 #endif
 }
 
-void Reading::end() const {
+void StreamJoin::end() const {
 #if CUSCOPE_HAS_CUDA
     for (const Array* array : onDevice_) {
         const cudaStream_t stream = onDevice_.front()->stream;

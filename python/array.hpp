@@ -18,6 +18,9 @@ struct Array {
 
     /// The owner knows nothing of `stream`, so it must live until the work in it is done.
     bool needsLease = false;
+
+    /// Its stream is recording a CUDA graph, so it has no values yet.
+    bool isBeingCaptured() const;
 };
 
 /// What `__array_interface__` and `__cuda_array_interface__` describe. `code` is like "f4", or "bfloat16".
@@ -29,9 +32,9 @@ Array fromDlpack(const nanobind::ndarray<nanobind::ro>& exported, std::uintptr_t
 
 /// While it lives, work in the first array's stream may read all the arrays: their streams wait for each other at
 /// both ends. Null arrays are skipped.
-class Reading {
+class StreamJoin {
 public:
-    explicit Reading(std::vector<const Array*> arrays);
+    explicit StreamJoin(std::vector<const Array*> arrays);
 
     /// Call it with the GIL, once the work is in the stream.
     void end() const;

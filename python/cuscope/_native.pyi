@@ -3,7 +3,9 @@ from os import PathLike
 
 version: str
 
-class Array: ...
+class Array:
+    @property
+    def is_empty(self) -> bool: ...
 
 def from_interface(
     owner: object,
@@ -16,11 +18,11 @@ def from_interface(
     /,
 ) -> Array: ...
 def from_dlpack(exported: object, stream: int, needs_lease: bool) -> Array: ...
+def matches_glob(pattern: str, text: str, /) -> bool: ...
 
-class Source:
+class Options:
     def __init__(
         self,
-        array: Array,
         labels: Array | None = None,
         color: Array | None = None,
         kind: str | None = None,
@@ -31,9 +33,14 @@ class Source:
         spacing: Sequence[float] | None = None,
         intrinsics: Sequence[float] | None = None,
         depth_scale: float | None = None,
+        axes: str = "",
+        index: Sequence[int] = (),
     ) -> None: ...
 
-def show(name: str, source: Source, /) -> None: ...
+class Source:
+    def __init__(self, name: str, key: str, array: Array, options: Options, /) -> None: ...
+    def show(self) -> None: ...
+
 def flush(milliseconds: int, /) -> bool: ...
 def is_waiting() -> bool: ...
 def is_disabled() -> bool: ...
@@ -47,16 +54,12 @@ class Pixels:
     def rgba(self) -> bytearray: ...
     def save(self, path: str | PathLike[str], /) -> None: ...
 
-class Still:
-    def __init__(self, name: str, source: Source, reference: Source | None) -> None: ...
-    def snapshot(
-        self,
-        size: Sequence[int] | None,
-        mode: str | None,
-        slice: int | None,
-        keys: str,
-        drr: Sequence[float] | None,
-        pose: Sequence[float] | None,
-        hounsfield: bool,
-    ) -> Pixels: ...
-    def info(self, at: Sequence[Sequence[int]], /) -> str: ...
+class Action:
+    def __init__(self, name: str, arguments: str | Sequence[float], /) -> None: ...
+
+def snapshot(
+    source: Source, reference: Source | None, size: Sequence[int] | None, actions: Sequence[Action], keys: str
+) -> Pixels: ...
+def info(
+    source: Source, reference: Source | None, places: Sequence[Sequence[int]], elements: Sequence[Sequence[int]]
+) -> str: ...

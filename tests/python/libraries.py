@@ -14,7 +14,7 @@ class NumPy:
     def cast(self, array, dtype):
         import ml_dtypes
 
-        return array.astype(ml_dtypes.bfloat16 if dtype == "bfloat16" else dtype)
+        return array.astype(getattr(ml_dtypes, dtype, dtype))
 
     def own_stream(self):
         return contextlib.nullcontext()
@@ -36,7 +36,7 @@ class Torch(NumPy):
             raise LookupError("PyTorch has no GPU")
 
     def array(self, values):
-        return self.torch.tensor(np.ascontiguousarray(values), device=self.device)
+        return self.torch.tensor(np.array(values, order="C"), device=self.device)
 
     def cast(self, array, dtype):
         return array.to(getattr(self.torch, dtype))

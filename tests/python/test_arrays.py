@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import cuscope
+import ml_dtypes
 import numpy as np
 import PIL.Image
 import pytest
@@ -63,6 +64,20 @@ def test_host_arrays_as_files_and_other_libraries_give_them():
         assert cuscope.info(array, at=[(7, 1)])["probes"][0]["value"] == [45]
 
 
+@pytest.mark.parametrize("dtype", ["bool", "int16", "int64", ">f4", "complex64"])
+def test_a_numpy_mask_is_shown_as_nan(dtype):
+    masked = np.ma.array(np.array([[1, 0], [1, 1]], dtype), mask=[[False, True], [False, False]])
+    info = cuscope.info(masked)
+    assert (info["nan"], info["min"]) == (1, [1])
+    assert masked.data[0, 1] == 0
+
+
+def test_a_mask_never_costs_an_integer_its_digits():
+    assert cuscope.info(np.ma.array([2**62 + 1, 0], mask=False), element=[0])["elements"][0]["value"] == 2**62 + 1
+    with pytest.raises(ValueError, match="filled"):
+        cuscope.info(np.ma.array([2**62 + 1, 0], mask=[False, True]))
+
+
 def test_info_is_what_the_command_prints(tmp_path):
     array = COUNTING.copy()
     array[0, 0] = np.nan
@@ -111,24 +126,35 @@ def test_mistakes_that_would_pass_unnoticed(tmp_path):
         cuscope.snapshot(COUNTING, colormap="gray").save(tmp_path / "a.jpg")
     with pytest.raises(ValueError, match="width, height"):
         cuscope.snapshot(COUNTING, size=512)
+    with pytest.raises(ValueError, match="whole pixels"):
+        cuscope.snapshot(COUNTING, size=(40.5, 30))
+    assert cuscope.snapshot(COUNTING, size=(80 / 2, 30)).size == (40, 30)
+    with pytest.raises(TypeError, match=r"element=\[\(3, 4, 0\)\]"):
+        cuscope.info(COUNTING, element=(3, 4, 0))
 
 
 @pytest.mark.parametrize(
     ("array", "options", "error", "words"),
     [
-        (np.zeros((5,) * 5), {}, ValueError, r"\(5, 5, 5, 5, 5\).*shapes accepted are W, PC, HW, HWC, CHW"),
+        (np.zeros((2,) * 9), {}, ValueError, "8 axes"),
+        (np.zeros((7, 7)), {"axes": "chw"}, ValueError, "2"),
+        (np.zeros((7, 7)), {"axes": ["h", "w"]}, TypeError, "axes is a str"),
+        (np.zeros((2, 7, 7)), {"axes": "nhw", "index": 2}, ValueError, "0 to 1"),
+        (np.zeros((2, 7, 7)), {"axes": "nhw", "index": 0.5}, ValueError, "index takes integers"),
+        (np.zeros((7, 7)), {"part": "*"}, ValueError, "this is one array"),
         (np.zeros((0, 7)), {}, ValueError, "empty"),
-        (np.zeros((7, 7)), {"kind": "points"}, ValueError, "3 or 4"),
-        (np.zeros((7, 7), np.complex64), {}, ValueError, "complex64.*accepted"),
+        (np.zeros((7, 7)), {"kind": "points", "axes": "hw"}, ValueError, "contradict the kind"),
+        (np.zeros((7, 7), ml_dtypes.float8_e4m3fnuz), {}, ValueError, "float8_e4m3fnuz.*accepted"),
         (np.zeros((7, 7), object), {}, ValueError, "object"),
         (np.zeros((7, 7)), {"colormap": "jet"}, ValueError, "grey, viridis"),
         (np.zeros((7, 7)), {"labels": np.zeros((7, 6))}, ValueError, "do not fit"),
         (np.zeros((7, 7)), {"range": (1, 2, 3)}, ValueError, r"range is \(lo, hi\)"),
         (np.zeros((7, 7)), {"intrinsics": np.eye(3)}, ValueError, "fx, fy, cx, cy"),
-        (np.zeros((7, 3)), {"color": np.zeros(7)}, ValueError, "color: "),
+        (np.zeros((7, 3)), {"color": np.zeros(7)}, ValueError, "colours.*do not fit"),
         (np.zeros((7, 7)), {"alpha": "yes"}, ValueError, "True or False"),
         (np.zeros((7, 7)), {"cmap": "grey"}, TypeError, "no option 'cmap'"),
-        ([[1, 2]], {}, TypeError, "list is not an array"),
+        ("text", {}, TypeError, "str is not an array"),
+        (2**64, {}, ValueError, "64 bits"),
     ],
 )
 @pytest.mark.parametrize("call", [cuscope.show, cuscope.snapshot, cuscope.info])
@@ -138,7 +164,7 @@ def test_bad_input_says_what_is_accepted(call, array, options, error, words):
 
 
 def test_the_module_needs_no_array_library_and_no_gl():
-    script = "import cuscope, sys; print(open('/proc/self/maps').read(), *sys.modules)"
+    script = "import cuscope, sys; cuscope.info({'a': [1, 2]}); print(open('/proc/self/maps').read(), *sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert "_native" in loaded
     assert [name for name in ("numpy", "libEGL", "libGL", "libglfw", "libX11") if name in loaded] == []

@@ -147,6 +147,18 @@ def test_a_name_is_only_text(listen):
     viewer.wait_for(name=name)
 
 
+def test_a_name_that_is_not_utf8_is_escaped(listen):
+    viewer = listen()
+    script = """
+        name = os.fsdecode(b"caf\\xe9")
+        cuscope.show({name: 1}, name)
+        exec(compile("cuscope.show(2)", name + ".py", "exec"))
+    """
+    assert run(script) == ("", [])
+    viewer.wait_for(name=r"caf\udce9:caf\udce9", max=[1])
+    viewer.wait_for(name=r"caf\udce9.py:1", max=[2])
+
+
 def test_forked_children_connect_for_themselves(listen):
     viewer = listen()
     script = """

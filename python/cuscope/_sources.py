@@ -1,0 +1,80 @@
+"""From what a call is given to checked sources: one for an array, and one for each entry of a container."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from . import _native
+from ._arrays import export
+from ._containers import arrays_in, is_container
+from ._options import convert, globs, text
+
+NO_PARTS = "part picks entries of a dict, list or tuple, and this is one array"
+
+
+def source_of(name: str, array: object, options: Mapping[str, Any]) -> _native.Source:
+    converted = convert(options)
+    return _native.Source(name, "", export(array, options.get("stream")), converted)
+
+
+def sources_in(name: str, container: object, options: Mapping[str, Any]) -> dict[str, _native.Source]:
+    """By key. There is at least one."""
+    converted, wanted = convert(options), globs(options)
+    sources: dict[str, _native.Source] = {}
+    others: list[str] = []
+    for path, value in arrays_in(container):
+        key = text("a key", path)
+        if wanted is not None and not any(_native.matches_glob(glob, key) for glob in wanted):
+            others.append(key)
+            continue
+        try:
+            if (array := export(value, options.get("stream"))).is_empty:
+                continue
+            if key in sources:
+                raise ValueError("two entries have this key")
+            sources[key] = _native.Source(name, key, array, converted)
+        except ValueError as error:
+            raise ValueError(f"{name}:{key}: {error}") from None
+    if not sources and others:
+        raise ValueError(f"{name}: part={options['part']!r} picks no array with elements: there are {listed(others)}")
+    if not sources:
+        raise ValueError(f"{name}: this {type(container).__name__} holds no array, or only empty ones")
+    return sources
+
+
+def show(name: str, value: object, options: Mapping[str, Any]) -> None:
+    """All the entries are checked before the first is sent."""
+    if is_container(value):
+        for source in sources_in(name, value, options).values():
+            source.show()
+    elif options.get("part") is not None:
+        raise ValueError(NO_PARTS)
+    else:
+        source_of(name, value, options).show()
+
+
+def pairs_of(
+    name: str, value: object, reference: object, options: Mapping[str, Any]
+) -> dict[str, tuple[_native.Source, _native.Source | None]]:
+    """Each source with its reference, by key. One array can be the reference of every entry."""
+    has_parts, reference_has_parts = is_container(value), is_container(reference)
+    if options.get("part") is not None and not has_parts and not reference_has_parts:
+        raise ValueError(NO_PARTS)
+    sources = sources_in(name, value, options) if has_parts else {"": source_of(name, value, options)}
+    if not reference_has_parts:
+        shared = None if reference is None else source_of("reference", reference, options)
+        return {key: (source, shared) for key, source in sources.items()}
+
+    references = sources_in("reference", reference, options)
+    if not has_parts:
+        if len(references) > 1:
+            raise ValueError(f"one array has one reference: choose among {listed(references)} with part=")
+        return {"": (sources[""], references.popitem()[1])}
+    for side, keys, others in ((name, references, sources), ("the reference", sources, references)):
+        if alone := [key for key in keys if key not in others]:
+            raise ValueError(f"{side} has no part named {listed(alone)}")
+    return {key: (source, references[key]) for key, source in sources.items()}
+
+
+def listed(keys: Iterable[str], most: int = 8) -> str:
+    names = list(keys)
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")

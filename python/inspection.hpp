@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cuscope/viewer.hpp>
+
+#include "python/source.hpp"
+#include "viewer/base/action.hpp"
+
+// The calls that look at one source in this process, compared with a reference unless that is null. They are called
+// with the GIL, and release it while they work.
+namespace cuscope::python {
+
+/// The picture after the actions and then the keys.
+Snapshot snapshot(const Source& source, const Source* reference, std::optional<std::array<std::int64_t, 2>> size,
+                  const std::vector<viewer::Action>& actions, std::string_view keys);
+
+/// The line of JSON that --info prints.
+std::string info(const Source& source, const Source* reference, std::vector<Index> places, std::vector<Index> elements);
+
+}  // namespace cuscope::python

@@ -1,0 +1,56 @@
+#include "python/source.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "interop/src/text.hpp"
+#include "kernels/src/tone.hpp"
+#include "viewer/base/action.hpp"
+#include "viewer/live/sending.hpp"
+#include "viewer/sources/frame.hpp"
+
+namespace cuscope::python {
+namespace {
+
+template <class Enum>
+Enum choice(std::string_view option, std::string_view word, std::span<const std::string_view> names) try {
+    return viewer::choiceOf<Enum>(word, names);
+} catch (const InputError& error) {
+    throw InputError(concat(option, ": ", error.what()));
+}
+
+}  // namespace
+
+Options::Options(const Array* ids, const Array* colours, Word kind, Word layout,
+                 std::optional<std::array<double, 2>> range, Word colormap, std::optional<bool> alpha,
+                 std::optional<std::vector<double>> spacing, std::optional<std::array<float, 4>> intrinsics,
+                 std::optional<float> depthScale, std::string axes, Index index) {
+    if (kind) source.kind = choice<Kind>("kind", *kind, viewer::kindNames);
+    if (layout) source.layout = choice<Layout>("layout", *layout, viewer::layoutNames);
+    if (range) source.range = {(*range)[0], (*range)[1]};
+    if (colormap) source.colormap = colormapNamed(*colormap);
+    if (colormap && !source.colormap) source.colormap = choice<Colormap>("colormap", *colormap, colormapNames());
+    if (alpha) source.alpha = *alpha ? Alpha::keep : Alpha::opaque;
+    if (spacing && spacing->size() != 2 && spacing->size() != 3) throw InputError("spacing is (x, y) or (x, y, z)");
+    if (spacing) std::ranges::copy(*spacing, source.spacing.begin());
+    if (intrinsics) source.intrinsics = std::bit_cast<Intrinsics>(*intrinsics);
+    source.depthScale = depthScale;
+    source.axes = std::move(axes);
+    source.index = std::move(index);
+    if (ids != nullptr) source.labels = labels.emplace(*ids).tensor;
+    if (colours != nullptr) source.color = color.emplace(*colours).tensor;
+}
+
+Source::Source(std::string_view name, std::string_view key, const Array& array, const Options& options)
+    : array_(array),
+      labels_(options.labels),
+      color_(options.color),
+      frame_(live::readFrame(name, array.tensor, options.source, key)) {}
+
+void Source::show() const {
+    // A lease begins by asking where the memory is, and what a graph allocates is nowhere until the graph runs.
+    if (array_.needsLease && array_.isBeingCaptured()) return;
+    read(live::show);
+}
+
+}  // namespace cuscope::python

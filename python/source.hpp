@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string_view>
+
+#include "python/array.hpp"
+#include "viewer/live/frame.hpp"
+
+namespace cuscope::python {
+
+using Word = std::optional<std::string_view>;
+
+/// Python's keywords as `SourceOptions`, with the arrays that those point into.
+struct Options {
+    Options(const Array* ids, const Array* colours, Word kind, Word layout, std::optional<std::array<double, 2>> range,
+            Word colormap, std::optional<bool> alpha, std::optional<std::vector<double>> spacing,
+            std::optional<std::array<float, 4>> intrinsics, std::optional<float> depthScale, std::string axes,
+            Index index);
+
+    SourceOptions source;
+    std::optional<Array> labels;
+    std::optional<Array> color;
+};
+
+/// A checked frame, and the arrays that it points into.
+class Source {
+public:
+    /// `key` is empty unless the array is an entry of a container.
+    Source(std::string_view name, std::string_view key, const Array& array, const Options& options);
+
+    const Array& array() const { return array_; }
+
+    /// Runs `work` without the GIL, with the frame and a stream in which it may read all the arrays.
+    template <class Work>
+    void read(const Work& work) const {
+        const StreamJoin join({&array_, labels_ ? &*labels_ : nullptr, color_ ? &*color_ : nullptr});
+        {
+            const nanobind::gil_scoped_release released;
+            work(frame_, array_.stream);
+        }
+        join.end();
+    }
+
+    void show() const;
+
+private:
+    Array array_;
+    std::optional<Array> labels_;
+    std::optional<Array> color_;
+    live::Frame frame_;
+};
+
+}  // namespace cuscope::python
