@@ -6,7 +6,7 @@
 
 namespace cuscope {
 
-/// The working memory of calls that wait for their result. There is one for each thread and device, kept because
+/// The working memory of calls that wait for their result. There is one for each thread and context, kept because
 /// allocating it takes longer than reading a 4K image.
 class CudaScratch {
 public:
