@@ -60,7 +60,10 @@ int deviceOf(const Frame& frame) {
 
 GuestScope::GuestScope(int device) {
     checkDriver(driver_.cuCtxGetCurrent(&context_), "use CUDA");
-    check(cudaSetDevice(device), "select a CUDA device");
+    // A default stream is the current context's, so a context that the caller has made on this GPU stays current.
+    CUdevice current = 0;
+    if (driver_.cuCtxGetDevice(&current) != CUDA_SUCCESS || current != device)
+        check(cudaSetDevice(device), "select a CUDA device");
     relaxed_.emplace();
 }
 

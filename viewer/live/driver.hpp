@@ -11,7 +11,7 @@
 // cuda.h makes many names into macros for their current versions. Both uses below expand them alike.
 // clang-format off
 #define CUSCOPE_DRIVER_CALLS(X) \
-    X(cuCtxGetCurrent) X(cuCtxSetCurrent) X(cuDeviceGetUuid) X(cuGetErrorString) X(cuInit) \
+    X(cuCtxGetCurrent) X(cuCtxGetDevice) X(cuCtxSetCurrent) X(cuDeviceGetUuid) X(cuGetErrorString) X(cuInit) \
     X(cuMemAddressFree) X(cuMemAddressReserve) X(cuMemCreate) X(cuMemExportToShareableHandle) \
     X(cuMemGetAllocationGranularity) X(cuMemHostGetDevicePointer) \
     X(cuMemImportFromShareableHandle) X(cuMemMap) X(cuMemRelease) \
