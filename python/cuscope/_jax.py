@@ -1,5 +1,6 @@
 """Makes any array of JAX's into one that DLPack can export."""
 
+import contextlib
 from typing import Any
 
 Block = tuple[tuple[int, ...], Any]  # Where a shard starts, and its array.
@@ -27,7 +28,7 @@ def local_copy(jax: Any, array: Any) -> Any:
         raise ValueError("this array has been donated or deleted: show it before the call that takes it")
 
     # Neither a function that is being traced nor the caller's mesh may take over these operations.
-    with jax.ensure_compile_time_eval(), jax.sharding.set_mesh(None):
+    with jax.ensure_compile_time_eval(), _without_mesh(jax):
         blocks: dict[tuple[int, ...], Any] = {}
         for shard in array.addressable_shards:
             blocks.setdefault(tuple(span.start or 0 for span in shard.index), shard.data)
@@ -37,6 +38,13 @@ def local_copy(jax: Any, array: Any) -> Any:
         if len(blocks) == 1:
             return first.copy()
         return _joined(jax, [(start, jax.device_put(data, first.sharding)) for start, data in blocks.items()], 0)
+
+
+def _without_mesh(jax: Any) -> Any:
+    try:
+        return jax.set_mesh(None)
+    except (AttributeError, ValueError):  # An older JAX has no such call, and under jit the mesh cannot change.
+        return contextlib.nullcontext()
 
 
 def _joined(jax: Any, blocks: list[Block], axis: int) -> Any:

@@ -18,6 +18,9 @@ from . import _native, _options, _sources
 from ._containers import children_of
 from ._torch import local_part
 
+PACKAGE = os.path.join(os.path.dirname(__file__), "")
+TRACER = os.path.join(os.path.dirname(torch.__file__), "_dynamo", "")
+DEEPEST = 32
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -34,10 +37,12 @@ def trace_show(array: object, name: object, options: Mapping[str, Any]) -> bool:
         return False
     if _is_disabled():
         return True
-    if name is None and (name := _caller()) is None:
-        return False
+    if (caller := _traced_caller()) is None:
+        _show_untraced(array, name, options)
+        return True
+    name = caller if name is None else name
     operands: dict[str, list[Any]] = {"tensor": [], "int": [], "float": []}
-    call = _spelled(_take_apart([name, array, options], operands, []))
+    call = _spelled(_take_apart([name, array, options], operands, 0))
     # With no tensor, PyTorch would not see the operator as one to trace.
     torch.ops.cuscope.show(operands["tensor"] or [torch.empty(0)], operands["int"], operands["float"], call)
     return True
@@ -55,12 +60,24 @@ def _is_exporting() -> bool:
 
 
 @_run_while_tracing
-def _caller() -> str | None:
-    """None if tracing began at `show` itself."""
+def _traced_caller() -> str | None:
+    """None if tracing began at `show` itself, because PyTorch has given up on the function that calls it."""
     for frame in reversed(torch._guards.TracingContext.extract_stack()):
-        if os.path.dirname(frame.filename) != os.path.dirname(__file__):
+        if not frame.filename.startswith(PACKAGE):
             return _options.default_name(frame.filename, frame.lineno)
     return None
+
+
+def _show_at_once(array: object, name: object, options: Mapping[str, Any]) -> None:
+    if name is None:
+        caller = sys._getframe()
+        while caller.f_back is not None and caller.f_code.co_filename.startswith((PACKAGE, TRACER)):
+            caller = caller.f_back
+        name = _options.default_name(caller.f_code.co_filename, caller.f_lineno)
+    _sources.show(_options.text("name", name), array, options)
+
+
+_show_untraced = torch.compiler.disable(_show_at_once)
 
 
 @_run_while_tracing
@@ -68,7 +85,7 @@ def _spelled(plan: object) -> str:
     return repr(plan)
 
 
-def _take_apart(value: Any, operands: dict[str, list[Any]], ancestors: list[object]) -> tuple[str, Any]:
+def _take_apart(value: Any, operands: dict[str, list[Any]], depth: int) -> tuple[str, Any]:
     """A plan of the value, as nested tuples of constants. What may differ between runs is added to `operands`."""
     numpy = sys.modules.get("numpy")
     if numpy is not None and isinstance(value, numpy.ndarray):
@@ -82,12 +99,14 @@ def _take_apart(value: Any, operands: dict[str, list[Any]], ancestors: list[obje
         kind = "int" if isinstance(value, int) else "float"
         operands[kind].append(value)
         return kind, len(operands[kind]) - 1
-    if not isinstance(value, (list, tuple, Mapping)) or any(value is ancestor for ancestor in ancestors):
+    if not isinstance(value, (list, tuple, Mapping)):
         return "constant", None
-    inside = [*ancestors, value]
+    # Not every PyTorch can trace a test of two containers' identity.
+    if depth > DEEPEST:
+        raise ValueError("a container that holds itself cannot be shown in a compiled function")
     if type(value) in (list, tuple):
-        return "list", tuple([_take_apart(child, operands, inside) for child in value])
-    return "dict", tuple([(str(key), _take_apart(child, operands, inside)) for key, child in children_of(value)])
+        return "list", tuple([_take_apart(child, operands, depth + 1) for child in value])
+    return "dict", tuple([(str(key), _take_apart(child, operands, depth + 1)) for key, child in children_of(value)])
 
 
 def _put_together(plan: tuple[str, Any], operands: dict[str, list[Any]]) -> Any:

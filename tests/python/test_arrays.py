@@ -137,7 +137,7 @@ def test_mistakes_that_would_pass_unnoticed(tmp_path):
     ("array", "options", "error", "words"),
     [
         (np.zeros((2,) * 9), {}, ValueError, "8 axes"),
-        (np.zeros((7, 7)), {"axes": "chw"}, ValueError, "2"),
+        (np.zeros((7, 7)), {"axes": "chw"}, ValueError, "has 2 axes"),
         (np.zeros((7, 7)), {"axes": ["h", "w"]}, TypeError, "axes is a str"),
         (np.zeros((2, 7, 7)), {"axes": "nhw", "index": 2}, ValueError, "0 to 1"),
         (np.zeros((2, 7, 7)), {"axes": "nhw", "index": 0.5}, ValueError, "index takes integers"),
