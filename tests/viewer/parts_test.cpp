@@ -100,6 +100,16 @@ TEST_CASE("--axes and --index choose a picture of any tensor, and every channel 
     CHECK_THAT(outcome.err, mentions("(5 against 7), which is [0, 0, 0, 0, 5]"));
 }
 
+TEST_CASE("--index holds for an error too") {
+    const ScratchFolder folder;
+    const std::string zeros = saveNpy(folder, "zeros.npy", "<f4", "(3, 1, 1)", std::vector(3, 0.f));
+    const std::string file = saveNpy(folder, "a.npy", "<f4", "(3, 1, 1)", std::vector{0.f, 10.f, 20.f});
+    REQUIRE(runViewer({file, "--axes", "nhw", "--index", "2", "--reference", zeros, "--range", "0,255", "--output",
+                       folder / "a.png"})
+                .status == 0);
+    CHECK(loadPng(folder / "a.png").at(0, 0) == rgba8(20, 20, 20));
+}
+
 TEST_CASE("a default range leaves no picture of floats blank") {
     const ScratchFolder folder;
     const auto greys = [&](const std::vector<float>& samples, Arguments more = {}) {

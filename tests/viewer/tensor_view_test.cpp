@@ -44,6 +44,13 @@ TEST_CASE("a window's first view follows the shape, and an output keeps the read
     CHECK(opened.frame().tensor.data == opened.session.currentSource()->frame->tensor.data);
 }
 
+TEST_CASE("--index holds in a first view") {
+    const ScratchFolder folder;
+    Opened opened(Opened::flags({saveCounting(folder, {4, 9, 6, 6}), "--index", "3"}));
+    const Reading& reading = opened.asInWindow().play().subject().reading;
+    CHECK((reading.position[0] == 3 && reading.isTiled(1)));
+}
+
 TEST_CASE("rows that sum to one are attention, as a grid of heads") {
     const ScratchFolder folder;
     Opened opened({{saveNpy(folder, "a.npy", "<f4", "(1, 3, 8, 8)", std::vector(192, 0.125f))}});
@@ -115,6 +122,14 @@ TEST_CASE("one axis is a plot that loses no spike, and the probe finds it") {
     while (column < 800 && picture.at(column, 100) != accentColour) ++column;
     CHECK(opened.probeAt({column, 100}) == "[123457] 8");
     CHECK_THAT(opened.labelText(","), mentions("0,50000,100000,150000,0,2,4,6,8,"));
+}
+
+TEST_CASE("axes that cannot be shown are taken back") {
+    const ScratchFolder folder;
+    Opened opened({{saveNpy(folder, "a.npy", "|u1", "(1100000,)", std::vector<char>(1'100'000))}});
+    opened.act("role", 0, "c");
+    CHECK(opened.frame().axes.text() == "w");
+    CHECK_THAT(opened.session.notice.value().text, mentions("channels"));
 }
 
 TEST_CASE("a scalar is a number") {

@@ -33,8 +33,7 @@ Arrangement tiling(const Frame& frame, const Axes& axes) {
     const Part part{.tensor = frame.tensor, .axes = axes};
     const std::optional<std::size_t> axis = stackAxisOf(part);
     const auto [shortSide, longSide] = std::minmax({part.length("w"), part.length("h")});
-    const std::vector<std::size_t> indexAxes = axes.indexAxes();
-    const bool chosen = axis && !frame.index.empty() && indexAxes[frame.index.size() - 1] >= *axis;
+    const bool chosen = axis && !frame.index.empty() && frame.axes.indexAxes()[frame.index.size() - 1] >= *axis;
     if (!axis || chosen || axes.kind != Kind::image || longSide > 8 * shortSide || longSide == 1) return {axes};
     return {axes, {*axis}};
 }
@@ -71,7 +70,9 @@ Arrangement usefulArrangement(const Frame& frame) {
 
     const bool squareMaps = rank == 4 && shape[2] == shape[3] && shape[3] > 1;
     if (squareMaps && shape[1] == 3) return tiling(frame, Axes::parse("nchw"));
-    if (squareMaps && shape[3] <= 5 && longAxes.size() == 4) return {Axes::parse("out in h w"), {0, 1}};
+    if (squareMaps && shape[3] <= 5 && longAxes.size() == 4)
+        return {Axes::parse("out in h w"),
+                frame.index.empty() ? std::vector<std::size_t>{0, 1} : std::vector<std::size_t>{1}};
     if (isColour(frame) && frame.length("h") > 1 && frame.length("w") > 1) return tiling(frame, frame.axes);
     if (longAxes.size() == 3 && rank != 4 && isVolume(frame)) return {frame.axes};
 

@@ -58,6 +58,9 @@ Reading Reading::of(const Frame& frame, const Arrangement& arrangement, const Pa
     const auto exists = [&](std::int64_t channel) { return channel < frame.channels(); };
     if (frame.channels() > 1 && frame.kind() != Kind::points && std::ranges::all_of(channels, exists))
         reading.channels = channels;
+    // Rays and lines take one of three chosen channels.
+    if ((castsRays(reading.mode) || reading.mode == Mode::plot) && channels.size() == 3 && !reading.channels.empty())
+        reading.channels.resize(1);
     return reading;
 }
 

@@ -27,6 +27,8 @@ void reportUnused(const Session& session, const PaneState& asked) {
          "the set-up of a radiograph applies only to the mode drr");
     warn(points && session.comparison && session.panes.size() == 1,
          "a cloud has no picture of its error: compare side-by-side");
+    warn(session.currentSource()->frame->depthImage && !points && (session.reference != 0 || session.labels != 0),
+         "a reference and labels are not drawn while depth is shown as an image");
     warn(points && !asked.display.channels.empty(), "channels cannot be chosen for points");
     warn(!layer.mapsValues() && asked.display != DisplayState{},
          "its points have colours of their own, which no range or colour map changes");

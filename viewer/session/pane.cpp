@@ -55,6 +55,7 @@ void Pane::read(Subject& subject, const Setting& setting, cudaStream_t stream) {
         if (first >= 3 && first < frame->channels()) channels = {first};
     }
     if (setting.firstViews) subject.look = usefulLook(*frame, subject.reading);
+    if (subject.look.plot && subject.reading.channels.size() == 3) subject.reading.channels.resize(1);
     fitRange(subject, setting.firstViews, stream);
 }
 

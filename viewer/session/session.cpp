@@ -49,12 +49,13 @@ void Session::setReference(SourceId id) {
     if (std::exchange(reference, id) != id) pane().state.display.releaseRange();
 }
 
+void Session::close(SourceId id) {
+    if (library[id].origin == Origin::live) inbox.forget(library[id].name);
+    remove(id);
+}
+
 void Session::remove(SourceId id) {
-    const Source& source = library[id];
-    if (source.origin == Origin::live) {
-        inbox.forget(source.name);
-        frozenNames_.erase(source.name);
-    }
+    if (library[id].origin == Origin::live) frozenNames_.erase(library[id].name);
     if (id == current) select(library.neighbour(id, id == library.nth(0) ? 1 : -1));
     if (id == current) current = 0;
     if (id == reference) setReference(0);

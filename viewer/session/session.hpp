@@ -65,7 +65,7 @@ public:
     // These serve the actions. The first two do nothing if there is no such source.
     void select(SourceId id);
     void setReference(SourceId id);
-    void remove(SourceId id);
+    void close(SourceId id);
     void toggleFrozen();
     void pinCurrent();
 
@@ -113,6 +113,9 @@ public:
     std::optional<Notice> notice;
 
 private:
+    /// Like `close`, for a source that the inbox has let go of itself.
+    void remove(SourceId id);
+
     /// False, with `problem` set, if the work threw.
     template <class Work>
     bool attempt(const Work& work);
@@ -128,7 +131,7 @@ private:
     Memo<std::pair<FramePtr, FramePtr>, std::shared_ptr<const Comparison>> comparisons_;
     Memo<std::pair<std::shared_ptr<const Comparison>, Metric>, FramePtr> errors_;
     Memo<std::shared_ptr<const Part>, std::string> labelChecks_;
-    Memo<std::pair<std::shared_ptr<const Part>, FramePtr>, Labels> placedLabels_;
+    Memo<std::pair<std::shared_ptr<const Part>, FramePtr>, std::variant<Labels, std::string>> placedLabels_;
     std::set<std::string> frozenNames_;
 };
 

@@ -43,10 +43,19 @@ std::optional<Labels> Session::labelsOf(const Source& source) {
     const std::shared_ptr<const Part> ids = source.frame->labels ? source.frame->labels : companion(labels);
     if (!ids || !pane().state.showLabels) return std::nullopt;
     const std::string& whyNot = labelChecks_.get(ids, [&] { return whyNotLabels(*ids, stream); });
-    if (whyNot.empty())
-        return placedLabels_.get({ids, source.frame}, [&] { return placeLabels(ids, *source.frame, stream); });
-    problem = Failure::of(InputError(whyNot), (source.frame->labels ? source : library[labels]).subject());
-    return std::nullopt;
+    if (!whyNot.empty()) {
+        problem = Failure::of(InputError(whyNot), (source.frame->labels ? source : library[labels]).subject());
+        return std::nullopt;
+    }
+    const auto& placed = placedLabels_.get({ids, source.frame}, [&]() -> std::variant<Labels, std::string> {
+        try {
+            return placeLabels(ids, *source.frame, stream);
+        } catch (const InputError& error) {
+            return error.what();
+        }
+    });
+    if (const auto* why = std::get_if<std::string>(&placed)) throw InputError(*why);
+    return std::get<Labels>(placed);
 }
 
 std::optional<Content> Session::compare(Content& content) {
@@ -115,7 +124,7 @@ void Session::layOut() {
         }
     }
     if (!content.labels && !problem) labelChecks_.reset();
-    if (!content.labels) placedLabels_.reset();
+    if (!content.labels && !problem) placedLabels_.reset();
     if (!content.error) errors_.reset();
     if (!comparison) comparisons_.reset();
 
@@ -128,7 +137,12 @@ void Session::layOut() {
         setting.leader = &pane();
         panes.back().layOut(std::move(*beside), setting, stream);
     });
-    if (!laidOut) clearPanes();
+    if (laidOut) return;
+    clearPanes();
+    // With no layer the panel has no axes to change, so those that were chosen must go by themselves.
+    if (pane().chosenArrangements.erase(current) == 0) return;
+    notify(problem->message, true);
+    layOut();
 }
 
 void Session::prepare(const Drawing& drawing) {

@@ -65,7 +65,7 @@ void closeEnded(Session& session, PaneState&, const Action&) {
     for (const auto& [id, source] : session.library.sources()) {
         if (source.ended) ended.push_back(id);
     }
-    for (const SourceId id : ended) session.remove(id);
+    for (const SourceId id : ended) session.close(id);
 }
 
 // clang-format off
@@ -79,10 +79,10 @@ constexpr ActionRow rows[] = {
     {"open", Needs::nothing, [](S s, P, A a) { s.select(s.library.add(pathFrom(a.text())).front()); }},
     {"open-part", Needs::frame, [](S s, P, A a) { s.select(s.library.addPart(s.current, a.text())); }},
     {"close", Needs::nothing, [](S s, P, A a) {
-        if (const SourceId id = a.size() > 0 ? a.integer() : s.current; s.library.contains(id)) s.remove(id);
+        if (const SourceId id = a.size() > 0 ? a.integer() : s.current; s.library.contains(id)) s.close(id);
     }},
     {"close-ended", Needs::nothing, closeEnded},
-    {"watch", Needs::nothing, [](S s, P, A) { for (const SourceId id : s.library.watch(s.neededSources())) s.remove(id); }},
+    {"watch", Needs::nothing, [](S s, P, A) { for (const SourceId id : s.library.watch(s.neededSources())) s.close(id); }},
     {"reload", Needs::nothing, [](S s, P, A) { for (const SourceId id : s.neededSources()) s.library.reload(id); }},
 
     {"reference", Needs::nothing, [](S s, P, A a) { s.setReference(a.integer()); }},

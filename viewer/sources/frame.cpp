@@ -138,6 +138,7 @@ std::pair<Part, void*> allocateLike(const Part& like, Type type) {
     return {{.tensor = packedTensor(storage.get(), type, like.tensor.shape, memory),
              .storage = storage,
              .axes = like.axes,
+             .index = like.index,
              .spacing = like.spacing,
              .orientation = like.orientation,
              .plain = like.plain},
@@ -153,8 +154,11 @@ void assignAxes(Part& part, const Axes& axes) {
     }
     if (!isKept("c")) part.alpha = part.plain && usuallyHasAlpha(part.tensor, axes);
     if (!isKept("p")) part.colours.reset();
+    // A position holds for as long as the index axes are the same ones.
+    const std::vector<std::size_t> before = part.axes.indexAxes();
+    const auto same = static_cast<std::size_t>(std::ranges::mismatch(before, axes.indexAxes()).in1 - before.begin());
+    part.index.resize(std::min(part.index.size(), same));
     part.axes = axes;
-    part.index.clear();
     part.guessed = false;
 }
 

@@ -35,6 +35,8 @@ std::vector<SourceId> Library::watch(const std::vector<SourceId>& needed) {
         // One period's wait lets most writers finish, and does not starve behind one that never stops.
         if (source.lastSeen != source.loaded) source.stale = true;
         source.lastSeen = FileVersion::of(source.dependencies);
+        if (source.isSettled() && !source.file.series && std::exchange(source.listed, source.loaded) != source.loaded)
+            addNewParts(id);
     }
 
     // A source that is on screen keeps its last good picture until the user moves on.
@@ -48,6 +50,17 @@ std::vector<SourceId> Library::watch(const std::vector<SourceId>& needed) {
         for (Folder& folder : folders_) folder.known.erase((*this)[id].file.path);
     }
     return gone;
+}
+
+/// A container may gain parts, and one that was first found half written was taken for an ordinary file.
+void Library::addNewParts(SourceId id) {
+    const FilePlace file = (*this)[id].file;
+    SourceId whole = file.key ? 0 : id;
+    for (Source& part : opener_.sourcesOf({file.path, file.role, {}, file.folder})) {
+        if (!part.file.entry || findPart(file.path, file.role, *part.file.key) != 0) continue;
+        if (whole != 0) setFrame(change(whole), nullptr);
+        insert(std::move(part), std::exchange(whole, 0));
+    }
 }
 
 void Library::relist(Folder& folder) {

@@ -42,7 +42,7 @@ Decoded readPart(const FilePlace& file, const io::ReadOptions& options) {
     if (entry == listing.entries.end()) throw InputError("there is no such part: " + keysOf(listing));
     Decoded decoded{entry->read()};
     for (const io::PartEntry& other : listing.entries) {
-        if (!listing.isContainer && &other != &*entry) decoded.otherParts.push_back(other.key);
+        if ((!listing.isContainer || !file.key) && &other != &*entry) decoded.otherParts.push_back(other.key);
     }
     return decoded;
 }
@@ -116,7 +116,6 @@ FramePtr Opener::open(const FilePlace& file) const {
     if (isPicture && !options.index.empty()) {
         validate(part.axes, part.tensor, options.index);
         part.index = options.index;
-        part.guessed = false;
     }
     if (!options.spacing.empty() && !part.orientation) {
         std::ranges::copy(options.spacing, part.spacing.begin());

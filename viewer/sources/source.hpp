@@ -65,6 +65,7 @@ struct Source {
     std::vector<std::filesystem::path> dependencies;  ///< The files that are watched for it.
     FileVersion loaded;
     FileVersion lastSeen;
+    FileVersion listed;  ///< When its file was last searched for new parts.
     std::uint64_t lastWanted = 0;
     std::size_t ordinal = 0;  ///< Its place among the files of its role.
 

@@ -248,7 +248,8 @@ void WindowLoop::save() {
 }
 
 bool WindowLoop::isAnimated() const {
-    return session_.current != 0 && window_.size().count() > 0 && (session_.playing || !session_.isSettled());
+    if (session_.current == 0 || window_.size().count() == 0) return false;
+    return (session_.playing && session_.currentSource()->origin != Origin::live) || !session_.isSettled();
 }
 
 std::optional<double> WindowLoop::secondsToSleep() const {

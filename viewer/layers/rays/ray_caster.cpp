@@ -106,8 +106,7 @@ bool RayCaster::cast(const Subject& subject, const Display& display, Pace pace, 
 }
 
 void RayCaster::prepareTexture(const Subject& subject, cudaStream_t stream) {
-    Reading reading = subject.reading;
-    reading.channels.resize(std::min<std::size_t>(reading.channels.size(), 1));
+    const Reading& reading = subject.reading;
     const bool drr = reading.mode == Mode::drr;
     // A pose that was given turns the stored axes. Any other radiograph of a scan is taken in the patient's.
     const bool turned = drr && subject.state.radiological && !subject.state.radiography.position;
