@@ -6,7 +6,7 @@ from typing import Any
 from . import _native
 from ._jax import local_copy
 from ._numbers import export_numbers, flatten
-from ._torch import plain_tensor
+from ._torch import current_stream, plain_tensor
 
 LEGACY_STREAM, NO_STREAM = 1, -1
 DLPACK_CUDA, DLPACK_CUDA_MANAGED = 2, 13
@@ -90,7 +90,7 @@ def _export_dlpack(array: Any, stream: int | None) -> _native.Array:
 def _export_tensor(torch: Any, tensor: Any, stream: int | None) -> _native.Array:
     tensor = plain_tensor(torch, tensor)
     if stream is None and tensor.is_cuda:
-        stream = torch.cuda.current_stream(tensor.get_device()).cuda_stream
+        stream = current_stream(torch, tensor.get_device())
     try:
         exported = torch.utils.dlpack.to_dlpack(tensor)
     except (BufferError, RuntimeError) as error:

@@ -1,5 +1,6 @@
 """The keywords that all calls share, checked here so that no mistake reaches the binding's own errors."""
 
+import functools
 import math
 import operator
 import os
@@ -62,6 +63,7 @@ def text(option: str, given: object) -> str:
     return given if given.isascii() else given.encode("utf-8", "backslashreplace").decode()
 
 
+@functools.lru_cache(maxsize=1024)
 def default_name(file: str, line: int | None) -> str:
     return f"{text('name', os.path.basename(file))[-48:]}:{line}"
 

@@ -3,12 +3,13 @@
 DLPack exports the address of a tensor that has no memory without complaint, so nothing here may be left to it.
 """
 
+import operator
 import sys
 from typing import Any
 
 
 def plain_tensor(torch: Any, tensor: Any) -> Any:
-    if type(tensor) in (torch.Tensor, torch.nn.Parameter) and _is_stored(tensor):
+    if type(tensor) in (torch.Tensor, torch.nn.Parameter) and _is_stored(torch, tensor):
         if not (tensor.is_conj() or tensor.is_neg()):
             return tensor
     # Autograd and the transforms of torch.func must neither record nor wrap what is done here.
@@ -16,19 +17,29 @@ def plain_tensor(torch: Any, tensor: Any) -> Any:
         return _unwrapped(torch, tensor).resolve_conj().resolve_neg()
 
 
-def _is_stored(tensor: Any) -> bool:
+def current_stream(torch: Any, device: int) -> int:
+    """The handle of the device's current stream. The public call, which makes an object of it, takes microseconds."""
+    raw = getattr(torch._C, "_cuda_getCurrentRawStream", None)
+    return int(raw(device) if raw is not None else torch.cuda.current_stream(device).cuda_stream)
+
+
+def _is_stored(torch: Any, tensor: Any) -> bool:
     """Whether the tensor is dense, and its storage has every element."""
     try:
-        storage, shape = tensor.untyped_storage(), tensor.shape
+        storage = tensor.untyped_storage()
         if tensor.is_quantized or tensor.is_nested:
             return False
         if (count := tensor.numel()) == 0:
             return True
         if not tensor.is_contiguous():
-            count = 1 + sum((length - 1) * stride for length, stride in zip(shape, tensor.stride(), strict=True))
+            strides = tensor.stride()
+            count = 1 + sum(map(operator.mul, tensor.shape, strides)) - sum(strides)
         if storage.nbytes() < (tensor.storage_offset() + count) * tensor.element_size():
             return False
-        return not tensor.is_meta and storage.device.type != "meta" and storage.data_ptr() != 0
+        # A fake tensor names a real device, and warns if it is asked for its address.
+        if type(tensor) is not torch.Tensor and storage.device.type == "meta":
+            return False
+        return bool(storage.data_ptr())
     except RuntimeError:
         return False
 
@@ -58,7 +69,7 @@ def _unwrapped(torch: Any, tensor: Any) -> Any:
         raise ValueError(f"a tensor of layout {tensor.layout} is not dense: show tensor.to_dense(), or its values()")
     if tensor.is_quantized:
         return tensor.dequantize()
-    if _is_stored(tensor):
+    if _is_stored(torch, tensor):
         return tensor
     if tensor._is_zerotensor():
         return torch.zeros((), dtype=tensor.dtype, device=tensor.device).expand(tensor.shape)
