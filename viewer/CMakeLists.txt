@@ -22,7 +22,7 @@ cuscope_library(viewer
     layers/points/guide_lines.cpp layers/points/points_layer.cpp layers/range_smoother.cpp layers/rays/ray_caster.cpp
     layers/rays/rays_layer.cpp layers/reading.cpp layers/readout.cpp layers/slice.cpp layers/slice_overlay.cpp
     session/actions.cpp session/display_actions.cpp session/embedded_session.cpp session/keys.cpp session/offscreen.cpp
-    session/pane.cpp session/session.cpp session/session_layout.cpp session/session_live.cpp session/source_actions.cpp
+    session/pane.cpp session/request.cpp session/session.cpp session/session_layout.cpp session/session_live.cpp session/source_actions.cpp
     session/source_tree.cpp session/startup.cpp session/view_actions.cpp
     ui/axes_section.cpp ui/display_section.cpp ui/histogram.cpp ui/overlays.cpp ui/panel.cpp ui/plate.cpp
     ui/source_list.cpp ui/theme.cpp ui/widgets.cpp

@@ -54,6 +54,7 @@ TEST_CASE("a container has a line for each tensor, and --part picks among them")
     const Outcome absent = runViewer({file, "--part", "c", "--info"});
     CHECK(absent.status == 2);
     CHECK_THAT(absent.err, mentions("a.weight, a.bias"));
+    CHECK_THAT(runViewer({file, "--part", "a.bias", "--part", "typo", "--info"}).err, mentions("typo"));
     CHECK(runViewer({savePlainPng(folder / "a.png", {1, 1}, 0), "--part", "c", "--info"}).status == 2);
 }
 

@@ -158,6 +158,29 @@ TEST_CASE("in a window, or with --patient, a scan looks the same however it is s
     CHECK(levelsApart(pictureOf({turned}, false), expected) > 20);
 }
 
+TEST_CASE("with --patient, an array that is stored as the scan's file is goes with it") {
+    const ScratchFolder folder;
+    std::vector<std::uint8_t> stored(4 * 3 * 2);
+    for (std::size_t i = 0; i < stored.size(); ++i) stored[i] = static_cast<std::uint8_t>(i);
+    const std::string scan = saveNrrd(folder, "a.nrrd", "uint8", {4, 3, 2}, "(0,-1,0) (-1,0,0) (0,0,1)", "(0,0,0)",
+                                      [](auto x, auto y, auto z) { return x + 4 * y + 12 * z; });
+    const std::string array = saveNpy(folder, "a.npy", "|u1", "(2, 3, 4)", stored);
+    Opened opened(Opened::flags({scan, "--patient", "--as", "volume", "--reference", array}));
+    CHECK(opened.frame().view().size == Extent{3, 4, 2});
+    CHECK(opened.session.comparison->difference().differing == 0);
+}
+
+TEST_CASE("each volume of a batch shows its own error") {
+    const ScratchFolder folder;
+    std::vector<float> samples(250);
+    const std::string zeros = saveNpy(folder, "zeros.npy", "<f4", "(2, 5, 5, 5)", samples);
+    samples.front() = 0.5f;
+    samples.back() = 300;
+    Opened opened({{saveNpy(folder, "a.npy", "<f4", "(2, 5, 5, 5)", samples)}, zeros});
+    CHECK(opened.play().range() == Range{0, 0.5});
+    CHECK(opened.play("shift+pagedown").range() == Range{0, 300});
+}
+
 TEST_CASE("pixels that are not square are drawn so") {
     const ScratchFolder folder;
     Opened opened(Opened::flags({savePlainPng(folder / "a.png", {4, 3}, rgba8(9, 9, 9)), "--spacing", "1,2"}));

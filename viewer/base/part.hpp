@@ -19,6 +19,11 @@ namespace cuscope {
 struct Orientation {
     std::array<std::array<double, 3>, 3> axes;  ///< The unit direction of each voxel axis.
     std::array<double, 3> origin;               ///< The centre of voxel (0, 0, 0), in millimetres.
+
+    /// Which of the file's axes each voxel axis is, and whether in reverse, once they have been put in the patient's
+    /// order.
+    std::array<int, 3> storedAxes{0, 1, 2};
+    std::array<bool, 3> storedFlips{};
 };
 
 /// What makes an image a depth image.

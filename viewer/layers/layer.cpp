@@ -55,6 +55,10 @@ void Layer::shade(Range fitted, std::string_view quantity, Colormap usual) {
                                   ? Colormap::diverging
                                   : frame.colormap.value_or(suggested.value_or(usual));
 
+    if (const double reach = std::max(-range_.lo, range_.hi);
+        suggested == Colormap::diverging && !state.range && !state.colormap && !frame.colormap)
+        range_ = {-reach, reach};
+
     const bool isAlpha = frame.alpha && channels == std::vector<std::int64_t>{frame.colourChannels()};
     display_ = frame.inverted ? Range{range_.hi, range_.lo} : range_;
     display_.exposure = state.exposure;

@@ -1,40 +1,11 @@
 #include "viewer/session/offscreen.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cstring>
 
-#include "viewer/sources/alignment.hpp"
+#include "viewer/session/request.hpp"
 
 namespace cuscope::viewer {
-namespace {
-
-/// Warns of what was asked for and plays no part in this picture.
-void reportUnused(const Session& session, const PaneState& asked) {
-    const Layer& layer = *session.layer();
-    const Subject& subject = layer.subject();
-    const Mode mode = subject.reading.mode;
-    const bool points = subject.frame->kind() == Kind::points;
-    const auto warn = [&](bool unused, std::string_view text) {
-        if (unused) report(fmt::format("{}: {}", session.currentSource()->name, text));
-    };
-    if (subject.labels && subject.labels->mayBeMirrored) report(fmt::format("--labels: {}", unorientedCaution));
-    warn(subject.labels && (castsRays(mode) || mode == Mode::plot), "labels are not drawn in this mode");
-    warn(asked.mode == subject.state.mode && asked.mode.value_or(mode) != mode && !needsVolume(*asked.mode),
-         "that mode does not apply to it");
-    warn(asked.radiography != Radiography{} && mode != Mode::drr,
-         "the set-up of a radiograph applies only to the mode drr");
-    warn(points && session.comparison && session.panes.size() == 1,
-         "a cloud has no picture of its error: compare side-by-side");
-    warn(session.currentSource()->frame->depthImage && !points && (session.reference != 0 || session.labels != 0),
-         "a reference and labels are not drawn while depth is shown as an image");
-    warn(points && !asked.display.channels.empty(), "channels cannot be chosen for points");
-    warn(!layer.mapsValues() && asked.display != DisplayState{},
-         "its points have colours of their own, which no range or colour map changes");
-}
-
-}  // namespace
 
 void validateSize(Extent size) {
     if (std::min(size.x, size.y) < 1 || std::max(size.x, size.y) > 1'000'000 || size.z != 1)
@@ -61,21 +32,7 @@ void playActions(Session& session, std::optional<Extent> size, const std::vector
     if (session.problem) session.problem->raise();
     if (session.layer() == nullptr) throw InputError("there is no source");
 
-    const Subject& subject = session.layer()->subject();
-    if (!subject.frame) return;
-    const std::string& name = session.currentSource()->name;
-    reportUnused(session, asked);
-    if (asked.mode && needsVolume(*asked.mode) && subject.frame->kind() != Kind::volume)
-        throw InputError(fmt::format("{}: the {} mode needs a volume", name, wordFor(*asked.mode, modeNames)));
-
-    const std::optional<std::size_t> axis = subject.reading.sliceAxis;
-    if (const std::int64_t slices = axis ? subject.frame->tensor.shape[*axis] : 1; asked.slice >= slices)
-        throw InputError(fmt::format("--slice: {} has slices 0 to {}", name, slices - 1));
-    if (const std::int64_t count = subject.frame->channels();
-        std::ranges::any_of(asked.display.channels, [&](auto c) { return c >= count; }))
-        throw InputError(fmt::format("--channels: {} has channels 0 to {}", name, count - 1));
-    if (asked.complexPart && !subject.state.complexPart && !subject.error)
-        throw InputError(fmt::format("--complex: {} holds real numbers", name));
+    checkRequest(session, asked);
 }
 
 Array paintWithoutGl(Session& session) {

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "viewer/sources/comparison.hpp"
+
 namespace cuscope::viewer {
 namespace {
 
@@ -65,6 +67,19 @@ void Pane::fitRange(Subject& subject, bool firstViews, cudaStream_t stream) {
     // Many channels are seldom on one scale.
     const bool ownScale = frame.channels() > 4 && !frame.range && (firstViews || !channels.empty());
     subject.fitted = ownScale ? frame.extremes(channels) : frame.defaultRange;
+    if (subject.error && frame.kind() == Kind::volume && !outerAxesOf(frame).empty() &&
+        subject.reading.mode != Mode::plot) {
+        // Each volume of a batch shows its own error, however small that is beside the others'.
+        Part item = frame;
+        for (const std::size_t axis : outerAxesOf(frame)) {
+            if (!subject.reading.isTiled(axis))
+                item.tensor = narrowed(item.tensor, axis, subject.reading.position[axis]);
+        }
+        subject.fitted = itemError_.get({subject.frame, item.tensor.data, item.tensor.shape},
+                                        [&] { return errorRange(measure(item, stream).statistics, *subject.error); });
+    } else {
+        itemError_.reset();
+    }
     subject.isFixed = state.display.percentiles || (subject.arrival && frame.range && !subject.error);
 
     const std::optional<Range> percents =
@@ -129,6 +144,7 @@ void Pane::clear() {
     rearranged_.reset();
     realPart_.reset();
     percentiles_.reset();
+    itemError_.reset();
 }
 
 std::optional<glm::dvec2> Pane::local(std::optional<glm::dvec2> position) const {

@@ -75,6 +75,7 @@ private:
     Memo<std::pair<FramePtr, Axes>, FramePtr> rearranged_;
     Memo<std::pair<FramePtr, ComplexPart>, FramePtr> realPart_;
     Memo<std::tuple<FramePtr, Range, std::vector<std::int64_t>>, Range> percentiles_;
+    Memo<std::tuple<FramePtr, const void*, Index>, Range> itemError_;
 };
 
 }  // namespace cuscope::viewer

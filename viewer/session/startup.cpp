@@ -37,9 +37,11 @@ Startup::Startup(const SessionOptions& options)
                                          count, named_.size()));
         }
     }
-    if (!options.open.parts.empty() && std::ranges::none_of(named_, isPart) &&
-        std::ranges::none_of(references_, isPart))
-        throw InputError("--part: none of the files can be read as one with named parts");
+    for (const std::string& pattern : options.open.parts) {
+        const auto matches = [&](SourceId id) { return isPart(id) && matchesGlob(pattern, *library_[id].file.key); };
+        if (std::ranges::none_of(named_, matches) && std::ranges::none_of(references_, matches))
+            throw InputError(fmt::format("--part: no file can be read as having a part \"{}\"", pattern));
+    }
 
     std::vector<SourceId> first{library_.nth(0), references_.size() == 1 ? references_.front() : 0, labels_};
     std::erase(first, 0);

@@ -58,7 +58,10 @@ void requireSamePlace(const Part& source, const Part& other, const AxisOrder& or
 
 Tensor alignedByMeaning(const Part& source, const Part& other, Fit fit) {
     const bool oriented = other.orientation && source.orientation;
-    const AxisOrder order = oriented ? AxisOrder::toward(source.orientation->axes, *other.orientation) : AxisOrder{};
+    // With no orientation of its own, the other is taken to be stored as the source's file is.
+    const Orientation& frame = source.orientation.value_or(patientFrame);
+    const AxisOrder order =
+        oriented ? AxisOrder::toward(frame.axes, *other.orientation) : AxisOrder{frame.storedAxes, frame.storedFlips};
     const View stack = order.apply(stackOf(other));
 
     const Extent size = stackOf(source).size;
@@ -158,6 +161,8 @@ Part inPatientOrder(Part part) {
     }
     const glm::dvec3 origin = placeOf(corner, stored);
     part.orientation->origin = {origin.x, origin.y, origin.z};
+    part.orientation->storedAxes = order.axes;
+    part.orientation->storedFlips = order.flips;
 
     // The index axes come first and the channels last.
     std::vector<std::size_t> kept = stored.axes.indexAxes();

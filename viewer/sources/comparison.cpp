@@ -13,18 +13,6 @@
 namespace cuscope::viewer {
 namespace {
 
-/// Errors are small, so they are scaled to the largest. Channels past the third are not shown with the others, and
-/// count only if those have none.
-Range errorRange(const std::vector<ChannelStatistics>& statistics, Metric metric) {
-    std::array<double, 2> largest{};
-    for (std::size_t c = 0; c < statistics.size(); ++c) {
-        double& reach = largest[c < 3 ? 0 : 1];
-        reach = std::fmax(reach, std::fmax(-statistics[c].min, statistics[c].max));
-    }
-    const double top = largest[0] > 0 ? largest[0] : largest[1] > 0 ? largest[1] : 1;
-    return {metric == Metric::signedError ? -top : 0, top};
-}
-
 std::string cautionFor(const Frame& value, const Frame& reference) {
     const auto clashes = [](const Frame& bytes, const Frame& floats) {
         return bytes.tensor.type == Type::u8 && bytes.extremes().hi > 1 && isFloat(floats.tensor.type) &&
@@ -76,6 +64,16 @@ Comparison::Comparison(FramePtr value, FramePtr reference, cudaStream_t stream)
 double Comparison::peak() const {
     const auto [lo, hi] = aligned_->nominalRange;
     return std::max(lo, hi) > 0 ? std::max(lo, hi) : std::abs(hi - lo);
+}
+
+Range errorRange(const std::vector<ChannelStatistics>& statistics, Metric metric) {
+    std::array<double, 2> largest{};
+    for (std::size_t c = 0; c < statistics.size(); ++c) {
+        double& reach = largest[c < 3 ? 0 : 1];
+        reach = std::fmax(reach, std::fmax(-statistics[c].min, statistics[c].max));
+    }
+    const double top = largest[0] > 0 ? largest[0] : largest[1] > 0 ? largest[1] : 1;
+    return {metric == Metric::signedError ? -top : 0, top};
 }
 
 double psnrOf(const Difference& difference, double peak) {

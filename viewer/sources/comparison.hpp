@@ -41,6 +41,10 @@ private:
     std::string caution_;
 };
 
+/// Errors are small, so they are scaled to the largest. Channels past the third are not shown with the others, and
+/// count only if those have none.
+Range errorRange(const std::vector<ChannelStatistics>& statistics, Metric metric);
+
 /// In dB.
 double psnrOf(const Difference& difference, double peak);
 

@@ -90,7 +90,7 @@ private:
     static std::vector<Source> seriesOf(Folder& folder);
     std::vector<Source> newFilesOf(Folder& folder) const;
     void relist(Folder& folder);
-    void addNewParts(SourceId id);
+    void relistParts(SourceId id);
 
     void setFrame(Source& source, FramePtr frame);
     void want(Source& source);

@@ -36,7 +36,7 @@ std::vector<SourceId> Library::watch(const std::vector<SourceId>& needed) {
         if (source.lastSeen != source.loaded) source.stale = true;
         source.lastSeen = FileVersion::of(source.dependencies);
         if (source.isSettled() && !source.file.series && std::exchange(source.listed, source.loaded) != source.loaded)
-            addNewParts(id);
+            relistParts(id);
     }
 
     // A source that is on screen keeps its last good picture until the user moves on.
@@ -47,17 +47,28 @@ std::vector<SourceId> Library::watch(const std::vector<SourceId>& needed) {
         return true;
     });
     for (const SourceId id : gone) {
+        if (std::error_code error; fs::exists((*this)[id].file.path, error)) continue;
         for (Folder& folder : folders_) folder.known.erase((*this)[id].file.path);
     }
     return gone;
 }
 
-/// A container may gain parts, and one that was first found half written was taken for an ordinary file.
-void Library::addNewParts(SourceId id) {
+/// A container may gain and lose parts, and one that was first found half written was taken for an ordinary file.
+void Library::relistParts(SourceId id) {
     const FilePlace file = (*this)[id].file;
     SourceId whole = file.key ? 0 : id;
-    for (Source& part : opener_.sourcesOf({file.path, file.role, {}, file.folder})) {
-        if (!part.file.entry || findPart(file.path, file.role, *part.file.key) != 0) continue;
+    std::vector<Source> parts = opener_.sourcesOf({file.path, file.role, {}, file.folder});
+    if (!parts.front().file.entry) return;
+
+    std::set<SourceId> kept;
+    for (const Source& part : parts) kept.insert(findPart(file.path, file.role, *part.file.key));
+    for (auto known = byKey_.lower_bound({file.path, file.role, ""});
+         known != byKey_.end() && std::get<0>(known->first) == file.path && std::get<1>(known->first) == file.role;
+         ++known) {
+        if (!kept.contains(known->second)) deleted_.insert(known->second);
+    }
+    for (Source& part : parts) {
+        if (findPart(file.path, file.role, *part.file.key) != 0) continue;
         if (whole != 0) setFrame(change(whole), nullptr);
         insert(std::move(part), std::exchange(whole, 0));
     }

@@ -108,7 +108,7 @@ FramePtr Opener::open(const FilePlace& file) const {
     const bool isPicture = file.role == Role::picture;
     if (options.straighten && part.straightened) part = part.straightened();
     part.straightened = nullptr;  // It would keep the host's copy alive.
-    if (options.patientAxes) part = inPatientOrder(std::move(part));
+    if (options.patientAxes && isPicture) part = inPatientOrder(std::move(part));
     if (isPicture) noteUnusedFlags(part, options);
     const bool axesFit = file.role == Role::reference && part.plain && options.axes &&
                          options.axes->names.size() == part.tensor.shape.size();

@@ -12,12 +12,14 @@ namespace cuscope::ui {
 namespace {
 
 using viewer::Source;
+using viewer::SourceId;
 using viewer::Text;
 using viewer::TreeRow;
 
 /// What stands at the right of a source's line: its state if that is unusual, and else its shape.
 Text tagOf(const Session& session, const Source& source) {
-    if (source.id == session.reference) return {"reference", warningColour};
+    const SourceId inUse = session.referenceOf(session.current);
+    if (source.id == (inUse != 0 ? inUse : session.reference)) return {"reference", warningColour};
     if (source.id == session.labels) return {"labels", accentColour};
     if (source.frozen) return {"frozen", warningColour};
     if (source.loading) return {"loading", dimColour};
@@ -80,9 +82,7 @@ void drawRow(const Session& session, const TreeRow& row, float height, Actions& 
     for (const Text* words : {&mark, &tag}) {
         // The name matters more than the shape.
         const float room = right - widthOf(words->words) - left;
-        if (words->words.empty() ||
-            (words->colour == dimColour && room < std::min(widthOf(row.label) + em(0.5f), em(9))))
-            continue;
+        if (words->words.empty() || (words->colour == dimColour && room < widthOf(row.label) + em(0.5f))) continue;
         put(right -= widthOf(words->words), *words);
         right -= em(0.5f);
     }

@@ -8,6 +8,7 @@
 
 #include "viewer/io/write_file.hpp"
 #include "viewer/session/keys.hpp"
+#include "viewer/session/request.hpp"
 #include "viewer/window/imgui_host.hpp"
 
 namespace cuscope::viewer {
@@ -60,6 +61,7 @@ WindowLoop::WindowLoop(Window& window, Session& session, const WindowOptions& op
       lastOfCommandLine_(session.library.neighbour(0, -1)),
       keys_(options.keys.begin(), options.keys.end()),
       hasKeys_(!keys_.empty()),
+      asked_(session.pane().state),
       framesDue_(framesToSettle) {
     session_.firstViews = true;
     act(Action("radiological"));
@@ -216,6 +218,11 @@ void WindowLoop::draw() {
     // A reference, labels or colours that do not fit are bad input only if the command line chose them.
     if (session_.problem && source != nullptr && source->frame && !isLive && untouched_)
         complain(*session_.problem, true);
+
+    if (asked_ && session_.layer() != nullptr && session_.isSettled() && !isLive) {
+        const PaneState asked = *std::exchange(asked_, std::nullopt);
+        attempt(session_, [&] { checkRequest(session_, asked); });
+    }
 
     renderer_.setCheckerSize(static_cast<int>(8 * window_.contentScale()));
     const bool changed = !renderer_.hasDrawn(session_);

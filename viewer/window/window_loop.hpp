@@ -72,6 +72,7 @@ private:
     SourceId lastOfCommandLine_;
     std::deque<Action> keys_;
     bool hasKeys_;
+    std::optional<PaneState> asked_;  ///< By the flags, until the first picture has been held against it.
 
     ExitStatus status_ = success;
     std::set<std::string> complaints_;  ///< Each is reported once.
