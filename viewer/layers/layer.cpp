@@ -49,11 +49,10 @@ void Layer::shade(Range fitted, std::string_view quantity, Colormap usual) {
     range_ = state.range.value_or(fitted);
 
     // Centring on zero would undo a range that lies to one side of it.
-    std::optional<Colormap> suggested = subject_.look.colormap;
-    if (suggested == Colormap::diverging && !(range_.lo < 0 && range_.hi > 0)) suggested.reset();
-    const Colormap colormap = subject_.error == Metric::signedError
-                                  ? Colormap::diverging
-                                  : frame.colormap.value_or(suggested.value_or(usual));
+    Colormap suggested = subject_.look.colormap.value_or(usual);
+    if (suggested == Colormap::diverging && !(range_.lo < 0 && range_.hi > 0)) suggested = usual;
+    const Colormap colormap =
+        subject_.error == Metric::signedError ? Colormap::diverging : frame.colormap.value_or(suggested);
 
     if (const double reach = std::max(-range_.lo, range_.hi);
         suggested == Colormap::diverging && !state.range && !state.colormap && !frame.colormap)
