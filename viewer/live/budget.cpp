@@ -13,6 +13,7 @@ using State = Region::State;
 
 constexpr auto lifetime = 3s;
 constexpr auto longestSilence = 1s;
+constexpr auto retryPeriod = 10s;
 
 /// A GPU gives no less.
 constexpr std::int64_t smallestBlock = 2 << 20;
@@ -53,7 +54,7 @@ std::optional<Place> Budget::allocate(int pool, std::int64_t bytes, std::int64_t
     region->frameBytes = frameBytes;
     return Place{region, 0};
 } catch (const MachineError&) {
-    // From now on the names take turns in what there is.
+    // For a while the names take turns in what there is.
     if (const std::int64_t open = usageOf(pool).open; open > 0) ceilings_[pool] = open;
     throw;
 }
@@ -93,6 +94,9 @@ std::optional<Place> Budget::replace(int pool, std::int64_t bytes, bool isOverdu
 }
 
 std::vector<Block> Budget::trim(Clock::time_point now) {
+    if (ceilings_.empty()) nextRetry_ = now + retryPeriod;
+    if (now >= nextRetry_) ceilings_.clear();
+
     // A whole round has begun and ended since these were taken from the table.
     arena_.regions().remove_if(
         [&](const Region& r) { return r.state == State::retired && table_.rounds >= r.retiredInRound + 2; });

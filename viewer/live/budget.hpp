@@ -52,6 +52,7 @@ private:
     Arena& arena_;
     std::int64_t bytes_;
     std::map<int, std::int64_t> ceilings_;  ///< What a pool had when its memory ran out.
+    Clock::time_point nextRetry_;           ///< When the ceilings go, since there may be memory again.
     std::uint64_t roundsSeen_ = 0;
     std::optional<Clock::time_point> readerSeen_;
 };

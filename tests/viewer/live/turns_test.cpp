@@ -175,5 +175,13 @@ TEST_CASE("when memory runs out below the budget, names take turns in what there
     CHECK(train(channel, Sizes(12, page), 20, 100).counts.size() == 12);
 }
 
+TEST_CASE("a large frame arrives once there is memory again, though a small one keeps its block busy") {
+    SlotChannel channel(16 * page);
+    channel.lane.memoryLeft = 4 * page;
+    CHECK_THROWS_AS(writeStep(channel, {page, 8 * page}, 1), MachineError);
+    channel.lane.memoryLeft = 100 * page;
+    CHECK(train(channel, {page, 8 * page}, 150, 100).counts.contains("1"));
+}
+
 }  // namespace
 }  // namespace cuscope::test
