@@ -36,7 +36,8 @@ def show(array: object, name: str | None = None, **options: Unpack[SourceOptions
     `name:key` for each array in it. An array on a GPU is copied in the order of its stream, and nothing waits: the
     caller may overwrite it or let it go straight after.
     """
-    if "torch._dynamo" in sys.modules and sys.modules["torch"].compiler.is_compiling():
+    # Before PyTorch 2.3 there is no such function, and the answer is False.
+    if "torch._dynamo" in sys.modules and getattr(sys.modules.get("torch.compiler"), "is_compiling", bool)():
         # PyTorch runs an import as it traces, so the operator is defined only in a program that needs it.
         from ._torch_compile import trace_show
 

@@ -88,7 +88,7 @@ def _export_dlpack(array: Any, stream: int | None) -> _native.Array:
 
 
 def _export_tensor(torch: Any, tensor: Any, stream: int | None) -> _native.Array:
-    tensor = plain_tensor(torch, tensor)
+    tensor = plain_tensor(torch, tensor, stream)
     if stream is None and tensor.is_cuda:
         stream = current_stream(torch, tensor.get_device())
     try:

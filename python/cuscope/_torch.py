@@ -3,18 +3,28 @@
 DLPack exports the address of a tensor that has no memory without complaint, so nothing here may be left to it.
 """
 
+import contextlib
 import operator
 import sys
 from typing import Any
 
 
-def plain_tensor(torch: Any, tensor: Any) -> Any:
+def plain_tensor(torch: Any, tensor: Any, stream: int | None = None) -> Any:
+    """Any kernel that this takes runs on `stream`, or else on the current one."""
     if type(tensor) in (torch.Tensor, torch.nn.Parameter) and _is_stored(torch, tensor):
         if not (tensor.is_conj() or tensor.is_neg()):
             return tensor
     # Autograd and the transforms of torch.func must neither record nor wrap what is done here.
-    with torch.no_grad(), torch._C._DisableFuncTorch():
+    with torch.no_grad(), torch._C._DisableFuncTorch(), _on_stream(torch, tensor, stream):
         return _unwrapped(torch, tensor).resolve_conj().resolve_neg()
+
+
+def _on_stream(torch: Any, tensor: Any, stream: int | None) -> Any:
+    if stream is None or not tensor.is_cuda:
+        return contextlib.nullcontext()
+    if stream in (0, 1):  # Both are handles of the default stream.
+        return torch.cuda.stream(torch.cuda.default_stream(tensor.device))
+    return torch.cuda.stream(torch.cuda.ExternalStream(stream, tensor.device))
 
 
 def current_stream(torch: Any, device: int) -> int:

@@ -31,6 +31,24 @@ def test_show_does_not_wait_for_a_busy_stream(listen, library):
 
 
 @on_torch
+def test_a_lazy_negation_is_resolved_on_the_given_stream(listen, library):
+    viewer = listen()
+    script = """
+        torch = library.torch
+        array = torch.zeros(64, 64, device="cuda")
+        array.neg().fill_(1)  # The driver may wait when it first loads a kernel.
+        torch.cuda.synchronize()
+        with torch.cuda.stream(stream := torch.cuda.Stream()):
+            torch.cuda._sleep(2 * 10**9)
+            array.fill_(7)
+        cuscope.show(array._neg_view(), "negated", stream=stream.cuda_stream)
+        print(cuscope.flush(60))
+    """
+    assert run(script, library) == ("True", [])
+    viewer.wait_for(name="negated", min=[-7], max=[-7])
+
+
+@on_torch
 def test_under_graph_capture_show_does_nothing(listen, library):
     viewer = listen()
     script = """
