@@ -34,6 +34,11 @@ TEST_CASE("a table's coordinates are found under the names that programs give th
     CHECK(cloud.note.empty());
 }
 
+TEST_CASE("a doubtful header is named in a note") {
+    CHECK_THAT(readTable("force_x,force_y,force_z,x0,y0,z0\n1,2,3,4,5,6").note, mentions("'force_x' was taken as x"));
+    CHECK_THAT(readTable("1.5,NA,NA,foo\n1,2,3,a\n4,5,6,b").note, mentions("was taken as a header"));
+}
+
 TEST_CASE("a table's colours are found under CloudCompare's and ParaView's names") {
     CHECK(coloursOf(readTable("//X,Y,Z,Rf,Gf,Bf\n1\n1,2,3,1,0.2,0")) == Samples{255, 51, 0});
     CHECK(coloursOf(readTable("RGB:0,RGB:1,RGB:2,Points:0,Points:1,Points:2\n9,8,7,1,2,3")) == Samples{9, 8, 7});

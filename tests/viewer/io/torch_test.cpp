@@ -125,6 +125,7 @@ TEST_CASE("a tensor that cannot be read says why, and does not spoil the rest") 
         {rebuild("qtensor", storage("QInt8Storage")), "quantized"},
         {rebuild("sparse_tensor", scalar(0)), "sparse"},
         {rebuild("meta_tensor_no_storage", ""), "no values"},
+        {call(global("numpy.ma.core", "_mareconstruct"), ""), "masked array"},
         {rebuild("tensor_v3", storage() + integer(0) + "))\x89}" + global("torch", "float8_e5m2fnuz")), "e5m2fnuz"},
         {rebuild("tensor_v2", storage("FloatStorage", "9") + integer(0) + "))"), "'9' is missing"},
         {scalar(6), "outside its storage"},

@@ -130,6 +130,7 @@ PickledTensor describeStrided(const PickleValue& arguments, bool typed) {
     if (function == "_rebuild_qtensor") throw InputError("a quantized tensor cannot be shown; save its dequantize()");
     if (function.starts_with("_rebuild_sparse"))
         throw InputError("a sparse tensor cannot be shown; save its to_dense()");
+    if (function == "_mareconstruct") throw InputError("a masked array cannot be shown; save its filled(value)");
     if (function.starts_with("_rebuild_meta")) throw InputError("a meta tensor has no values");
     throw InputError(fmt::format("a tensor that is rebuilt by {} cannot be shown", quote(function)));
 }
@@ -150,7 +151,7 @@ std::optional<StorageId> StorageId::of(const PickleValue& value) {
 bool isTensor(const PickleValue& value) {
     const std::string_view name = value.callee->globalName();
     return name.starts_with("torch._utils._rebuild_") || name.starts_with("torch._tensor._rebuild_") ||
-           isNumpyArray(value) || StorageId::of(value);
+           name.ends_with("._mareconstruct") || isNumpyArray(value) || StorageId::of(value);
 }
 
 PickledTensor PickledTensor::of(const PickleValue& value) {

@@ -231,6 +231,11 @@ bool useHeader(Table& table, Input& input, Header& header, Row& first) {
     }
     const bool isTitle = header.row.separator() == ' ' && first.width() <= columnOf(Role::z, header.columns);
     if (!header.fits(first) && (header.inComment || isTitle)) return false;
+    // Other columns may be the position, where these were only the first to look like a vector.
+    if (const std::size_t x = columnOf(Role::x, header.columns);
+        x + 6 <= header.columns.size() && header.columns[x].rank < 0) {
+        table.notes.push_back(fmt::format("the column {} was taken as x; {}", quote(header.names[x]), howToName));
+    }
     table.columns = header.columns;
     table.named = true;
     return true;
@@ -242,6 +247,8 @@ void findColumns(Table& table, Input& input, std::optional<Header>& header, std:
 
     Header other(above, table.separator);
     if (other.fits(first) && !other.names.empty()) {
+        if (!other.inComment && other.row.number(0) && table.notes.empty())
+            table.notes.push_back(fmt::format("the line {} was taken as a header", quote(above)));
         const std::size_t count = other.columns.size();
         if (columnOf(Role::x, other.columns) < count && columnOf(Role::y, other.columns) < count) {
             return nameFlatColumns(table, other, first);
