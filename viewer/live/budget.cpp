@@ -48,7 +48,8 @@ Budget::Usage Budget::usageOf(int pool) const {
     return usage;
 }
 
-std::optional<Place> Budget::allocate(int pool, std::int64_t bytes, std::int64_t frameBytes, Lane& lane) try {
+std::optional<Place> Budget::allocate(int pool, std::int64_t bytes, std::int64_t frameBytes, Lane& lane,
+                                      Clock::time_point now) try {
     Region* region = arena_.add(pool, bytes, lane);
     if (region == nullptr) return std::nullopt;
     region->frameBytes = frameBytes;
@@ -56,10 +57,11 @@ std::optional<Place> Budget::allocate(int pool, std::int64_t bytes, std::int64_t
 } catch (const MachineError&) {
     // For a while the names take turns in what there is.
     if (const std::int64_t open = usageOf(pool).open; open > 0) ceilings_[pool] = open;
+    nextRetry_ = now + retryPeriod;
     throw;
 }
 
-std::optional<Place> Budget::grow(int pool, std::int64_t bytes, std::int64_t room, Lane& lane) {
+std::optional<Place> Budget::grow(int pool, std::int64_t bytes, std::int64_t room, Lane& lane, Clock::time_point now) {
     const std::int64_t open = usageOf(pool).open;
     const std::int64_t most = limit(pool, room);
     if (open + bytes > most) return std::nullopt;
@@ -67,7 +69,7 @@ std::optional<Place> Budget::grow(int pool, std::int64_t bytes, std::int64_t roo
     // Blocks grow with the pool, so that they are few.
     std::int64_t wanted = std::min(std::max(open / 4, smallestBlock), most / 16);
     if (arena_.regions().size() > blockCount / 2) wanted *= 8;
-    return allocate(pool, std::min(std::max(wanted / room, std::int64_t{1}) * room, most - open), room, lane);
+    return allocate(pool, std::min(std::max(wanted / room, std::int64_t{1}) * room, most - open), room, lane, now);
 }
 
 bool Budget::mayClose(int pool, Clock::time_point now) {
@@ -90,11 +92,10 @@ std::optional<Place> Budget::replace(int pool, std::int64_t bytes, bool isOverdu
     }
     if (excess > 0) return std::nullopt;
     for (Region* victim : victims) victim->state = State::closed;
-    return allocate(pool, bytes, bytes, lane);
+    return allocate(pool, bytes, bytes, lane, now);
 }
 
 std::vector<Block> Budget::trim(Clock::time_point now) {
-    if (ceilings_.empty()) nextRetry_ = now + retryPeriod;
     if (now >= nextRetry_) ceilings_.clear();
 
     // A whole round has begun and ended since these were taken from the table.

@@ -25,7 +25,7 @@ public:
     }
 
     /// A new block with at least `bytes`, and `room` if it can. Nothing if that would pass the limit.
-    std::optional<Place> grow(int pool, std::int64_t bytes, std::int64_t room, Lane& lane);
+    std::optional<Place> grow(int pool, std::int64_t bytes, std::int64_t room, Lane& lane, Clock::time_point now);
 
     /// A new block in place of some that are too small. They must be empty, unless the frame `isOverdue` and no block
     /// is large enough.
@@ -46,7 +46,8 @@ private:
     };
     Usage usageOf(int pool) const;
     bool mayClose(int pool, Clock::time_point now);
-    std::optional<Place> allocate(int pool, std::int64_t bytes, std::int64_t frameBytes, Lane& lane);
+    std::optional<Place> allocate(int pool, std::int64_t bytes, std::int64_t frameBytes, Lane& lane,
+                                  Clock::time_point now);
 
     Table& table_;
     Arena& arena_;

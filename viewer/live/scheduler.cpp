@@ -128,7 +128,7 @@ std::optional<Place> Scheduler::findSpace(const Request& request) {
             return !isClaimed && isFree(request, e) ? std::optional(0) : std::nullopt;
         };
         std::optional<Place> place = arena_.find(request.pool, request.bytes, 16 * request.bytes, unclaimed);
-        if (!place) place = budget_.grow(request.pool, request.bytes, room, request.lane);
+        if (!place) place = budget_.grow(request.pool, request.bytes, room, request.lane, request.now);
         if (place) return place;
     }
 
