@@ -16,6 +16,7 @@ DUMPS = {
     "surface.bin": 2048 * 1080 * 3 // 2,
     "sweep.bin": 5 * 34688 * 4,
 }
+ARRAYS = {"result": (8, 8, 8), "expected": (8, 8, 8), "activations": (8, 64, 56, 56), "attention": (2, 12, 16, 16)}
 
 
 def samples(pattern):
@@ -31,8 +32,10 @@ def test_a_command_line_makes_a_picture(arguments, tmp_path):
     (tmp_path / "data").symlink_to(ROOT / "data")
     for name, size in DUMPS.items():
         (tmp_path / name).write_bytes(bytes(size))
-    for name in ("result", "expected"):
-        numpy.save(tmp_path / name, numpy.ones((8, 8, 8)))
+    for name, shape in ARRAYS.items():
+        numpy.save(tmp_path / name, numpy.ones(shape, "f4"))
+    header = b'{"fc.weight": {"dtype": "U8", "shape": [2, 2], "data_offsets": [0, 4]}}'
+    (tmp_path / "model.safetensors").write_bytes(len(header).to_bytes(8, "little") + header + bytes(4))
     subprocess.run([VIEWER, *shlex.split(arguments, comments=True), "--output", "view.png"], cwd=tmp_path, check=True)
     assert (tmp_path / "view.png").read_bytes().startswith(b"\x89PNG")
 
