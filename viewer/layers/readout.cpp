@@ -45,12 +45,12 @@ void describeTexel(Overlay& overlay, const Subject& subject, const Index& elemen
 
     const auto addValues = [&](const std::string& title, const Tensor& tensor) {
         if (!title.empty()) overlay.probe.push_back({{title, dimColour}});
+        // One probe for all channels, since each waits for the GPU.
+        const Probe probe(tensor, element, channelAxis, stream);
         for (const std::int64_t channel : channels) {
-            Index at = element;
-            if (channelAxis) at[*channelAxis] = channel;
             const Text name = nameOfChannel(frame, channel);
             const std::string prefix = frame.channels() > 4 ? name.words + ": " : "";
-            overlay.probe.back().push_back({prefix + Probe(tensor, at, {}, stream).text(), name.colour});
+            overlay.probe.back().push_back({prefix + probe.text(channel), name.colour});
         }
     };
     for (const auto& [title, tensor] : subject.probed) addValues(title, tensor);

@@ -1,5 +1,9 @@
 #include "viewer/session/pane.hpp"
 
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "viewer/sources/comparison.hpp"
@@ -11,6 +15,26 @@ namespace {
 ComplexPart usualPartOf(const Frame& numbers) {
     const ChannelStatistics& magnitudes = numbers.statistics.front();
     return magnitudes.max > 20 * magnitudes.mean ? ComplexPart::logMagnitude : ComplexPart::magnitude;
+}
+
+/// The edges of the histogram's bins that hold two percentiles, if they are far enough apart to be of use. Exact ones
+/// take a trip to the GPU, which interrupts the watched program at every frame.
+std::optional<Range> roughPercentiles(const Frame& frame, Range percents) {
+    constexpr int fewestBins = 16;
+    std::array<std::int64_t, histogramBins> upTo{};
+    for (int c = 0; c < (frame.channels() > 4 ? 1 : frame.colourChannels()); ++c) {
+        for (int bin = 0; bin < histogramBins; ++bin) upTo[bin] += frame.histogram[c][bin];
+    }
+    std::partial_sum(upTo.begin(), upTo.end(), upTo.begin());
+    const double onePercent = static_cast<double>(upTo.back()) / 100;
+    const auto first = std::ranges::upper_bound(upTo, std::llround(percents.lo * onePercent)) - upTo.begin();
+    const auto last = std::ranges::lower_bound(upTo, std::llround(percents.hi * onePercent)) - upTo.begin();
+    if (last - first < fewestBins) return std::nullopt;
+
+    const auto edge = [&](std::ptrdiff_t bin) {
+        return std::lerp(frame.histogramRange.lo, frame.histogramRange.hi, static_cast<double>(bin) / histogramBins);
+    };
+    return Range{std::max(edge(first), frame.bounds().lo), std::min(edge(last + 1), frame.bounds().hi)};
 }
 
 }  // namespace
@@ -86,12 +110,15 @@ void Pane::fitRange(Subject& subject, bool firstViews, cudaStream_t stream) {
         state.display.percentiles ? state.display.percentiles : subject.look.percentiles;
     if (!percents || state.display.range || subject.linkedDisplay || frame.kind() == Kind::points)
         return percentiles_.reset();
-    const Range found = percentiles_.get({subject.frame, *percents, channels}, [&] {
+    const auto findExact = [&] {
         const std::optional<std::size_t> axis = frame.axes.find("c");
         if (channels.size() == 1) return percentiles(narrowed(frame.tensor, *axis, channels[0]), *percents, stream);
         return percentiles(frame.alpha ? narrowed(frame.tensor, *axis, 0, frame.colourChannels()) : frame.tensor,
                            *percents, stream);
-    });
+    };
+    const bool mayBeRough = subject.arrival && !state.display.percentiles && channels.empty();
+    const std::optional<Range> rough = mayBeRough ? roughPercentiles(frame, *percents) : std::nullopt;
+    const Range found = rough ? *rough : percentiles_.get({subject.frame, *percents, channels}, findExact);
     // Unless percentiles were asked for, they clip values only where that shows much more of the rest.
     const Range all = frame.extremes(channels);
     const bool helps = state.display.percentiles || found.hi - found.lo < 0.7 * (all.hi - all.lo);

@@ -1,4 +1,6 @@
 // What a session does with live frames.
+#include <numeric>
+
 #include "tests/support/catch.hpp"
 #include "tests/support/opened.hpp"
 #include "viewer/live/frame.hpp"
@@ -158,6 +160,23 @@ TEST_CASE("a pinned copy hides neither the labels of other sources nor new names
     live.session.inbox.post("b", arrived(prepare(live::readFrame("b", tensor, {.labels = tensor}).part, backend())));
     live.session.receive();
     CHECK((live.current() == "b" && live.play().subject().labels && live.session.problem));
+}
+
+TEST_CASE("a live frame's first range leaves out an outlier, however far away that is") {
+    const float outlier = GENERATE(40'000.f, 1e9f);
+    std::vector<float> samples(10'000);
+    std::iota(samples.begin(), samples.end(), 0.f);
+    samples.back() = outlier;
+    const Tensor tensor{samples.data(), Type::f32, {100, 100}, {}, Memory::host};
+    Live live;
+    live.session.firstViews = true;
+    live.session.inbox.post("a", arrived(prepare(live::readFrame("a", tensor, {}).part, backend())));
+    live.session.receive();
+
+    // The percentiles are 50 and 9950, and the nearer outlier makes bins 157 wide.
+    const Range range = live.play().subject().fitted;
+    CHECK((range.lo >= 0 && range.lo <= 51));
+    CHECK((range.hi >= 9900 && range.hi <= 9950 + 157));
 }
 
 TEST_CASE("the range and the colour map of a call hold until the user chooses others") {
