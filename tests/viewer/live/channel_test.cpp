@@ -68,7 +68,9 @@ struct Watcher : Heard {
 };
 
 Array placedRow(const Values& values) {
-    return placed(View::packed(values.data(), Type::i32, {std::ssize(values)}, 1, Memory::host));
+    const auto copy = std::make_shared<Values>(values);
+    return engine().adopt({View::packed(copy->data(), Type::i32, {std::ssize(values)}, 1, Memory::host), copy},
+                          nullptr);
 }
 
 TEST_CASE("strided samples arrive with their values, mapped or through the socket") {
