@@ -68,7 +68,7 @@ void validateColours(const Part& colours, const Part& source) {
     if (!source.depth && source.kind() != Kind::points) throw InputError("colours need points, or a depth image");
     validateAttached(colours, source);
     if (isBatch(colours) || colours.channels() > 4 || colours.length("p") != source.length("p"))
-        throw InputError(concat("the colours, ", shapeAndAxes(colours), ", do not fit ", shapeAndAxes(source)));
+        throw InputError(concat("color: the colours, ", shapeAndAxes(colours), ", do not fit ", shapeAndAxes(source)));
 }
 
 }  // namespace
