@@ -46,7 +46,7 @@ FramePtr alignedFrame(const Frame& value, const FramePtr& reference, cudaStream_
 
 }  // namespace
 
-Comparison::Comparison(FramePtr value, FramePtr reference, cudaStream_t stream)
+Comparison::Comparison(const FramePtr& value, const FramePtr& reference, cudaStream_t stream)
     : aligned_(alignedFrame(*value, reference, stream)),
       value_(*value),
       reference_(*aligned_),

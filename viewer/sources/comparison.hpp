@@ -10,7 +10,7 @@ namespace cuscope::viewer {
 class Comparison {
 public:
     /// Throws an InputError if their sizes, channel counts or places in the patient differ.
-    Comparison(FramePtr value, FramePtr reference, cudaStream_t stream);
+    Comparison(const FramePtr& value, const FramePtr& reference, cudaStream_t stream);
 
     /// The reference in the value's shape, with each element where the value has it.
     const FramePtr& reference() const { return aligned_; }

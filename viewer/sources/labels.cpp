@@ -66,7 +66,7 @@ std::string whyNotLabels(const Part& part, cudaStream_t stream) {
     return "labels are whole numbers, and one of these is " + Probe(ids, unravel(*odd, ids.shape), {}, stream).text();
 }
 
-Labels placeLabels(std::shared_ptr<const Part> part, const Part& frame, cudaStream_t stream) {
+Labels placeLabels(const std::shared_ptr<const Part>& part, const Part& frame, cudaStream_t stream) {
     const Memory memory = frame.tensor.memory;
     if (part->tensor.memory != memory) throw MachineError("the labels and the source do not both fit the GPU");
     Labels labels{part, {}, part->orientation.has_value() != frame.orientation.has_value()};

@@ -31,6 +31,6 @@ struct Labels {
 std::string whyNotLabels(const Part& part, cudaStream_t stream);
 
 /// Labels on another grid of the same patient are resampled onto the frame's. Throws an InputError if they do not fit.
-Labels placeLabels(std::shared_ptr<const Part> part, const Part& frame, cudaStream_t stream);
+Labels placeLabels(const std::shared_ptr<const Part>& part, const Part& frame, cudaStream_t stream);
 
 }  // namespace cuscope::viewer
