@@ -133,7 +133,7 @@ std::vector<Series> findSeries(const fs::path& folder) {
         const fs::path subfolder = subfolderOf(*group);
         for (Series& series : seriesOf(*group)) {
             if (uses.contains(series.name) && !subfolder.empty()) {
-                series.name += " in " + printable(viewer::textOf(subfolder));
+                series.name += " in " + printable(viewer::textOf(subfolder.generic_u8string()));
             }
             for (int use = ++uses[series.name]; use > 1; use = ++uses[series.name]) {
                 series.name += fmt::format(" ({})", use);
