@@ -24,10 +24,10 @@ cuscope_library(viewer
     session/actions.cpp session/display_actions.cpp session/embedded_session.cpp session/keys.cpp session/offscreen.cpp
     session/pane.cpp session/request.cpp session/session.cpp session/session_layout.cpp session/session_live.cpp session/source_actions.cpp
     session/source_tree.cpp session/startup.cpp session/view_actions.cpp
-    ui/axes_section.cpp ui/display_section.cpp ui/histogram.cpp ui/overlays.cpp ui/panel.cpp ui/plate.cpp
-    ui/source_list.cpp ui/theme.cpp ui/widgets.cpp
+    ui/axes_section.cpp ui/display_section.cpp ui/event_loop.cpp ui/histogram.cpp ui/imgui_host.cpp ui/overlays.cpp
+    ui/panel.cpp ui/plate.cpp ui/source_list.cpp ui/theme.cpp ui/widgets.cpp
     gl/canvas.cpp gl/geometry_renderer.cpp gl/gl_objects.cpp gl/renderer.cpp gl/trial.cpp
-    window/imgui_host.cpp window/viewer.cpp window/window.cpp window/window_loop.cpp
+    window/viewer.cpp window/window.cpp window/window_screen.cpp
     cli/app.cpp cli/doctor.cpp cli/examiner.cpp cli/info.cpp cli/options.cpp cli/run_batch.cpp cli/run_listener.cpp
     cli/run_window.cpp)
 if(WIN32)

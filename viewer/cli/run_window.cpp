@@ -1,6 +1,7 @@
 #include "viewer/cli/app.hpp"
 #include "viewer/gl/trial.hpp"
-#include "viewer/window/window_loop.hpp"
+#include "viewer/ui/event_loop.hpp"
+#include "viewer/window/window_screen.hpp"
 
 namespace cuscope::viewer {
 
@@ -25,7 +26,8 @@ ExitStatus runWindow(const Options& options) {
     if (listener)
         feed.emplace(*listener, session.inbox, LiveOptions{options.liveRate, options.open.read.sizeLimit},
                      session.backend, Window::wake);
-    return WindowLoop(*window, session, {options.keys, options.watch}).run(feed ? &*feed : nullptr);
+    WindowScreen screen(*window, session.backend);
+    return EventLoop(screen, session, {options.keys, options.watch}).run(feed ? &*feed : nullptr);
 }
 
 }  // namespace cuscope::viewer

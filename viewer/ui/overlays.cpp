@@ -132,8 +132,8 @@ void drawMessages(const Session& session, Placement placement) {
     if (session.notice) text(session.notice->text, session.notice->isError ? errorColour : textColour);
 }
 
-void drawHelp(Placement placement) {
-    const Plate plate("help", {0, placement.pixelsPerUnit}, {0.5f, 0.5f}, ImGuiWindowFlags_None);
+void drawHelp() {
+    const Plate plate("help", {0}, {0.5f, 0.5f}, ImGuiWindowFlags_None);
     plate.stopWrapping();
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, std::round(em(0.25f))});
     for (const viewer::KeyRow& row : viewer::keyTable()) {
@@ -154,7 +154,7 @@ void drawOverlays(const Session& session, Placement placement) {
     if (session.panes.size() > 1) drawDivider(session, placement);
     if (!session.pane().overlay().status.empty()) drawStatus(session.pane(), placement);
     drawMessages(session, placement);
-    if (session.showHelp) drawHelp(placement);
+    if (session.showHelp) drawHelp();
 }
 
 }  // namespace cuscope::ui

@@ -5,14 +5,11 @@
 
 namespace cuscope::ui {
 
-/// Where the canvas lies in ImGui's coordinates.
+/// Where the canvas lies on the screen, in pixels.
 struct Placement {
     float left;
-    float pixelsPerUnit;
 
-    ImVec2 at(glm::dvec2 pixel) const {
-        return {left + static_cast<float>(pixel.x) / pixelsPerUnit, static_cast<float>(pixel.y) / pixelsPerUnit};
-    }
+    ImVec2 at(glm::dvec2 pixel) const { return {left + static_cast<float>(pixel.x), static_cast<float>(pixel.y)}; }
 };
 
 }  // namespace cuscope::ui

@@ -10,7 +10,7 @@
 namespace cuscope::ui {
 namespace {
 
-void loadFont(float scale, float pixelsPerUnit) {
+void loadFont(float scale) {
     // Latin, Greek, Cyrillic, Vietnamese and punctuation.
     static constexpr ImWchar ranges[] = {0x0020, 0x052f, 0x1e00, 0x1eff, 0x2010, 0x2027, 0};
     ImFontConfig config;
@@ -23,13 +23,12 @@ void loadFont(float scale, float pixelsPerUnit) {
                                        static_cast<int>(embedded::font.size()), std::round(height * scale), &config,
                                        letters);
     }
-    io.FontGlobalScale = 1 / pixelsPerUnit;
 }
 
 }  // namespace
 
-void applyTheme(float scale, float pixelsPerUnit) {
-    loadFont(scale, pixelsPerUnit);
+void applyTheme(float scale) {
+    loadFont(scale);
 
     ImGuiStyle& style = ImGui::GetStyle() = {};
     ImGui::StyleColorsDark();
@@ -41,7 +40,7 @@ void applyTheme(float scale, float pixelsPerUnit) {
     style.FrameRounding = style.GrabRounding = style.PopupRounding = 4;
     style.ScrollbarSize = 9;
     style.GrabMinSize = 8;
-    style.ScaleAllSizes(scale / pixelsPerUnit);
+    style.ScaleAllSizes(scale);
 
     const auto paint = [&](ImU32 colour, std::initializer_list<ImGuiCol> parts) {
         for (const ImGuiCol part : parts) style.Colors[part] = ImGui::ColorConvertU32ToFloat4(colour);

@@ -20,7 +20,10 @@ constexpr ImU32 wellColour = IM_COL32(20, 22, 26, 255);
 constexpr ImU32 plateColour = IM_COL32(24, 26, 31, 248);
 
 /// Sets the font and the style for a screen with `scale` pixels for each unit of text size.
-void applyTheme(float scale, float pixelsPerUnit);
+void applyTheme(float scale);
+
+/// The side in pixels of a square of the checkerboard behind clear pixels.
+inline int checkerSize(float scale) { return static_cast<int>(8 * scale); }
 
 /// Sizes are in ems, so they follow the DPI.
 inline float em(float count = 1) { return count * ImGui::GetFontSize(); }

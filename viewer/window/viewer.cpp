@@ -5,7 +5,8 @@
 #include "viewer/session/embedded_session.hpp"
 #include "viewer/session/keys.hpp"
 #include "viewer/session/offscreen.hpp"
-#include "viewer/window/window_loop.hpp"
+#include "viewer/ui/event_loop.hpp"
+#include "viewer/window/window_screen.hpp"
 
 #if CUSCOPE_HAS_CUDA
 #include "interop/src/cuda_support.hpp"
@@ -32,6 +33,7 @@ struct Viewer::State {
         if (!window) return;
         const Window::ContextScope context(&*window);
         loop.reset();
+        screen.reset();
     }
 
     Scope enter() {
@@ -49,7 +51,8 @@ struct Viewer::State {
     std::optional<Extent> size;
     std::optional<Window> window;
     std::unique_ptr<viewer::EmbeddedSession> embedded;
-    std::optional<viewer::WindowLoop> loop;
+    std::optional<viewer::WindowScreen> screen;
+    std::optional<viewer::EventLoop> loop;
 };
 
 namespace {
@@ -72,7 +75,8 @@ Viewer Viewer::windowed(std::optional<Extent> size) {
     Window& window = state->window.emplace(size, Window::Visibility::shown);
     window.presentAtOnce();
     state->embedded = std::make_unique<viewer::EmbeddedSession>(viewer::findBackend(std::nullopt));
-    state->loop.emplace(window, state->embedded->session());
+    viewer::Session& session = state->embedded->session();
+    state->loop.emplace(state->screen.emplace(window, session.backend), session);
     return Viewer(std::move(state));
 }
 

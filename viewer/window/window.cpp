@@ -6,6 +6,7 @@
 #include <cuscope/error.hpp>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "interop/src/gl.hpp"
@@ -37,6 +38,13 @@ std::string keyName(int key, int scancode) {
         case GLFW_KEY_PAGE_DOWN: return "pagedown";
         case GLFW_KEY_SPACE: return "space";
         case GLFW_KEY_ESCAPE: return "escape";
+        case GLFW_KEY_HOME: return "home";
+        case GLFW_KEY_END: return "end";
+        case GLFW_KEY_DELETE: return "delete";
+        case GLFW_KEY_BACKSPACE: return "backspace";
+        case GLFW_KEY_TAB: return "tab";
+        case GLFW_KEY_ENTER:
+        case GLFW_KEY_KP_ENTER: return "enter";
         default: break;
     }
     if (key >= GLFW_KEY_0 && key <= GLFW_KEY_9) return std::to_string(key - GLFW_KEY_0);
@@ -47,6 +55,8 @@ std::string keyName(int key, int scancode) {
     }
     return key >= GLFW_KEY_A && key <= GLFW_KEY_Z ? std::string{static_cast<char>('a' + key - GLFW_KEY_A)} : "";
 }
+
+bool holdsControl(int modifiers) { return (modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_SUPER)) != 0; }
 
 glm::dvec2 toPixels(GLFWwindow* window, glm::dvec2 position) {
     glm::ivec2 units;
@@ -99,7 +109,9 @@ Window::ContextScope::~ContextScope() { glfwMakeContextCurrent(previous_); }
 
 void Window::destroy(GLFWwindow* window) noexcept { glfwDestroyWindow(window); }
 
-void Window::post(GLFWwindow* window, Event event) {
+void Window::destroyCursor(GLFWcursor* cursor) noexcept { glfwDestroyCursor(cursor); }
+
+void Window::post(GLFWwindow* window, ui::Event event) {
     static_cast<Window*>(glfwGetWindowUserPointer(window))->events_.push_back(std::move(event));
 }
 
@@ -107,36 +119,44 @@ void Window::listen() {
     glfwSetWindowUserPointer(handle(), this);
     glfwSetKeyCallback(handle(), [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
         const std::string name = keyName(key, scancode);
-        if (action == GLFW_RELEASE || name.empty() || (modifiers & GLFW_MOD_ALT) != 0) return post(window, Redraw{});
-        const bool control = (modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_SUPER)) != 0;
+        if (action == GLFW_RELEASE || name.empty() || (modifiers & GLFW_MOD_ALT) != 0) return;
+        const bool control = holdsControl(modifiers);
         const bool shift = (modifiers & GLFW_MOD_SHIFT) != 0;
-        post(window, Key{fmt::format("{}{}{}", control ? "ctrl+" : "", shift ? "shift+" : "", name)});
+        const char* pasted = control && name == "v" ? glfwGetClipboardString(window) : nullptr;
+        if (pasted != nullptr) post(window, ui::Typing{pasted});
+        post(window, ui::Key{fmt::format("{}{}{}", control ? "ctrl+" : "", shift ? "shift+" : "", name)});
     });
     glfwSetCharCallback(handle(), [](GLFWwindow* window, unsigned c) {
         if (c == '?' || c == '+' || c == '-' || c == '=' || c == '[' || c == ']')
-            post(window, Key{{static_cast<char>(c)}});
+            post(window, ui::Key{{static_cast<char>(c)}});
+        post(window, ui::Typing{textOf(std::u32string(1, c))});
     });
-    glfwSetMouseButtonCallback(handle(), [](GLFWwindow* window, int button, int action, int) {
-        post(window, Click{button, action == GLFW_PRESS});
+    glfwSetMouseButtonCallback(handle(), [](GLFWwindow* window, int button, int action, int modifiers) {
+        post(window, ui::Click{std::min(button, 2), action == GLFW_PRESS, holdsControl(modifiers),
+                               (modifiers & GLFW_MOD_SHIFT) != 0, (modifiers & GLFW_MOD_ALT) != 0});
     });
     glfwSetCursorPosCallback(handle(), [](GLFWwindow* window, double x, double y) {
-        post(window, Motion{toPixels(window, {x, y})});
+        post(window, ui::Motion{toPixels(window, {x, y})});
     });
-    glfwSetScrollCallback(handle(), [](GLFWwindow* window, double, double y) { post(window, Scroll{y}); });
-    const auto redraw = [](GLFWwindow* window, auto...) { post(window, Redraw{}); };
+    glfwSetScrollCallback(handle(), [](GLFWwindow* window, double, double y) { post(window, ui::Scroll{y}); });
+    const auto redraw = [](GLFWwindow* window, auto...) { post(window, ui::Redraw{}); };
     glfwSetFramebufferSizeCallback(handle(), redraw);
     glfwSetWindowRefreshCallback(handle(), redraw);
     glfwSetWindowContentScaleCallback(handle(), redraw);
     glfwSetWindowIconifyCallback(handle(), redraw);
-    glfwSetCursorEnterCallback(handle(), redraw);
+    glfwSetCursorEnterCallback(handle(), [](GLFWwindow* window, int entered) {
+        glm::dvec2 position;
+        glfwGetCursorPos(window, &position.x, &position.y);
+        post(window, entered == GLFW_TRUE ? ui::Event(ui::Motion{toPixels(window, position)}) : ui::Leave{});
+    });
     glfwSetDropCallback(handle(), [](GLFWwindow* window, int count, const char** paths) {
-        Drop drop;
+        ui::Drop drop;
         for (int i = 0; i < count; ++i) drop.paths.push_back(pathFrom(paths[i]));
         post(window, std::move(drop));
     });
 }
 
-std::vector<Window::Event> Window::waitForEvents(std::optional<double> seconds) {
+void Window::wait(std::optional<double> seconds) {
     if (!seconds) {
         glfwWaitEvents();
     } else if (*seconds > 0) {
@@ -144,7 +164,6 @@ std::vector<Window::Event> Window::waitForEvents(std::optional<double> seconds) 
     } else {
         glfwPollEvents();
     }
-    return std::exchange(events_, {});
 }
 
 void Window::wake() { glfwPostEmptyEvent(); }
@@ -162,18 +181,20 @@ float Window::contentScale() const {
     return std::clamp(scale, 1.f, 4.f);
 }
 
-std::optional<glm::dvec2> Window::cursor() const {
-    if (glfwGetWindowAttrib(handle(), GLFW_HOVERED) == GLFW_FALSE) return std::nullopt;
-    glm::dvec2 position;
-    glfwGetCursorPos(handle(), &position.x, &position.y);
-    return toPixels(handle(), position);
-}
-
 bool Window::shouldClose() const { return glfwWindowShouldClose(handle()) == GLFW_TRUE; }
 
 void Window::setTitle(const std::string& title) {
     if (std::exchange(title_, title) != title) glfwSetWindowTitle(handle(), title.c_str());
 }
+
+void Window::setPointer(ui::Pointer pointer) {
+    if (std::exchange(pointer_, pointer) == pointer) return;
+    constexpr std::array shapes{GLFW_ARROW_CURSOR, GLFW_IBEAM_CURSOR, GLFW_HRESIZE_CURSOR, GLFW_VRESIZE_CURSOR};
+    *cursor_.out() = glfwCreateStandardCursor(shapes[static_cast<std::size_t>(pointer)]);
+    glfwSetCursor(handle(), cursor_.get());
+}
+
+void Window::setClipboard(const std::string& text) { glfwSetClipboardString(handle(), text.c_str()); }
 
 void Window::present() { glfwSwapBuffers(handle()); }
 

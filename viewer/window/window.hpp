@@ -2,15 +2,14 @@
 
 #include <cuscope/handle.hpp>
 #include <cuscope/view.hpp>
-#include <glm/vec2.hpp>
 
-#include <filesystem>
-#include <memory>
+#include <deque>
 #include <optional>
 #include <string>
-#include <variant>
-#include <vector>
 
+#include "viewer/ui/event.hpp"
+
+struct GLFWcursor;
 struct GLFWwindow;
 
 namespace cuscope::viewer {
@@ -18,26 +17,6 @@ namespace cuscope::viewer {
 /// A GLFW window with a current OpenGL 3.3 context. Positions are in framebuffer pixels.
 class Window {
 public:
-    struct Key {
-        std::string chord;  ///< As the table of keys spells it.
-    };
-    struct Click {
-        int button;  ///< 0 left, 1 right, 2 middle.
-        bool down;
-    };
-    struct Motion {
-        glm::dvec2 position;
-    };
-    struct Scroll {
-        double notches;
-    };
-    struct Drop {
-        std::vector<std::filesystem::path> paths;
-    };
-    /// The window was resized, uncovered, rescaled or left by the cursor.
-    struct Redraw {};
-    using Event = std::variant<Key, Click, Motion, Scroll, Drop, Redraw>;
-
     /// Makes a window's context current, and the one that was current again at the end of the scope.
     class ContextScope {
     public:
@@ -58,8 +37,9 @@ public:
     Window(const Window&) = delete;
     Window& operator=(const Window&) = delete;
 
-    /// Sleeps until something happens, or at most `seconds`.
-    std::vector<Event> waitForEvents(std::optional<double> seconds);
+    /// Sleeps until something happens to any window, or at most `seconds`.
+    static void wait(std::optional<double> seconds);
+    std::deque<ui::Event>& events() { return events_; }
 
     /// Ends a wait. Any thread may call it while a window exists.
     static void wake();
@@ -70,9 +50,10 @@ public:
     /// Pixels for each unit that the desktop sizes text in: 2 on a typical high-DPI screen.
     float contentScale() const;
 
-    std::optional<glm::dvec2> cursor() const;
     bool shouldClose() const;
     void setTitle(const std::string& title);
+    void setPointer(ui::Pointer pointer);
+    void setClipboard(const std::string& text);
     void present();
 
     /// From now on `present` does not wait for the screen's refresh.
@@ -82,11 +63,14 @@ public:
 
 private:
     static void destroy(GLFWwindow* window) noexcept;
-    static void post(GLFWwindow* window, Event event);
+    static void destroyCursor(GLFWcursor* cursor) noexcept;
+    static void post(GLFWwindow* window, ui::Event event);
     void listen();
 
     detail::Handle<GLFWwindow*, destroy> handle_;
-    std::vector<Event> events_;
+    detail::Handle<GLFWcursor*, destroyCursor> cursor_;
+    ui::Pointer pointer_ = ui::Pointer::arrow;
+    std::deque<ui::Event> events_;
     std::string title_;
 };
 

@@ -5,14 +5,15 @@
 
 #include "tests/support/catch.hpp"
 #include "tests/support/opened.hpp"
-#include "viewer/window/window_loop.hpp"
+#include "viewer/ui/event_loop.hpp"
+#include "viewer/window/window_screen.hpp"
 
 namespace cuscope::test {
 
 /// A session in a window of this process.
 struct Running : Opened {
     Running(viewer::Window& inWindow, const viewer::SessionOptions& options)
-        : Opened(options), window(inWindow), loop(window, session) {
+        : Opened(options), window(inWindow), screen(window, session.backend), loop(screen, session) {
         window.presentAtOnce();
     }
 
@@ -29,7 +30,8 @@ struct Running : Opened {
     }
 
     viewer::Window& window;
-    viewer::WindowLoop loop;
+    viewer::WindowScreen screen;
+    viewer::EventLoop loop;
 };
 
 /// A file of `count` floats.

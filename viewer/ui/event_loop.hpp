@@ -4,26 +4,23 @@
 #include <deque>
 #include <set>
 
-#include "viewer/gl/renderer.hpp"
 #include "viewer/sources/reception.hpp"
-#include "viewer/window/window.hpp"
+#include "viewer/ui/screen.hpp"
 
 namespace cuscope::viewer {
 
-class ImGuiHost;
-
-struct WindowOptions {
+struct LoopOptions {
     std::vector<Action> keys;  ///< Each waits for the sources that it may look at.
     bool watch = false;
 };
 
-/// Turns a window's events and the passing of time into a session's actions, and draws it. It sleeps when idle.
-class WindowLoop {
+/// Turns a screen's events and the passing of time into a session's actions, and draws it. It sleeps when idle.
+class EventLoop {
 public:
-    WindowLoop(Window& window, Session& session, const WindowOptions& options = {});
-    WindowLoop(const WindowLoop&) = delete;
-    WindowLoop& operator=(const WindowLoop&) = delete;
-    ~WindowLoop();
+    EventLoop(ui::Screen& screen, Session& session, const LoopOptions& options = {});
+    EventLoop(const EventLoop&) = delete;
+    EventLoop& operator=(const EventLoop&) = delete;
+    ~EventLoop();
 
     /// Until the user quits, or every source of the command line has failed.
     ExitStatus run(LiveFeed* feed = nullptr);
@@ -37,17 +34,21 @@ public:
 private:
     using Clock = std::chrono::steady_clock;
 
-    /// What fails is a message, and the window goes on.
+    /// What fails is a message, and the viewer goes on.
     void act(const Action& action);
 
-    void handle(const Window::Key& key);
-    void handle(const Window::Click& click);
-    void handle(const Window::Motion& motion);
-    void handle(const Window::Scroll& scroll);
-    void handle(const Window::Drop& drop);
-    void handle(const Window::Redraw&) {}
+    /// True if there were any.
+    bool handleEvents();
+    void handle(const ui::Key& key);
+    void handle(const ui::Typing&) {}
+    void handle(const ui::Click& click);
+    void handle(const ui::Motion& motion);
+    void handle(const ui::Leave&) { isHovered_ = false; }
+    void handle(const ui::Scroll& scroll);
+    void handle(const ui::Drop& drop);
+    void handle(const ui::Redraw&) {}
 
-    /// Each is true if the window needs drawing again.
+    /// Each is true if the screen needs drawing again.
     bool updateSources();
     bool pressNextKey();
     bool passTime();
@@ -56,16 +57,16 @@ private:
     void complain(const Failure& failure, bool ofCommandLine);
     void measure();
     void draw();
-    void save();
 
+    std::int64_t panelWidth() const;
+    bool canDraw() const { return screen_.size().count() > 0; }
     std::optional<double> secondsToSleep() const;
     bool isAnimated() const;
     bool nothingOpened() const;
 
-    Window& window_;
+    ui::Screen& screen_;
     Session& session_;
-    Renderer renderer_;
-    std::unique_ptr<ImGuiHost> ui_;
+    ui::ImGuiHost& imgui_;
     LiveFeed* feed_ = nullptr;
 
     bool watching_;
@@ -78,6 +79,7 @@ private:
     std::set<std::string> complaints_;  ///< Each is reported once.
     bool untouched_ = true;             ///< The user has not pressed or dropped anything yet.
     glm::dvec2 lastPosition_{};
+    bool isHovered_ = false;
 
     int framesDue_ = 0;
     double frameSeconds_ = 0;  ///< Of the last changed picture: mapping, kernels and drawing. 0 if unknown.

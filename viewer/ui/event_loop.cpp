@@ -1,15 +1,12 @@
-#include "viewer/window/window_loop.hpp"
-
-#include <fmt/format.h>
+#include "viewer/ui/event_loop.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
-#include "viewer/io/write_file.hpp"
 #include "viewer/session/keys.hpp"
 #include "viewer/session/request.hpp"
-#include "viewer/window/imgui_host.hpp"
+#include "viewer/ui/imgui_host.hpp"
 
 namespace cuscope::viewer {
 namespace {
@@ -52,11 +49,10 @@ std::string fileStemFor(const Source& source) {
 
 }  // namespace
 
-WindowLoop::WindowLoop(Window& window, Session& session, const WindowOptions& options)
-    : window_(window),
+EventLoop::EventLoop(ui::Screen& screen, Session& session, const LoopOptions& options)
+    : screen_(screen),
       session_(session),
-      renderer_(session.backend, {ui::backdropColour}),
-      ui_(std::make_unique<ImGuiHost>(window)),
+      imgui_(screen.imgui()),
       watching_(options.watch),
       lastOfCommandLine_(session.library.neighbour(0, -1)),
       keys_(options.keys.begin(), options.keys.end()),
@@ -65,13 +61,13 @@ WindowLoop::WindowLoop(Window& window, Session& session, const WindowOptions& op
       framesDue_(framesToSettle) {
     session_.firstViews = true;
     act(Action("radiological"));
-    session_.library.loader().onResult(Window::wake);
+    session_.library.loader().onResult([&screen] { screen.wake(); });
     measure();
 }
 
-WindowLoop::~WindowLoop() { session_.library.loader().onResult(nullptr); }
+EventLoop::~EventLoop() { session_.library.loader().onResult(nullptr); }
 
-ExitStatus WindowLoop::run(LiveFeed* feed) {
+ExitStatus EventLoop::run(LiveFeed* feed) {
     feed_ = feed;
     session_.listening = feed != nullptr;
     while (step(secondsToSleep())) {
@@ -79,56 +75,75 @@ ExitStatus WindowLoop::run(LiveFeed* feed) {
     return status_;
 }
 
-bool WindowLoop::step(std::optional<double> seconds) {
-    const std::vector<Window::Event> events = window_.waitForEvents(seconds);
-    measure();
-    for (const Window::Event& event : events) std::visit([this](const auto& e) { handle(e); }, event);
+bool EventLoop::step(std::optional<double> seconds) {
+    screen_.wait(seconds);
+    const bool hadEvents = handleEvents();
     if (session_.receive()) redraw();
     if (passTime()) redraw();
     const bool sourcesChanged = updateSources();
     if (feed_ != nullptr) feed_->prefer(session_.shownLiveNames());
-    if (std::exchange(session_.saveRequested, false)) attempt(session_, [this] { save(); });
-
-    if (!events.empty() || sourcesChanged) framesDue_ = framesToSettle;
-    if (framesDue_ > 0) {
-        --framesDue_;
-        if (window_.size().count() > 0) draw();
+    if (std::exchange(session_.saveRequested, false)) {
+        attempt(session_, [this] {
+            if (session_.currentSource() == nullptr) throw InputError("there is no view to save");
+            session_.notify(screen_.save(session_, fileStemFor(*session_.currentSource())));
+        });
     }
-    return !window_.shouldClose() && !session_.quitRequested && !nothingOpened();
+
+    if (hadEvents || sourcesChanged) framesDue_ = framesToSettle;
+    if (framesDue_ > 0 && screen_.isReady()) {
+        --framesDue_;
+        if (canDraw()) draw();
+    }
+    return !screen_.shouldClose() && !session_.quitRequested && !nothingOpened();
 }
 
-void WindowLoop::act(const Action& action) {
+void EventLoop::act(const Action& action) {
     attempt(session_, [&] { session_.act(action); });
 }
 
-void WindowLoop::handle(const Window::Key& key) {
-    if (ui_->wantsKeyboard()) return;
+bool EventLoop::handleEvents() {
+    std::deque<ui::Event>& events = screen_.events();
+    const bool hadEvents = !events.empty();
+    for (measure(); !events.empty(); measure()) {
+        if (canDraw() && imgui_.needsFrameBefore(events.front())) break;
+        const ui::Event event = std::move(events.front());
+        events.pop_front();
+        imgui_.take(event);
+        std::visit([this](const auto& e) { handle(e); }, event);
+    }
+    return hadEvents;
+}
+
+void EventLoop::handle(const ui::Key& key) {
+    if (imgui_.wantsKeyboard()) return;
     untouched_ = false;
     if (const std::optional<Action> action = actionFor(key.chord)) act(*action);
 }
 
-void WindowLoop::handle(const Window::Click& click) {
+void EventLoop::handle(const ui::Click& click) {
     untouched_ = false;
-    act(click.down && session_.cursor ? Action("grab", std::min(click.button, 2)) : Action("release"));
+    act(click.down && session_.cursor ? Action("grab", click.button) : Action("release"));
 }
 
-void WindowLoop::handle(const Window::Motion& motion) {
+void EventLoop::handle(const ui::Motion& motion) {
     const glm::dvec2 moved = motion.position - std::exchange(lastPosition_, motion.position);
+    isHovered_ = true;
+    measure();
     if (session_.grip) act(Action("drag", moved.x, moved.y));
 }
 
-void WindowLoop::handle(const Window::Scroll& scroll) {
+void EventLoop::handle(const ui::Scroll& scroll) {
     if (session_.cursor) act(Action("zoom", std::exp2(scroll.notches / 4)));
 }
 
-void WindowLoop::handle(const Window::Drop& drop) {
+void EventLoop::handle(const ui::Drop& drop) {
     untouched_ = false;
     const SourceId last = session_.library.neighbour(0, -1);
     for (const std::filesystem::path& path : drop.paths) act(Action("open", textOf(path)));
     act(Action("select", session_.library.neighbour(last, 1)));
 }
 
-bool WindowLoop::passTime() {
+bool EventLoop::passTime() {
     const Clock::time_point now = Clock::now();
     const std::chrono::duration<double> elapsed = now - std::exchange(lastTick_, now);
     bool changed = false;
@@ -155,7 +170,7 @@ bool WindowLoop::passTime() {
     return changed;
 }
 
-bool WindowLoop::updateSources() {
+bool EventLoop::updateSources() {
     for (bool changed = false;; changed = true) {
         const std::vector<SourceId> ended = session_.library.update(session_.neededSources());
         for (const SourceId id : ended) heedFailure(session_.library[id]);
@@ -163,8 +178,8 @@ bool WindowLoop::updateSources() {
     }
 }
 
-/// Until the user acts, the window moves on from a file of the command line that cannot be opened.
-void WindowLoop::heedFailure(const Source& source) {
+/// Until the user acts, the viewer moves on from a file of the command line that cannot be opened.
+void EventLoop::heedFailure(const Source& source) {
     if (!source.failure || source.frame) return;
     complain(*source.failure, source.id <= lastOfCommandLine_);
     if (source.id != session_.current || !untouched_ || hasKeys_ || source.id >= lastOfCommandLine_) return;
@@ -173,45 +188,45 @@ void WindowLoop::heedFailure(const Source& source) {
         act(Action("select", session_.library.neighbour(session_.current, 1)));
 }
 
-void WindowLoop::complain(const Failure& failure, bool ofCommandLine) {
+void EventLoop::complain(const Failure& failure, bool ofCommandLine) {
     if (complaints_.insert(failure.message).second) report(failure.message);
     if (ofCommandLine && !watching_) status_ = std::max(status_, failure.status);
 }
 
-bool WindowLoop::pressNextKey() {
+bool EventLoop::pressNextKey() {
     const Source* source = session_.currentSource();
     const bool awaitsFrame =
         source != nullptr ? source->origin == Origin::live && !source->frame && !source->ended && !source->failure
                           : feed_ != nullptr;
-    if (keys_.empty() || !session_.isSettled() || awaitsFrame) return false;
+    if (keys_.empty() || !session_.isSettled() || awaitsFrame || !canDraw()) return false;
     act(keys_.front());
     keys_.pop_front();
     measure();
     return true;
 }
 
-/// Finds the canvas, which is the window less the panel, and the cursor on it.
-void WindowLoop::measure() {
-    const Extent size = window_.size();
+/// Finds the canvas, which is the screen less the panel, and the cursor on it.
+void EventLoop::measure() {
+    const Extent size = screen_.size();
     if (size.count() == 0) return;
-    const std::int64_t left = ui_->panelWidth(session_);
+    const std::int64_t left = panelWidth();
     session_.canvas = {size.x - left, size.y};
-    session_.em = std::round(16 * window_.contentScale());
-    session_.cursor = window_.cursor();
-    if (session_.cursor) session_.cursor->x -= static_cast<double>(left);
-    if (session_.cursor && (session_.cursor->x < 0 || ui_->wantsMouse())) session_.cursor.reset();
+    session_.em = std::round(16 * screen_.contentScale());
+    const glm::dvec2 cursor = lastPosition_ - glm::dvec2(left, 0);
+    const bool isInside = cursor.x >= 0 && cursor.y >= 0 && cursor.x < static_cast<double>(session_.canvas.x) &&
+                          cursor.y < static_cast<double>(size.y);
+    session_.cursor = isHovered_ && isInside && !imgui_.wantsMouse() ? std::optional(cursor) : std::nullopt;
 }
 
-void WindowLoop::draw() {
+void EventLoop::draw() {
     measure();
     const Source* source = session_.currentSource();
-    window_.setTitle(source == nullptr ? "cuscope" : source->name + " - cuscope");
     const bool isLive = source != nullptr && source->origin == Origin::live;
 
     // The first picture is the one after all of --keys.
     const Clock::time_point start = Clock::now();
     if (keys_.empty()) {
-        session_.prepare({Pace::interactive, true});
+        session_.prepare({Pace::interactive, screen_.hasGl()});
     } else {
         session_.clearPanes();
     }
@@ -224,17 +239,16 @@ void WindowLoop::draw() {
         attempt(session_, [&] { checkRequest(session_, asked); });
     }
 
-    renderer_.setCheckerSize(static_cast<int>(8 * window_.contentScale()));
-    const bool changed = !renderer_.hasDrawn(session_);
-    if (!attempt(session_, [&] { renderer_.draw(session_, ui_->panelWidth(session_)); })) renderer_.clear();
-    const std::vector<Action> actions = ui_->draw(session_, frameSeconds_);
+    bool changed = true;
+    attempt(session_, [&] { changed = screen_.drawPanes(session_, panelWidth()); });
+    const std::vector<Action> actions = screen_.drawInterface(session_, frameSeconds_);
 
     // A live frame is not timed: the wait would take the GPU from its program once more.
-    if (changed && !isLive) gl().Finish();
+    if (changed && !isLive) screen_.finish();
     if (changed) frameSeconds_ = isLive ? 0 : std::chrono::duration<double>(Clock::now() - start).count();
-    window_.present();
+    screen_.present(source == nullptr ? "cuscope" : source->name + " - cuscope");
     if (changed && isLive) {
-        gl().Finish();  // The samples may be overwritten from now on.
+        screen_.finish();  // The samples may be overwritten from now on.
         nextSettling_ = Clock::now() + settlingDelay;
     }
     if (const Layer* layer = session_.layer(); layer != nullptr && !nextSettling_) nextSettling_ = layer->rangeDue();
@@ -244,23 +258,17 @@ void WindowLoop::draw() {
     for (const Action& action : actions) act(action);
 }
 
-/// Into the working folder, under a name that is not taken.
-void WindowLoop::save() {
-    const Array pixels = snapshot(session_, true);
-    const std::string stem = fileStemFor(*session_.currentSource());
-    std::string name = stem + "-view.png";
-    for (int n = 2; std::filesystem::exists(pathFrom(name)); ++n) name = fmt::format("{}-view-{}.png", stem, n);
-    io::writePng(pathFrom(name), pixels.view);
-    session_.notify("Saved " + textOf(std::filesystem::absolute(pathFrom(name))));
+std::int64_t EventLoop::panelWidth() const {
+    return imgui_.panelWidth(session_, screen_.size(), screen_.contentScale());
 }
 
-bool WindowLoop::isAnimated() const {
-    if (session_.current == 0 || window_.size().count() == 0) return false;
+bool EventLoop::isAnimated() const {
+    if (session_.current == 0 || !canDraw()) return false;
     return (session_.playing && session_.currentSource()->origin != Origin::live) || !session_.isSettled();
 }
 
-std::optional<double> WindowLoop::secondsToSleep() const {
-    if (framesDue_ > 0) return 0;
+std::optional<double> EventLoop::secondsToSleep() const {
+    if (framesDue_ > 0 && screen_.isReady()) return 0;
     Clock::time_point next = Clock::time_point::max();
     if (isAnimated()) next = nextStep_;
     if (watching_) next = std::min(next, nextWatch_);
@@ -270,7 +278,7 @@ std::optional<double> WindowLoop::secondsToSleep() const {
     return std::chrono::duration<double>(next - Clock::now()).count();
 }
 
-bool WindowLoop::nothingOpened() const {
+bool EventLoop::nothingOpened() const {
     const auto& sources = session_.library.sources();
     const auto failed = [](const auto& entry) { return entry.second.failure && entry.second.bytes == 0; };
     return !watching_ && feed_ == nullptr && lastOfCommandLine_ != 0 && !sources.empty() &&
