@@ -16,7 +16,7 @@ elseif(APPLE)
 else()
     find_package(OpenGL REQUIRED COMPONENTS EGL)
     target_sources(cuscope_interop PRIVATE src/platform_egl.cpp)
-    target_link_libraries(cuscope_interop PRIVATE OpenGL::EGL)
+    target_link_libraries(cuscope_interop PRIVATE OpenGL::EGL ${CMAKE_DL_LIBS})
 endif()
 
 # Nothing here is a kernel, so MinGW, which nvcc does not take as its host compiler, needs only the runtime's DLL.

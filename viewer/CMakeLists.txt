@@ -62,6 +62,15 @@ else()
 endif()
 target_link_libraries(cuscope PRIVATE cuscope::viewer glm::glm Threads::Threads)
 
+# GLFW and EGL are loaded when they are needed, so the program starts on a server that has neither.
+get_target_property(glfwType glfw TYPE)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    target_link_options(cuscope PRIVATE LINKER:--as-needed)
+    if(glfwType STREQUAL "SHARED_LIBRARY")
+        target_compile_definitions(cuscope_viewer PRIVATE CUSCOPE_GLFW_LIBRARY="libglfw.so.3")
+    endif()
+endif()
+
 # Where the programs of an enclosing project find the viewer.
 if(NOT PROJECT_IS_TOP_LEVEL)
     target_compile_definitions(cuscope_client INTERFACE "$<BUILD_INTERFACE:CUSCOPE_VIEWER_PROGRAM=\"$<TARGET_FILE:cuscope>\">")

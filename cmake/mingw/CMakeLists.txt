@@ -43,9 +43,9 @@ endforeach()
 add_subdirectory(${SOURCES}/glfw3 glfw)
 
 library(imgui imgui
-    SOURCES imgui.cpp imgui_draw.cpp imgui_tables.cpp imgui_widgets.cpp backends/*_glfw.cpp backends/*_opengl3.cpp
-    HEADERS imgui.h imconfig.h backends/*_glfw.h backends/*_opengl3.h)
-target_link_libraries(imgui PRIVATE glfw imm32)
+    SOURCES imgui.cpp imgui_draw.cpp imgui_tables.cpp imgui_widgets.cpp backends/*_opengl3.cpp
+    HEADERS imgui.h imconfig.h backends/*_opengl3.h)
+target_link_libraries(imgui PRIVATE imm32)
 install(EXPORT imgui NAMESPACE imgui:: FILE imgui-config.cmake DESTINATION lib/cmake/imgui)
 
 set(FMT_INSTALL ON CACHE BOOL "")

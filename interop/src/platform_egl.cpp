@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "interop/src/gl.hpp"
+#include "interop/src/shared_library.hpp"
 
 #define EGL_NO_X11
 #include <EGL/egl.h>
@@ -15,9 +16,29 @@
 namespace cuscope {
 namespace {
 
+struct Egl {
+    SharedLibrary library{"libEGL.so.1", "cannot load EGL"};
+
+#define CUSCOPE_MEMBER(name) decltype(&egl##name) name = library.find<decltype(egl##name)>("egl" #name)
+    CUSCOPE_MEMBER(BindAPI);
+    CUSCOPE_MEMBER(CreateContext);
+    CUSCOPE_MEMBER(DestroyContext);
+    CUSCOPE_MEMBER(GetCurrentContext);
+    CUSCOPE_MEMBER(GetPlatformDisplay);
+    CUSCOPE_MEMBER(GetProcAddress);
+    CUSCOPE_MEMBER(Initialize);
+    CUSCOPE_MEMBER(MakeCurrent);
+#undef CUSCOPE_MEMBER
+};
+
+const Egl& egl() {
+    static const Egl& functions = *new Egl;  // A static context would outlive a static table.
+    return functions;
+}
+
 template <class Function>
 Function eglFunction(const char* name) {
-    return reinterpret_cast<Function>(eglGetProcAddress(name));
+    return reinterpret_cast<Function>(egl().GetProcAddress(name));
 }
 
 bool lists(const char* extensions, std::string_view name) {
@@ -49,7 +70,7 @@ std::multimap<int, EGLDeviceEXT> devicesFor(std::optional<int> cudaDevice) {
 }  // namespace
 
 // With the vendor-neutral dispatch library, these addresses serve GLX contexts too.
-GLADapiproc findGlFunction(const char* name) { return eglGetProcAddress(name); }
+GLADapiproc findGlFunction(const char* name) { return egl().GetProcAddress(name); }
 
 // The display is never terminated: EGL gives one handle for each device to the whole process, and counts no users.
 struct OffscreenContext::State {
@@ -57,12 +78,13 @@ struct OffscreenContext::State {
     State(const State&) = delete;
     State& operator=(const State&) = delete;
     ~State() {
-        if (eglGetCurrentContext() == context) eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-        eglDestroyContext(display, context);
+        if (egl().GetCurrentContext() == context)
+            egl().MakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+        egl().DestroyContext(display, context);
     }
 
     bool makeCurrent() const {
-        return eglBindAPI(EGL_OPENGL_API) && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context);
+        return egl().BindAPI(EGL_OPENGL_API) && egl().MakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context);
     }
 
     EGLDisplay display;
@@ -76,9 +98,9 @@ OffscreenContext::OffscreenContext(std::optional<int> cudaDevice) {
     // clang-format on
     const auto devices = devicesFor(cudaDevice);
     for (const auto& [rank, device] : devices) {
-        EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr);
-        if (!eglInitialize(display, nullptr, nullptr) || !eglBindAPI(EGL_OPENGL_API)) continue;
-        EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
+        EGLDisplay display = egl().GetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr);
+        if (!egl().Initialize(display, nullptr, nullptr) || !egl().BindAPI(EGL_OPENGL_API)) continue;
+        EGLContext context = egl().CreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
         if (context == EGL_NO_CONTEXT) continue;
         state_ = std::make_unique<State>(display, context);
         if (state_->makeCurrent()) {
