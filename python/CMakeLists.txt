@@ -5,7 +5,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
                 OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(cuscope_python NB_SUPPRESS_WARNINGS array.cpp inspection.cpp module.cpp source.cpp)
+nanobind_add_module(cuscope_python NB_SUPPRESS_WARNINGS array.cpp figure.cpp inspection.cpp module.cpp source.cpp)
 cuscope_configure(cuscope_python)
 target_link_libraries(cuscope_python PRIVATE cuscope::viewer fmt::fmt glm::glm)
 target_compile_definitions(cuscope_python PRIVATE CUSCOPE_VERSION="${PROJECT_VERSION}")

@@ -36,8 +36,8 @@ auto inspect(const Source& source, const Source* reference, const Work& work) {
 
 }  // namespace
 
-Snapshot snapshot(const Source& source, const Source* reference, std::optional<std::array<std::int64_t, 2>> size,
-                  const std::vector<Action>& actions, std::string_view keys) {
+Figure snapshot(const Source& source, const Source* reference, std::optional<std::array<std::int64_t, 2>> size,
+                const std::vector<Action>& actions, std::string_view keys) {
     std::optional<Extent> extent;
     if (size) viewer::validateSize(extent.emplace(Extent{(*size)[0], (*size)[1]}));
     const std::vector<Action> presses = viewer::parseKeys(keys);
@@ -50,7 +50,7 @@ Snapshot snapshot(const Source& source, const Source* reference, std::optional<s
             }
         }
         viewer::playActions(session, extent, presses);
-        return viewer::snapshotOf(viewer::paintWithoutGl(session));
+        return figureOf(session, source.array().tensor);
     });
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <cuscope/viewer.hpp>
-
+#include "python/figure.hpp"
 #include "python/source.hpp"
 #include "viewer/base/action.hpp"
 
@@ -10,8 +9,8 @@
 namespace cuscope::python {
 
 /// The picture after the actions and then the keys.
-Snapshot snapshot(const Source& source, const Source* reference, std::optional<std::array<std::int64_t, 2>> size,
-                  const std::vector<viewer::Action>& actions, std::string_view keys);
+Figure snapshot(const Source& source, const Source* reference, std::optional<std::array<std::int64_t, 2>> size,
+                const std::vector<viewer::Action>& actions, std::string_view keys);
 
 /// The line of JSON that --info prints.
 std::string info(const Source& source, const Source* reference, std::vector<Index> places, std::vector<Index> elements);

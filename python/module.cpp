@@ -11,7 +11,9 @@
 
 #include "python/inspection.hpp"
 #include "viewer/base/names.hpp"
+#include "viewer/io/write_file.hpp"
 #include "viewer/live/sending.hpp"
+#include "viewer/web/page.hpp"
 
 namespace cuscope::python {
 namespace {
@@ -25,6 +27,11 @@ void translate(const std::exception_ptr& thrown, void*) {
     } catch (const InputError& error) {
         PyErr_SetString(PyExc_ValueError, error.what());
     }
+}
+
+nb::bytes pngOf(const Snapshot& pixels) {
+    const std::string png = io::encodePng(View::packed(pixels.rgba.data(), Type::u8, pixels.size, 4, Memory::host));
+    return nb::bytes(png.data(), png.size());
 }
 
 }  // namespace
@@ -56,7 +63,14 @@ NB_MODULE(_native, module) {
         .def("show", &Source::show);
 
     module.def(
-        "flush", [](std::int64_t milliseconds) { return flush(std::chrono::milliseconds(milliseconds)); }, Released());
+        "flush",
+        [](std::int64_t milliseconds, std::string_view socket) {
+            return live::waitForDelivery(std::chrono::milliseconds(milliseconds), socket);
+        },
+        Released());
+    module.def("has_viewer", live::hasViewer, Released());
+    module.def("url", live::viewerUrl, Released());
+    module.def("widget_module", web::widgetModule);
     module.def("is_waiting", live::isWaiting, Released());
     module.def("is_disabled", live::isDisabled);
     module.def("allow_launch", live::allowLaunch);
@@ -67,7 +81,13 @@ NB_MODULE(_native, module) {
     nb::class_<Snapshot>(module, "Pixels")
         .def_prop_ro("size", [](const Snapshot& s) { return nb::make_tuple(s.size.x, s.size.y); })
         .def_prop_ro("rgba", [](const Snapshot& s) { return nb::bytearray(s.rgba.data(), s.rgba.size()); })
+        .def_prop_ro("png", pngOf)
         .def("save", &Snapshot::savePng, Released());
+    nb::class_<ColourBar>(module, "ColourBar").def_ro("colours", &ColourBar::colours).def_ro("ends", &ColourBar::ends);
+    nb::class_<Figure>(module, "Figure")
+        .def_ro("pixels", &Figure::pixels)
+        .def_ro("caption", &Figure::caption)
+        .def_ro("bar", &Figure::bar);
 
     nb::class_<viewer::Action>(module, "Action")
         .def(nb::init<std::string, std::string>())

@@ -47,10 +47,10 @@ Source::Source(std::string_view name, std::string_view key, const Array& array, 
       color_(options.color),
       frame_(live::readFrame(name, array.tensor, options.source, key)) {}
 
-void Source::show() const {
+void Source::show(std::string_view socket) const {
     // A lease begins by asking where the memory is, and what a graph allocates is nowhere until the graph runs.
     if (array_.needsLease && array_.isBeingCaptured()) return;
-    read(live::show);
+    read([socket](const live::Frame& frame, cudaStream_t stream) { live::show(frame, stream, socket); });
 }
 
 }  // namespace cuscope::python

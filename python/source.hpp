@@ -42,7 +42,8 @@ public:
         join.end();
     }
 
-    void show() const;
+    /// An empty `socket` stands for the usual viewer.
+    void show(std::string_view socket) const;
 
 private:
     Array array_;

@@ -27,7 +27,7 @@ cuscope_library(viewer
     ui/axes_section.cpp ui/display_section.cpp ui/event_loop.cpp ui/histogram.cpp ui/imgui_host.cpp ui/overlays.cpp
     ui/panel.cpp ui/plate.cpp ui/source_list.cpp ui/theme.cpp ui/widgets.cpp
     gl/canvas.cpp gl/geometry_renderer.cpp gl/gl_objects.cpp gl/renderer.cpp gl/trial.cpp
-    window/viewer.cpp window/window.cpp window/window_screen.cpp
+    window/viewer.cpp window/window.cpp window/window_screen.cpp web/page.cpp
     cli/app.cpp cli/doctor.cpp cli/examiner.cpp cli/info.cpp cli/options.cpp cli/run_batch.cpp cli/run_listener.cpp
     cli/run_window.cpp)
 if(WIN32)
@@ -36,6 +36,18 @@ elseif(APPLE)
     target_sources(cuscope_viewer PRIVATE cli/doctor_macos.cpp)
 else()
     target_sources(cuscope_viewer PRIVATE cli/doctor_linux.cpp)
+endif()
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    find_package(JPEG REQUIRED)
+    find_path(CUSCOPE_BOOST_INCLUDE_DIR boost/beast/websocket.hpp REQUIRED)
+    target_sources(cuscope_viewer PRIVATE
+        web/access.cpp web/bitmap.cpp web/browser.cpp web/browser_screen.cpp web/compositor.cpp web/encoding.cpp
+        web/frame.cpp web/link.cpp web/message.cpp web/picture.cpp web/rasterizer.cpp web/server.cpp
+        cli/run_notebook.cpp cli/run_server.cpp)
+    target_include_directories(cuscope_viewer SYSTEM PRIVATE ${CUSCOPE_BOOST_INCLUDE_DIR})
+    target_link_libraries(cuscope_viewer PRIVATE JPEG::JPEG)
+else()
+    target_sources(cuscope_viewer PRIVATE cli/run_server_absent.cpp)
 endif()
 if(CUSCOPE_HAS_CUDA)
     target_sources(cuscope_viewer PRIVATE layers/demo/ripples.cu)
@@ -52,6 +64,10 @@ cuscope_embed(cuscope_viewer eyeDomeFrag ${PROJECT_SOURCE_DIR}/shaders/eye_dome.
 foreach(shader IN ITEMS canvas points surface)
     cuscope_embed(cuscope_viewer ${shader}Vert ${PROJECT_SOURCE_DIR}/shaders/${shader}.vert)
     cuscope_embed(cuscope_viewer ${shader}Frag ${PROJECT_SOURCE_DIR}/shaders/${shader}.frag)
+endforeach()
+cuscope_embed(cuscope_viewer pageHtml ${CMAKE_CURRENT_SOURCE_DIR}/web/page/page.html)
+foreach(script IN ITEMS display input viewer page widget)
+    cuscope_embed(cuscope_viewer ${script}Js ${CMAKE_CURRENT_SOURCE_DIR}/web/page/${script}.js)
 endforeach()
 
 if(WIN32)

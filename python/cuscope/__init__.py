@@ -6,25 +6,24 @@ Arrays may be PyTorch's, CuPy's, JAX's or NumPy's, or any with DLPack or `__cuda
 from __future__ import annotations
 
 import json
-import os
 import sys
 import time
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from . import _native, _options, _sources
 from ._containers import is_container as _is_container
 from ._options import SourceOptions
+from ._program import PROGRAM as _PROGRAM
 from ._snapshot import Snapshot
+from ._view import View
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-__all__ = ["Snapshot", "SourceOptions", "flush", "info", "show", "snapshot"]
+__all__ = ["Snapshot", "SourceOptions", "View", "flush", "info", "show", "snapshot", "url", "view"]
 __version__ = _native.version
 
-_PROGRAM = Path(_native.__file__).with_name("cuscope.exe" if os.name == "nt" else "cuscope")
 _native.prefer_viewer(_PROGRAM)
 _last_show = 0.0
 
@@ -59,10 +58,20 @@ def flush(timeout: float = 10.0) -> bool:
     """Waits until the viewer has the newest frame of every name. False if there is no viewer, or the seconds end."""
     deadline = time.monotonic() + timeout
     # In slices, between which Ctrl+C is heard.
-    while not (delivered := _native.flush(round(1000 * min(max(deadline - time.monotonic(), 0), 0.2)))):
+    while not (delivered := _native.flush(round(1000 * min(max(deadline - time.monotonic(), 0), 0.2)), "")):
         if time.monotonic() >= deadline or not _native.is_waiting():
             break
     return delivered
+
+
+def url() -> str | None:
+    """The address at which a browser finds the viewer that `show` goes to. None if there is none, or it is a window."""
+    return _native.url()
+
+
+def view(array: object, name: str = "array", **options: Unpack[SourceOptions]) -> View:
+    """A viewer of its own for an array, as the output of a notebook's cell. It takes what `show` takes."""
+    return View(array, name, options)
 
 
 def snapshot(

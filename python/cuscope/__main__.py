@@ -3,11 +3,11 @@
 import os
 import sys
 
-from . import _PROGRAM
+from ._program import PROGRAM
 
 
 def main() -> None:
-    os.execv(_PROGRAM, ["cuscope", *sys.argv[1:]])
+    os.execv(PROGRAM, ["cuscope", *sys.argv[1:]])
 
 
 if __name__ == "__main__":

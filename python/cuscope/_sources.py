@@ -1,5 +1,6 @@
 """From what a call is given to checked sources: one for an array, and one for each entry of a container."""
 
+import sys
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -41,15 +42,23 @@ def sources_in(name: str, container: object, options: Mapping[str, Any]) -> dict
     return sources
 
 
-def show(name: str, value: object, options: Mapping[str, Any]) -> None:
-    """All the entries are checked before the first is sent."""
+def checked(name: str, value: object, options: Mapping[str, Any]) -> list[_native.Source]:
     if is_container(value):
-        for source in sources_in(name, value, options).values():
-            source.show()
-    elif options.get("part") is not None:
+        return list(sources_in(name, value, options).values())
+    if options.get("part") is not None:
         raise ValueError(NO_PARTS)
-    else:
-        source_of(name, value, options).show()
+    return [source_of(name, value, options)]
+
+
+def show(name: str, value: object, options: Mapping[str, Any]) -> None:
+    """To the usual viewer. All the entries are checked before the first is sent."""
+    sources = checked(name, value, options)
+    if "ipykernel" in sys.modules:
+        from ._notebook import prepare_for_show
+
+        prepare_for_show()
+    for source in sources:
+        source.show("")
 
 
 def pairs_of(

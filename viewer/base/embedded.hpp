@@ -14,4 +14,11 @@ extern const std::string_view pointsFrag;
 extern const std::string_view eyeDomeFrag;
 extern const std::string_view font;
 
+extern const std::string_view pageHtml;
+extern const std::string_view displayJs;
+extern const std::string_view inputJs;
+extern const std::string_view viewerJs;
+extern const std::string_view pageJs;
+extern const std::string_view widgetJs;
+
 }  // namespace cuscope::embedded

@@ -1,8 +1,10 @@
 #include "viewer/cli/app.hpp"
 
 #include <cstdio>
+#include <cstdlib>
 
 #include "viewer/cli/doctor.hpp"
+#include "viewer/ui/event_loop.hpp"
 
 namespace cuscope::viewer {
 namespace {
@@ -12,14 +14,26 @@ ExitStatus runWith(const Options& options) {
         runDoctor(options.backend, options.output.has_value());
         return success;
     }
+    if (options.serve) return runServer(options);
     if (!options.info && !options.failAbove && !options.output) return runWindow(options);
     return options.listen ? runListener(options) : runBatch(options);
 }
 
 }  // namespace
 
+ExitStatus runLoop(ui::Screen& screen, Session& session, live::Listener* listener, const Options& options,
+                   bool mayQuit) {
+    std::optional<LiveFeed> feed;
+    if (listener != nullptr) {
+        feed.emplace(*listener, session.inbox, LiveOptions{options.liveRate, options.open.read.sizeLimit},
+                     session.backend, [&screen] { screen.wake(); });
+    }
+    return EventLoop(screen, session, {options.keys, options.watch, mayQuit}).run(feed ? &*feed : nullptr);
+}
+
 ExitStatus run(std::vector<std::string> arguments) {
     try {
+        if (std::getenv(notebookVariable) != nullptr) return runNotebook();
         const std::optional<Options> options = parseOptions(std::move(arguments));
         const ExitStatus status = options ? runWith(*options) : success;
         if (std::fflush(stdout) != 0) throw MachineError("cannot write to standard output");

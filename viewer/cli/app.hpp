@@ -5,6 +5,8 @@
 
 #include "viewer/base/failure.hpp"
 #include "viewer/cli/options.hpp"
+#include "viewer/live/listener.hpp"
+#include "viewer/ui/screen.hpp"
 
 namespace cuscope::viewer {
 
@@ -12,6 +14,17 @@ namespace cuscope::viewer {
 ExitStatus run(std::vector<std::string> arguments);
 
 ExitStatus runWindow(const Options& options);
+
+/// For --serve.
+ExitStatus runServer(const Options& options);
+
+/// For the kernel of a notebook, which sets this variable. It ends with standard input.
+constexpr const char* notebookVariable = "CUSCOPE_NOTEBOOK_RELAY";
+ExitStatus runNotebook();
+
+/// What those three share. The listener may be null.
+ExitStatus runLoop(ui::Screen& screen, Session& session, live::Listener* listener, const Options& options,
+                   bool mayQuit = true);
 
 /// For --listen with --info. It ends only when standard output fails.
 ExitStatus runListener(const Options& options);

@@ -67,8 +67,8 @@ public:
 
     void group(std::string title) { group_ = std::move(title); }
 
-    void flag(const std::string& name, bool& set, const std::string& help) {
-        app_.add_flag(name, set, help)->group(group_);
+    CLI::Option* flag(const std::string& name, bool& set, const std::string& help) {
+        return app_.add_flag(name, set, help)->group(group_);
     }
 
     void flag(const std::string& name, const std::function<void()>& set, const std::string& help) {

@@ -180,6 +180,18 @@ void addReports(FlagParser& parser, Options& o) {
     parser.flag("--doctor", o.doctor, "Say which back end works here, and why");
 }
 
+void addServing(FlagParser& parser, Options& o) {
+    parser.group("In a browser");
+    auto* serve = parser.flag("--serve", o.serve, "Serve the viewer, and open no window; with no files it listens");
+    for (const char* other : {"--output", "--info", "--at", "--element", "--fail-above", "--doctor"})
+        serve->excludes(other);
+    parser
+        .value("--port", "N", "The port; a free one by default", [&](auto& text) { o.port = numberIn(text, 0, 65535); })
+        ->needs(serve);
+    parser.value("--host", "ADDRESS", "Where to listen; 127.0.0.1 by default", [&](auto& text) { o.host = text; })
+        ->needs(serve);
+}
+
 void takePaths(const std::vector<std::string>& arguments, Options& o) {
     bool literal = false;
     for (const std::string& argument : arguments) {
@@ -208,6 +220,7 @@ void warnOfUnused(const CLI::App& app, const Options& o) {
          "on the values of a .npy output");
     warn(!window && !o.output && o.request.places.empty(), {"--slice"}, "without a picture or --at");
     warn(!window, {"--watch"}, "without a window");
+    warn(o.serve, {"--size"}, "with --serve: the browser's page sets the size");
     warn(!o.listen, {"--live-rate"}, "without --listen");
     warn(o.listen && o.paths.empty(),
          {"--as", "--layout", "--axes", "--index", "--part", "--raw", "--spacing", "--depth"}, "on live sources");
@@ -240,6 +253,7 @@ std::optional<Options> parseOptions(std::vector<std::string> arguments) {
     addVolumes(parser, options);
     addDepth(parser, options);
     addReports(parser, options);
+    addServing(parser, options);
     try {
         std::reverse(arguments.begin(), arguments.end());
         app.parse(arguments);
@@ -249,6 +263,7 @@ std::optional<Options> parseOptions(std::vector<std::string> arguments) {
         return std::nullopt;
     }
     takePaths(app.remaining(), options);
+    options.listen |= options.serve && options.paths.empty() && !options.demo;
     warnOfUnused(app, options);
     options.open.straighten = options.open.patientAxes || (!options.info && !options.failAbove && !options.output);
     if (options.open.patientAxes) options.actions.emplace_back("radiological");

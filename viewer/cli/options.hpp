@@ -24,6 +24,10 @@ struct Options : SessionOptions {
     bool listen = false;
     double liveRate = 30;  ///< Frames a second.
 
+    bool serve = false;
+    std::string host = "127.0.0.1";
+    int port = 0;  ///< 0 takes a free one.
+
     std::optional<std::filesystem::path> output;
     bool outputValues = false;  ///< The output is .npy, not .png.
     bool info = false;

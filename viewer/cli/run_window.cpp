@@ -1,6 +1,5 @@
 #include "viewer/cli/app.hpp"
 #include "viewer/gl/trial.hpp"
-#include "viewer/ui/event_loop.hpp"
 #include "viewer/window/window_screen.hpp"
 
 namespace cuscope::viewer {
@@ -19,15 +18,11 @@ ExitStatus runWindow(const Options& options) {
         for (const SourceId id : session.neededSources()) {
             if (const std::optional<Failure>& failure = session.library[id].failure) failure->raise();
         }
-        throw MachineError(std::string(error.what()) + "; --output and --info need none");
+        throw MachineError(std::string(error.what()) + "; --serve, --output and --info need none");
     }
     Session& session = startup.begin(findBackend(options.backend));
-    std::optional<LiveFeed> feed;
-    if (listener)
-        feed.emplace(*listener, session.inbox, LiveOptions{options.liveRate, options.open.read.sizeLimit},
-                     session.backend, Window::wake);
     WindowScreen screen(*window, session.backend);
-    return EventLoop(screen, session, {options.keys, options.watch}).run(feed ? &*feed : nullptr);
+    return runLoop(screen, session, listener ? &*listener : nullptr, options);
 }
 
 }  // namespace cuscope::viewer

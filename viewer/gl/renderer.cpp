@@ -33,12 +33,6 @@ Renderer::Renderer(const Backend& backend, Backdrop backdrop)
     gl().Disable(GL_DITHER);
 }
 
-std::vector<std::uint64_t> Renderer::versionsOf(const Session& session) {
-    std::vector<std::uint64_t> versions;
-    for (const Pane& pane : session.panes) versions.push_back(pane.layer() != nullptr ? pane.version() : 0);
-    return versions;
-}
-
 void Renderer::draw(const Session& session, std::int64_t left) {
     if (!hasDrawn(session)) {
         drawn_.clear();
@@ -59,7 +53,7 @@ void Renderer::draw(const Session& session, std::int64_t left) {
                 .first->second.draw(*pane.layer()->geometry(), pane.version(), pane.layer()->subject().size, stream_);
         }
     }
-    drawn_ = versionsOf(session);
+    drawn_ = session.paneVersions();
 }
 
 void Renderer::clear() const {

@@ -26,11 +26,9 @@ public:
     void clear() const;
 
     /// True if drawing it again would run no kernel.
-    bool hasDrawn(const Session& session) const { return drawn_ == versionsOf(session); }
+    bool hasDrawn(const Session& session) const { return drawn_ == session.paneVersions(); }
 
 private:
-    static std::vector<std::uint64_t> versionsOf(const Session& session);
-
     /// All the panes whose tensors are in one memory share a canvas, which is mapped once.
     void paint(const Session& session, Memory memory);
     void drawCanvas(const Pane& pane, Extent canvas, std::int64_t left);

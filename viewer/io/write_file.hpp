@@ -12,6 +12,9 @@ namespace cuscope::io {
 /// `pixels` is packed u8 RGBA on the host.
 void writePng(const std::filesystem::path& path, const View& pixels);
 
+/// The bytes of that file.
+std::string encodePng(const View& pixels);
+
 /// `values` is packed f32 on the host. The shape is (H, W), or (H, W, C) if there are several channels.
 void writeNpy(const std::filesystem::path& path, const View& values);
 

@@ -3,7 +3,7 @@
 #include <png.h>
 
 #include <csetjmp>
-#include <ostream>
+#include <sstream>
 #include <system_error>
 
 #include "interop/src/view_rules.hpp"
@@ -39,25 +39,34 @@ bool encode(png_structp png, png_infop info, const View& pixels, std::ostream& o
     return true;
 }
 
-}  // namespace
-
-void writePng(const std::filesystem::path& path, const View& pixels) {
+void putPng(const View& pixels, std::ostream& out) {
     validate(pixels);
     if (pixels.type != Type::u8 || pixels.channels != 4 || pixels.memory != Memory::host || !hasPackedRows(pixels) ||
         pixels.size.z != 1 || pixels.size.x > PNG_UINT_31_MAX || pixels.size.y > PNG_UINT_31_MAX) {
         throw InputError("a PNG is written from one slice of packed u8 RGBA on the host, under 2^31 texels a side");
     }
-    writeAtomically(path, [&](std::ostream& out) {
-        const png_error_ptr onError = [](png_structp failed, png_const_charp) { png_longjmp(failed, 1); };
-        const png_error_ptr onWarning = [](png_structp, png_const_charp) {};
-        png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, onError, onWarning);
-        png_infop info = png_create_info_struct(png);
-        const bool encoded = info != nullptr && encode(png, info, pixels, out);
-        png_destroy_write_struct(&png, &info);
+    const png_error_ptr onError = [](png_structp failed, png_const_charp) { png_longjmp(failed, 1); };
+    const png_error_ptr onWarning = [](png_structp, png_const_charp) {};
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, onError, onWarning);
+    png_infop info = png_create_info_struct(png);
+    const bool encoded = info != nullptr && encode(png, info, pixels, out);
+    png_destroy_write_struct(&png, &info);
 
-        // With sound arguments and a sound stream, all that libpng can lack is memory.
-        if (!encoded && out) throw std::system_error(std::make_error_code(std::errc::not_enough_memory));
-    });
+    // With sound arguments and a sound stream, all that libpng can lack is memory.
+    if (!encoded && out) throw std::system_error(std::make_error_code(std::errc::not_enough_memory));
+}
+
+}  // namespace
+
+void writePng(const std::filesystem::path& path, const View& pixels) {
+    writeAtomically(path, [&](std::ostream& out) { putPng(pixels, out); });
+}
+
+std::string encodePng(const View& pixels) {
+    std::ostringstream out;
+    putPng(pixels, out);
+    if (!out) throw std::bad_alloc();
+    return std::move(out).str();
 }
 
 }  // namespace cuscope::io

@@ -99,6 +99,7 @@ public:
 
     bool showsAlpha() const override { return true; }
     bool mapsValues() const override { return !asLabels(); }
+    bool movesFlat() const override { return true; }
 
     void drag(PaneState& state, const Drag& drag) const override {
         if (!adjustWindow(state, drag)) move(state, camera_.centre - drag.distance / slice_->scale(), camera_.zoom);

@@ -95,6 +95,9 @@ public:
     /// Set if GL is to draw this in place of `paint`.
     virtual const Geometry* geometry() const { return nullptr; }
 
+    /// The lines that a geometry would have under it, for a screen that has no GL. They lie within the pane.
+    virtual std::vector<Overlay::Line> guides() const { return {}; }
+
     /// Reads back the values that the overlay needs.
     virtual void annotate(Overlay&, std::optional<glm::dvec2> /*cursor*/, cudaStream_t) const {}
     virtual std::vector<Control> controls() const { return {}; }
@@ -110,6 +113,9 @@ public:
 
     /// False if the range and the colour map play no part in the picture.
     virtual bool mapsValues() const { return true; }
+
+    /// True if a drag shifts the picture and a zoom scales it about the cursor, so that a browser can do so at once.
+    virtual bool movesFlat() const { return false; }
 
     /// True if the picture is coarse, and preparing again improves it.
     virtual bool isUnfinished() const { return false; }

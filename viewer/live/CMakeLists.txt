@@ -10,7 +10,7 @@ find_path(CUSCOPE_ASIO_INCLUDE_DIR asio/io_context.hpp REQUIRED)
 target_sources(cuscope_client PRIVATE
     address.cpp arena.cpp budget.cpp claim.cpp client.cpp descriptor.cpp frame_decoder.cpp frame_encoder.cpp
     host_memory.cpp intake.cpp launch.cpp listener.cpp name_list.cpp receiver.cpp scheduler.cpp sending.cpp slots.cpp
-    socket.cpp table_reader.cpp turns.cpp version1_decoder.cpp version1_receiver.cpp)
+    socket.cpp table_reader.cpp turns.cpp version1_decoder.cpp version1_receiver.cpp web_address.cpp)
 if(CUSCOPE_HAS_CUDA)
     target_sources(cuscope_client PRIVATE device_block.cpp device_lane.cpp driver.cpp)
 endif()

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <fstream>
 
 #include "interop/src/text.hpp"
 
@@ -33,8 +34,25 @@ fs::path privateFolder() {
 
 }  // namespace
 
-Address::Address() : path_(pathIn("CUSCOPE_SOCKET")) {
+Address::Address(const fs::path& path) : path_(path.empty() ? pathIn("CUSCOPE_SOCKET") : path) {
     path_ = fs::absolute(path_.empty() ? privateFolder() / "cuscope.sock" : path_);
+}
+
+void Address::publish(const std::string& url) const {
+    const std::string action = "write " + urlFile().string();
+    const int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
+    const Descriptor file(checkCall(open(urlFile().c_str(), flags, S_IRUSR | S_IWUSR), action));
+    checkCall(static_cast<int>(write(file.get(), (url + '\n').data(), url.size() + 1)), action);
+}
+
+std::optional<std::string> Address::url() const {
+    // In a shared folder, another user could have put a file there to lead the user elsewhere.
+    struct stat status {};
+    if (lstat(urlFile().c_str(), &status) == -1 || !S_ISREG(status.st_mode) || status.st_uid != geteuid())
+        return std::nullopt;
+    std::string line;
+    std::ifstream file(urlFile());
+    return std::getline(file, line) && line.starts_with("http://") ? std::optional(line) : std::nullopt;
 }
 
 std::optional<Socket> Address::connect() const {
@@ -51,6 +69,7 @@ Descriptor Address::listen() const {
     if (connect()) return {};
     // A viewer that was killed leaves its socket behind. Any other file there is somebody's, and stays.
     if (std::error_code absent; fs::is_socket(fs::symlink_status(path_, absent))) fs::remove(path_, absent);
+    if (url()) unlink(urlFile().c_str());
     return Socket::listen(path_);
 }
 

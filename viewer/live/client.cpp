@@ -9,6 +9,7 @@
 #include "viewer/live/launch.hpp"
 #include "viewer/live/rank.hpp"
 #include "viewer/live/sending.hpp"
+#include "viewer/live/web_address.hpp"
 
 namespace cuscope::live {
 namespace {
@@ -48,6 +49,15 @@ std::string lastLineOf(const std::filesystem::path& path) {
     return last;
 }
 
+/// The token stays out of a log that others can read, as a batch job's often is.
+void sayWhereServed(const Address& address) {
+    const std::optional<std::string> url = address.url();
+    if (!url) return;
+    sayOnce(othersCanReadErrors() ? "the viewer's address is in " + address.urlFile().string() + " on " + hostName() +
+                                        ", and not here, since other users can read this file"
+                                  : directionsTo(*url));
+}
+
 std::shared_ptr<const void> onHost(std::shared_ptr<const void> data, [[maybe_unused]] std::int64_t bytes,
                                    [[maybe_unused]] std::optional<int> device) {
 #if CUSCOPE_HAS_CUDA
@@ -62,7 +72,8 @@ std::shared_ptr<const void> onHost(std::shared_ptr<const void> data, [[maybe_unu
 
 }  // namespace
 
-Client::Client(std::int64_t budget) : slots_(budget, rankInJob()) {}
+Client::Client(std::int64_t budget, std::filesystem::path socket)
+    : slots_(budget, rankInJob()), socketPath_(std::move(socket)) {}
 
 void Client::send(const Frame& frame, Lane& lane, const char* viewer, std::atomic<bool>& mayLaunch) {
     const std::lock_guard lock(mutex_);
@@ -84,7 +95,7 @@ void Client::send(const Frame& frame, Lane& lane, const char* viewer, std::atomi
 
 void Client::connect(const char* viewer, bool mayLaunch) {
     if (Clock::now() < nextAttempt_) return;
-    const Address address;
+    const Address address(socketPath_);
     std::optional<Socket> socket = address.connect();
     const bool launches = mayLaunch && !socket;
     if (launches) {
@@ -93,6 +104,7 @@ void Client::connect(const char* viewer, bool mayLaunch) {
         if (!socket) throw MachineError("the viewer did not start: " + lastLineOf(address.log()));
     }
     if (!socket) return;
+    if (launches || rankInJob() == 0) sayWhereServed(address);
     constexpr Hello hello;
     socket->offer(&hello, sizeof hello, slots_.tableDescriptor());  // If it has closed already, the thread finds out.
     if (!thread_.joinable()) thread_ = deafThread([this] { run(); });

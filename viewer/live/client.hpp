@@ -16,7 +16,9 @@ namespace cuscope::live {
 /// A thread does the rest: it frees memory, and writes frames to the socket for a viewer that cannot map them.
 class Client {
 public:
-    explicit Client(std::int64_t budget = std::int64_t{2} << 30);
+    /// `socket` takes the place of the usual one.
+    explicit Client(std::int64_t budget = usualBudget, std::filesystem::path socket = {});
+    static constexpr std::int64_t usualBudget = std::int64_t{2} << 30;
 
     Table& table() const { return slots_.table(); }
 
@@ -59,6 +61,7 @@ private:
     std::mutex mutex_;
     std::condition_variable woken_;
     Slots slots_;
+    std::filesystem::path socketPath_;
     std::shared_ptr<Connection> connection_;
     std::string whyAlone_;  ///< How the last connection ended. It is said once that costs a frame.
     std::atomic<int> socketNumber_ = -1;

@@ -11,30 +11,42 @@
 #include <cstdlib>
 
 #include "interop/src/text.hpp"
+#include "viewer/live/web_address.hpp"
 
 namespace cuscope::live {
 namespace {
 
 constexpr int listenerNumber = 3;
+constexpr int webListenerNumber = 4;
 
 bool isSet(const char* variable) {
     const char* value = std::getenv(variable);
     return value != nullptr && *value != '\0';
 }
 
+/// With a number that the child's own will not overwrite.
+Descriptor outOfTheWay(const Descriptor& socket) {
+    if (!socket) return {};
+    return Descriptor(checkCall(fcntl(socket.get(), F_DUPFD_CLOEXEC, webListenerNumber + 1), "start the viewer"));
+}
+
 }  // namespace
 
 void launchViewer(const Address& address, const char* program) {
-    if (!isSet("DISPLAY") && !isSet("WAYLAND_DISPLAY"))
-        throw MachineError("there is no display, and no viewer listens at " + address.path().string());
-    const Descriptor listener = address.listen();
+    const Descriptor listener = outOfTheWay(address.listen());
     if (!listener) return;
+    Descriptor webListener;
+    if (!isSet("DISPLAY") && !isSet("WAYLAND_DISPLAY")) {
+        webListener = outOfTheWay(listenOnTcp("127.0.0.1", 0));
+        address.publish(newUrl(webListener));
+    }
 
     // The viewer outlives the program, so it takes none of its files, its terminal or its signal settings.
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_adddup2(&files, listener.get(), listenerNumber);
-    posix_spawn_file_actions_addclosefrom_np(&files, listenerNumber + 1);
+    if (webListener) posix_spawn_file_actions_adddup2(&files, webListener.get(), webListenerNumber);
+    posix_spawn_file_actions_addclosefrom_np(&files, (webListener ? webListenerNumber : listenerNumber) + 1);
     posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
     posix_spawn_file_actions_addopen(&files, STDERR_FILENO, address.log().c_str(), O_WRONLY | O_TRUNC | O_NOFOLLOW, 0);
@@ -48,7 +60,10 @@ void launchViewer(const Address& address, const char* program) {
     posix_spawnattr_setsigdefault(&attributes, &signals);
 
     // The shell ends at once, so that the viewer is no child that the program might wait for.
-    const std::string script = concat(inheritedListener, '=', listenerNumber, R"( "$1" --listen &)");
+    const std::string script =
+        concat(inheritedListener, '=', listenerNumber, ' ',
+               webListener ? concat(inheritedWebListener, '=', webListenerNumber, R"( "$1" --serve &)")
+                           : R"("$1" --listen &)");
     const char* viewer = program != nullptr && access(program, X_OK) == 0 ? program : "cuscope";
     const std::array<const char*, 6> arguments{"sh", "-c", script.c_str(), "sh", viewer, nullptr};
     pid_t shell = 0;

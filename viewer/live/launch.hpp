@@ -6,6 +6,7 @@ namespace cuscope::live {
 
 /// Starts a viewer, unless one listens by now, and returns without waiting for it: the socket listens from the start,
 /// and the viewer inherits it. It runs `program` if that exists, or else the cuscope on PATH.
+/// With no display the viewer is a served one, and its address is published before this returns.
 void launchViewer(const Address& address, const char* program);
 
 }  // namespace cuscope::live

@@ -19,6 +19,17 @@ struct Listener::State {
         std::future<void> served;
     };
 
+    explicit State(const std::filesystem::path& socket) : address(socket) {}
+
+    void serve(const Socket& socket) {
+        ++connected;
+        const std::shared_ptr<void> leave(nullptr, [this](void*) {
+            lastLeft = std::chrono::steady_clock::now();
+            --connected;
+        });
+        receive(socket, reception, requests);
+    }
+
     void forgetEnded() {
         programs.remove_if([](const Program& program) {
             return program.served.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
@@ -32,8 +43,7 @@ struct Listener::State {
                 if (!accepted) return;
                 if (!accepted->isOwnUser()) continue;
                 const auto socket = std::make_shared<Socket>(std::move(*accepted));
-                programs.push_back({socket, std::async(std::launch::async, receive, std::cref(*socket), reception,
-                                                       std::ref(requests))});
+                programs.push_back({socket, std::async(std::launch::async, &State::serve, this, std::cref(*socket))});
             } catch (const std::exception& error) {
                 // Out of descriptors or threads. Those who wait are still there once others have gone.
                 reception.complain(error.what());
@@ -49,11 +59,13 @@ struct Listener::State {
     Reception reception;
     Requests requests;
     std::list<Program> programs;
+    std::atomic<int> connected = 0;
+    std::atomic<std::chrono::steady_clock::time_point> lastLeft = std::chrono::steady_clock::now();
     std::atomic<bool> isStopping = false;
     std::thread accepting;
 };
 
-Listener::Listener() : state_(std::make_unique<State>()) {
+Listener::Listener(const std::filesystem::path& socket) : state_(std::make_unique<State>(socket)) {
     const char* inherited = std::getenv(inheritedListener);
     state_->listener = inherited != nullptr ? Descriptor(std::stoi(inherited)) : state_->address.listen();
     if (!state_->listener) throw MachineError("another viewer listens at " + state_->address.path().string());
@@ -71,6 +83,10 @@ void Listener::start(Reception reception) {
 void Listener::prefer(std::vector<std::string> names) { state_->requests.prefer(names); }
 
 void Listener::lose(const std::string& name) { state_->requests.lose(name); }
+
+std::chrono::steady_clock::time_point Listener::lastUse() const {
+    return state_->connected > 0 ? std::chrono::steady_clock::now() : state_->lastLeft.load();
+}
 
 void Listener::stop() {
     if (!state_->listener) return;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -40,7 +41,8 @@ struct Reception {
 class Listener {
 public:
     /// Programs can connect from now on. Throws a MachineError if another viewer listens.
-    Listener();
+    /// `socket` takes the place of the usual one.
+    explicit Listener(const std::filesystem::path& socket = {});
     Listener(const Listener&) = delete;
     Listener& operator=(const Listener&) = delete;
     ~Listener();
@@ -57,6 +59,9 @@ public:
     /// The viewer has dropped the newest frame of this name. The next `flush` of the program that sent it is false,
     /// unless a newer frame is delivered first. Any thread may call it, also from inside a Delivery.
     void lose(const std::string& name);
+
+    /// When a program was last connected: now, if one is. Any thread may call it.
+    std::chrono::steady_clock::time_point lastUse() const;
 
 private:
     struct State;

@@ -6,7 +6,7 @@ namespace cuscope::live {
 
 struct Listener::State {};
 
-Listener::Listener() { throw MachineError("--listen: live sources work on Linux only"); }
+Listener::Listener(const std::filesystem::path&) { throw MachineError("--listen: live sources work on Linux only"); }
 Listener::~Listener() = default;
 void Listener::start(Reception) {}  // NOLINT(performance-unnecessary-value-param)
 void Listener::stop() {}

@@ -12,32 +12,44 @@ namespace {
 
 std::atomic<bool> mayLaunch = true;
 
-/// Never destroyed, since other threads may go on calling it while the program exits.
-std::atomic<Client*> instance = nullptr;
+/// The usual viewer's client, or another's. They are never destroyed, since other threads may go on calling them while
+/// the program exits.
+struct Entry {
+    std::string socket;
+    Client client{Client::usualBudget, socket};
+    Entry* next = nullptr;
+};
+std::atomic<Entry*> entries = nullptr;
 
 void finishAtExit() {
-    if (Client* client = instance) client->close(std::chrono::seconds(2));
+    for (Entry* entry = entries; entry != nullptr; entry = entry->next) entry->client.close(std::chrono::seconds(2));
 }
 
 /// A child has none of its parent's threads, and connects for itself.
 void forgetInChild() {
-    if (Client* client = instance.exchange(nullptr)) client->leaveToParent();
+    for (Entry* entry = entries.exchange(nullptr); entry != nullptr; entry = entry->next) entry->client.leaveToParent();
 }
 
-Client& client() {
+Client* find(std::string_view socket, Entry* first = entries) {
+    while (first != nullptr && first->socket != socket) first = first->next;
+    return first != nullptr ? &first->client : nullptr;
+}
+
+Client& clientFor(std::string_view socket) {
     [[maybe_unused]] static const int hooked =
         std::atexit(finishAtExit) + pthread_atfork(nullptr, nullptr, forgetInChild);
-    if (instance == nullptr) {
-        auto made = std::make_unique<Client>();
-        if (Client* none = nullptr; instance.compare_exchange_strong(none, made.get())) return *made.release();
+    for (;;) {
+        Entry* first = entries;
+        if (Client* found = find(socket, first)) return *found;
+        std::unique_ptr<Entry> made(new Entry{.socket = std::string(socket), .next = first});
+        if (entries.compare_exchange_strong(first, made.get())) return made.release()->client;
     }
-    return *instance;
 }
 
 }  // namespace
 
-void send(const Frame& frame, [[maybe_unused]] cudaStream_t stream, const char* viewer) {
-    Client& to = client();
+void send(const Frame& frame, [[maybe_unused]] cudaStream_t stream, const char* viewer, std::string_view socket) {
+    Client& to = clientFor(socket);
     const bool onHost = frame.part.tensor.memory == Memory::host || elementCount(frame.part.tensor) == 0;
 #if CUSCOPE_HAS_CUDA
     const std::unique_ptr<Lane> lane = onHost ? hostLane() : deviceLane(frame, stream, to.table());
@@ -48,16 +60,23 @@ void send(const Frame& frame, [[maybe_unused]] cudaStream_t stream, const char* 
     if (!onHost) throw MachineError("cuscope was built without CUDA, and host memory needs Memory::host");
     const std::unique_ptr<Lane> lane = hostLane();
 #endif
-    if (lane) to.send(frame, *lane, viewer, mayLaunch);
+    std::atomic<bool> never = false;
+    if (lane) to.send(frame, *lane, viewer, socket.empty() ? mayLaunch : never);
 }
 
-bool waitForDelivery(std::chrono::milliseconds timeout) {
-    Client* client = instance;
+bool waitForDelivery(std::chrono::milliseconds timeout, std::string_view socket) {
+    Client* client = find(socket);
     return client != nullptr && client->flush(timeout);
 }
 
+bool hasViewer() try { return Address().connect().has_value(); } catch (const MachineError&) {
+    return false;  // `show` says why.
+}
+
+std::optional<std::string> viewerUrl() { return hasViewer() ? Address().url() : std::nullopt; }
+
 bool isWaiting() {
-    Client* client = instance;
+    Client* client = find({});
     return client != nullptr && client->isWaiting();
 }
 

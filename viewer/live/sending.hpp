@@ -7,16 +7,23 @@
 
 #include "viewer/live/frame.hpp"
 
-// The program's side of the channel, which each platform has in its own files.
+// The program's side of the channel, which each platform has in its own files. A `socket` that is not empty names
+// another viewer than the usual one, which is never started from here: one view of a notebook.
 namespace cuscope::live {
 
 /// What `cuscope::show` does after `readFrame`. The channel sets the step, the time and the rank.
-void show(const Frame& frame, cudaStream_t stream);
+void show(const Frame& frame, cudaStream_t stream, std::string_view socket = {});
 
 /// `viewer` is the program to start if need be, or null.
-void send(const Frame& frame, cudaStream_t stream, const char* viewer);
+void send(const Frame& frame, cudaStream_t stream, const char* viewer, std::string_view socket = {});
 
-bool waitForDelivery(std::chrono::milliseconds timeout);
+bool waitForDelivery(std::chrono::milliseconds timeout, std::string_view socket = {});
+
+/// True if a viewer listens at the usual socket.
+bool hasViewer();
+
+/// The address of that viewer, if it is served.
+std::optional<std::string> viewerUrl();
 
 /// True while a viewer has yet to take some frame.
 bool isWaiting();
@@ -27,6 +34,8 @@ void allowLaunch();
 
 /// By CUSCOPE_DISABLE.
 bool isDisabled();
+
+void sayOnce(std::string_view message);
 
 /// Says on standard error why frames are not shown, the first time that this is the reason.
 void warnOnce(std::string_view reason);

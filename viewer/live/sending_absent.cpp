@@ -4,8 +4,12 @@
 
 namespace cuscope::live {
 
-void send(const Frame&, cudaStream_t, const char*) { throw MachineError("live sources work on Linux only"); }
-bool waitForDelivery(std::chrono::milliseconds) { return false; }
+void send(const Frame&, cudaStream_t, const char*, std::string_view) {
+    throw MachineError("live sources work on Linux only");
+}
+bool waitForDelivery(std::chrono::milliseconds, std::string_view) { return false; }
+bool hasViewer() { return false; }
+std::optional<std::string> viewerUrl() { return std::nullopt; }
 bool isWaiting() { return false; }
 void allowLaunch() {}
 

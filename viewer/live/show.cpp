@@ -15,9 +15,9 @@ namespace {
 
 std::atomic<const char*> preferredViewer = nullptr;
 
-void sendOrWarn(const live::Frame& frame, cudaStream_t stream) {
+void sendOrWarn(const live::Frame& frame, cudaStream_t stream, std::string_view socket = {}) {
     try {
-        live::send(frame, stream, preferredViewer);
+        live::send(frame, stream, preferredViewer, socket);
     } catch (const InputError&) {
         throw;
     } catch (const std::exception& error) {
@@ -32,21 +32,23 @@ bool live::isDisabled() {
     return value != nullptr && *value != '\0' && std::string_view(value) != "0";
 }
 
-void live::warnOnce(std::string_view reason) {
+void live::sayOnce(std::string_view message) {
     // Never destroyed: the destructor of a static object may call `show`.
     static auto& said = *new std::set<std::string, std::less<>>;
     static std::mutex mutex;
     const std::lock_guard lock(mutex);
-    if (said.emplace(reason).second) std::fputs(concat("cuscope: not shown: ", reason, '\n').c_str(), stderr);
+    if (said.emplace(message).second) std::fputs(concat("cuscope: ", message, '\n').c_str(), stderr);
 }
+
+void live::warnOnce(std::string_view reason) { sayOnce(concat("not shown: ", reason)); }
 
 bool detail::preferViewer(const char* program) noexcept {
     preferredViewer = program;
     return true;
 }
 
-void live::show(const Frame& frame, cudaStream_t stream) {
-    if (!isDisabled()) sendOrWarn(frame, stream);
+void live::show(const Frame& frame, cudaStream_t stream, std::string_view socket) {
+    if (!isDisabled()) sendOrWarn(frame, stream, socket);
 }
 
 void show(std::string_view name, const Samples& samples, cudaStream_t stream, const SourceOptions& options) {

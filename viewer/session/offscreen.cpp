@@ -35,22 +35,22 @@ void playActions(Session& session, std::optional<Extent> size, const std::vector
     checkRequest(session, asked);
 }
 
+Array paintOnHost(const Layer& layer, Rgba8 background, cudaStream_t stream) {
+    const Frame& frame = *layer.subject().frame;
+    const Extent size = layer.subject().size;
+    const std::shared_ptr<void> pixels = frame.engine().allocate(4 * size.count());
+    layer.paint(Target(pixels.get(), size, frame.tensor.memory), {0, 0, size.x, size.y}, background, stream);
+    const Array picture{View::packed(pixels.get(), Type::u8, size, 4, frame.tensor.memory), pixels};
+    return frame.tensor.memory == Memory::host ? picture : frame.engine().probe(picture.view, stream);
+}
+
 Array paintWithoutGl(Session& session) {
     session.prepare({Pace::whole, false});
     if (session.problem) session.problem->raise();
     if (session.layer() == nullptr) throw InputError("there is no source");
 
-    // Each pane is painted where its tensor is.
     std::vector<Array> pictures;
-    for (const Pane& pane : session.panes) {
-        const Frame& frame = *pane.layer()->subject().frame;
-        const Extent size = pane.layer()->subject().size;
-        const std::shared_ptr<void> pixels = frame.engine().allocate(4 * size.count());
-        pane.layer()->paint(Target(pixels.get(), size, frame.tensor.memory), {0, 0, size.x, size.y}, 0, session.stream);
-        const Array picture{View::packed(pixels.get(), Type::u8, size, 4, frame.tensor.memory), pixels};
-        pictures.push_back(frame.tensor.memory == Memory::host ? picture
-                                                               : frame.engine().probe(picture.view, session.stream));
-    }
+    for (const Pane& pane : session.panes) pictures.push_back(paintOnHost(*pane.layer(), 0, session.stream));
     if (pictures.size() == 1) return pictures.front();
 
     const auto whole = std::make_shared<std::vector<Rgba8>>(session.canvas.count());

@@ -16,6 +16,9 @@ void fitCanvas(Session& session, std::optional<Extent> size);
 /// show all that has been asked for.
 void playActions(Session& session, std::optional<Extent> size, const std::vector<Action>& actions);
 
+/// Paints a layer that has been prepared without GL where its tensor is, and gives packed RGBA on the host.
+Array paintOnHost(const Layer& layer, Rgba8 background, cudaStream_t stream);
+
 /// The panes as packed RGBA on the host, with alpha kept, drawn by kernels alone. A cloud has no grid.
 Array paintWithoutGl(Session& session);
 

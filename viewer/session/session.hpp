@@ -59,6 +59,9 @@ public:
     const Pane& pane() const { return panes.front(); }
     const Layer* layer() const { return pane().layer(); }
 
+    /// One for each pane. They stay the same for as long as the picture does.
+    std::vector<std::uint64_t> paneVersions() const;
+
     /// The cursor in pixels of the pane that it is over.
     std::optional<glm::dvec2> cursorInPane() const;
 

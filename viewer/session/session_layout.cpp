@@ -145,9 +145,16 @@ void Session::layOut() {
     layOut();
 }
 
+std::vector<std::uint64_t> Session::paneVersions() const {
+    std::vector<std::uint64_t> versions;
+    for (const Pane& each : panes) versions.push_back(each.layer() != nullptr ? each.version() : 0);
+    return versions;
+}
+
 void Session::prepare(const Drawing& drawing) {
     // Searching a cloud for the point under the cursor is wasted while the view is being dragged.
-    const bool searches = grip && layer() != nullptr && layer()->geometry() != nullptr;
+    const Frame* shown = layer() != nullptr ? layer()->subject().frame.get() : nullptr;
+    const bool searches = grip && shown != nullptr && shown->kind() == Kind::points;
     for (std::size_t i = 0; i < panes.size(); ++i) {
         // Preparing a radiograph finds its range, which the next pane follows.
         layOut();

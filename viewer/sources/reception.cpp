@@ -20,7 +20,7 @@ live::Reception receptionFor(const LiveOptions& options, const Backend& backend,
 }
 
 LiveFeed::LiveFeed(live::Listener& listener, Inbox& inbox, const LiveOptions& options, const Backend& backend,
-                   void (*wake)())
+                   const std::function<void()>& wake)
     : listener_(listener) {
     const auto lose = [&listener, wake](const std::vector<std::string>& names) {
         for (const std::string& name : names) listener.lose(name);

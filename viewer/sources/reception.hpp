@@ -20,7 +20,7 @@ class LiveFeed {
 public:
     /// `wake` is called on any thread when the inbox has news.
     LiveFeed(live::Listener& listener, Inbox& inbox, const LiveOptions& options, const Backend& backend,
-             void (*wake)());
+             const std::function<void()>& wake);
     LiveFeed(const LiveFeed&) = delete;
     LiveFeed& operator=(const LiveFeed&) = delete;
     ~LiveFeed() { listener_.stop(); }

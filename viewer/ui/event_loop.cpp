@@ -18,9 +18,6 @@ constexpr auto playbackPeriod = 40ms;
 constexpr auto animationPeriod = 16ms;
 constexpr auto settlingDelay = 150ms;
 
-/// The panel acts on input in one frame, lays itself out anew in the next, and is steady in the third.
-constexpr int framesToSettle = 3;
-
 template <class Work>
 bool attempt(Session& session, const Work& work) {
     try {
@@ -54,11 +51,12 @@ EventLoop::EventLoop(ui::Screen& screen, Session& session, const LoopOptions& op
       session_(session),
       imgui_(screen.imgui()),
       watching_(options.watch),
+      mayQuit_(options.mayQuit),
       lastOfCommandLine_(session.library.neighbour(0, -1)),
       keys_(options.keys.begin(), options.keys.end()),
       hasKeys_(!keys_.empty()),
       asked_(session.pane().state),
-      framesDue_(framesToSettle) {
+      framesDue_(ui::framesToSettle) {
     session_.firstViews = true;
     act(Action("radiological"));
     session_.library.loader().onResult([&screen] { screen.wake(); });
@@ -89,12 +87,12 @@ bool EventLoop::step(std::optional<double> seconds) {
         });
     }
 
-    if (hadEvents || sourcesChanged) framesDue_ = framesToSettle;
+    if (hadEvents || sourcesChanged) framesDue_ = ui::framesToSettle;
     if (framesDue_ > 0 && screen_.isReady()) {
         --framesDue_;
         if (canDraw()) draw();
     }
-    return !screen_.shouldClose() && !session_.quitRequested && !nothingOpened();
+    return !screen_.shouldClose() && !(session_.quitRequested && mayQuit_) && !nothingOpened();
 }
 
 void EventLoop::act(const Action& action) {
@@ -161,7 +159,7 @@ bool EventLoop::passTime() {
     }
     if (nextSettling_ && now >= *nextSettling_) {
         nextSettling_.reset();
-        framesDue_ = framesToSettle;
+        framesDue_ = ui::framesToSettle;
     }
     if (session_.notice && now >= session_.notice->until) {
         session_.notice.reset();
@@ -254,7 +252,7 @@ void EventLoop::draw() {
     if (const Layer* layer = session_.layer(); layer != nullptr && !nextSettling_) nextSettling_ = layer->rangeDue();
 
     const auto isUnfinished = [](const Pane& pane) { return pane.layer() != nullptr && pane.layer()->isUnfinished(); };
-    if (!actions.empty() || std::ranges::any_of(session_.panes, isUnfinished)) framesDue_ = framesToSettle;
+    if (!actions.empty() || std::ranges::any_of(session_.panes, isUnfinished)) framesDue_ = ui::framesToSettle;
     for (const Action& action : actions) act(action);
 }
 

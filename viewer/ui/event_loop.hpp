@@ -12,6 +12,7 @@ namespace cuscope::viewer {
 struct LoopOptions {
     std::vector<Action> keys;  ///< Each waits for the sources that it may look at.
     bool watch = false;
+    bool mayQuit = true;  ///< By a key.
 };
 
 /// Turns a screen's events and the passing of time into a session's actions, and draws it. It sleeps when idle.
@@ -70,6 +71,7 @@ private:
     LiveFeed* feed_ = nullptr;
 
     bool watching_;
+    bool mayQuit_;
     SourceId lastOfCommandLine_;
     std::deque<Action> keys_;
     bool hasKeys_;

@@ -9,6 +9,9 @@ namespace cuscope::ui {
 
 class ImGuiHost;
 
+/// The panel acts on input in one frame, lays itself out anew in the next, and is steady in the third.
+constexpr int framesToSettle = 3;
+
 /// Where a session is shown and its events come from: a window, or the pages of browsers.
 class Screen {
 public:

@@ -33,6 +33,9 @@ struct CloudView {
 
     /// Pairs of ends: a grid of round numbers under the cloud, and the axes at its middle.
     std::vector<ColoredPoint> guideLines() const;
+
+    /// What can be seen of them in a pane of this size.
+    std::vector<Overlay::Line> guideLinesIn(Extent size) const;
 };
 
 bool hasColouring(const Subject& subject, PointColour colour);

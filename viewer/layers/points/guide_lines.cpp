@@ -34,4 +34,30 @@ std::vector<ColoredPoint> CloudView::guideLines() const {
     return lines;
 }
 
+std::vector<Overlay::Line> CloudView::guideLinesIn(Extent size) const {
+    const glm::dmat4 matrix = toClip(size);
+    const auto inClipSpace = [&](Vec3 p) { return matrix * glm::dvec4(p.x, p.y, p.z, 1); };
+    const auto inPixels = [&](glm::dvec4 p) {
+        return glm::dvec2(size.x, size.y) * glm::dvec2(p.w + p.x, p.w - p.y) / (2 * p.w);
+    };
+    const std::vector<ColoredPoint> ends = guideLines();
+    std::vector<Overlay::Line> lines;
+    for (std::size_t i = 0; i < ends.size(); i += 2) {
+        glm::dvec4 from = inClipSpace(ends[i].position);
+        glm::dvec4 to = inClipSpace(ends[i + 1].position);
+        // Cut at the four sides and the near plane. A point is inside a plane where their product is not negative.
+        bool isSeen = true;
+        for (const glm::dvec4 plane :
+             {glm::dvec4(0, 0, 1, 1), {1, 0, 0, 1}, {-1, 0, 0, 1}, {0, 1, 0, 1}, {0, -1, 0, 1}}) {
+            const double a = glm::dot(plane, from);
+            const double b = glm::dot(plane, to);
+            isSeen &= a >= 0 || b >= 0;
+            if ((a < 0) != (b < 0)) (a < 0 ? from : to) = glm::mix(from, to, a / (a - b));
+        }
+        if (isSeen && std::isfinite(glm::distance(inPixels(from), inPixels(to))))
+            lines.push_back({inPixels(from), inPixels(to), ends[i].color});
+    }
+    return lines;
+}
+
 }  // namespace cuscope::viewer

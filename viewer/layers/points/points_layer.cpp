@@ -55,6 +55,10 @@ public:
 
     const Geometry* geometry() const override { return geometry_ ? &*geometry_ : nullptr; }
 
+    std::vector<Overlay::Line> guides() const override {
+        return subject().state.cloud.guides ? cloud_->guideLinesIn(subject().size) : std::vector<Overlay::Line>{};
+    }
+
     void annotate(Overlay& overlay, std::optional<glm::dvec2> cursor, cudaStream_t stream) const override {
         const Subject& s = subject();
         if (points().size.x == 0)

@@ -1,0 +1,141 @@
+"""One view of a notebook. It passes messages between the relay and its widget, and keeps a still picture beside it."""
+
+import base64
+import json
+import threading
+import time
+import uuid
+from typing import Any
+
+import anywidget
+import traitlets
+from IPython.display import display, update_display
+
+from . import _native
+from ._relay import Frame, Relay
+
+# Until the page says what room it has. The kernel hears nothing while it runs a cell, unless it has subshells.
+FIRST_SIZE = {"type": "resize", "width": 960, "height": 520, "scale": 1}
+
+SECONDS_UNTIL_REST = 1.0
+LEAST_SECONDS_FOR_AN_ANSWER = 0.5
+
+
+class Widget(anywidget.AnyWidget):  # type: ignore[misc]
+    _esm = _native.widget_module()
+    _still_class = traitlets.Unicode().tag(sync=True)
+
+    def __repr__(self) -> str:
+        return "<cuscope.View>"
+
+
+class Output:
+    def __init__(self, relay: Relay, number: int, socket: str) -> None:
+        self.socket = socket
+        self.is_open = True
+        self.is_on_page = False
+        self._relay = relay
+        self._number = number
+        self._still_id = f"cuscope-{uuid.uuid4().hex}"
+        self._widget = Widget(_still_class=self._still_id)
+        self._widget.on_msg(self._hear_page)
+        self._still: dict[str, str] = {"text/plain": ""}
+        self._error: str | None = None
+        self._listens = threading.Event()
+        self._has_new_still = threading.Event()
+
+        # Times of `time.monotonic`, which `_keep_time` acts on.
+        self._changed = threading.Condition()
+        self._last_answer = time.monotonic()
+        self._answer_due: float | None = None
+        self._still_due: float | None = None
+        self._last_serial = 0
+        self._may_have_missed_frames = False
+
+    def open(self) -> None:
+        """Returns once the socket listens."""
+        self._relay.tell(self._number, f"open {self.socket}")
+        if not self._listens.wait(20) or self._error is not None or not self.is_open:
+            self.close()
+            raise RuntimeError(f"the notebook's viewer did not start: {self._error or 'it gave no answer'}")
+        self._tell(FIRST_SIZE)
+        threading.Thread(target=self._keep_time, name="cuscope view", daemon=True).start()
+
+    def close(self) -> None:
+        """The still picture takes the widget's place."""
+        with self._changed:
+            self.is_open = False
+            self._changed.notify()
+        self._relay.tell(self._number, "close")
+        self._listens.set()
+        self._widget.close()
+
+    def display(self) -> None:
+        self.is_on_page = True
+        display(self._widget)
+        display(self._still, raw=True, display_id=self._still_id)
+
+    def renew_still(self, seconds: float) -> None:
+        self._has_new_still.clear()
+        self._tell({"type": "still"})
+        self._has_new_still.wait(seconds)
+
+    def hear_viewer(self, frame: Frame) -> None:
+        header = frame.header
+        if "still" in header:
+            return self._keep_still(frame.image(*header["still"]))
+        self._error = header.get("error")
+        self._listens.set()
+        with self._changed:
+            now = time.monotonic()
+            self._last_serial = max(self._last_serial, header["serial"])
+            if header["serial"] != 0 and self._answer_due is None:
+                self._answer_due = now + self._patience(now)
+            if header["patches"]:
+                self._still_due = now + SECONDS_UNTIL_REST
+            self._changed.notify()
+        self._widget.send({}, [frame.data])
+
+    def _hear_page(self, _widget: object, message: dict[str, Any], _buffers: object) -> None:
+        if message["type"] in ("shown", "removed"):
+            self.is_on_page = message["type"] == "shown"
+        with self._changed:
+            self._last_answer = now = time.monotonic()
+            if message["type"] == "drawn":
+                self._answer_due = None if message["serial"] >= self._last_serial else now + self._patience(now)
+            needs_all = self._may_have_missed_frames or message["type"] == "shown"
+            self._may_have_missed_frames = False
+        if needs_all:
+            self._tell({"type": "lost", "atOnce": True})
+        if message["type"] == "removed":
+            self._tell({**FIRST_SIZE, "width": 0, "height": 0})
+        elif message["type"] != "shown":
+            self._tell(message)
+
+    def _patience(self, now: float) -> float:
+        """A page that is silent may be watching a busy kernel, or be gone. So it gets frames, but ever fewer."""
+        return max(LEAST_SECONDS_FOR_AN_ANSWER, 0.02 * (now - self._last_answer))
+
+    def _keep_time(self) -> None:
+        with self._changed:
+            while self.is_open:
+                now = time.monotonic()
+                if self._answer_due is not None and now >= self._answer_due:
+                    self._answer_due, self._may_have_missed_frames = None, True
+                    self._tell({"type": "lost", "atOnce": False})
+                if self._still_due is not None and now >= self._still_due:
+                    self._still_due = None
+                    self._tell({"type": "still"})
+                waits = [due - now for due in (self._answer_due, self._still_due) if due is not None]
+                self._changed.wait(min(waits, default=None))
+
+    def _keep_still(self, png: bytes) -> None:
+        text = base64.b64encode(png).decode()
+        if text != self._still.get("image/png"):
+            html = f'<img class="{self._still_id}" alt="A view of cuscope" src="data:image/png;base64,{text}">'
+            self._still = {"text/html": html, "image/png": text}
+            update_display(self._still, raw=True, display_id=self._still_id)
+        self._has_new_still.set()
+
+    def _tell(self, message: dict[str, Any]) -> None:
+        self._relay.tell(self._number, json.dumps(message))

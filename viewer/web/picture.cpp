@@ -1,0 +1,51 @@
+#include "viewer/web/picture.hpp"
+
+#include <cmath>
+
+#include "viewer/session/offscreen.hpp"
+#include "viewer/ui/theme.hpp"
+
+namespace cuscope::web {
+namespace {
+
+/// One pixel wide. Both ends are in the pane, or on its edge.
+void drawLine(const viewer::Overlay::Line& line, Rect pane, Bitmap& bitmap) {
+    const glm::dvec2 span = line.to - line.from;
+    const double steps = std::ceil(std::max({std::abs(span.x), std::abs(span.y), 1.0}));
+    for (int step = 0; step <= static_cast<int>(steps); ++step) {
+        const glm::i64vec2 at(glm::floor(line.from + span * (step / steps)));
+        if (at.x >= 0 && at.y >= 0 && at.x < pane.width && at.y < pane.height)
+            bitmap.row(pane.y + at.y)[pane.x + at.x] = line.colour;
+    }
+}
+
+void drawPane(const viewer::Pane& pane, int checkerSize, cudaStream_t stream, Bitmap& bitmap) {
+    const Rect region = pane.region();
+    for (const viewer::Overlay::Line& line : pane.layer()->guides()) drawLine(line, region, bitmap);
+
+    const Array painted = viewer::paintOnHost(*pane.layer(), ui::backdropColour, stream);
+    const bool checkered = pane.layer()->showsAlpha();
+    for (std::int64_t y = 0; y < region.height; ++y) {
+        const auto* from = static_cast<const Rgba8*>(painted.view.address(0, y));
+        Rgba8* to = bitmap.row(region.y + y) + region.x;
+        const auto behind = [&](std::int64_t x) {
+            if (!checkered) return to[x];
+            const bool light = ((region.x + x) / checkerSize + (region.y + y) / checkerSize) % 2 == 1;
+            return light ? rgba8(153, 153, 153) : rgba8(102, 102, 102);
+        };
+        for (std::int64_t x = 0; x < region.width; ++x)
+            to[x] = from[x] >> 24 == 255 ? from[x] : blend(from[x], behind(x));
+    }
+}
+
+}  // namespace
+
+Bitmap pictureOf(const viewer::Session& session, float scale) {
+    Bitmap bitmap(session.canvas, ui::backdropColour);
+    for (const viewer::Pane& pane : session.panes) {
+        if (pane.layer() != nullptr) drawPane(pane, ui::checkerSize(scale), session.stream, bitmap);
+    }
+    return bitmap;
+}
+
+}  // namespace cuscope::web

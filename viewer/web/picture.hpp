@@ -1,0 +1,11 @@
+#pragma once
+
+#include "viewer/session/session.hpp"
+#include "viewer/web/bitmap.hpp"
+
+namespace cuscope::web {
+
+/// The panes over the backdrop, as the window shows them. The session has been prepared to draw without GL.
+Bitmap pictureOf(const viewer::Session& session, float scale);
+
+}  // namespace cuscope::web
