@@ -58,9 +58,17 @@ bool Browser::isBehind(const Composite& composite) const {
            input_ != sentInput_;
 }
 
+Time Browser::beforeRoom(Clock::duration lead) const {
+    return link_.freeAt() == Time::max() ? Time::max() : link_.freeAt() - lead;
+}
+
+Time Browser::readyAt(const Composite& composite, Clock::duration drawing) const {
+    return composite.picture && isBehind(composite) ? Time::max() : beforeRoom(drawing + encoding_);
+}
+
 Time Browser::dueAt(const Composite& composite) const {
     if (!composite.picture) return Time::max();
-    if (isBehind(composite)) return link_.freeAt();
+    if (isBehind(composite)) return beforeRoom(encoding_);
     if (isLost_ || exactRows_ == composite.picture->size.y) return Time::max();
     return std::max(link_.freeAt(), lastLossy_ + restingDelay);
 }
@@ -82,6 +90,7 @@ void Browser::update(const Composite& composite, Time now) {
     sent_ = composite;
     sentInput_ = input_;
     isLost_ = false;
+    encoding_ = Clock::now() - now;
     send(std::move(frame), Clock::now());
 }
 

@@ -26,6 +26,9 @@ public:
     /// The first frame is empty. Its answer gives the round trip.
     Browser(Send send, Time now);
 
+    /// When to begin a composite that takes so long to draw, for it to be encoded just as the link has room.
+    Time readyAt(const Composite& composite, Clock::duration drawing) const;
+
     /// When `update` next has something to send.
     Time dueAt(const Composite& composite) const;
     void update(const Composite& composite, Time now);
@@ -39,11 +42,11 @@ public:
     /// See `Lost`.
     void forget(bool atOnce);
 
-    Link& link() { return link_; }
-    const Link& link() const { return link_; }
+    void drawn(std::uint64_t serial, Time now) { link_.drawn(serial, now); }
 
 private:
     void send(Frame frame, Time now);
+    Time beforeRoom(Clock::duration lead) const;
     bool isBehind(const Composite& composite) const;
     void addPicture(const Bitmap& picture, Frame& frame);
     Patch lossy(const Bitmap& picture);
@@ -53,6 +56,7 @@ private:
     Link link_;
     std::uint64_t input_ = 0;
     std::size_t coarseness_ = 0;  ///< A row of the table of JPEG settings.
+    Clock::duration encoding_{};  ///< How long the last frame took.
 
     // What the page has been sent.
     Composite sent_;

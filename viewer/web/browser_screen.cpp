@@ -71,7 +71,7 @@ void BrowserScreen::take(Page& page, const Resize& resize) {
     events_.emplace_back(ui::Redraw{});
 }
 
-void BrowserScreen::take(Page& page, const Drawn& drawn) { page.browser.link().drawn(drawn.serial, received_); }
+void BrowserScreen::take(Page& page, const Drawn& drawn) { page.browser.drawn(drawn.serial, received_); }
 void BrowserScreen::take(Page& page, const Lost& lost) { page.browser.forget(lost.atOnce); }
 
 void BrowserScreen::take(Page& page, const Still&) {
@@ -96,8 +96,8 @@ float BrowserScreen::contentScale() const { return leader() != nullptr ? leader(
 Time BrowserScreen::readyAt() const {
     Time first = leader() != nullptr ? Time::max() : Time{};
     for (const Page& page : pages_) {
-        if (page.isLooking())
-            first = std::min(first, page.framesUntilStill > 0 ? Time{} : page.browser.link().freeAt());
+        if (page.isLooking() && page.framesUntilStill > 0) return {};
+        if (page.isVisible) first = std::min(first, page.browser.readyAt(compositor_.composite, drawing_));
     }
     return first;
 }
@@ -122,13 +122,14 @@ void BrowserScreen::updatePages() {
 void BrowserScreen::wait(std::optional<double> seconds) {
     Time deadline = idleAt();
     if (seconds) deadline = std::min(deadline, Clock::now() + std::chrono::ceil<Clock::duration>(Seconds(*seconds)));
+    const bool wasReady = readyAt() <= lastWoken_;
     // The loop may have a frame to draw as soon as there is room, and that goes before all else.
-    if (readyAt() > lastWoken_) deadline = std::min(deadline, readyAt());
+    if (!wasReady) deadline = std::min(deadline, readyAt());
     if (deadline > Clock::now()) updatePages();
     for (const Page& page : pages_) {
         if (page.isVisible) deadline = std::min(deadline, page.browser.dueAt(compositor_.composite));
     }
-    if (readyAt() > lastWoken_) deadline = std::min(deadline, readyAt());
+    if (!wasReady) deadline = std::min(deadline, readyAt());
 
     std::unique_lock lock(mutex_);
     woken_.wait_until(lock, std::min(deadline, Clock::now() + std::chrono::hours(1)), [this] { return isWoken_; });
@@ -162,6 +163,7 @@ std::vector<viewer::Action> BrowserScreen::drawInterface(const viewer::Session& 
 }
 
 void BrowserScreen::present(const std::string& title) {
+    drawing_ = Clock::now() - lastWoken_;
     compositor_.composite.state.title = title;
     for (Page& page : pages_) {
         if (events_.empty()) page.browser.acknowledge(page.lastInput);

@@ -80,7 +80,8 @@ private:
     std::list<Page> pages_;  ///< The one that last told its size is first.
     PageId lastActive_ = 0;
     Time lastWoken_;
-    Time received_;  ///< Of the message that is being taken.
+    Clock::duration drawing_{};  ///< How long the last frame took.
+    Time received_;              ///< Of the message that is being taken.
     bool isClosed_ = false;
 
     std::optional<Clock::duration> patience_;

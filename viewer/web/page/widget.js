@@ -10,7 +10,7 @@ function render({ model, el }) {
 
     // The still picture, which is another output of the cell, is for when there is no kernel.
     const hidesStill = document.createElement("style");
-    hidesStill.textContent = `.${model.get("_still_class")} { display: none }`;
+    hidesStill.textContent = `.${model.get("_still_class")} { display: none !important }`;
     el.append(box);
 
     const viewer = new Viewer(box, (message) => model.send(message), true);
