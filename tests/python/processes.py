@@ -29,6 +29,17 @@ def is_listening():
         return probe.connect_ex(os.environ["CUSCOPE_SOCKET"]) == 0
 
 
+def viewers():
+    """The process ids of the viewers that have this test's socket, whoever started them."""
+    found = []
+    for process in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            is_viewer = (process / "exe").samefile(VIEWER)
+            if is_viewer and os.fsencode(os.environ["CUSCOPE_SOCKET"]) in (process / "environ").read_bytes():
+                found.append(int(process.name))
+    return found
+
+
 class Listener:
     """`cuscope --listen --info`. Its `frames` grow as they come."""
 

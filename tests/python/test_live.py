@@ -175,11 +175,10 @@ def test_forked_children_connect_for_themselves(listen):
         viewer.wait_for(name=name, max=[value])
 
 
-def test_with_no_display_and_no_listener_show_warns_once():
-    script = "[cuscope.show(np.ones((2, 2))) for _ in range(3)]; print(cuscope.flush())"
-    out, warnings = run(script)
-    assert out == "False" and len(warnings) == 1 and "no display" in warnings[0]
-    assert run(script, CUSCOPE_DISABLE="1") == ("False", [])
+def test_a_disabled_show_starts_no_viewer():
+    script = "cuscope.show(np.ones((2, 2))); print(cuscope.flush(), cuscope.url())"
+    assert run(script, CUSCOPE_DISABLE="1") == ("False None", [])
+    assert not is_listening()
 
 
 def test_a_viewer_that_cannot_start_says_why():

@@ -40,12 +40,19 @@ def test_a_command_line_makes_a_picture(arguments, tmp_path):
     assert (tmp_path / "view.png").read_bytes().startswith(b"\x89PNG")
 
 
-@pytest.mark.parametrize("sample", samples(r"(?s)```python\n(.*?)```"))
+@pytest.mark.parametrize("sample", samples(r"(?s)```python\n(?!v = cuscope.view)(.*?)```"))
 def test_a_sample_shows_or_saves_its_array(listen, sample, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     viewer = listen()
     assert run("import numpy\ntensor = volume = numpy.ones((8, 8, 8))\n" + sample) == ("", [])
     assert list(tmp_path.glob("*.png")) or viewer.wait_for(size=[8, 8, 8])
+
+
+@pytest.mark.parametrize("sample", samples(r"(?s)```python\n(v = cuscope.view.*?)```"))
+def test_a_notebook_sample_leaves_a_picture(sample):
+    from test_notebook import execute, stills_of
+
+    assert len(stills_of(execute("volume = np.ones((8, 8, 8))", sample)[1])) == 1
 
 
 @pytest.mark.parametrize("library", ["torch"], indirect=True)
