@@ -33,7 +33,7 @@ void requireOutputIsNoInput(const std::filesystem::path& output, const Library& 
         // The parts of a container are neighbours, and share their files.
         if (source.origin != Origin::file || (source.file.entry && source.file.path == last)) continue;
         last = source.file.path;
-        for (const std::filesystem::path& input : source.file.files()) {
+        for (const std::filesystem::path& input : library.opener().filesOf(source.file)) {
             if (std::filesystem::equivalent(input, output, missing))
                 throw InputError(textOf(output) + ": the output would replace an input");
         }

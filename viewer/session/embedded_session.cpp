@@ -30,7 +30,8 @@ std::optional<int> deviceOf([[maybe_unused]] const Tensor& tensor) {
 
 }  // namespace
 
-EmbeddedSession::EmbeddedSession(const Backend& backend) : startup_({}), session_(startup_.begin(backend)) {
+EmbeddedSession::EmbeddedSession(const Backend& backend, std::shared_ptr<const Opener> opener)
+    : library_(std::move(opener), usualMemoryBudget, false), session_(library_, backend, usualMemoryBudget) {
     if (backend.memory() == Memory::device) device_ = backend.device;
 }
 

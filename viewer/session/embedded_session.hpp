@@ -10,8 +10,8 @@ namespace cuscope::viewer {
 /// A session inside the caller's process, over memory that the caller lends. It serves cuscope::Viewer and Python.
 class EmbeddedSession {
 public:
-    /// With the CPU back end, sources on a GPU are still drawn by its kernels.
-    explicit EmbeddedSession(const Backend& backend = {});
+    /// With the CPU back end, sources on a GPU are still drawn by its kernels. The opener is for dropped files.
+    explicit EmbeddedSession(const Backend& backend = {}, std::shared_ptr<const Opener> opener = nullptr);
 
     /// Makes the sources' GPU current, if there is one, for as long as the result lives. Each use needs this.
     [[nodiscard]] std::shared_ptr<void> enter() const;
@@ -24,8 +24,8 @@ public:
     Session& session() { return session_; }
 
 private:
-    Startup startup_;
-    Session& session_;
+    Library library_;
+    Session session_;
     std::optional<int> device_;
 };
 

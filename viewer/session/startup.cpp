@@ -9,7 +9,7 @@ namespace cuscope::viewer {
 Startup::Startup(const SessionOptions& options)
     : backend_(promise_.get_future()),
       options_(options),
-      library_({options.open, backend_}, options.memoryBudget, options.watch) {
+      library_(std::make_shared<Opener>(options.open, backend_), options.memoryBudget, options.watch) {
     if (options.demo) named_.push_back(library_.add("demo", Origin::demo));
     for (const std::filesystem::path& path : options.paths)
         std::ranges::copy(library_.add(path), std::back_inserter(named_));

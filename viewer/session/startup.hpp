@@ -6,6 +6,8 @@
 
 namespace cuscope::viewer {
 
+constexpr std::int64_t usualMemoryBudget = std::int64_t{4} << 30;
+
 /// What a session starts with.
 struct SessionOptions {
     std::vector<std::filesystem::path> paths;
@@ -15,7 +17,7 @@ struct SessionOptions {
     bool demo = false;
     bool watch = false;
     OpenOptions open;
-    std::int64_t memoryBudget = std::int64_t{4} << 30;
+    std::int64_t memoryBudget = usualMemoryBudget;
 
     std::vector<Action> actions;  ///< Run at once, so they cannot look at a source.
 };

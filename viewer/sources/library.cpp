@@ -9,10 +9,11 @@ namespace cuscope::viewer {
 namespace fs = std::filesystem;
 
 std::vector<SourceId> Library::add(const fs::path& path, Role role) {
+    if (!opener_) throw InputError("this viewer opens no files");
     if (path.empty()) throw InputError("a path is empty");
     std::vector<SourceId> added;
     if (std::error_code error; !fs::is_directory(path, error)) {
-        for (Source& source : opener_.sourcesOf({path, role})) added.push_back(insert(std::move(source)));
+        for (Source& source : opener_->sourcesOf({path, role})) added.push_back(insert(std::move(source)));
         return added;
     }
     Folder folder{path, role};
@@ -27,10 +28,10 @@ std::vector<SourceId> Library::add(const fs::path& path, Role role) {
     return added;
 }
 
-std::vector<Source> Library::seriesOf(Folder& folder) {
+std::vector<Source> Library::seriesOf(Folder& folder) const {
     std::vector<Source> sources;
     std::set<fs::path> holders{folder.path};
-    for (const io::Series& series : io::findSeries(folder.path)) {
+    for (const io::Series& series : opener_->seriesIn(folder.path)) {
         sources.push_back({.name = series.name, .file = {.path = folder.path, .role = folder.role, .series = series}});
         for (const fs::path& file : series.files) holders.insert(file.parent_path());
     }
@@ -45,14 +46,14 @@ std::vector<Source> Library::newFilesOf(Folder& folder) const {
         std::string name = textOf(file->path().filename());
         std::error_code vanished;
         if (name.starts_with('.') || folder.known.contains(*file) || !file->is_regular_file(vanished)) continue;
-        if (opener_.options.read.raw || io::hasKnownExtension(*file)) files.emplace_back(std::move(name), *file);
+        if (opener_->takes(*file)) files.emplace_back(std::move(name), *file);
     }
     std::ranges::sort(files, [](const auto& a, const auto& b) { return naturalLess(a.first, b.first); });
 
     std::vector<Source> sources;
     for (const auto& [name, path] : files) {
         folder.known.insert(path);
-        std::ranges::move(opener_.sourcesOf({path, folder.role, {}, folder.path}), std::back_inserter(sources));
+        std::ranges::move(opener_->sourcesOf({path, folder.role, {}, folder.path}), std::back_inserter(sources));
     }
     return sources;
 }

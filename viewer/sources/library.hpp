@@ -16,8 +16,8 @@ namespace cuscope::viewer {
 /// unloaded to keep within a budget. One thread uses it; loads take effect only in `update` and `settle`.
 class Library {
 public:
-    /// Only a library that is `watching` keeps what `watch` needs.
-    Library(Opener opener, std::int64_t budget, bool watching)
+    /// With no opener it takes no files. Only a library that is `watching` keeps what `watch` needs.
+    Library(std::shared_ptr<const Opener> opener, std::int64_t budget, bool watching)
         : opener_(std::move(opener)), budget_(budget), watching_(watching) {}
 
     /// Adds a file or its parts, or a folder's DICOM series and then its files in natural order. A folder with none
@@ -72,6 +72,7 @@ public:
 
     /// Of the files that are loaded.
     std::int64_t residentBytes() const { return residentBytes_; }
+    const Opener& opener() const { return *opener_; }
     Loader& loader() { return loader_; }
 
 private:
@@ -87,7 +88,7 @@ private:
 
     Source& change(SourceId id) { return sources_.at(id); }
     SourceId insert(Source source, SourceId inPlaceOf = 0);
-    static std::vector<Source> seriesOf(Folder& folder);
+    std::vector<Source> seriesOf(Folder& folder) const;
     std::vector<Source> newFilesOf(Folder& folder) const;
     void relist(Folder& folder);
     void relistParts(SourceId id);
@@ -98,7 +99,7 @@ private:
     std::vector<SourceId> collect();
     void evict();
 
-    Opener opener_;
+    std::shared_ptr<const Opener> opener_;
     std::int64_t budget_;
     bool watching_;
 

@@ -36,9 +36,9 @@ void Library::want(Source& source) {
 void Library::load(Source& source) {
     source.stale = false;
     source.loading = true;
-    if (watching_) source.dependencies = source.file.files();
+    if (watching_) source.dependencies = opener_->filesOf(source.file);
     source.loaded = source.lastSeen = FileVersion::of(source.dependencies);
-    loader_.start(source.id, source.subject(), [file = source.file, opener = opener_] { return opener.open(file); });
+    loader_.start(source.id, source.subject(), [file = source.file, opener = opener_] { return opener->open(file); });
 }
 
 std::vector<SourceId> Library::collect() {

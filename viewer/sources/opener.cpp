@@ -83,15 +83,15 @@ void noteUnusedFlags(Part& part, const OpenOptions& options) {
 
 std::vector<Source> Opener::sourcesOf(const FilePlace& file) const {
     Source whole{.name = textOf(file.path.has_filename() ? file.path.filename() : file.path), .file = file};
-    const auto listing = std::make_shared<io::Listing>(io::listParts(file.path, readOptionsFor(file, options.read)));
-    const bool picks = !options.parts.empty() && !listing->entries.front().key.empty() &&
+    const auto listing = std::make_shared<io::Listing>(io::listParts(file.path, readOptionsFor(file, options_.read)));
+    const bool picks = !options_.parts.empty() && !listing->entries.front().key.empty() &&
                        (file.role == Role::picture || file.role == Role::reference);
     if (!listing->isContainer && !picks) return {whole};
 
     std::vector<Source> parts;
     for (const io::PartEntry& entry : listing->entries) {
         const auto matches = [&](const std::string& pattern) { return matchesGlob(pattern, entry.key); };
-        if (picks && std::ranges::none_of(options.parts, matches)) continue;
+        if (picks && std::ranges::none_of(options_.parts, matches)) continue;
         Source& part = parts.emplace_back(whole);
         if (!entry.key.empty()) part.name += ':' + entry.key;
         if (entry.type) part.shape = describeShape({nullptr, *entry.type, entry.shape});
@@ -99,35 +99,42 @@ std::vector<Source> Opener::sourcesOf(const FilePlace& file) const {
         if (listing->isContainer) part.file.entry = {listing, &entry};
     }
     if (!parts.empty()) return parts;
-    whole.file.key = options.parts.front();
+    whole.file.key = options_.parts.front();
     return {whole};
 }
 
 FramePtr Opener::open(const FilePlace& file) const {
-    auto [part, otherParts] = decode(file, options.read);
+    auto [part, otherParts] = decode(file, options_.read);
     const bool isPicture = file.role == Role::picture;
-    if (options.straighten && part.straightened) part = part.straightened();
+    if (options_.straighten && part.straightened) part = part.straightened();
     part.straightened = nullptr;  // It would keep the host's copy alive.
-    if (options.patientAxes && isPicture) part = inPatientOrder(std::move(part));
-    if (isPicture) noteUnusedFlags(part, options);
-    const bool axesFit = file.role == Role::reference && part.plain && options.axes &&
-                         options.axes->names.size() == part.tensor.shape.size();
-    if (options.axes && !part.video && (isPicture || axesFit)) assignAxes(part, *options.axes);
-    if (isPicture && !options.index.empty()) {
-        validate(part.axes, part.tensor, options.index);
-        part.index = options.index;
+    if (options_.patientAxes && isPicture) part = inPatientOrder(std::move(part));
+    if (isPicture) noteUnusedFlags(part, options_);
+    const bool axesFit = file.role == Role::reference && part.plain && options_.axes &&
+                         options_.axes->names.size() == part.tensor.shape.size();
+    if (options_.axes && !part.video && (isPicture || axesFit)) assignAxes(part, *options_.axes);
+    if (isPicture && !options_.index.empty()) {
+        validate(part.axes, part.tensor, options_.index);
+        part.index = options_.index;
     }
-    if (!options.spacing.empty() && !part.orientation) {
-        std::ranges::copy(options.spacing, part.spacing.begin());
+    if (!options_.spacing.empty() && !part.orientation) {
+        std::ranges::copy(options_.spacing, part.spacing.begin());
         part.guessed = false;
-    } else if (!options.spacing.empty() && isPicture) {
+    } else if (!options_.spacing.empty() && isPicture) {
         throw InputError("--spacing does not apply to a file that says where its voxels lie in the patient");
     }
-    if (isPicture || file.role == Role::reference) part.depth = options.depth;
+    if (isPicture || file.role == Role::reference) part.depth = options_.depth;
 
-    const auto frame = std::make_shared<Frame>(prepare(std::move(part), backend.get()));
+    const auto frame = std::make_shared<Frame>(prepare(std::move(part), backend_.get()));
     frame->otherParts = std::move(otherParts);
     return frame;
 }
+
+std::vector<fs::path> Opener::filesOf(const FilePlace& file) const {
+    return file.series ? file.series->files : io::filesOf(file.path);
+}
+
+std::vector<io::Series> Opener::seriesIn(const fs::path& folder) const { return io::findSeries(folder); }
+bool Opener::takes(const fs::path& file) const { return options_.read.raw || io::hasKnownExtension(file); }
 
 }  // namespace cuscope::viewer

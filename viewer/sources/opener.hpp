@@ -23,14 +23,29 @@ struct OpenOptions {
 };
 
 /// Turns files into sources, and a source's file into its frame. Any thread may use it.
-struct Opener {
-    OpenOptions options;
-    std::shared_future<Backend> backend;  ///< Decoding does not wait for it.
+/// The readers are reached only through these virtual functions, so a program that makes no opener links none.
+class Opener {
+public:
+    /// Decoding does not wait for the back end.
+    Opener(OpenOptions options, std::shared_future<Backend> backend)
+        : options_(std::move(options)), backend_(std::move(backend)) {}
+    virtual ~Opener() = default;
 
     /// The file itself, or its parts. One that cannot be listed is a source that fails to load.
-    std::vector<Source> sourcesOf(const FilePlace& file) const;
+    virtual std::vector<Source> sourcesOf(const FilePlace& file) const;
 
-    FramePtr open(const FilePlace& file) const;
+    virtual FramePtr open(const FilePlace& file) const;
+
+    /// All that reading it opens: detached data, shards, or a series' slices.
+    virtual std::vector<std::filesystem::path> filesOf(const FilePlace& file) const;
+
+    /// What a folder offers: its DICOM series, and the files that this takes.
+    virtual std::vector<io::Series> seriesIn(const std::filesystem::path& folder) const;
+    virtual bool takes(const std::filesystem::path& file) const;
+
+private:
+    OpenOptions options_;
+    std::shared_future<Backend> backend_;
 };
 
 }  // namespace cuscope::viewer

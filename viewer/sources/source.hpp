@@ -37,9 +37,6 @@ struct FilePlace {
 
     /// Set for a part of a container, which is listed once for them all.
     std::shared_ptr<const io::PartEntry> entry;
-
-    /// All that reading it opens: detached data, shards, or a series' slices.
-    std::vector<std::filesystem::path> files() const { return series ? series->files : io::filesOf(path); }
 };
 
 /// Only a file can be loaded again. A live source gets its frames from a program.
