@@ -32,6 +32,7 @@ function(cuscope_tests program)
     endforeach()
 endfunction()
 
+add_test(NAME architectures_test COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/architectures_test.cmake)
 add_subdirectory(viewer/io)
 add_subdirectory(viewer/live)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")

@@ -13,9 +13,11 @@ void check(cudaError_t status, std::string_view action) {
     // The runtime's own words for the first status suggest that there is a driver. CUDA 13's DLL for Windows has no
     // words at all without one.
     const char* name = cudaGetErrorName(status);
-    const char* why = status == cudaErrorInsufficientDriver || name == nullptr
-                          ? "there is no NVIDIA driver, or it is too old for this CUDA"
-                          : cudaGetErrorString(status);
+    const char* why = cudaGetErrorString(status);
+    if (status == cudaErrorInsufficientDriver || name == nullptr)
+        why = "there is no NVIDIA driver, or it is too old for this CUDA";
+    if (status == cudaErrorNoKernelImageForDevice)
+        why = "this GPU is older than Volta, or than those that this cuscope was built for";
     throw CudaError(concat("cannot ", action, ": ", why, " (", name != nullptr ? name : std::to_string(status), ")"),
                     status);
 }

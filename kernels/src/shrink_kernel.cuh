@@ -36,8 +36,18 @@ __device__ float4 sumAcross(const float* texels, int plane, const Footprint& x) 
     return sum;
 }
 
+// The most blocks that a multiprocessor holds. Launch bounds may not ask for more.
+#if __CUDA_ARCH__ == 700 || __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000 || \
+    __CUDA_ARCH__ == 1030
+constexpr int mostResidentBlocks = 32;
+#elif __CUDA_ARCH__ >= 890
+constexpr int mostResidentBlocks = 24;
+#else
+constexpr int mostResidentBlocks = 16;
+#endif
+
 template <class T, int Count, int Channels, Packing How, bool Weighted>
-__global__ void __launch_bounds__(lanes, Count * sizeof(T) == 16 ? 24 : 32)
+__global__ void __launch_bounds__(lanes, std::min(Count * sizeof(T) == 16 ? 24 : 32, mostResidentBlocks))
     shrinkKernel(const __grid_constant__ Painter<T> painter, const __grid_constant__ PixelWriter out, int run) {
     using Sums = ColumnSums<T, Count, Channels, How, Weighted>;
     constexpr int rows = rowsInBlock<T, Channels>;
