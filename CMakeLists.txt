@@ -9,6 +9,7 @@ option(CUSCOPE_BUILD_BENCHMARK "Build the benchmark, and the program that makes 
 option(CUSCOPE_BUILD_PYTHON "Build the Python module, as pip does" OFF)
 option(CUSCOPE_BUILD_FUZZERS "Build the fuzzers, as scripts/fuzz does" OFF)
 option(CUSCOPE_INSTALL "Add the rules that install cuscope" ${PROJECT_IS_TOP_LEVEL})
+option(CUSCOPE_PRIVATE_CUDA_RUNTIME "Install the libraries with a CUDA runtime of their own, as the wheel does" OFF)
 option(CUSCOPE_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -19,8 +19,12 @@ cuscope_install(interop glad interop)
 install(DIRECTORY interop/include/ kernels/include/ viewer/live/include/ TYPE INCLUDE)
 
 if(CUSCOPE_BUILD_VIEWER)
-    cuscope_install(viewer io viewer)
     install(TARGETS cuscope)
+endif()
+
+# A wheel has no place for the headers and the CMake packages of all that the viewer's library links.
+if(CUSCOPE_BUILD_VIEWER AND NOT SKBUILD)
+    cuscope_install(viewer io viewer)
     install(DIRECTORY viewer/include/ TYPE INCLUDE)
     install(DIRECTORY cmake/modules DESTINATION ${packageDir})
     get_target_property(ioLinks cuscope_io LINK_LIBRARIES)
@@ -31,12 +35,22 @@ if(CUSCOPE_BUILD_VIEWER)
 endif()
 
 configure_package_config_file(cmake/cuscopeConfig.cmake.in ${PROJECT_BINARY_DIR}/cuscopeConfig.cmake
-    INSTALL_DESTINATION ${packageDir} PATH_VARS CMAKE_INSTALL_BINDIR)
+    INSTALL_DESTINATION ${packageDir})
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/cuscopeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/cuscopeConfig.cmake ${PROJECT_BINARY_DIR}/cuscopeConfigVersion.cmake
         DESTINATION ${packageDir})
-install(FILES LICENSE README.md TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
+if(NOT SKBUILD)
+    install(FILES LICENSE README.md TYPE DOC)
+    install(DIRECTORY docs TYPE DOC)
+endif()
+
+if(CUSCOPE_HAS_CUDA AND CUSCOPE_PRIVATE_CUDA_RUNTIME)
+    install(CODE "set(runtime [[$<TARGET_FILE:CUDA::cudart_static>]])
+                  set(libraryFolder [[${CMAKE_INSTALL_LIBDIR}]])
+                  set(nm [[${CMAKE_NM}]])
+                  set(objcopy [[${CMAKE_OBJCOPY}]])")
+    install(SCRIPT cmake/PrivateCudaRuntime.cmake)
+endif()
 
 if(PROJECT_IS_TOP_LEVEL)
     set(CPACK_GENERATOR TGZ)

@@ -27,7 +27,7 @@ if(CUSCOPE_HAS_CUDA OR CUSCOPE_CUDA_RUNTIME)
         src/sampling_rules.cpp src/stream.cpp src/texture_object.cpp)
     target_link_libraries(cuscope_cuda PUBLIC cuscope::core)
     if(CUSCOPE_HAS_CUDA)
-        target_link_libraries(cuscope_cuda PUBLIC CUDA::cudart_static)
+        target_link_libraries(cuscope_cuda PUBLIC $<BUILD_INTERFACE:CUDA::cudart_static> $<INSTALL_INTERFACE:cuscope::cudart>)
     else()
         find_file(CUSCOPE_CUDA_DLL NAMES cudart64_13.dll cudart64_12.dll REQUIRED NO_CMAKE_FIND_ROOT_PATH
                   HINTS ${CUSCOPE_CUDA_RUNTIME} PATH_SUFFIXES bin bin/x64 bin/x86_64)

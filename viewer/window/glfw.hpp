@@ -3,7 +3,7 @@
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 
-// Linux's shared GLFW needs X11, which a server may lack. So there it is loaded for the first window.
+// Before 3.4, Linux's shared GLFW needs X11, which a server may lack. So it is loaded for the first window.
 #ifdef CUSCOPE_GLFW_LIBRARY
 #include "interop/src/shared_library.hpp"
 

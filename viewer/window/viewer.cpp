@@ -74,7 +74,11 @@ Viewer Viewer::windowed(std::optional<Extent> size) {
     auto state = std::make_unique<State>(size);
     Window& window = state->window.emplace(size, Window::Visibility::shown);
     window.presentAtOnce();
-    state->embedded = std::make_unique<viewer::EmbeddedSession>(viewer::findBackend(std::nullopt));
+    std::promise<viewer::Backend> found;
+    found.set_value(viewer::findBackend(std::nullopt));
+    const std::shared_future<viewer::Backend> backend = found.get_future();
+    state->embedded = std::make_unique<viewer::EmbeddedSession>(
+        backend.get(), std::make_shared<viewer::Opener>(viewer::OpenOptions{}, backend));
     viewer::Session& session = state->embedded->session();
     state->loop.emplace(state->screen.emplace(window, session.backend), session);
     return Viewer(std::move(state));
