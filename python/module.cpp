@@ -60,7 +60,8 @@ NB_MODULE(_native, module) {
              "axes"_a = "", "index"_a = Index{});
     nb::class_<Source>(module, "Source")
         .def(nb::init<std::string_view, std::string_view, const Array&, const Options&>())
-        .def("show", &Source::show);
+        .def("show", &Source::show)
+        .def_prop_ro("device", &Source::device);
 
     module.def(
         "flush",
@@ -68,6 +69,7 @@ NB_MODULE(_native, module) {
             return live::waitForDelivery(std::chrono::milliseconds(milliseconds), socket);
         },
         Released());
+    module.def("finish_at_exit", live::finishAtExit, Released());
     module.def("has_viewer", live::hasViewer, Released());
     module.def("url", live::viewerUrl, Released());
     module.def("widget_module", web::widgetModule);
@@ -75,7 +77,7 @@ NB_MODULE(_native, module) {
     module.def("is_disabled", live::isDisabled);
     module.def("allow_launch", live::allowLaunch);
     module.def("prefer_viewer", [](const std::filesystem::path& program) {
-        detail::preferViewer((new std::string(program.string()))->c_str());
+        detail::preferViewer((new std::string(viewer::textOf(program)))->c_str());
     });
 
     nb::class_<Snapshot>(module, "Pixels")

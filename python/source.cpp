@@ -9,6 +9,10 @@
 #include "viewer/live/sending.hpp"
 #include "viewer/sources/frame.hpp"
 
+#if CUSCOPE_HAS_CUDA
+#include "viewer/live/driver.hpp"
+#endif
+
 namespace cuscope::python {
 namespace {
 
@@ -46,6 +50,16 @@ Source::Source(std::string_view name, std::string_view key, const Array& array, 
       labels_(options.labels),
       color_(options.color),
       frame_(live::readFrame(name, array.tensor, options.source, key)) {}
+
+int Source::device() const {
+#if CUSCOPE_HAS_CUDA
+    try {
+        if (frame_.part.tensor.memory == Memory::device) return live::deviceOf(frame_);
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): `show` says what is wrong.
+    }
+#endif
+    return 0;
+}
 
 void Source::show(std::string_view socket) const {
     // A lease begins by asking where the memory is, and what a graph allocates is nowhere until the graph runs.

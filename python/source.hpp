@@ -42,6 +42,9 @@ public:
         join.end();
     }
 
+    /// Its CUDA device, or 0 if it is on the host.
+    int device() const;
+
     /// An empty `socket` stands for the usual viewer.
     void show(std::string_view socket) const;
 

@@ -32,18 +32,20 @@ function(cuscope_tests program)
     endforeach()
 endfunction()
 
+set(backendSupport backend_main.cpp process.cpp process_$<IF:$<BOOL:${WIN32}>,windows,posix>.cpp)
+list(TRANSFORM backendSupport PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/support/)
+
 add_test(NAME architectures_test COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/architectures_test.cmake)
 add_subdirectory(viewer/io)
 add_subdirectory(viewer/live)
-if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+if(CMAKE_SYSTEM_NAME MATCHES "^(Linux|Windows)$")
     add_subdirectory(viewer/web)
 endif()
 if(CUSCOPE_HAS_CUDA)
     add_subdirectory(manual)
 endif()
 
-cuscope_program(cuscope_tests support/backend_main.cpp support/process.cpp
-    support/process_$<IF:$<BOOL:${WIN32}>,windows,posix>.cpp)
+cuscope_program(cuscope_tests ${backendSupport})
 cuscope_optimize(cuscope_tests -O0)
 target_link_libraries(cuscope_tests PRIVATE
     cuscope_test_main cuscope::viewer cuscope_glad fmt::fmt glm::glm nlohmann_json::nlohmann_json PNG::PNG)

@@ -2,6 +2,13 @@
 # into SOURCES, under the name of its Debian source package.
 cmake_minimum_required(VERSION 3.22)
 project(cuscope_mingw_libraries LANGUAGES C CXX)
+
+# First, since it has its own GNUInstallDirs, which fails after that of CMake.
+foreach(part IN ITEMS ENABLE_SHARED WITH_SIMD WITH_TURBOJPEG)
+    set(${part} OFF CACHE BOOL "")
+endforeach()
+add_subdirectory(${SOURCES}/libjpeg-turbo jpeg)
+
 include(../SourceLibraries.cmake)
 target_link_libraries(imgui PRIVATE imm32)
 
@@ -15,18 +22,13 @@ library(exif libexif SOURCES libexif/*.c libexif/*/*.c HEADERS libexif/*.h INTO 
 configure_file(${SOURCES}/libpng1.6/scripts/pnglibconf.h.prebuilt ${SOURCES}/libpng1.6/pnglibconf.h COPYONLY)
 library(png libpng1.6 SOURCES png.c png[egmprsw]*.c pngtrans.c HEADERS png.h png*conf.h)
 
-foreach(part IN ITEMS ENABLE_SHARED WITH_SIMD WITH_TURBOJPEG)
-    set(${part} OFF CACHE BOOL "")
-endforeach()
-add_subdirectory(${SOURCES}/libjpeg-turbo jpeg)
-
 foreach(part IN ITEMS DOCS EXAMPLES TESTS)
     set(GLFW_BUILD_${part} OFF CACHE BOOL "")
 endforeach()
 add_subdirectory(${SOURCES}/glfw3 glfw)
 
 # Libraries that are only headers are the same for every platform. Catch2's compiled main is left out.
-foreach(folder IN ITEMS catch2 CLI fast_float glm nlohmann stb)
+foreach(folder IN ITEMS boost catch2 CLI fast_float glm nlohmann stb)
     install(DIRECTORY /usr/include/${folder} DESTINATION include)
 endforeach()
 foreach(folder IN ITEMS lib/cmake/Catch2 lib/cmake/FastFloat share/cmake/CLI11 share/cmake/glm

@@ -5,6 +5,7 @@ Arrays may be PyTorch's, CuPy's, JAX's or NumPy's, or any with DLPack or `__cuda
 
 from __future__ import annotations
 
+import atexit
 import json
 import sys
 import time
@@ -25,6 +26,8 @@ __all__ = ["Snapshot", "SourceOptions", "View", "flush", "info", "show", "snapsh
 __version__ = _native.version
 
 _native.prefer_viewer(_PROGRAM)
+if sys.platform == "win32":
+    atexit.register(_native.finish_at_exit)
 _last_show = 0.0
 
 

@@ -53,7 +53,7 @@ class Notebook:
         self._has_looked = False
         shell.events.register("post_run_cell", self._end_cell)
 
-    def open(self) -> Output:
+    def open(self, first: _native.Source) -> Output:
         """It closes the views that an earlier run of this cell made, and the oldest if there are too many."""
         with self._lock:
             run = self._run()
@@ -62,9 +62,9 @@ class Notebook:
                 if run.replaces(made_by) or age >= MOST_VIEWS:
                     output.close()
             used = {output.socket for output, _ in self._outputs.values() if output.is_open}
-            return self._open_at(next(path for path in self._sockets if path not in used))
+            return self._open_at(next(path for path in self._sockets if path not in used), first)
 
-    def prepare_for_show(self) -> None:
+    def prepare_for_show(self, first: _native.Source) -> None:
         """At the first `show` of each cell, sees to it that there is a viewer, and that it is on the page."""
         if self._has_looked or os.getpid() != self._process:
             return
@@ -78,17 +78,17 @@ class Notebook:
             else:
                 # Processes that the kernel starts find the same viewer.
                 socket = os.environ.setdefault("CUSCOPE_SOCKET", os.path.join(self._folder.name, "show"))
-                output, shown_by = self._open_at(socket), run
+                output, shown_by = self._open_at(socket, first), run
             if run.replaces(shown_by) or not output.is_on_page:
                 output.display()
                 self._usual = (output, run)
             self.changed.add(output)
 
-    def _open_at(self, socket: str) -> Output:
+    def _open_at(self, socket: str, first: _native.Source) -> Output:
         from ._widget import Output
 
         if self._relay is None or not self._relay.is_running:
-            self._relay = Relay(self._deliver, self._close_all)
+            self._relay = Relay(first.device, self._deliver, self._close_all)
         number = next(self._numbers)
         output = Output(self._relay, number, socket)
         still_open = {key: entry for key, entry in self._outputs.items() if entry[0].is_open}
@@ -112,6 +112,8 @@ class Notebook:
         """A notebook that runs with no browser is saved straight after its last cell, so its stills cannot wait."""
         self._has_looked = False
         changed, self.changed = self.changed, set()
+        for output in changed:
+            output.wait_for_start()
         deadline = time.monotonic() + SECONDS_FOR_STILLS
         for output in changed:
             socket = "" if self._usual is not None and output is self._usual[0] else output.socket
@@ -143,10 +145,10 @@ def _shows_in_cells() -> bool:
     return _shell() is not None and importlib.util.find_spec("anywidget") is not None
 
 
-def prepare_for_show() -> None:
+def prepare_for_show(first: _native.Source) -> None:
     """With no display and no viewer, a notebook's first `show` puts one in its cell."""
     try:
         if _shows_in_cells():
-            notebook().prepare_for_show()
+            notebook().prepare_for_show(first)
     except (OSError, RuntimeError) as error:
         warnings.warn(f"cuscope: {error}", stacklevel=4)

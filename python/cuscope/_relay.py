@@ -33,13 +33,13 @@ class Frame(NamedTuple):
 class Relay:
     """The process ends when this one does. Both callbacks run on a thread of the relay's own."""
 
-    def __init__(self, on_frame: Callable[[int, Frame], None], on_end: Callable[[], None]) -> None:
+    def __init__(self, device: int, on_frame: Callable[[int, Frame], None], on_end: Callable[[], None]) -> None:
         # In a session of its own, it does not hear the signal that interrupts the kernel.
         self._process = subprocess.Popen(
             [PROGRAM],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env={**os.environ, "CUSCOPE_NOTEBOOK_RELAY": "1"},
+            env={**os.environ, "CUSCOPE_NOTEBOOK_RELAY": "1", "CUSCOPE_PROGRAM_DEVICE": str(device)},
             start_new_session=True,
         )
         assert self._process.stdin is not None

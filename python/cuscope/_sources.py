@@ -56,7 +56,7 @@ def show(name: str, value: object, options: Mapping[str, Any]) -> None:
     if "ipykernel" in sys.modules:
         from ._notebook import prepare_for_show
 
-        prepare_for_show()
+        prepare_for_show(sources[0])
     for source in sources:
         source.show("")
 

@@ -23,7 +23,7 @@ class View:
 
         sources = _sources.checked(self._name, array, options)
         self._notebook = notebook()
-        self._output = self._notebook.open()
+        self._output = self._notebook.open(sources[0])
         self._send(sources)
 
     def show(self, array: object, **options: Unpack[SourceOptions]) -> None:

@@ -18,7 +18,9 @@ from ._relay import Frame, Relay
 FIRST_SIZE = {"type": "resize", "width": 960, "height": 520, "scale": 1}
 
 SECONDS_UNTIL_REST = 1.0
+SECONDS_TO_START = 20.0
 LEAST_SECONDS_FOR_AN_ANSWER = 0.5
+SLOWEST_ROUND_TRIP = 5.0
 
 
 class Widget(anywidget.AnyWidget):  # type: ignore[misc]
@@ -42,11 +44,14 @@ class Output:
         self._still: dict[str, str] = {"text/plain": ""}
         self._error: str | None = None
         self._listens = threading.Event()
+        self._draws = threading.Event()  # That is later, since CUDA takes seconds to start.
         self._has_new_still = threading.Event()
 
         # Times of `time.monotonic`, which `_keep_time` acts on.
         self._changed = threading.Condition()
-        self._last_answer = time.monotonic()
+        self._last_sent = 0.0
+        self._round_trip = 0.0
+        self._silent_since: float | None = None
         self._answer_due: float | None = None
         self._still_due: float | None = None
         self._last_serial = 0
@@ -55,7 +60,7 @@ class Output:
     def open(self) -> None:
         """Returns once the socket listens."""
         self._relay.tell(self._number, f"open {self.socket}")
-        if not self._listens.wait(20) or self._error is not None or not self.is_open:
+        if not self._listens.wait(SECONDS_TO_START) or self._error is not None or not self.is_open:
             self.close()
             raise RuntimeError(f"the notebook's viewer did not start: {self._error or 'it gave no answer'}")
         self._tell(FIRST_SIZE)
@@ -68,12 +73,17 @@ class Output:
             self._changed.notify()
         self._relay.tell(self._number, "close")
         self._listens.set()
+        self._draws.set()
         self._widget.close()
 
     def display(self) -> None:
         self.is_on_page = True
         display(self._widget)
         display(self._still, raw=True, display_id=self._still_id)
+
+    def wait_for_start(self) -> None:
+        self._draws.wait(SECONDS_TO_START)
+        self._draws.set()  # A viewer that hangs holds up one cell only.
 
     def renew_still(self, seconds: float) -> None:
         self._has_new_still.clear()
@@ -86,11 +96,14 @@ class Output:
             return self._keep_still(frame.image(*header["still"]))
         self._error = header.get("error")
         self._listens.set()
+        if header["serial"] != 0 or self._error is not None:
+            self._draws.set()
         with self._changed:
             now = time.monotonic()
-            self._last_serial = max(self._last_serial, header["serial"])
-            if header["serial"] != 0 and self._answer_due is None:
-                self._answer_due = now + self._patience(now)
+            if header["serial"] != 0:
+                self._last_serial, self._last_sent = header["serial"], now
+                self._silent_since = self._silent_since or now
+                self._answer_due = self._answer_due or now + self._patience(now)
             if header["patches"]:
                 self._still_due = now + SECONDS_UNTIL_REST
             self._changed.notify()
@@ -100,9 +113,11 @@ class Output:
         if message["type"] in ("shown", "removed"):
             self.is_on_page = message["type"] == "shown"
         with self._changed:
-            self._last_answer = now = time.monotonic()
-            if message["type"] == "drawn":
-                self._answer_due = None if message["serial"] >= self._last_serial else now + self._patience(now)
+            now, self._silent_since = time.monotonic(), None
+            if message["type"] == "drawn" and message["serial"] >= self._last_serial:
+                self._answer_due, self._round_trip = None, min(now - self._last_sent, SLOWEST_ROUND_TRIP)
+            elif message["type"] == "drawn":
+                self._answer_due = now + self._patience(now)
             needs_all = self._may_have_missed_frames or message["type"] == "shown"
             self._may_have_missed_frames = False
         if needs_all:
@@ -114,7 +129,7 @@ class Output:
 
     def _patience(self, now: float) -> float:
         """A page that is silent may be watching a busy kernel, or be gone. So it gets frames, but ever fewer."""
-        return max(LEAST_SECONDS_FOR_AN_ANSWER, 0.02 * (now - self._last_answer))
+        return max(LEAST_SECONDS_FOR_AN_ANSWER, 2 * self._round_trip, 0.02 * (now - (self._silent_since or now)))
 
     def _keep_time(self) -> None:
         with self._changed:

@@ -119,7 +119,7 @@ extern "C" int LLVMFuzzerInitialize(int*, char***) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     static const test::ScratchFolder folder;
-    static const live::Descriptor listener = live::Socket::listen(folder.path() / "socket");
+    static live::Acceptor acceptor(folder.path() / "socket", live::Socket::listen(folder.path() / "socket"));
     const live::Socket program = live::Socket::connect(folder.path() / "socket").value();
     const std::string_view input(reinterpret_cast<const char*>(data), size);
     if (input.starts_with('T')) {
@@ -133,8 +133,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 
     const auto prepare = [](const live::Frame& frame) { return std::bind_front(readAll, frame.part); };
     live::Requests requests;
-    receive(live::Socket::accept(listener).value(), {std::chrono::milliseconds(1), 1 << 14, {}, prepare, [](auto&) {}},
-            requests);
+    receive(acceptor.accept().value(), {std::chrono::milliseconds(1), 1 << 14, {}, prepare, [](auto&) {}}, requests);
     return 0;
 }
 // NOLINTEND(readability-identifier-naming)

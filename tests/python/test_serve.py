@@ -127,7 +127,8 @@ def test_sixteen_browsers_are_taken_and_idle_connections_keep_none_out(serve, no
         Client(server.url)
     clients.pop().close()
     eventually(lambda: get(server, f"/?token={server.token}")[0] == 200)
-    assert len(idle) == 100
+    idle[0].settimeout(5)  # Less than the time that a request gets.
+    assert idle[0].recv(1) == b""
 
 
 def test_a_stalled_browser_holds_up_no_other_and_gets_no_backlog(serve, noise):
@@ -185,6 +186,24 @@ def test_a_log_that_others_can_read_gets_no_token(socket_path):
     url = run(f"os.dup2(os.open({str(log)!r}, os.O_WRONLY), 2); " + SHOW)[0].split()[1]
     assert "token=" not in log.read_text() and socket_path + ".url" in log.read_text()
     assert Path(socket_path + ".url").read_text() == url + "\n"
+
+
+@pytest.mark.parametrize("has_file", [False, True])
+def test_a_job_step_that_serves_writes_no_token_to_its_log(socket_path, noise, has_file):
+    command = [VIEWER, "--serve", *[noise] * has_file]
+    viewer = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env={**os.environ, "SLURM_JOB_ID": "1"})
+    said = viewer.stderr.readline()
+    [holder] = Path(socket_path).parent.glob("*.url")
+    assert "token=" not in said and str(holder) in said and holder.stat().st_mode & 0o077 == 0
+    Client(holder.read_text().strip()).close()
+    viewer.terminate()
+    viewer.wait()
+    assert not holder.exists()
+
+
+def test_an_empty_address_file_is_replaced(socket_path):
+    Path(socket_path + ".url").touch()
+    assert run(SHOW)[0].startswith("True http://")
 
 
 def test_programs_that_start_at_once_share_one_served_viewer():

@@ -26,6 +26,8 @@ public:
 
     int id() const { return id_; }
 
+    std::string outputSoFar() const { return contentsOf(streams_ / "out"); }
+
     /// Kills a program that has not ended within two minutes.
     Outcome wait();
 

@@ -83,11 +83,5 @@ TEST_CASE("the panel grows with the screen's DPI, and the image stays in whole p
     CHECK(shown.pixel(panel - 1, 300) != green);
 }
 
-TEST_CASE("listening is refused, since live sources need Linux") {
-    const Outcome outcome = runViewer({"--listen"});
-    CHECK(outcome.status == 3);
-    CHECK_THAT(outcome.err, mentions("--listen: live sources work on Linux only"));
-}
-
 }  // namespace
 }  // namespace cuscope::test

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "viewer/cli/doctor.hpp"
+#include "viewer/live/address.hpp"
 #include "viewer/ui/event_loop.hpp"
 
 namespace cuscope::viewer {
@@ -29,6 +30,11 @@ ExitStatus runLoop(ui::Screen& screen, Session& session, live::Listener* listene
                      session.backend, [&screen] { screen.wake(); });
     }
     return EventLoop(screen, session, {options.keys, options.watch, mayQuit}).run(feed ? &*feed : nullptr);
+}
+
+int programDevice() {
+    const char* number = std::getenv(live::inheritedDevice);
+    return number != nullptr ? std::stoi(number) : 0;
 }
 
 ExitStatus run(std::vector<std::string> arguments) {

@@ -26,6 +26,9 @@ ExitStatus runNotebook();
 ExitStatus runLoop(ui::Screen& screen, Session& session, live::Listener* listener, const Options& options,
                    bool mayQuit = true);
 
+/// The CUDA device that the program or the notebook that started this viewer has named, or else 0.
+int programDevice();
+
 /// For --listen with --info. It ends only when standard output fails.
 ExitStatus runListener(const Options& options);
 

@@ -1,5 +1,6 @@
 #include <windows.h>
 
+#include "interop/src/transient_file.hpp"
 #include "viewer/base/names.hpp"
 #include "viewer/cli/app.hpp"
 
@@ -15,13 +16,14 @@ int wmain(int argc, wchar_t** argv) {
 
     // The code page belongs to the console, which outlives the program.
     static const UINT codePage = GetConsoleOutputCP();
-    const auto restoreConsole = [](DWORD) -> BOOL {
+    const auto tidy = [](DWORD) -> BOOL {
         SetConsoleOutputCP(codePage);
+        cuscope::TransientFile::removeAll();
         return FALSE;  // Ctrl+C goes on to end the program.
     };
-    SetConsoleCtrlHandler(restoreConsole, TRUE);
+    SetConsoleCtrlHandler(tidy, TRUE);
     SetConsoleOutputCP(CP_UTF8);
     const int status = cuscope::viewer::run(std::move(arguments));
-    restoreConsole(0);
+    SetConsoleOutputCP(codePage);
     return status;
 }

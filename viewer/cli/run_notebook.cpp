@@ -62,7 +62,7 @@ private:
 
 ExitStatus runNotebook() {
     const std::shared_future<Backend> backend =
-        std::async(std::launch::deferred, [] { return findBackendWithoutGl(std::nullopt, Memory::device); });
+        std::async(std::launch::deferred, [] { return findBackendBeside(programDevice(), std::nullopt); });
     std::map<std::uint32_t, NotebookView> views;
     std::uint32_t number = 0;
     for (std::string line; std::cin >> number >> std::ws && std::getline(std::cin, line);) {

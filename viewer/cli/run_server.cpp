@@ -4,6 +4,7 @@
 #include "viewer/cli/app.hpp"
 #include "viewer/gl/trial.hpp"
 #include "viewer/live/address.hpp"
+#include "viewer/live/system.hpp"
 #include "viewer/live/web_address.hpp"
 #include "viewer/web/browser_screen.hpp"
 #include "viewer/web/server.hpp"
@@ -23,14 +24,23 @@ ExitStatus runServer(const Options& options) {
     live::Descriptor socket =
         inherited != nullptr ? live::Descriptor(std::stoi(inherited)) : live::listenOnTcp(options.host, options.port);
     const std::string url = inherited != nullptr ? live::Address().url().value() : live::newUrl(socket);
+    const live::Endpoint endpoint(socket);
+
+    // Programs find the address of a viewer that listens in a file. So does a user whose log cannot hold the token.
+    std::string directions = live::directionsTo(url);
     std::optional<TransientFile> urlFile;
-    if (listener) urlFile.emplace(live::Address().urlFile());
-    if (listener && inherited == nullptr) live::Address().publish(url);
+    if (inherited == nullptr && (listener || live::othersCanReadErrors())) {
+        const live::Address address(live::Address().beside(listener ? "" : '.' + endpoint.port));
+        address.publish(url);
+        if (!listener) urlFile.emplace(address.urlFile());
+        directions = address.directions(url);
+    }
 
     Startup startup(options);
-    Session& session = startup.begin(findBackendWithoutGl(options.backend, Memory::device));
-    if (inherited == nullptr) report(live::directionsTo(url));
-    if (!live::isLoopback(socket))
+    Session& session = startup.begin(listener ? findBackendBeside(programDevice(), options.backend)
+                                              : findBackendWithoutGl(options.backend, Memory::device));
+    if (inherited == nullptr) report(directions);
+    if (!endpoint.isLoopback())
         report("other machines can connect, and the link is not encrypted: whoever sees its traffic has the token");
 
     web::BrowserScreen screen;

@@ -2,7 +2,6 @@
 
 namespace cuscope::viewer {
 
-ExitStatus runServer(const Options&) { throw MachineError("--serve works on Linux only"); }
-ExitStatus runNotebook() { throw MachineError("the viewer in a notebook works on Linux only"); }
+ExitStatus runServer(const Options&) { throw MachineError("--serve works on Linux and Windows only"); }
 
 }  // namespace cuscope::viewer

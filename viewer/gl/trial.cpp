@@ -19,7 +19,7 @@ namespace {
 void tryCuda(Trial& trial) {
     const bool hasGl = trial.glProblem.empty();
     try {
-        trial.device = (hasGl ? cudaDeviceOfGl() : std::nullopt).value_or(0);
+        trial.device = (hasGl ? cudaDeviceOfGl() : std::nullopt).value_or(trial.device);
         check(cudaSetDevice(trial.device), "use CUDA");
         cudaDeviceProp properties{};
         check(cudaGetDeviceProperties(&properties, trial.device), "inspect the GPU");
@@ -41,14 +41,22 @@ void tryCuda(Trial& trial) {
         trial.sharingProblem = error.what();
     }
 }
+
+/// Asking creates no context.
+bool isExclusive(int device) {
+    int mode = cudaComputeModeDefault;
+    return succeeded(cudaDeviceGetAttribute(&mode, cudaDevAttrComputeMode, device)) &&
+           mode == cudaComputeModeExclusiveProcess;
+}
 #else
+bool isExclusive(int) { return false; }
 void tryCuda(Trial& trial) { trial.cudaProblem = "cuscope was built without CUDA"; }
 #endif
 
 }  // namespace
 
-Trial tryMachine(std::string glProblem, bool useCuda) {
-    Trial trial;
+Trial tryMachine(std::string glProblem, bool useCuda, int device) {
+    Trial trial{.device = device};
     trial.glProblem = std::move(glProblem);
     if (trial.glProblem.empty()) {
         trial.glRenderer = fmt::format("{} (OpenGL {})", glText(GL_RENDERER), glText(GL_VERSION));
@@ -61,11 +69,17 @@ Trial tryMachine(std::string glProblem, bool useCuda) {
     return trial;
 }
 
-Backend findBackendWithoutGl(std::optional<Backend::Kind> forced, Memory sources) {
+Backend findBackendWithoutGl(std::optional<Backend::Kind> forced, Memory sources, int device) {
     if (forced ? forced == Backend::Kind::cpu : sources == Memory::host) return {};
-    Trial trial = tryMachine("no GL is needed", true);
+    Trial trial = tryMachine("no GL is needed", true, device);
     trial.glProblem.clear();
     return chooseBackend(trial, forced);
+}
+
+Backend findBackendBeside(int device, std::optional<Backend::Kind> forced) {
+    if (!forced && isExclusive(device))
+        return {.reason = "the GPU takes one process at a time, which is the program's"};
+    return findBackendWithoutGl(forced, Memory::device, device);
 }
 
 }  // namespace cuscope::viewer

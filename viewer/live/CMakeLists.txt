@@ -1,20 +1,27 @@
 cuscope_library(client frame.cpp frame_rules.cpp show.cpp)
 target_link_libraries(cuscope_client PUBLIC cuscope::kernels)
 
-if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+if(NOT CMAKE_SYSTEM_NAME MATCHES "^(Linux|Windows)$")
     target_sources(cuscope_client PRIVATE listener_absent.cpp sending_absent.cpp)
     return()
 endif()
 
-find_path(CUSCOPE_ASIO_INCLUDE_DIR asio/io_context.hpp REQUIRED)
+string(TOLOWER ${CMAKE_SYSTEM_NAME} system)
 target_sources(cuscope_client PRIVATE
-    address.cpp arena.cpp budget.cpp claim.cpp client.cpp descriptor.cpp frame_decoder.cpp frame_encoder.cpp
-    host_memory.cpp intake.cpp launch.cpp listener.cpp name_list.cpp receiver.cpp scheduler.cpp sending.cpp slots.cpp
-    socket.cpp table_reader.cpp turns.cpp version1_decoder.cpp version1_receiver.cpp web_address.cpp)
+    address.cpp arena.cpp budget.cpp claim.cpp client.cpp frame_decoder.cpp frame_encoder.cpp host_lane.cpp intake.cpp
+    listener.cpp name_list.cpp receiver.cpp scheduler.cpp sending.cpp slots.cpp table_reader.cpp turns.cpp
+    version1_decoder.cpp version1_receiver.cpp web_address.cpp
+    host_block_${system}.cpp launch_${system}.cpp socket_${system}.cpp system_${system}.cpp)
 if(CUSCOPE_HAS_CUDA)
     target_sources(cuscope_client PRIVATE device_block.cpp device_lane.cpp driver.cpp)
 endif()
-target_include_directories(cuscope_client SYSTEM PRIVATE ${CUSCOPE_ASIO_INCLUDE_DIR})
 target_link_libraries(cuscope_client PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+if(WIN32)
+    target_link_libraries(cuscope_client PRIVATE ws2_32)
+    return()
+endif()
+
+find_path(CUSCOPE_ASIO_INCLUDE_DIR asio/io_context.hpp REQUIRED)
+target_include_directories(cuscope_client SYSTEM PRIVATE ${CUSCOPE_ASIO_INCLUDE_DIR})
 # Renamed, so that it cannot clash with another version of Asio in the program that links cuscope.
-set_source_files_properties(socket.cpp PROPERTIES COMPILE_DEFINITIONS asio=cuscopeAsio)
+set_source_files_properties(socket_linux.cpp PROPERTIES COMPILE_DEFINITIONS asio=cuscopeAsio)

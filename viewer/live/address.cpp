@@ -1,75 +1,60 @@
 #include "viewer/live/address.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include <cstdlib>
 #include <fstream>
 
-#include "interop/src/text.hpp"
+#include "viewer/base/names.hpp"
+#include "viewer/live/system.hpp"
+#include "viewer/live/web_address.hpp"
 
 namespace cuscope::live {
-namespace {
 
 namespace fs = std::filesystem;
+using viewer::textOf;
 
-fs::path pathIn(const char* variable) {
-    const char* value = std::getenv(variable);
-    return value != nullptr ? value : "";
-}
-
-fs::path privateFolder() {
-    fs::path folder = pathIn("XDG_RUNTIME_DIR");
-    if (!folder.empty() && access(folder.c_str(), W_OK) == 0) return folder;
-    folder = concat("/tmp/cuscope-", geteuid());
-    mkdir(folder.c_str(), S_IRWXU);
-    struct stat status {};
-    checkCall(lstat(folder.c_str(), &status), "make " + folder.string());
-    if (!S_ISDIR(status.st_mode) || status.st_uid != geteuid() || (status.st_mode & (S_IRWXG | S_IRWXO)) != 0)
-        throw MachineError(folder.string() + " is not a folder of this user's alone");
-    return folder;
-}
-
-}  // namespace
-
-Address::Address(const fs::path& path) : path_(path.empty() ? pathIn("CUSCOPE_SOCKET") : path) {
+Address::Address(const fs::path& path) : path_(path.empty() ? pathInVariable("CUSCOPE_SOCKET") : path) {
     path_ = fs::absolute(path_.empty() ? privateFolder() / "cuscope.sock" : path_);
 }
 
+void Address::withdrawUrl() const {
+    if (std::error_code absent; isOwnFile(urlFile())) fs::remove(urlFile(), absent);
+}
+
 void Address::publish(const std::string& url) const {
-    const std::string action = "write " + urlFile().string();
-    const int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
-    const Descriptor file(checkCall(open(urlFile().c_str(), flags, S_IRUSR | S_IWUSR), action));
-    checkCall(static_cast<int>(write(file.get(), (url + '\n').data(), url.size() + 1)), action);
+    withdrawUrl();
+    writePrivateFile(urlFile(), url + '\n');
 }
 
 std::optional<std::string> Address::url() const {
     // In a shared folder, another user could have put a file there to lead the user elsewhere.
-    struct stat status {};
-    if (lstat(urlFile().c_str(), &status) == -1 || !S_ISREG(status.st_mode) || status.st_uid != geteuid())
-        return std::nullopt;
+    if (!isOwnFile(urlFile())) return std::nullopt;
     std::string line;
     std::ifstream file(urlFile());
     return std::getline(file, line) && line.starts_with("http://") ? std::optional(line) : std::nullopt;
 }
 
+std::string Address::directions(const std::string& url) const {
+    if (!othersCanReadErrors()) return directionsTo(url);
+    return "the viewer's address is in " + textOf(urlFile()) + " on " + hostName() +
+           ", and not here, since other users may be able to read this log";
+}
+
 std::optional<Socket> Address::connect() const {
     std::optional<Socket> socket = Socket::connect(path_);
-    if (socket && !socket->isOwnUser()) throw MachineError("another user listens at " + path_.string());
+    if (socket && !socket->isOwnUser()) throw MachineError("another user listens at " + textOf(path_));
     return socket;
 }
 
-Descriptor Address::listen() const {
-    const std::string action = "listen at " + path_.string();
-    const int flags = O_RDONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW;
-    const Descriptor lock(checkCall(open(log().c_str(), flags, S_IRUSR | S_IWUSR), action));
-    checkCall(TEMP_FAILURE_RETRY(flock(lock.get(), LOCK_EX)), action);
+bool Address::hasSocketFile() const {
+    std::error_code absent;
+    return fs::is_socket(fs::symlink_status(path_, absent));
+}
+
+std::vector<Descriptor> Address::listen() const {
+    const Descriptor lock = lockFile(log());
     if (connect()) return {};
     // A viewer that was killed leaves its socket behind. Any other file there is somebody's, and stays.
-    if (std::error_code absent; fs::is_socket(fs::symlink_status(path_, absent))) fs::remove(path_, absent);
-    if (url()) unlink(urlFile().c_str());
+    if (std::error_code absent; hasSocketFile()) fs::remove(path_, absent);
+    withdrawUrl();
     return Socket::listen(path_);
 }
 

@@ -11,7 +11,7 @@ namespace cuscope::live {
 struct Block {
     std::shared_ptr<void> data;
     std::int64_t bytes = 0;
-    Descriptor descriptor;  ///< Empty if the driver cannot export the memory.
+    Descriptor descriptor;  ///< Empty on Windows, and if the driver cannot export the memory.
     GpuId gpu{};
 };
 

@@ -1,15 +1,12 @@
 #include "viewer/live/client.hpp"
 
-#include <unistd.h>
-
-#include <csignal>
 #include <fstream>
 
 #include "kernels/src/engine.hpp"
 #include "viewer/live/launch.hpp"
 #include "viewer/live/rank.hpp"
 #include "viewer/live/sending.hpp"
-#include "viewer/live/web_address.hpp"
+#include "viewer/live/system.hpp"
 
 namespace cuscope::live {
 namespace {
@@ -31,31 +28,11 @@ T valueIn(std::string_view contents) {
     return value;
 }
 
-/// The program's signal handlers must keep running on the program's threads.
-template <class Work>
-std::thread deafThread(Work work) {
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    const std::shared_ptr<void> restore(nullptr, [&](void*) { pthread_sigmask(SIG_SETMASK, &before, nullptr); });
-    return std::thread(std::move(work));
-}
-
 std::string lastLineOf(const std::filesystem::path& path) {
     std::ifstream file(path);
     std::string last;
     for (std::string line; std::getline(file, line);) last = line;
     return last;
-}
-
-/// The token stays out of a log that others can read, as a batch job's often is.
-void sayWhereServed(const Address& address) {
-    const std::optional<std::string> url = address.url();
-    if (!url) return;
-    sayOnce(othersCanReadErrors() ? "the viewer's address is in " + address.urlFile().string() + " on " + hostName() +
-                                        ", and not here, since other users can read this file"
-                                  : directionsTo(*url));
 }
 
 std::shared_ptr<const void> onHost(std::shared_ptr<const void> data, [[maybe_unused]] std::int64_t bytes,
@@ -79,7 +56,8 @@ void Client::send(const Frame& frame, Lane& lane, const char* viewer, std::atomi
     const std::lock_guard lock(mutex_);
     if (closed_) return;
     try {
-        if (const bool launch = mayLaunch.exchange(false); !connection_) connect(viewer, launch);
+        if (const bool launch = mayLaunch.exchange(false); !connection_)
+            connect(viewer, launch, lane.device.value_or(0));
     } catch (...) {
         slots_.skip(frame);
         throw;
@@ -93,23 +71,25 @@ void Client::send(const Frame& frame, Lane& lane, const char* viewer, std::atomi
     announce();
 }
 
-void Client::connect(const char* viewer, bool mayLaunch) {
+void Client::connect(const char* viewer, bool mayLaunch, int device) {
     if (Clock::now() < nextAttempt_) return;
     const Address address(socketPath_);
     std::optional<Socket> socket = address.connect();
     const bool launches = mayLaunch && !socket;
     if (launches) {
-        launchViewer(address, viewer);
+        launchViewer(address, viewer, device);
         socket = address.connect();
         if (!socket) throw MachineError("the viewer did not start: " + lastLineOf(address.log()));
     }
     if (!socket) return;
-    if (launches || rankInJob() == 0) sayWhereServed(address);
+    const std::optional<std::string> url = address.url();
+    if (url && (launches || rankInJob() == 0)) sayOnce(address.directions(*url));
     constexpr Hello hello;
     socket->offer(&hello, sizeof hello, slots_.tableDescriptor());  // If it has closed already, the thread finds out.
     if (!thread_.joinable()) thread_ = deafThread([this] { run(); });
     socketNumber_ = socket->number();
-    connection_ = std::make_shared<Connection>(Connection{std::move(*socket), launches ? address.log() : ""});
+    connection_ = std::make_shared<Connection>(
+        Connection{std::move(*socket), launches ? address.log() : "", url ? "--serve" : "--listen"});
     woken_.notify_one();
 }
 
@@ -159,8 +139,13 @@ bool Client::isWaiting() {
 }
 
 void Client::close(std::chrono::milliseconds timeout) {
-    flush(timeout);
+    // Memory that is not shared ends with the program, so a viewer that is still starting gets time to take it.
     std::unique_lock lock(mutex_);
+    if (!slots_.tableDescriptor() && connection_ && !connection_->log.empty() && !connection_->relay)
+        timeout = std::max<std::chrono::milliseconds>(timeout, 10s);
+    lock.unlock();
+    flush(timeout);
+    lock.lock();
     closed_ = true;
     if (connection_) connection_->socket.shutDown();
     woken_.notify_one();
@@ -169,9 +154,7 @@ void Client::close(std::chrono::milliseconds timeout) {
     if (thread.joinable()) thread.join();
 }
 
-void Client::leaveToParent() const {
-    if (socketNumber_ != -1) ::close(socketNumber_);
-}
+void Client::leaveToParent() const { const Descriptor closed(socketNumber_); }
 
 void Client::run() {
     std::unique_lock lock(mutex_);
@@ -213,7 +196,8 @@ void Client::serve(Connection& connection) {
         return announce();
     } catch (const Disconnected&) {
         const std::string said = connection.log.empty() ? "" : lastLineOf(connection.log);
-        reason = "the viewer has closed" + (said.empty() ? "; `cuscope --listen` opens another" : ": " + said);
+        reason = "the viewer has closed" +
+                 (said.empty() ? "; `cuscope " + connection.flag + "` opens another" : ": " + said);
     } catch (const std::exception& error) {
         reason = error.what();
     }

@@ -40,13 +40,14 @@ private:
     struct Connection {
         Socket socket;
         std::filesystem::path log;         ///< Set if this program started the viewer.
+        std::string flag;                  ///< That starts a viewer like this one.
         std::optional<TableReader> relay;  ///< Set once frames go through the socket.
         bool isHearing = false;            ///< The thread has begun to read a reply, and has yet to act on it.
         std::chrono::microseconds period{50'000};
     };
 
     // With the mutex held:
-    void connect(const char* viewer, bool mayLaunch);
+    void connect(const char* viewer, bool mayLaunch, int device);
     void announce();
     void disconnect();
     bool hasHeardAll() const;
@@ -64,7 +65,7 @@ private:
     std::filesystem::path socketPath_;
     std::shared_ptr<Connection> connection_;
     std::string whyAlone_;  ///< How the last connection ended. It is said once that costs a frame.
-    std::atomic<int> socketNumber_ = -1;
+    std::atomic<Descriptor::Number> socketNumber_ = -1;
     std::uint64_t lastDelivered_ = 0;
     Clock::duration pause_{};
     Clock::time_point nextAttempt_;

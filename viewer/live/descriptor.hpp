@@ -1,15 +1,22 @@
 #pragma once
 
+#include <cstdint>
 #include <string_view>
 #include <utility>
 
 namespace cuscope::live {
 
-/// An open file. It is no Handle, because 0 is one.
+/// An open file: a file descriptor, or a HANDLE on Windows. It is no Handle, because 0 is a valid one.
 class Descriptor {
 public:
+#ifdef _WIN32
+    using Number = std::intptr_t;
+#else
+    using Number = int;
+#endif
+
     Descriptor() = default;
-    explicit Descriptor(int number) : number_(number) {}
+    explicit Descriptor(Number number) : number_(number) {}
     Descriptor(Descriptor&& other) noexcept : number_(other.release()) {}
     Descriptor& operator=(Descriptor other) noexcept {
         std::swap(number_, other.number_);
@@ -18,17 +25,24 @@ public:
     ~Descriptor();
 
     /// -1 if there is none.
-    int get() const { return number_; }
+    Number get() const { return number_; }
     explicit operator bool() const { return number_ != -1; }
 
     /// Someone else closes it.
-    int release() { return std::exchange(number_, -1); }
+    Number release() { return std::exchange(number_, -1); }
 
 private:
-    int number_ = -1;
+    Number number_ = -1;
 };
 
-/// Gives the result of a system call, or throws a MachineError, "cannot <action>: <why>", if it is -1.
-int checkCall(int result, std::string_view action);
+/// Throws a MachineError, "cannot <action>: <why>", for the system call that has just failed.
+[[noreturn]] void failCall(std::string_view action);
+
+/// Gives the result of a system call, or throws if it is -1.
+template <class Result>
+Result checkCall(Result result, std::string_view action) {
+    if (result == -1) failCall(action);
+    return result;
+}
 
 }  // namespace cuscope::live

@@ -1,4 +1,3 @@
-#include <fcntl.h>
 #include <cuscope/device_buffer.hpp>
 #include <cuscope/error.hpp>
 #include <cuscope/stream.hpp>
@@ -8,6 +7,7 @@
 #include "interop/src/cuda_support.hpp"
 #include "viewer/live/block.hpp"
 #include "viewer/live/driver.hpp"
+#include "viewer/live/system.hpp"
 
 namespace cuscope::live {
 namespace {
@@ -54,7 +54,7 @@ Block allocateExported(std::int64_t bytes, int device) {
     int number = -1;
     checkDriver(driver().cuMemExportToShareableHandle(&number, allocation.get(), asDescriptor, 0), action);
     Descriptor descriptor(number);
-    fcntl(number, F_SETFD, FD_CLOEXEC);
+    keepFromChildren(descriptor);
     return {map(allocation, size, device), static_cast<std::int64_t>(size), std::move(descriptor), idOfGpu(device)};
 }
 
@@ -72,7 +72,7 @@ Block allocateDeviceBlock(std::int64_t bytes, int device) {
     } catch (const CudaError& error) {
         if (error.status() == CUDA_ERROR_OUT_OF_MEMORY) throw;
     }
-    // WSL2, for one, has no descriptors of device memory.
+    // Windows and WSL2, for two, have no descriptors of device memory.
     const auto free = [](DeviceBuffer* buffer) {
         const RelaxedCapture relaxed;
         delete buffer;

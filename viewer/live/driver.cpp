@@ -1,6 +1,10 @@
 #include "viewer/live/driver.hpp"
 
+#ifdef _WIN32
+#include <windows.h>
+#else
 #include <dlfcn.h>
+#endif
 #include <cuscope/error.hpp>
 
 #include "interop/src/cuda_support.hpp"
@@ -9,11 +13,19 @@
 namespace cuscope::live {
 namespace {
 
+#ifdef _WIN32
+HMODULE openDriver() { return LoadLibraryExW(L"nvcuda.dll", nullptr, LOAD_LIBRARY_SEARCH_SYSTEM32); }
+void* findIn(HMODULE library, const char* name) { return reinterpret_cast<void*>(GetProcAddress(library, name)); }
+#else
+void* openDriver() { return dlopen("libcuda.so.1", RTLD_NOW); }
+void* findIn(void* library, const char* name) { return dlsym(library, name); }
+#endif
+
 Driver load() {
-    void* library = dlopen("libcuda.so.1", RTLD_NOW);
+    auto* library = openDriver();
     if (library == nullptr) throw MachineError("cannot use CUDA: there is no NVIDIA driver");
     const auto find = [library]<class Call>(Call& call, const char* name) {
-        call = reinterpret_cast<Call>(dlsym(library, name));
+        call = reinterpret_cast<Call>(findIn(library, name));
         if (call == nullptr) throw MachineError(concat("cannot use CUDA: the driver is too old to have ", name));
     };
     Driver loaded;

@@ -1,13 +1,13 @@
 #include "viewer/live/listener.hpp"
 
-#include <sys/socket.h>
-
 #include <cstdlib>
 #include <future>
 #include <list>
+#include <sstream>
 #include <thread>
 
 #include "interop/src/transient_file.hpp"
+#include "viewer/base/names.hpp"
 #include "viewer/live/address.hpp"
 #include "viewer/live/receiver.hpp"
 
@@ -39,7 +39,7 @@ struct Listener::State {
     void acceptAll() {
         for (;; forgetEnded()) {
             try {
-                std::optional<Socket> accepted = Socket::accept(listener);
+                std::optional<Socket> accepted = acceptor->accept();
                 if (!accepted) return;
                 if (!accepted->isOwnUser()) continue;
                 const auto socket = std::make_shared<Socket>(std::move(*accepted));
@@ -54,8 +54,9 @@ struct Listener::State {
     }
 
     Address address;
-    Descriptor listener;
-    std::optional<TransientFile> socketFile;
+    std::vector<Descriptor> listening;  ///< Until the acceptor takes them.
+    std::optional<Acceptor> acceptor;
+    std::list<TransientFile> files;
     Reception reception;
     Requests requests;
     std::list<Program> programs;
@@ -66,21 +67,31 @@ struct Listener::State {
 };
 
 Listener::Listener(const std::filesystem::path& socket) : state_(std::make_unique<State>(socket)) {
-    const char* inherited = std::getenv(inheritedListener);
-    state_->listener = inherited != nullptr ? Descriptor(std::stoi(inherited)) : state_->address.listen();
-    if (!state_->listener) throw MachineError("another viewer listens at " + state_->address.path().string());
-    state_->socketFile.emplace(state_->address.path());
+    const Address& address = state_->address;
+    if (const char* inherited = std::getenv(inheritedListener)) {
+        std::istringstream numbers(inherited);
+        for (Descriptor::Number number = 0; numbers >> number;) state_->listening.emplace_back(number);
+    } else {
+        state_->listening = address.listen();
+    }
+    if (state_->listening.empty()) throw MachineError("another viewer listens at " + viewer::textOf(address.path()));
+    // They are removed in this order, since another viewer may take the place as soon as the socket has gone.
+    state_->files.emplace_back(address.urlFile());
+    if (address.hasSocketFile()) state_->files.emplace_back(address.path());
 }
 
 Listener::~Listener() { stop(); }
 
 void Listener::start(Reception reception) {
     state_->reception = std::move(reception);
+    state_->acceptor.emplace(state_->address.path(), std::exchange(state_->listening, {}));
     state_->accepting = std::thread([this] { state_->acceptAll(); });
 }
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param)
 void Listener::prefer(std::vector<std::string> names) { state_->requests.prefer(names); }
+
+void Listener::setSeen(bool isSeen) { state_->requests.isSeen = isSeen; }
 
 void Listener::lose(const std::string& name) { state_->requests.lose(name); }
 
@@ -89,19 +100,16 @@ std::chrono::steady_clock::time_point Listener::lastUse() const {
 }
 
 void Listener::stop() {
-    if (!state_->listener) return;
-    state_->socketFile.reset();  // First, while no other viewer can have taken the place.
-    if (!state_->accepting.joinable()) {
-        // The viewer is about to say why it could not start. A program looks for that once the socket closes.
-        state_->listener.release();
-        return;
-    }
+    while (!state_->files.empty()) state_->files.pop_front();
+    // A viewer that has not started is about to say why. A program looks for that once the socket closes.
+    for (Descriptor& descriptor : state_->listening) descriptor.release();
+    if (!state_->accepting.joinable()) return;
     state_->isStopping = true;
-    shutdown(state_->listener.get(), SHUT_RDWR);
+    state_->acceptor->shutDown();
     state_->accepting.join();
     for (const State::Program& program : state_->programs) program.socket->shutDown();
     state_->programs.clear();
-    state_->listener = {};
+    state_->acceptor.reset();
 }
 
 }  // namespace cuscope::live

@@ -56,6 +56,9 @@ public:
     /// The sources that are on screen, which go first in every program. Any thread may call it.
     void prefer(std::vector<std::string> names);
 
+    /// While nobody can see the viewer, it takes frames only once a second. Any thread may call it.
+    void setSeen(bool isSeen);
+
     /// The viewer has dropped the newest frame of this name. The next `flush` of the program that sent it is false,
     /// unless a newer frame is delivered first. Any thread may call it, also from inside a Delivery.
     void lose(const std::string& name);

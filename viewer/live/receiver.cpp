@@ -99,6 +99,9 @@ private:
     void takeRound(bool isLast) {
         passOnPreferences();
         if (!reader_) return;
+        const bool canWait = !intake_.requests().isSeen && !isLast && table_->flushes == 0;
+        if (canWait && Clock::now() < lastRound_ + std::chrono::seconds(1)) return;
+        lastRound_ = Clock::now();
         ++table_->rounds;
         for (std::size_t block = 0; block < blockCount; ++block) {
             if (mapped_[block].number != table_->blocks[block]) mapped_[block] = {};
@@ -134,6 +137,7 @@ private:
     const Reception& reception_;
     std::shared_ptr<Table> table_;
     std::optional<TableReader> reader_;
+    Clock::time_point lastRound_;
     std::array<MappedBlock, blockCount> mapped_;
     std::optional<std::vector<std::uint64_t>> preferred_;  ///< As the program was last told.
 };

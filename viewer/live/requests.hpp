@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <mutex>
 #include <optional>
@@ -11,9 +12,11 @@
 
 namespace cuscope::live {
 
-/// Carries `Listener::prefer` and `Listener::lose` from any thread to the programs.
+/// Carries `Listener::prefer`, `setSeen` and `lose` from any thread to the programs.
 class Requests {
 public:
+    std::atomic<bool> isSeen = true;
+
     void prefer(const std::vector<std::string>& names) {
         std::vector<std::uint64_t> hashes;
         for (const std::string& name : names) {

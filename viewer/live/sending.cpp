@@ -1,11 +1,10 @@
 #include "viewer/live/sending.hpp"
 
-#include <pthread.h>
-
 #include <cstdlib>
 #include <utility>
 
 #include "viewer/live/client.hpp"
+#include "viewer/live/system.hpp"
 
 namespace cuscope::live {
 namespace {
@@ -14,39 +13,43 @@ std::atomic<bool> mayLaunch = true;
 
 /// The usual viewer's client, or another's. They are never destroyed, since other threads may go on calling them while
 /// the program exits.
-struct Entry {
+struct Destination {
     std::string socket;
     Client client{Client::usualBudget, socket};
-    Entry* next = nullptr;
+    Destination* next = nullptr;
 };
-std::atomic<Entry*> entries = nullptr;
-
-void finishAtExit() {
-    for (Entry* entry = entries; entry != nullptr; entry = entry->next) entry->client.close(std::chrono::seconds(2));
-}
+std::atomic<Destination*> destinations = nullptr;
 
 /// A child has none of its parent's threads, and connects for itself.
 void forgetInChild() {
-    for (Entry* entry = entries.exchange(nullptr); entry != nullptr; entry = entry->next) entry->client.leaveToParent();
+    for (Destination* each = destinations.exchange(nullptr); each != nullptr; each = each->next)
+        each->client.leaveToParent();
 }
 
-Client* find(std::string_view socket, Entry* first = entries) {
+Client* find(std::string_view socket, Destination* first = destinations) {
     while (first != nullptr && first->socket != socket) first = first->next;
     return first != nullptr ? &first->client : nullptr;
 }
 
 Client& clientFor(std::string_view socket) {
-    [[maybe_unused]] static const int hooked =
-        std::atexit(finishAtExit) + pthread_atfork(nullptr, nullptr, forgetInChild);
+    [[maybe_unused]] static const int hooked = [] {
+        callAfterFork(forgetInChild);
+        return std::atexit(finishAtExit);
+    }();
     for (;;) {
-        Entry* first = entries;
+        Destination* first = destinations;
         if (Client* found = find(socket, first)) return *found;
-        std::unique_ptr<Entry> made(new Entry{.socket = std::string(socket), .next = first});
-        if (entries.compare_exchange_strong(first, made.get())) return made.release()->client;
+        std::unique_ptr<Destination> made(new Destination{.socket = std::string(socket), .next = first});
+        if (destinations.compare_exchange_strong(first, made.get())) return made.release()->client;
     }
 }
 
 }  // namespace
+
+void finishAtExit() {
+    for (Destination* each = destinations; each != nullptr; each = each->next)
+        each->client.close(std::chrono::seconds(2));
+}
 
 void send(const Frame& frame, [[maybe_unused]] cudaStream_t stream, const char* viewer, std::string_view socket) {
     Client& to = clientFor(socket);

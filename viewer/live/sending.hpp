@@ -19,6 +19,10 @@ void send(const Frame& frame, cudaStream_t stream, const char* viewer, std::stri
 
 bool waitForDelivery(std::chrono::milliseconds timeout, std::string_view socket = {});
 
+/// Gives the last frames a moment to arrive, and ends the channel. It runs when the program exits. By then Windows has
+/// stopped the threads of a DLL, which must call it earlier.
+void finishAtExit();
+
 /// True if a viewer listens at the usual socket.
 bool hasViewer();
 

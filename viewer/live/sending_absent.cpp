@@ -5,9 +5,10 @@
 namespace cuscope::live {
 
 void send(const Frame&, cudaStream_t, const char*, std::string_view) {
-    throw MachineError("live sources work on Linux only");
+    throw MachineError("live sources work on Linux and Windows only");
 }
 bool waitForDelivery(std::chrono::milliseconds, std::string_view) { return false; }
+void finishAtExit() {}
 bool hasViewer() { return false; }
 std::optional<std::string> viewerUrl() { return std::nullopt; }
 bool isWaiting() { return false; }

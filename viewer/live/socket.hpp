@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "viewer/live/descriptor.hpp"
 
@@ -24,12 +25,11 @@ public:
     /// Nothing if nobody listens there.
     static std::optional<Socket> connect(const std::filesystem::path& path);
 
-    /// A socket that only its owner can connect to.
-    static Descriptor listen(const std::filesystem::path& path);
+    /// Programs of this user's, and no others, can connect from now on. An Acceptor takes what this gives, in this
+    /// process or in a child: one socket, or on Windows some instances of a named pipe.
+    static std::vector<Descriptor> listen(const std::filesystem::path& path);
 
-    /// Waits for a connection. Nothing once the listener has been shut down.
-    static std::optional<Socket> accept(const Descriptor& listener);
-
+    explicit Socket(Descriptor open);
     Socket(Socket&& other) noexcept;
     Socket& operator=(Socket&& other) noexcept;
     ~Socket();
@@ -52,11 +52,26 @@ public:
     /// Ends the calls of other threads.
     void shutDown() const noexcept;
 
-    int number() const;
+    Descriptor::Number number() const;
 
 private:
     struct State;
-    explicit Socket(std::unique_ptr<State> state);
+    std::unique_ptr<State> state_;
+};
+
+class Acceptor {
+public:
+    Acceptor(const std::filesystem::path& path, std::vector<Descriptor> listening);
+    Acceptor(const Acceptor&) = delete;
+    Acceptor& operator=(const Acceptor&) = delete;
+    ~Acceptor();
+
+    /// Waits for a connection. Nothing once another thread has called `shutDown`.
+    std::optional<Socket> accept();
+    void shutDown() const noexcept;
+
+private:
+    struct State;
     std::unique_ptr<State> state_;
 };
 

@@ -8,7 +8,7 @@
 
 namespace cuscope::live {
 
-/// Device memory for the viewer's copies of frames. Allocating and freeing it for each would slow the program too.
+/// Device memory for the viewer's frames and pictures. Allocating and freeing it for each would slow the program too.
 class SpareBuffers {
 public:
     std::shared_ptr<void> take(std::int64_t bytes) {

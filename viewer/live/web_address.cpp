@@ -1,18 +1,20 @@
 #include "viewer/live/web_address.hpp"
 
+#ifdef _WIN32
+#include <ws2tcpip.h>
+#else
 #include <netdb.h>
-#include <sys/random.h>
 #include <sys/socket.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#endif
 #include <cuscope/error.hpp>
 
 #include <array>
 #include <cstdlib>
-#include <filesystem>
 #include <memory>
+#include <random>
 
 #include "interop/src/text.hpp"
+#include "viewer/live/system.hpp"
 
 namespace cuscope::live {
 namespace {
@@ -20,29 +22,36 @@ namespace {
 constexpr std::string_view scheme = "http://";
 constexpr std::string_view query = "/?token=";
 
-/// The numeric host and the port.
-std::pair<std::string, std::string> endpointOf(const Descriptor& socket) {
-    sockaddr_storage storage{};
-    socklen_t size = sizeof storage;
-    auto* address = reinterpret_cast<sockaddr*>(&storage);
-    checkCall(getsockname(socket.get(), address, &size), "find the viewer's port");
-    std::array<char, NI_MAXHOST> host{};
-    std::array<char, NI_MAXSERV> port{};
-    getnameinfo(address, size, host.data(), host.size(), port.data(), port.size(), NI_NUMERICHOST | NI_NUMERICSERV);
-    return {host.data(), port.data()};
+#ifdef _WIN32
+constexpr const char* userVariable = "USERNAME";
+constexpr int socketType = SOCK_STREAM;
+
+/// SO_REUSEADDR would let another program take the port here.
+constexpr int portOption = SO_EXCLUSIVEADDRUSE;
+
+void startSockets() {
+    WSADATA ignored;
+    WSAStartup(MAKEWORD(2, 2), &ignored);
 }
+#else
+constexpr const char* userVariable = "USER";
+constexpr int socketType = SOCK_STREAM | SOCK_CLOEXEC;
+constexpr int portOption = SO_REUSEADDR;
+
+void startSockets() {}
+#endif
 
 std::string newToken() {
-    std::array<unsigned char, 16> bytes{};
-    checkCall(getentropy(bytes.data(), bytes.size()), "make a token");
-    std::string token;
-    for (const unsigned char byte : bytes) token += {"0123456789abcdef"[byte / 16], "0123456789abcdef"[byte % 16]};
+    std::random_device entropy;
+    std::string token(32, '0');
+    for (char& digit : token) digit = "0123456789abcdef"[entropy() % 16];
     return token;
 }
 
 }  // namespace
 
 Descriptor listenOnTcp(const std::string& host, int port) {
+    startSockets();
     const addrinfo hints{.ai_flags = AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
     addrinfo* found = nullptr;
     if (const int error = getaddrinfo(host.c_str(), std::to_string(port).c_str(), &hints, &found))
@@ -50,52 +59,43 @@ Descriptor listenOnTcp(const std::string& host, int port) {
     const std::unique_ptr<addrinfo, decltype(&freeaddrinfo)> owner(found, freeaddrinfo);
 
     const std::string action = concat("listen at ", host, ", port ", port);
-    Descriptor listener(checkCall(socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0), action));
+    Descriptor listener(checkCall(static_cast<Descriptor::Number>(socket(found->ai_family, socketType, 0)), action));
     const int on = 1;
-    checkCall(setsockopt(listener.get(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof on), action);
+    checkCall(setsockopt(listener.get(), SOL_SOCKET, portOption, reinterpret_cast<const char*>(&on), sizeof on),
+              action);
     checkCall(bind(listener.get(), found->ai_addr, found->ai_addrlen), action);
     checkCall(listen(listener.get(), SOMAXCONN), action);
     return listener;
 }
 
-bool isLoopback(const Descriptor& socket) {
-    const std::string host = endpointOf(socket).first;
-    return host.starts_with("127.") || host == "::1";
+Endpoint::Endpoint(const Descriptor& socket) {
+    sockaddr_storage storage{};
+    socklen_t size = sizeof storage;
+    auto* address = reinterpret_cast<sockaddr*>(&storage);
+    checkCall(getsockname(socket.get(), address, &size), "find the viewer's port");
+    std::array<char, NI_MAXHOST> hostText{};
+    std::array<char, NI_MAXSERV> portText{};
+    getnameinfo(address, size, hostText.data(), hostText.size(), portText.data(), portText.size(),
+                NI_NUMERICHOST | NI_NUMERICSERV);
+    host = hostText.data();
+    port = portText.data();
 }
 
 std::string newUrl(const Descriptor& socket) {
-    auto [host, port] = endpointOf(socket);
-    if (host == "0.0.0.0") host = "127.0.0.1";
-    if (host == "::") host = "::1";
-    return concat(scheme, host.find(':') == std::string::npos ? host : '[' + host + ']', ':', port, query, newToken());
+    Endpoint at(socket);
+    if (at.host == "0.0.0.0") at.host = "127.0.0.1";
+    if (at.host == "::") at.host = "::1";
+    return concat(scheme, at.isIpv6() ? '[' + at.host + ']' : at.host, ':', at.port, query, newToken());
 }
 
 std::string tokenOf(const std::string& url) { return url.substr(url.find(query) + query.size()); }
 
 std::string directionsTo(const std::string& url) {
     const std::string place = url.substr(scheme.size(), url.find(query) - scheme.size());
-    const char* user = std::getenv("USER");
+    const char* user = std::getenv(userVariable);
     return concat("open ", url, " in a browser. From another machine, first: ssh -N -L ",
                   place.substr(place.rfind(':') + 1), ':', place, ' ', user != nullptr ? concat(user, '@') : "",
                   hostName());
-}
-
-std::string hostName() {
-    std::array<char, 256> name{};
-    gethostname(name.data(), name.size() - 1);
-    return name.data();
-}
-
-bool othersCanReadErrors() {
-    struct stat status {};
-    if (fstat(STDERR_FILENO, &status) == -1 || !S_ISREG(status.st_mode) || (status.st_mode & (S_IRGRP | S_IROTH)) == 0)
-        return false;
-    std::error_code unknown;
-    std::filesystem::path folder = std::filesystem::read_symlink("/proc/self/fd/2", unknown);
-    while ((folder = folder.parent_path()).has_relative_path()) {
-        if (stat(folder.c_str(), &status) == 0 && (status.st_mode & (S_IXGRP | S_IXOTH)) == 0) return false;
-    }
-    return true;
 }
 
 }  // namespace cuscope::live

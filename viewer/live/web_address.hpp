@@ -10,7 +10,16 @@ namespace cuscope::live {
 /// Port 0 takes a free one. Throws an InputError if there is no such host, and a MachineError if it cannot listen.
 Descriptor listenOnTcp(const std::string& host, int port);
 
-bool isLoopback(const Descriptor& socket);
+/// Where a socket listens, in numbers.
+struct Endpoint {
+    explicit Endpoint(const Descriptor& socket);
+
+    bool isLoopback() const { return host.starts_with("127.") || host == "::1"; }
+    bool isIpv6() const { return host.find(':') != std::string::npos; }
+
+    std::string host;
+    std::string port;
+};
 
 /// For a socket that listens, with a new random token.
 std::string newUrl(const Descriptor& socket);
@@ -19,10 +28,5 @@ std::string tokenOf(const std::string& url);
 
 /// The line that tells the user how to get there.
 std::string directionsTo(const std::string& url);
-
-std::string hostName();
-
-/// True if standard error is a file that another user can open.
-bool othersCanReadErrors();
 
 }  // namespace cuscope::live

@@ -35,10 +35,12 @@ void playActions(Session& session, std::optional<Extent> size, const std::vector
     checkRequest(session, asked);
 }
 
-Array paintOnHost(const Layer& layer, Rgba8 background, cudaStream_t stream) {
+Array paintOnHost(const Layer& layer, Rgba8 background, cudaStream_t stream, live::SpareBuffers* spares) {
     const Frame& frame = *layer.subject().frame;
     const Extent size = layer.subject().size;
-    const std::shared_ptr<void> pixels = frame.engine().allocate(4 * size.count());
+    const std::int64_t bytes = 4 * size.count();
+    const bool reuses = spares != nullptr && frame.tensor.memory == Memory::device;
+    const std::shared_ptr<void> pixels = reuses ? spares->take(bytes) : frame.engine().allocate(bytes);
     layer.paint(Target(pixels.get(), size, frame.tensor.memory), {0, 0, size.x, size.y}, background, stream);
     const Array picture{View::packed(pixels.get(), Type::u8, size, 4, frame.tensor.memory), pixels};
     return frame.tensor.memory == Memory::host ? picture : frame.engine().probe(picture.view, stream);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "viewer/live/spare_buffers.hpp"
 #include "viewer/session/session.hpp"
 
 // A session with no window.
@@ -17,7 +18,8 @@ void fitCanvas(Session& session, std::optional<Extent> size);
 void playActions(Session& session, std::optional<Extent> size, const std::vector<Action>& actions);
 
 /// Paints a layer that has been prepared without GL where its tensor is, and gives packed RGBA on the host.
-Array paintOnHost(const Layer& layer, Rgba8 background, cudaStream_t stream);
+/// Whoever paints often passes `spares`, since allocating and freeing device memory stalls the GPU's other programs.
+Array paintOnHost(const Layer& layer, Rgba8 background, cudaStream_t stream, live::SpareBuffers* spares = nullptr);
 
 /// The panes as packed RGBA on the host, with alpha kept, drawn by kernels alone. A cloud has no grid.
 Array paintWithoutGl(Session& session);

@@ -28,6 +28,8 @@ public:
     /// These sources are on screen, so their frames go first.
     void prefer(std::vector<std::string> names);
 
+    void setSeen(bool isSeen) { listener_.setSeen(isSeen); }
+
 private:
     live::Listener& listener_;
     std::vector<std::string> preferred_;

@@ -79,7 +79,10 @@ bool EventLoop::step(std::optional<double> seconds) {
     if (session_.receive()) redraw();
     if (passTime()) redraw();
     const bool sourcesChanged = updateSources();
-    if (feed_ != nullptr) feed_->prefer(session_.shownLiveNames());
+    if (feed_ != nullptr) {
+        feed_->prefer(session_.shownLiveNames());
+        feed_->setSeen(canDraw());
+    }
     if (std::exchange(session_.saveRequested, false)) {
         attempt(session_, [this] {
             if (session_.currentSource() == nullptr) throw InputError("there is no view to save");

@@ -1,9 +1,13 @@
 #include "viewer/web/access.hpp"
 
+#ifdef _WIN32
+#include <ws2tcpip.h>
+#else
 #include <arpa/inet.h>
-#include <strings.h>
+#endif
 
 #include <algorithm>
+#include <cctype>
 
 namespace cuscope::web {
 namespace {
@@ -25,7 +29,8 @@ std::string_view tokenIn(std::string_view target) {
 }
 
 bool sameName(std::string_view a, std::string_view b) {
-    return !a.empty() && a.size() == b.size() && strncasecmp(a.data(), b.data(), a.size()) == 0;
+    const auto lower = [](unsigned char letter) { return std::tolower(letter); };
+    return !a.empty() && std::ranges::equal(a, b, {}, lower, lower);
 }
 
 /// A foreign page that reaches this port by pointing its own name at this machine still has that name as its host.

@@ -20,7 +20,7 @@ struct Composite {
 /// frames in between are dropped. A picture goes as JPEG while much of it changes, and without loss once it rests.
 class Browser {
 public:
-    /// Takes the bytes of a frame, and must not wait.
+    /// Takes the bytes of a frame. The loop stands still until it returns.
     using Send = std::function<void(std::string)>;
 
     /// The first frame is empty. Its answer gives the round trip.

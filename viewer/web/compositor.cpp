@@ -14,7 +14,7 @@ bool Compositor::drawPanes(const viewer::Session& session, std::int64_t left, fl
     composite.state.left = left;
     if (panes_ && panes_->size == session.canvas && paneVersions_ == session.paneVersions()) return false;
     marks_.reset();
-    panes_ = std::make_shared<Bitmap>(pictureOf(session, scale));
+    panes_ = std::make_shared<Bitmap>(pictureOf(session, scale, spares_));
     paneVersions_ = session.paneVersions();
     return true;
 } catch (...) {

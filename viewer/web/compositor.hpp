@@ -1,5 +1,6 @@
 #pragma once
 
+#include "viewer/live/spare_buffers.hpp"
 #include "viewer/session/session.hpp"
 #include "viewer/web/browser.hpp"
 
@@ -17,6 +18,7 @@ public:
     Composite composite;
 
 private:
+    live::SpareBuffers spares_;
     std::shared_ptr<const Bitmap> panes_;
     std::vector<std::uint64_t> paneVersions_;
 

@@ -10,6 +10,9 @@ using namespace std::chrono_literals;
 /// The time of a smaller frame says more about jitter than about the link's rate.
 constexpr std::size_t leastTimedBytes = 8000;
 
+/// But jitter only delays. After a stall all frames are small, and only they can tell that the link is quick again.
+constexpr std::size_t leastBytesOfGoodNews = 1000;
+
 constexpr double fading = 0.7;
 constexpr auto shortestFramePeriod = 16ms;
 constexpr std::int64_t mostInFlight = 16;
@@ -27,9 +30,10 @@ void Link::drawn(std::uint64_t serial, Time now) {
         roundTrip_ = std::min(roundTrip_.value_or(Clock::duration::max()), now - frame.sent);
         const Time begun = std::max(frame.sent, lastDone_);
         lastDone_ = now - *roundTrip_;
-        if (frame.bytes < leastTimedBytes) continue;
+        const Seconds took = std::max<Seconds>(lastDone_ - begun, 0s);
+        if (frame.bytes < (took < timeFor(frame.bytes) ? leastBytesOfGoodNews : leastTimedBytes)) continue;
         recentBytes_ = fading * recentBytes_ + static_cast<double>(frame.bytes);
-        recentTime_ = fading * recentTime_ + std::max<Seconds>(lastDone_ - begun, 0s);
+        recentTime_ = fading * recentTime_ + took;
     }
 }
 

@@ -19,11 +19,12 @@ void drawLine(const viewer::Overlay::Line& line, Rect pane, Bitmap& bitmap) {
     }
 }
 
-void drawPane(const viewer::Pane& pane, int checkerSize, cudaStream_t stream, Bitmap& bitmap) {
+void drawPane(const viewer::Pane& pane, int checkerSize, cudaStream_t stream, live::SpareBuffers& spares,
+              Bitmap& bitmap) {
     const Rect region = pane.region();
     for (const viewer::Overlay::Line& line : pane.layer()->guides()) drawLine(line, region, bitmap);
 
-    const Array painted = viewer::paintOnHost(*pane.layer(), ui::backdropColour, stream);
+    const Array painted = viewer::paintOnHost(*pane.layer(), ui::backdropColour, stream, &spares);
     const bool checkered = pane.layer()->showsAlpha();
     for (std::int64_t y = 0; y < region.height; ++y) {
         const auto* from = static_cast<const Rgba8*>(painted.view.address(0, y));
@@ -40,11 +41,12 @@ void drawPane(const viewer::Pane& pane, int checkerSize, cudaStream_t stream, Bi
 
 }  // namespace
 
-Bitmap pictureOf(const viewer::Session& session, float scale) {
+Bitmap pictureOf(const viewer::Session& session, float scale, live::SpareBuffers& spares) {
     Bitmap bitmap(session.canvas, ui::backdropColour);
     for (const viewer::Pane& pane : session.panes) {
-        if (pane.layer() != nullptr) drawPane(pane, ui::checkerSize(scale), session.stream, bitmap);
+        if (pane.layer() != nullptr) drawPane(pane, ui::checkerSize(scale), session.stream, spares, bitmap);
     }
+    spares.trim({});
     return bitmap;
 }
 

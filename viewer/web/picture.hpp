@@ -1,11 +1,12 @@
 #pragma once
 
+#include "viewer/live/spare_buffers.hpp"
 #include "viewer/session/session.hpp"
 #include "viewer/web/bitmap.hpp"
 
 namespace cuscope::web {
 
 /// The panes over the backdrop, as the window shows them. The session has been prepared to draw without GL.
-Bitmap pictureOf(const viewer::Session& session, float scale);
+Bitmap pictureOf(const viewer::Session& session, float scale, live::SpareBuffers& spares);
 
 }  // namespace cuscope::web

@@ -13,6 +13,7 @@
 #include <thread>
 
 #include "viewer/base/failure.hpp"
+#include "viewer/live/web_address.hpp"
 #include "viewer/web/browser_screen.hpp"
 #include "viewer/web/page.hpp"
 
@@ -159,14 +160,16 @@ private:
         }
         if (++messagesInSecond_ > mostMessagesInASecond) return drop("it sent too many messages in a second");
         try {
-            site_.screen.receive(page_,
-                                 parseMessage({static_cast<const char*>(buffer_.data().data()), buffer_.size()}));
+            Message message = parseMessage({static_cast<const char*>(buffer_.data().data()), buffer_.size()});
+            if (std::holds_alternative<Drawn>(message) || std::holds_alternative<Lost>(message)) {
+                timer_.cancel();
+                owesAnswer_ = false;
+            }
+            site_.screen.receive(page_, std::move(message));
         } catch (const InputError& error) {
             return drop(std::string("it sent a bad message: ") + error.what());
         }
         buffer_.clear();
-        timer_.cancel();
-        owesAnswer_ = false;
         read();
     }
 
@@ -240,7 +243,8 @@ struct Server::State {
 
 Server::Server(live::Descriptor socket, Access access, BrowserScreen& screen)
     : state_(std::make_unique<State>(std::move(access), screen)) {
-    state_->acceptor.assign(tcp::v6(), socket.release());  // Asio needs no more of the protocol than that it is TCP.
+    const tcp protocol = live::Endpoint(socket).isIpv6() ? tcp::v6() : tcp::v4();
+    state_->acceptor.assign(protocol, socket.release());
     state_->accept();
     state_->thread = std::thread([this] { state_->context.run(); });
 }

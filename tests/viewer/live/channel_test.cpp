@@ -1,6 +1,4 @@
 // `show` and a listener in one process, from the back end's memory. tests/python has them in two.
-#include <sys/socket.h>
-#include <unistd.h>
 #include <cuscope/show.hpp>
 
 #include <future>
@@ -9,6 +7,7 @@
 #include "tests/support/catch.hpp"
 #include "tests/support/eventually.hpp"
 #include "tests/viewer/live/heard.hpp"
+#include "tests/viewer/live/tunnel.hpp"
 #include "viewer/live/client.hpp"
 #include "viewer/live/sending.hpp"
 
@@ -17,36 +16,13 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Passes on one connection's bytes and no descriptors, as ssh does.
-class Tunnel {
-public:
-    explicit Tunnel(const std::filesystem::path& to) : listener_(live::Socket::listen(to.string() + "2")) {
-        setenv("CUSCOPE_SOCKET", (to.string() + "2").c_str(), 1);
-        served_ = std::async(std::launch::async, [this, to] {
-            const std::optional<live::Socket> program = live::Socket::accept(listener_);
-            if (!program) return;
-            const live::Socket viewer = live::Socket::connect(to).value();
-            const std::jthread back([&] { pump(viewer, *program); });
-            pump(*program, viewer);
-        });
-    }
-    Tunnel(const Tunnel&) = delete;
-    Tunnel& operator=(const Tunnel&) = delete;
-    ~Tunnel() { shutdown(listener_.get(), SHUT_RDWR); }
-
-private:
-    static void pump(const live::Socket& from, const live::Socket& to) {
-        std::array<char, 4096> bytes{};
-        for (ssize_t count = 0; (count = read(from.number(), bytes.data(), bytes.size())) > 0;)
-            to.write(bytes.data(), count);
-        to.shutDown();
-    }
-
-    live::Descriptor listener_;
-    std::future<void> served_;
-};
-
 enum class Way { mapped, otherGpu, tunnel };
+
+#ifdef _WIN32
+#define EACH_WAY GENERATE(Way::tunnel)
+#else
+#define EACH_WAY GENERATE(Way::mapped, Way::otherGpu, Way::tunnel)
+#endif
 
 struct Watcher : Heard {
     explicit Watcher(Way way) : Heard(way != Way::otherGpu) {
@@ -74,7 +50,7 @@ Array placedRow(const Values& values) {
 }
 
 TEST_CASE("strided samples arrive with their values, mapped or through the socket") {
-    const Way way = GENERATE(Way::mapped, Way::otherGpu, Way::tunnel);
+    const Way way = EACH_WAY;
     const Watcher viewer(way);
     Values counting(1000);
     std::iota(counting.begin(), counting.end(), 0);
@@ -104,7 +80,7 @@ TEST_CASE("strided samples arrive with their values, mapped or through the socke
 }
 
 TEST_CASE("threads that show at once are each seen whole, in order, to their last frame") {
-    const Watcher viewer(GENERATE(Way::mapped, Way::otherGpu, Way::tunnel));
+    const Watcher viewer(EACH_WAY);
     constexpr std::int32_t last = 300;
     std::vector<std::future<void>> threads;
     for (const char* name : {"a", "b", "c"}) {
@@ -132,7 +108,7 @@ TEST_CASE("threads that show at once are each seen whole, in order, to their las
 }
 
 TEST_CASE("a thousand entries of a dict are listed in order, and are said to end with their program") {
-    Watcher viewer(GENERATE(Way::mapped, Way::otherGpu, Way::tunnel));
+    Watcher viewer(EACH_WAY);
     const Array row = placedRow({1, 2, 3});
     Names names;
     for (int i = 0; i < 1000; ++i) {
@@ -147,7 +123,7 @@ TEST_CASE("a thousand entries of a dict are listed in order, and are said to end
 }
 
 TEST_CASE("flush is false once if the viewer has dropped a newest frame") {
-    const Way way = GENERATE(Way::mapped, Way::otherGpu, Way::tunnel);
+    const Way way = EACH_WAY;
     Watcher viewer(way);
     const Array row = placedRow({1, 2, 3});
     show("dropped", row.view);
@@ -165,11 +141,10 @@ TEST_CASE("flush is false once if the viewer has dropped a newest frame") {
 }
 
 TEST_CASE("a program numbers its steps, and hears what is on screen") {
-    Watcher viewer(GENERATE(Way::mapped, Way::otherGpu, Way::tunnel));
+    Watcher viewer(EACH_WAY);
     viewer.listener->prefer({"x"});
-    setenv("RANK", "5", 1);
+    const EnvironmentScope rank("RANK", "5");
     live::Client client;
-    unsetenv("RANK");
     const std::int32_t value = 0;
     std::atomic<bool> mayLaunch = false;
     const auto seconds = [] {
@@ -186,6 +161,21 @@ TEST_CASE("a program numbers its steps, and hears what is on screen") {
     CHECK((frame.step == 2 && frame.rank == 5 && frame.time >= start && frame.time <= seconds()));
     CHECK(eventually([&] { return viewer.record().ended == Names{"x", "y"}; }));
 }
+
+#ifndef _WIN32
+TEST_CASE("a viewer that nobody sees takes one frame a second, and the last at a flush") {
+    Watcher viewer(Way::mapped);
+    viewer.listener->setSeen(false);
+    const auto start = std::chrono::steady_clock::now();
+    for (std::int32_t stamp = 1; stamp <= 50; ++stamp) {
+        show("x", Tensor{&stamp, Type::i32, {}, {}, Memory::host});
+        std::this_thread::sleep_for(2ms);
+    }
+    const std::vector<Values> frames = viewer.flushed().values.at("x");
+    CHECK(frames.back() == Values{50});
+    CHECK(std::ssize(frames) <= 2 + (std::chrono::steady_clock::now() - start) / 1s);
+}
+#endif
 
 TEST_CASE("a message of a later release is skipped") {
     const Heard heard;

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <cstdlib>
 #include <map>
 #include <mutex>
 
 #include "kernels/src/tensor_kernels.hpp"
 #include "tests/support/backend.hpp"
-#include "tests/support/scratch_folder.hpp"
+#include "tests/support/process.hpp"
 #include "viewer/live/listener.hpp"
 
 namespace cuscope::test {
@@ -40,7 +39,6 @@ public:
 
     /// A listener that does not know the GPU gets device frames through the socket. It drops each frame of "dropped".
     explicit Heard(bool knowsGpu = true) {
-        setenv("CUSCOPE_SOCKET", socket().c_str(), 1);
         const auto prepare = [this](const live::Frame& frame) {
             return [this, frame, values = valuesOf(frame.part.tensor)] {
                 if (frame.name == "dropped") listener->lose(frame.name);
@@ -78,6 +76,7 @@ public:
 
 private:
     ScratchFolder folder_;
+    EnvironmentScope variable_{"CUSCOPE_SOCKET", folder_ / "socket"};
     mutable std::mutex mutex_;
     Record record_;
 };

@@ -36,6 +36,20 @@ TEST_CASE("frames fill a link and do not wait in it") {
     CHECK(now - learnt <= 1.05 * (frames - learning) * transfer);
 }
 
+TEST_CASE("small frames show that a link is quick again after a stall") {
+    web::Link link;
+    Time now;
+    const auto pass = [&](std::size_t bytes, std::chrono::milliseconds time) {
+        const std::uint64_t serial = link.sent(bytes, now);
+        link.drawn(serial, now += 1ms + time);
+    };
+    pass(0, 0ms);
+    pass(50'000, 2000ms);
+    CHECK(link.timeFor(5000) > 100ms);
+    for (int frame = 0; frame < 30; ++frame) pass(5000, 1ms);
+    CHECK(link.timeFor(5000) < 2ms);
+}
+
 TEST_CASE("a link that gives no answer takes no more frames until they are forgotten") {
     web::Link link;
     link.sent(0, Time{});

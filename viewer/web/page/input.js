@@ -132,7 +132,7 @@ function listenForInput(display, send, sharesPage) {
     const isTyping = () => display.screen !== null && display.screen.typing;
     canvas.addEventListener("keydown", (event) => {
         const chord = chordOf(event);
-        // These stay the browser's, and the notebook's: the clipboard, its tabs, reloading, and leaving the viewer.
+        // Shortcuts that the viewer does not use stay the browser's and the notebook's, and so does Tab.
         const isShortcut = event.ctrlKey !== event.altKey ? event.ctrlKey : event.metaKey;
         if (isShortcut && !/^ctrl\+(shift\+)?([sb0acxyz]|left|right|home|end|backspace)$/.test(chord)) return;
         if (chord.endsWith("tab") && !isTyping()) return;

@@ -1,5 +1,3 @@
-#include "viewer/live/socket.hpp"
-
 #include <poll.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -10,6 +8,8 @@
 #include <asio/write.hpp>
 
 #include <cstring>
+
+#include "viewer/live/socket.hpp"
 
 // Asio cannot pass descriptors, nor open them so that they close on exec. Those calls are the system's.
 namespace cuscope::live {
@@ -52,34 +52,29 @@ struct Socket::State {
     Local::socket socket;
 };
 
-Socket::Socket(std::unique_ptr<State> state) : state_(std::move(state)) {}
+Socket::Socket(Descriptor open) : state_(std::make_unique<State>(std::move(open))) {}
 Socket::Socket(Socket&&) noexcept = default;
 Socket& Socket::operator=(Socket&&) noexcept = default;
 Socket::~Socket() = default;
 
 std::optional<Socket> Socket::connect(const std::filesystem::path& path) {
-    auto state = std::make_unique<State>(newSocket());
+    Socket made(newSocket());
     asio::error_code error;
-    state->socket.connect(endpointOf(path), error);  // NOLINT(bugprone-unused-return-value): it is `error`.
-    if (!error) return Socket(std::move(state));
+    made.state_->socket.connect(endpointOf(path), error);  // NOLINT(bugprone-unused-return-value): it is `error`.
+    if (!error) return made;
     if (error == asio::error::connection_refused || error.value() == ENOENT) return std::nullopt;
     throw MachineError("cannot connect to " + path.string() + ": " + error.message());
 }
 
-Descriptor Socket::listen(const std::filesystem::path& path) {
+std::vector<Descriptor> Socket::listen(const std::filesystem::path& path) {
     const std::string action = "listen at " + path.string();
     const Local::endpoint endpoint = endpointOf(path);
-    Descriptor listener = newSocket();
+    std::vector<Descriptor> listening;
+    const Descriptor& listener = listening.emplace_back(newSocket());
     checkCall(fchmod(listener.get(), S_IRUSR | S_IWUSR), action);
     checkCall(bind(listener.get(), endpoint.data(), static_cast<socklen_t>(endpoint.size())), action);
     checkCall(::listen(listener.get(), SOMAXCONN), action);
-    return listener;
-}
-
-std::optional<Socket> Socket::accept(const Descriptor& listener) {
-    const int accepted = accept4(listener.get(), nullptr, nullptr, SOCK_CLOEXEC);
-    if (accepted == -1 && errno == EINVAL) return std::nullopt;
-    return Socket(std::make_unique<State>(Descriptor(checkCall(accepted, "accept a program"))));
+    return listening;
 }
 
 bool Socket::isOwnUser() const {
@@ -133,5 +128,22 @@ bool Socket::waitUntil(std::chrono::steady_clock::time_point deadline) const {
 void Socket::shutDown() const noexcept { shutdown(number(), SHUT_RDWR); }
 
 int Socket::number() const { return state_->socket.native_handle(); }
+
+struct Acceptor::State {
+    Descriptor listener;
+};
+
+Acceptor::Acceptor(const std::filesystem::path&, std::vector<Descriptor> listening)
+    : state_(std::make_unique<State>(State{std::move(listening.at(0))})) {}
+
+Acceptor::~Acceptor() = default;
+
+std::optional<Socket> Acceptor::accept() {
+    const int accepted = accept4(state_->listener.get(), nullptr, nullptr, SOCK_CLOEXEC);
+    if (accepted == -1 && errno == EINVAL) return std::nullopt;
+    return Socket(Descriptor(checkCall(accepted, "accept a program")));
+}
+
+void Acceptor::shutDown() const noexcept { shutdown(state_->listener.get(), SHUT_RDWR); }
 
 }  // namespace cuscope::live

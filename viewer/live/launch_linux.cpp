@@ -1,5 +1,3 @@
-#include "viewer/live/launch.hpp"
-
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -11,6 +9,7 @@
 #include <cstdlib>
 
 #include "interop/src/text.hpp"
+#include "viewer/live/launch.hpp"
 #include "viewer/live/web_address.hpp"
 
 namespace cuscope::live {
@@ -26,15 +25,24 @@ bool isSet(const char* variable) {
 
 /// With a number that the child's own will not overwrite.
 Descriptor outOfTheWay(const Descriptor& socket) {
-    if (!socket) return {};
     return Descriptor(checkCall(fcntl(socket.get(), F_DUPFD_CLOEXEC, webListenerNumber + 1), "start the viewer"));
+}
+
+/// glibc has a call for this only since 2.34. It passes over a descriptor that has been closed in the meantime.
+void closeFrom(int first, posix_spawn_file_actions_t& files) {
+    std::error_code absent;
+    for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd", absent)) {
+        if (const int number = std::stoi(entry.path().filename()); number >= first)
+            posix_spawn_file_actions_addclose(&files, number);
+    }
 }
 
 }  // namespace
 
-void launchViewer(const Address& address, const char* program) {
-    const Descriptor listener = outOfTheWay(address.listen());
-    if (!listener) return;
+void launchViewer(const Address& address, const char* program, int device) {
+    const std::vector<Descriptor> listening = address.listen();
+    if (listening.empty()) return;
+    const Descriptor listener = outOfTheWay(listening.front());
     Descriptor webListener;
     if (!isSet("DISPLAY") && !isSet("WAYLAND_DISPLAY")) {
         webListener = outOfTheWay(listenOnTcp("127.0.0.1", 0));
@@ -46,7 +54,7 @@ void launchViewer(const Address& address, const char* program) {
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_adddup2(&files, listener.get(), listenerNumber);
     if (webListener) posix_spawn_file_actions_adddup2(&files, webListener.get(), webListenerNumber);
-    posix_spawn_file_actions_addclosefrom_np(&files, (webListener ? webListenerNumber : listenerNumber) + 1);
+    closeFrom((webListener ? webListenerNumber : listenerNumber) + 1, files);
     posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
     posix_spawn_file_actions_addopen(&files, STDERR_FILENO, address.log().c_str(), O_WRONLY | O_TRUNC | O_NOFOLLOW, 0);
@@ -61,7 +69,7 @@ void launchViewer(const Address& address, const char* program) {
 
     // The shell ends at once, so that the viewer is no child that the program might wait for.
     const std::string script =
-        concat(inheritedListener, '=', listenerNumber, ' ',
+        concat(inheritedListener, '=', listenerNumber, ' ', inheritedDevice, '=', device, ' ',
                webListener ? concat(inheritedWebListener, '=', webListenerNumber, R"( "$1" --serve &)")
                            : R"("$1" --listen &)");
     const char* viewer = program != nullptr && access(program, X_OK) == 0 ? program : "cuscope";
@@ -72,7 +80,7 @@ void launchViewer(const Address& address, const char* program) {
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&files);
     errno = error;
-    checkCall(error == 0 ? 0 : -1, "start the viewer");
+    if (error != 0) failCall("start the viewer");
     TEMP_FAILURE_RETRY(waitpid(shell, nullptr, 0));
 }
 

@@ -4,23 +4,9 @@
 #include <unistd.h>
 #include <cuscope/error.hpp>
 
-#include <cstring>
-
-#include "kernels/src/tensor_kernels.hpp"
-#include "viewer/live/lane.hpp"
+#include "viewer/live/block.hpp"
 
 namespace cuscope::live {
-namespace {
-
-class HostLane final : public Lane {
-public:
-    Block allocate(std::int64_t bytes) override { return allocateHostBlock(bytes); }
-    void copy(void* to, const void* from, std::int64_t bytes) override { std::memcpy(to, from, bytes); }
-    void pack(void* to, const Tensor& from) override { cuscope::pack(from, to, nullptr); }
-    void signal(std::atomic<std::uint32_t>& word, std::uint32_t value) override { word = value; }
-};
-
-}  // namespace
 
 Block allocateHostBlock(std::int64_t bytes) {
     constexpr std::string_view action = "allocate shared memory";
@@ -39,11 +25,9 @@ std::shared_ptr<void> mapHostBlock(const Descriptor& descriptor, std::int64_t by
         throw InputError("a block of shared memory is not what its message says");
     }
     void* data = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor.get(), 0);
-    if (data == MAP_FAILED) checkCall(-1, "map shared memory");
+    if (data == MAP_FAILED) failCall("map shared memory");
     madvise(data, bytes, MADV_DONTFORK);
     return {data, [bytes](void* mapped) { munmap(mapped, bytes); }};
 }
-
-std::unique_ptr<Lane> hostLane() { return std::make_unique<HostLane>(); }
 
 }  // namespace cuscope::live
