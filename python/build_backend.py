@@ -53,7 +53,8 @@ def cuda_requirements(driver: Version | None) -> list[str]:
     if driver and driver < OLDEST_NVCC_ON_PYPI:
         raise SystemExit(
             f"cuscope needs nvcc 12 on PATH: the driver runs CUDA up to {driver[0]}.{driver[1]}, and PyPI has nvcc only"
-            " from 13.0 on. Install a CUDA 12 toolkit, such as conda-forge's cuda-nvcc, or update the driver."
+            " from 13.0 on. Install cuscope's wheel, which needs no compiler."
+            " Or install a CUDA 12 toolkit, such as conda-forge's cuda-nvcc, or update the driver."
             " CUSCOPE_USE_CUDA=OFF builds a module for host arrays alone."
         )
     major, minor = driver or OLDEST_NVCC_ON_PYPI

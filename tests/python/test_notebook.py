@@ -197,6 +197,17 @@ def test_views_work_in_jupyterlab(lab):
     eventually(lambda: first.shows(BLUE) and second.shows((20, 200, 40)))
 
 
+def test_a_view_that_is_on_the_page_twice_goes_on_when_one_copy_is_removed(lab):
+    lab.open("v = cuscope.view(red); v", "v", "v.show(blue)")
+    lab.run(1)
+    lab.run(2)
+    first, _ = lab.canvases(2)
+    lab.command("notebook:clear-cell-output")
+    lab.canvases(1)
+    lab.run(3)
+    eventually(lambda: first.shows(BLUE))
+
+
 def test_a_loop_is_watched_while_its_cell_runs(lab):
     loop = """
         import os

@@ -121,9 +121,12 @@ TEST_CASE("only its user can open the pipe") {
     void* entry = nullptr;
     REQUIRE(GetAce(list, 0, &entry));
     CHECK(EqualSid(&static_cast<ACCESS_ALLOWED_ACE*>(entry)->SidStart, owner));
-    BOOL isUser = FALSE;
-    CHECK((CheckTokenMembership(nullptr, owner, &isUser) && isUser));
-    CHECK_FALSE(IsWellKnownSid(owner, WinWorldSid));
+    std::array<std::array<wchar_t, 256>, 3> names{};
+    std::array<DWORD, 3> lengths{256, 256, 256};
+    SID_NAME_USE kind{};
+    REQUIRE(LookupAccountSidW(nullptr, owner, names[0].data(), &lengths[0], names[1].data(), &lengths[1], &kind));
+    REQUIRE(GetUserNameW(names[2].data(), &lengths[2]));
+    CHECK((kind == SidTypeUser && names[0] == names[2]));
     LocalFree(found);
 }
 
