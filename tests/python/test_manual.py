@@ -23,6 +23,7 @@ def samples(pattern):
     return [
         pytest.param(sample, id=page.name)
         for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))
+        if not page.name.startswith("tutorial")
         for sample in re.findall(pattern, page.read_text())
     ]
 

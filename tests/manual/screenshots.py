@@ -1,0 +1,73 @@
+"""Writes the manual's screenshots into docs/. scripts/screenshots runs it."""
+
+import contextlib
+import os
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import cuscope
+import PIL.ImageGrab
+import skimage.data
+import timm
+import torch
+from processes import VIEWER, eventually, is_listening, run
+from tutorials import DOCS, blocks, build_ripples, has_gpu
+
+WIDTH, HEIGHT = 1200, 680
+
+
+def xdotool(*arguments):
+    return subprocess.run(["xdotool", *map(str, arguments)], capture_output=True, text=True, check=True).stdout
+
+
+@contextlib.contextmanager
+def screenshot(name, *arguments, cursor):
+    """Opens a viewer, lets the block send to it, and saves its window."""
+    viewer = subprocess.Popen([VIEWER, "--listen", "--size", f"{WIDTH}x{HEIGHT}", *arguments], cwd=DOCS.parent)
+    try:
+        eventually(is_listening)
+        yield
+        window = xdotool("search", "--sync", "--name", " - cuscope$").strip()
+        xdotool("windowmove", "--sync", window, 0, 0, "mousemove", *cursor)
+        time.sleep(3)
+        PIL.ImageGrab.grab((0, 0, WIDTH, HEIGHT)).save(DOCS / f"{name}.png", optimize=True)
+    finally:
+        viewer.terminate()
+        viewer.wait()
+
+
+def show_activations():
+    """The photograph is scikit-image's cat, which is under CC0."""
+    photo = torch.from_numpy(skimage.data.chelsea()).permute(2, 0, 1)[None] / 255
+    model = timm.create_model("resnet18.a1_in1k", pretrained=True).eval()
+    cuscope.show(photo, "input")
+    for name in ("conv1", "layer1", "layer2", "layer3", "layer4"):
+        hook = lambda module, inputs, output, name=name: cuscope.show(output, name)  # noqa: E731
+        model.get_submodule(name).register_forward_hook(hook)
+    mean, deviation = (torch.tensor(model.pretrained_cfg[key])[:, None, None] for key in ("mean", "std"))
+    with torch.no_grad():
+        model((photo - mean) / deviation)
+    cuscope.flush()
+
+
+def main(folder):
+    os.environ["CUSCOPE_SOCKET"] = str(folder / "socket")
+    with screenshot("activations", cursor=(760, 300)):
+        show_activations()
+        xdotool("mousemove", 760, 300, "sleep", 1, "key", "3")
+    with screenshot("viewer", "data/interference.npy", "data/julia.png", cursor=(700, 300)):
+        pass
+    labels = ("--labels", "data/phantom_labels.nrrd")
+    with screenshot("volumes", "data/phantom.nrrd", *labels, "--mode", "mpr", cursor=(520, 170)):
+        pass
+    with screenshot("tutorial-pytorch", "--keys", "m", cursor=(470, 110)):
+        run("\n".join(blocks("pytorch", "python")[:2]))
+    with screenshot("tutorial-cuda", cursor=(700, 595)):
+        subprocess.run([build_ripples(folder, is_fixed=False, on_gpu=has_gpu())], check=True)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as temporary:
+        main(Path(temporary))

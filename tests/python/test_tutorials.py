@@ -1,0 +1,38 @@
+"""The tutorials find the bugs that they say they find."""
+
+import shutil
+import subprocess
+
+import pytest
+from processes import run
+from tutorials import DOCS, PACKAGE, blocks, build_ripples, has_gpu
+
+needs_package = pytest.mark.skipif(not (PACKAGE / "lib").exists(), reason="the module was not installed by pip")
+
+
+@pytest.mark.parametrize("library", ["torch"], indirect=True)
+def test_the_pytorch_tutorial_prints_and_shows_what_it_says(listen, library):
+    viewer = listen()
+    printed, warnings = run("\n".join(blocks("pytorch", "python")))
+    assert (printed + "\n", warnings) == ("".join(blocks("pytorch", "text")), [])
+    assert viewer.wait_for(name="weights")["nan"] == 6 * 5 * 20
+    assert viewer.wait_for(name="fixed")["nan"] == 0
+
+
+@needs_package
+@pytest.mark.parametrize("on_gpu", [False, True], ids=["host", "gpu"])
+def test_the_cuda_tutorial_misses_the_edges_until_it_is_fixed(listen, tmp_path, on_gpu):
+    if on_gpu and not (has_gpu() and shutil.which("nvcc")):
+        pytest.skip("there is no GPU, or no nvcc")
+    viewer = listen()
+    missed = 1000 * 600 - 992 * 576
+    assert f" {missed} " in (DOCS / "tutorial-cuda.md").read_text()
+    for is_fixed in (False, True):
+        subprocess.run([build_ripples(tmp_path, is_fixed, on_gpu)], check=True)
+        viewer.wait_for(name="ripples", nan=0 if is_fixed else missed)
+
+
+@needs_package
+@pytest.mark.skipif(not shutil.which("nvcc"), reason="there is no nvcc")
+def test_the_cuda_tutorial_builds_with_nvcc(tmp_path):
+    assert build_ripples(tmp_path, is_fixed=False, on_gpu=True).exists()
