@@ -5,7 +5,6 @@ usage: first_picture.py ROOT WHEEL [PYTHON]
 ROOT is a minimal system that has Python. The user is `nobody`, and the browser runs outside. This needs root's rights.
 """
 
-import os
 import re
 import shutil
 import subprocess
@@ -55,10 +54,7 @@ def main(root: str, wheel: str, python: str = "python3") -> None:
                     sys.exit("the browser has not shown the array")
                 time.sleep(0.05)
             seen = time.monotonic()
-    size = os.path.getsize(wheel) / 1e6
-    print(
-        f"A wheel of {size:.1f} MB: {shown - start:.1f} s until the address, and {seen - start:.1f} s until the picture."
-    )
+    print(f"The address came after {shown - start:.1f} s, and the picture after {seen - start:.1f} s.")
 
 
 if __name__ == "__main__":
