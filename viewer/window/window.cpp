@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <utility>
 
 #include "interop/src/gl.hpp"
@@ -22,6 +23,12 @@ namespace {
 
 /// It is never terminated, since the program around a cuscope::Viewer may have windows of its own.
 void startGlfw() {
+#ifdef GLFW_PLATFORM_X11
+    // GLFW would try Wayland first, whose library complains on standard error.
+    const bool hasOnlyX = std::getenv("DISPLAY") != nullptr && std::getenv("WAYLAND_DISPLAY") == nullptr;
+    if (hasOnlyX && glfwPlatformSupported(GLFW_PLATFORM_X11) == GLFW_TRUE)
+        glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
     if (glfw().Init() != GLFW_TRUE) fail();
 }
 
