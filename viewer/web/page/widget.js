@@ -19,7 +19,7 @@ function render({ model, el }) {
     hidesStill.textContent = `.${model.get("_still_class")} { display: none !important }`;
     el.append(box);
 
-    const sizes = views.get(model.get("_still_class")) ?? new Map();
+    const sizes = views.get(model.get("_still_class")) || new Map();
     views.set(model.get("_still_class"), sizes);
     const bestSize = () => [...sizes.values()].reduce((best, size) => (size.width > 0 ? size : best));
     const send = (/** @type {Message} */ message) => {
