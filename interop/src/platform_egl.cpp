@@ -19,6 +19,7 @@ namespace {
 struct Egl {
     SharedLibrary library{"libEGL.so.1", "cannot load EGL"};
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member.
 #define CUSCOPE_MEMBER(name) decltype(&egl##name) name = library.find<decltype(egl##name)>("egl" #name)
     CUSCOPE_MEMBER(BindAPI);
     CUSCOPE_MEMBER(CreateContext);
@@ -78,15 +79,16 @@ struct OffscreenContext::State {
     State(const State&) = delete;
     State& operator=(const State&) = delete;
     ~State() {
-        if (egl().GetCurrentContext() == context)
-            egl().MakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-        egl().DestroyContext(display, context);
+        if (api.GetCurrentContext() == context)
+            api.MakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+        api.DestroyContext(display, context);
     }
 
     bool makeCurrent() const {
-        return egl().BindAPI(EGL_OPENGL_API) && egl().MakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context);
+        return api.BindAPI(EGL_OPENGL_API) && api.MakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context);
     }
 
+    const Egl& api = egl();
     EGLDisplay display;
     EGLContext context;
 };

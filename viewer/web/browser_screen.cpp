@@ -167,7 +167,8 @@ void BrowserScreen::present(const std::string& title) {
     compositor_.composite.state.title = title;
     for (Page& page : pages_) {
         if (events_.empty()) page.browser.acknowledge(page.lastInput);
-        if (page.framesUntilStill == 0 || --page.framesUntilStill > 0) continue;
+        if (page.framesUntilStill == 0) continue;
+        if (--page.framesUntilStill > 0) continue;
         const Bitmap flat = flattened(compositor_.composite);
         page.browser.sendAside({.still = pngOf(flat, flat.whole())});
     }
