@@ -102,8 +102,10 @@ void Client::announce() {
 
 void Client::disconnect() {
     if (slots_.hasDelivered(slots_.lastFrame()) && !slots_.takeLoss()) lastDelivered_ = slots_.lastFrame();
-    // A tunnel whose far end is closed accepts each connection, and complains of it on the user's terminal.
-    pause_ = slots_.hasReader() ? 0s : std::clamp<Clock::duration>(2 * pause_, 1s, 16s);
+    // A tunnel whose far end is closed accepts each connection, and complains of it on the user's terminal. Only the
+    // usual socket can be a tunnel.
+    const bool mayBeDeadTunnel = socketPath_.empty() && !slots_.hasReader();
+    pause_ = mayBeDeadTunnel ? std::clamp<Clock::duration>(2 * pause_, 1s, 16s) : 0s;
     nextAttempt_ = Clock::now() + pause_;
     slots_.abandon();
     socketNumber_ = -1;

@@ -175,6 +175,23 @@ TEST_CASE("a viewer that nobody sees takes one frame a second, and the last at a
     CHECK(frames.back() == Values{50});
     CHECK(std::ssize(frames) <= 2 + (std::chrono::steady_clock::now() - start) / 1s);
 }
+
+TEST_CASE("a notebook's view is reached at once, though the one before it at its socket closed without reading") {
+    const ScratchFolder folder;
+    const live::Address address(folder.path() / "view");
+    live::Client client(live::Client::usualBudget, address.path());
+    const std::int32_t value = 0;
+    const Tensor scalar{&value, Type::i32, {}, {}, Memory::host};
+    std::atomic<bool> mayLaunch = false;
+    for (int view = 0; view < 2; ++view) {
+        std::vector<live::Descriptor> listening = address.listen();
+        client.send(live::readFrame("x", scalar, {}), *live::hostLane(), nullptr, mayLaunch);
+        CHECK(client.isWaiting());
+        listening.clear();
+        CHECK_FALSE(client.flush(1min));
+    }
+    client.close(0ms);
+}
 #endif
 
 TEST_CASE("a message of a later release is skipped") {
