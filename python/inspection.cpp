@@ -1,7 +1,6 @@
 #include "python/inspection.hpp"
 
 #include "interop/src/text.hpp"
-#include "viewer/cli/info.hpp"
 #include "viewer/session/embedded_session.hpp"
 #include "viewer/session/keys.hpp"
 #include "viewer/session/offscreen.hpp"
@@ -60,15 +59,7 @@ std::string info(const Source& source, const Source* reference, std::vector<Inde
         if (place.empty() || place.size() > 3) throw InputError("a place is (x, y), (x, y, z) or an index");
     }
     const viewer::InfoRequest request{.places = std::move(places), .elements = std::move(elements)};
-    return inspect(source, reference, [&](Session& session) {
-        const viewer::Source& shown = *session.currentSource();
-        std::optional<viewer::Differences> differences;
-        if (reference != nullptr) {
-            const viewer::Comparison comparison(shown.frame, session.library[session.reference].frame, session.stream);
-            differences = {comparison.difference(), comparison.peak()};
-        }
-        return viewer::infoOf(shown.name, *shown.frame, request, differences, session.stream);
-    });
+    return inspect(source, reference, [&](Session& session) { return viewer::describeCurrent(session, request); });
 }
 
 }  // namespace cuscope::python

@@ -15,7 +15,7 @@ add_subdirectory(io)
 cuscope_library(viewer
     base/failure.cpp base/names.cpp
     sources/alignment.cpp sources/backend.cpp sources/cloud.cpp sources/comparison.cpp sources/frame.cpp
-    sources/inbox.cpp sources/labels.cpp sources/library.cpp sources/library_loading.cpp sources/loader.cpp
+    sources/inbox.cpp sources/info.cpp sources/labels.cpp sources/library.cpp sources/library_loading.cpp sources/loader.cpp
     sources/opener.cpp sources/prepare.cpp sources/probe.cpp sources/reception.cpp sources/regrid.cpp sources/library_watch.cpp
     layers/demo/demo_layer.cpp layers/first_view.cpp layers/image_layer.cpp layers/kinds.cpp layers/layer.cpp
     layers/number_layer.cpp layers/planes_layer.cpp layers/plot_layer.cpp layers/points/cloud_view.cpp
@@ -28,7 +28,7 @@ cuscope_library(viewer
     ui/panel.cpp ui/plate.cpp ui/source_list.cpp ui/theme.cpp ui/widgets.cpp
     gl/canvas.cpp gl/geometry_renderer.cpp gl/gl_objects.cpp gl/renderer.cpp gl/trial.cpp
     window/viewer.cpp window/window.cpp window/window_screen.cpp web/page.cpp
-    cli/app.cpp cli/doctor.cpp cli/examiner.cpp cli/info.cpp cli/options.cpp cli/run_batch.cpp cli/run_listener.cpp
+    cli/app.cpp cli/doctor.cpp cli/examiner.cpp cli/options.cpp cli/run_batch.cpp cli/run_listener.cpp
     cli/run_window.cpp)
 if(WIN32)
     target_sources(cuscope_viewer PRIVATE cli/doctor_windows.cpp)

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "viewer/cli/info.hpp"
+#include "viewer/cli/options.hpp"
 
 namespace cuscope::viewer {
 

@@ -5,15 +5,9 @@
 #include <vector>
 
 #include "viewer/session/startup.hpp"
+#include "viewer/sources/info.hpp"
 
 namespace cuscope::viewer {
-
-/// What --info gives beyond the figures.
-struct InfoRequest {
-    std::vector<Index> places;          ///< Each is X,Y or X,Y,Z or an index of texels.
-    std::optional<std::int64_t> slice;  ///< The Z of a place that has none.
-    std::vector<Index> elements;
-};
 
 /// The command line. Flags that choose the view are among the session's actions.
 struct Options : SessionOptions {

@@ -2,8 +2,8 @@
 #include <future>
 
 #include "viewer/cli/app.hpp"
-#include "viewer/cli/info.hpp"
 #include "viewer/gl/trial.hpp"
+#include "viewer/sources/info.hpp"
 #include "viewer/sources/reception.hpp"
 
 namespace cuscope::viewer {

@@ -61,6 +61,24 @@ SourceId EmbeddedSession::idOf(std::string_view name) const {
     throw InputError(fmt::format("there is no source named \"{}\"", name));
 }
 
+std::string describeCurrent(Session& session, const InfoRequest& request) {
+    if (session.current == 0) throw InputError("there is no source");
+    // A file that was dropped on the window may still be loading.
+    session.library.settle(session.neededSources());
+    const auto frameOf = [&](SourceId id) {
+        const Source& source = session.library[id];
+        if (source.failure) source.failure->raise();
+        return source.frame;
+    };
+    const auto frame = frameOf(session.current);
+    std::optional<Differences> differences;
+    if (session.reference != 0 && session.reference != session.current) {
+        const Comparison comparison(frame, frameOf(session.reference), session.stream);
+        differences = {comparison.difference(), comparison.peak()};
+    }
+    return infoOf(session.library[session.current].name, *frame, request, differences, session.stream);
+}
+
 Snapshot snapshotOf(const Array& pixels) {
     const auto* first = static_cast<const std::uint8_t*>(pixels.view.data);
     return {pixels.view.size, {first, first + packedBytes(pixels.view)}};

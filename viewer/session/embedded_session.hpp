@@ -4,6 +4,7 @@
 
 #include "viewer/live/frame.hpp"
 #include "viewer/session/startup.hpp"
+#include "viewer/sources/info.hpp"
 
 namespace cuscope::viewer {
 
@@ -28,6 +29,9 @@ private:
     Session session_;
     std::optional<int> device_;
 };
+
+/// What --info says of the current source, and of how it differs from the reference if there is one.
+std::string describeCurrent(Session& session, const InfoRequest& request);
 
 Snapshot snapshotOf(const Array& pixels);
 

@@ -151,4 +151,9 @@ Snapshot Viewer::snapshot() {
     return viewer::snapshotOf(pixels);
 }
 
+std::string Viewer::info(const std::vector<std::vector<std::int64_t>>& elements) {
+    const std::shared_ptr<void> device = state_->embedded->enter();
+    return viewer::describeCurrent(state_->embedded->session(), {.elements = elements});
+}
+
 }  // namespace cuscope

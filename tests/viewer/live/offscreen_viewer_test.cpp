@@ -42,6 +42,20 @@ std::set<Rgba8> coloursIn(const Snapshot& snapshot) {
     return colours;
 }
 
+TEST_CASE("a viewer describes its current source, with the elements that are asked for") {
+    const Buffer<std::int32_t> ramp(Type::i32, {2, 1, 3}, {0, 10, 20, 30, 40, 50});
+    const Buffer<std::int32_t> other(Type::i32, {2, 1, 3}, {0, 10, 27, 30, 40, 50});
+    Viewer viewer = Viewer::offscreen();
+    CHECK_THROWS_AS(viewer.info(), InputError);
+    viewer.set("ramp", ramp.tensor);
+    viewer.set("other", other.tensor);
+    viewer.select("ramp");
+    CHECK_THAT(viewer.info({{1, 0, -2}}), mentions(R"("value":40)"));
+    CHECK_THROWS_AS(viewer.info({{2, 0, 0}}), InputError);
+    viewer.setReference("other");
+    CHECK_THAT(viewer.info(), mentions(R"("max_abs":7)"));
+}
+
 TEST_CASE("a viewer draws the caller's samples where they lie") {
     Buffer<float> image(Type::f32, {1, 2}, {0, 4});
     Viewer viewer = Viewer::offscreen();

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -71,6 +72,10 @@ public:
 
     /// The current view, with no panel.
     Snapshot snapshot();
+
+    /// The JSON that `cuscope --info` prints for the current source, with the values at these indices, as for
+    /// --element.
+    std::string info(const std::vector<std::vector<std::int64_t>>& elements = {});
 
 private:
     struct State;

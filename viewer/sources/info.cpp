@@ -1,4 +1,4 @@
-#include "viewer/cli/info.hpp"
+#include "viewer/sources/info.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

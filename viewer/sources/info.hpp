@@ -2,9 +2,16 @@
 
 #include <string>
 
-#include "viewer/cli/options.hpp"
+#include "viewer/sources/comparison.hpp"
 
 namespace cuscope::viewer {
+
+/// What --info gives beyond the figures.
+struct InfoRequest {
+    std::vector<Index> places;          ///< Each is X,Y or X,Y,Z or an index of texels.
+    std::optional<std::int64_t> slice;  ///< The Z of a place that has none.
+    std::vector<Index> elements;
+};
 
 /// How a source differs from its reference, over all the parts that both have.
 struct Differences {
