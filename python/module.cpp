@@ -69,7 +69,7 @@ NB_MODULE(_native, module) {
             return live::waitForDelivery(std::chrono::milliseconds(milliseconds), socket);
         },
         Released());
-    module.def("finish_at_exit", live::finishAtExit, Released());
+    module.def("flush_at_exit", live::flushAtExit, Released());
     module.def("has_viewer", live::hasViewer, Released());
     module.def("url", live::viewerUrl, Released());
     module.def("widget_module", web::widgetModule);

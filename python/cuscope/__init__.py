@@ -27,7 +27,7 @@ __version__ = _native.version
 
 _native.prefer_viewer(_PROGRAM)
 if sys.platform == "win32":
-    atexit.register(_native.finish_at_exit)
+    atexit.register(_native.flush_at_exit)
 _last_show = 0.0
 
 

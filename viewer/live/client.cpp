@@ -140,14 +140,18 @@ bool Client::isWaiting() {
     return connection_ && !slots_.hasDelivered(slots_.lastFrame());
 }
 
-void Client::close(std::chrono::milliseconds timeout) {
+void Client::flushAtExit(std::chrono::milliseconds timeout) {
     // Memory that is not shared ends with the program, so a viewer that is still starting gets time to take it.
     std::unique_lock lock(mutex_);
-    if (!slots_.tableDescriptor() && connection_ && !connection_->log.empty() && !connection_->relay)
-        timeout = std::max<std::chrono::milliseconds>(timeout, 10s);
+    const bool isViewerStarting = connection_ && !connection_->log.empty() && !connection_->relay;
+    if (isViewerStarting && !slots_.tableDescriptor()) timeout = std::max<std::chrono::milliseconds>(timeout, 10s);
     lock.unlock();
     flush(timeout);
-    lock.lock();
+}
+
+void Client::close(std::chrono::milliseconds timeout) {
+    flushAtExit(timeout);
+    std::unique_lock lock(mutex_);
     closed_ = true;
     if (connection_) connection_->socket.shutDown();
     woken_.notify_one();

@@ -28,6 +28,9 @@ public:
     bool flush(std::chrono::milliseconds timeout);
     bool isWaiting();
 
+    /// Like `flush`, but it waits longer for a viewer that is still starting.
+    void flushAtExit(std::chrono::milliseconds timeout);
+
     /// Flushes, and ends the thread. Later frames are ignored.
     void close(std::chrono::milliseconds timeout);
 

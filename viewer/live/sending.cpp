@@ -9,6 +9,8 @@
 namespace cuscope::live {
 namespace {
 
+constexpr std::chrono::seconds patienceAtExit{2};
+
 std::atomic<bool> mayLaunch = true;
 
 /// The usual viewer's client, or another's. They are never destroyed, since other threads may go on calling them while
@@ -31,6 +33,12 @@ Client* find(std::string_view socket, Destination* first = destinations) {
     return first != nullptr ? &first->client : nullptr;
 }
 
+/// Gives the last frames a moment to arrive, and ends the channel.
+void finishAtExit() {
+    if (haveThreadsBeenKilled()) return;  // They may have held locks.
+    for (Destination* each = destinations; each != nullptr; each = each->next) each->client.close(patienceAtExit);
+}
+
 Client& clientFor(std::string_view socket) {
     [[maybe_unused]] static const int hooked = [] {
         callAfterFork(forgetInChild);
@@ -46,9 +54,8 @@ Client& clientFor(std::string_view socket) {
 
 }  // namespace
 
-void finishAtExit() {
-    for (Destination* each = destinations; each != nullptr; each = each->next)
-        each->client.close(std::chrono::seconds(2));
+void flushAtExit() {
+    for (Destination* each = destinations; each != nullptr; each = each->next) each->client.flushAtExit(patienceAtExit);
 }
 
 void send(const Frame& frame, [[maybe_unused]] cudaStream_t stream, const char* viewer, std::string_view socket) {

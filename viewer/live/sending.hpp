@@ -19,9 +19,9 @@ void send(const Frame& frame, cudaStream_t stream, const char* viewer, std::stri
 
 bool waitForDelivery(std::chrono::milliseconds timeout, std::string_view socket = {});
 
-/// Gives the last frames a moment to arrive, and ends the channel. It runs when the program exits. By then Windows has
-/// stopped the threads of a DLL, which must call it earlier.
-void finishAtExit();
+/// Gives the last frames a moment to arrive, as a program's exit does. By then Windows has killed the threads of a DLL,
+/// which must call this earlier.
+void flushAtExit();
 
 /// True if a viewer listens at the usual socket.
 bool hasViewer();

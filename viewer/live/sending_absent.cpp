@@ -8,7 +8,7 @@ void send(const Frame&, cudaStream_t, const char*, std::string_view) {
     throw MachineError("live sources work on Linux and Windows only");
 }
 bool waitForDelivery(std::chrono::milliseconds, std::string_view) { return false; }
-void finishAtExit() {}
+void flushAtExit() {}
 bool hasViewer() { return false; }
 std::optional<std::string> viewerUrl() { return std::nullopt; }
 bool isWaiting() { return false; }

@@ -36,6 +36,9 @@ std::string hostName();
 /// A thread that hears no signals, so that the program's handlers keep running on the program's threads.
 std::thread deafThread(std::function<void()> work);
 
+/// True while Windows runs the exit handlers of a DLL, which it does after it has killed all other threads.
+bool haveThreadsBeenKilled();
+
 /// Has the child of each fork call a function.
 void callAfterFork(void (*function)());
 

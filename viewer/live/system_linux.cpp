@@ -95,6 +95,8 @@ std::thread deafThread(std::function<void()> work) {
     return std::thread(std::move(work));
 }
 
+bool haveThreadsBeenKilled() { return false; }
+
 void callAfterFork(void (*function)()) { pthread_atfork(nullptr, nullptr, function); }
 
 }  // namespace cuscope::live

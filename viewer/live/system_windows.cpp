@@ -136,6 +136,12 @@ std::string hostName() {
 
 std::thread deafThread(std::function<void()> work) { return std::thread(std::move(work)); }
 
+bool haveThreadsBeenKilled() {
+    // No header declares this function.
+    const FARPROC found = GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "RtlDllShutdownInProgress");
+    return reinterpret_cast<BOOLEAN(NTAPI*)()>(reinterpret_cast<void*>(found))() != FALSE;
+}
+
 void callAfterFork(void (*)()) {}
 
 }  // namespace cuscope::live

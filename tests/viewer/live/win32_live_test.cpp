@@ -2,6 +2,7 @@
 #include <winsock2.h>
 
 #include <aclapi.h>
+#include <sddl.h>
 #include <cuscope/show.hpp>
 
 #include "tests/support/catch.hpp"
@@ -106,6 +107,24 @@ TEST_CASE("a served viewer shows a frame to a browser that has the token") {
     browser.say(R"({"type": "drawn", "serial": 1})");
     browser.say(R"({"type": "resize", "width": 640, "height": 480, "scale": 1})");
     CHECK(browser.hears("ramp - cuscope"));
+}
+
+TEST_CASE("a program that has called show from a DLL exits") {
+    const OwnSocket own;
+    const Process viewer(viewerCommand({"--listen", "--info"}));
+    REQUIRE(eventually(live::hasViewer));
+    CHECK(Process({FilePath{testProgram().replace_filename("cuscope_dll_caller.exe")}}).wait().status == 0);
+    CHECK_THAT(viewer.outputSoFar(), mentions(R"("mean":[7)"));
+}
+
+TEST_CASE("what another account owns is not taken for the user's") {
+    PSECURITY_DESCRIPTOR rule = nullptr;
+    REQUIRE(ConvertStringSecurityDescriptorToSecurityDescriptorW(L"O:BA", SDDL_REVISION_1, &rule, nullptr));
+    SECURITY_ATTRIBUTES administrators{sizeof administrators, rule, FALSE};
+    const live::Descriptor theirs(reinterpret_cast<std::intptr_t>(CreateEventW(&administrators, TRUE, FALSE, nullptr)));
+    LocalFree(rule);
+    REQUIRE(theirs.get() != 0);  // Only an administrator may give an object to the group.
+    CHECK_FALSE(live::isOwnedByUser(live::handleOf(theirs)));
 }
 
 TEST_CASE("only its user can open the pipe") {
