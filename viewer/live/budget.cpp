@@ -12,7 +12,7 @@ using namespace std::chrono_literals;
 using State = Region::State;
 
 constexpr auto lifetime = 3s;
-constexpr auto longestSilence = 1s;
+constexpr auto longestSilence = 2 * longestRoundPeriod;
 constexpr auto retryPeriod = 10s;
 
 /// A GPU gives no less.

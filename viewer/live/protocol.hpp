@@ -3,6 +3,7 @@
 #include <array>
 #include <atomic>
 #include <bit>
+#include <chrono>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -31,6 +32,9 @@ constexpr std::size_t longestSourceName = 511;
 
 /// Few enough that the socket holds a message for each while the viewer is stopped.
 constexpr std::size_t blockCount = 128;
+
+/// A viewer that is running looks at the table about this often, even if nobody looks at the viewer.
+constexpr std::chrono::seconds longestRoundPeriod{1};
 
 /// A GPU's UUID. All zero is the host.
 using GpuId = std::array<char, 16>;

@@ -100,7 +100,7 @@ private:
         passOnPreferences();
         if (!reader_) return;
         const bool canWait = !intake_.requests().isSeen && !isLast && table_->flushes == 0;
-        if (canWait && Clock::now() < lastRound_ + std::chrono::seconds(1)) return;
+        if (canWait && Clock::now() < lastRound_ + longestRoundPeriod) return;
         lastRound_ = Clock::now();
         ++table_->rounds;
         for (std::size_t block = 0; block < blockCount; ++block) {

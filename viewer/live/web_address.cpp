@@ -28,6 +28,7 @@ constexpr int socketType = SOCK_STREAM;
 
 /// SO_REUSEADDR would let another program take the port here.
 constexpr int portOption = SO_EXCLUSIVEADDRUSE;
+constexpr const char* systemEntropy = "rand_s";
 
 void startSockets() {
     WSADATA ignored;
@@ -37,12 +38,13 @@ void startSockets() {
 constexpr const char* userVariable = "USER";
 constexpr int socketType = SOCK_STREAM | SOCK_CLOEXEC;
 constexpr int portOption = SO_REUSEADDR;
+constexpr const char* systemEntropy = "/dev/urandom";
 
 void startSockets() {}
 #endif
 
 std::string newToken() {
-    std::random_device entropy;
+    std::random_device entropy(systemEntropy);  // The default trusts the processor alone.
     std::string token(32, '0');
     for (char& digit : token) digit = "0123456789abcdef"[entropy() % 16];
     return token;
