@@ -31,7 +31,9 @@ void Link::drawn(std::uint64_t serial, Time now) {
         const Time begun = std::max(frame.sent, lastDone_);
         lastDone_ = now - *roundTrip_;
         const Seconds took = std::max<Seconds>(lastDone_ - begun, 0s);
-        if (frame.bytes < (took < timeFor(frame.bytes) ? leastBytesOfGoodNews : leastTimedBytes)) continue;
+        // The answer to a frame that waited behind a late one seems to come in no time.
+        const bool isGoodNews = begun == frame.sent && took < timeFor(frame.bytes);
+        if (frame.bytes < (isGoodNews ? leastBytesOfGoodNews : leastTimedBytes)) continue;
         recentBytes_ = fading * recentBytes_ + static_cast<double>(frame.bytes);
         recentTime_ = fading * recentTime_ + took;
     }

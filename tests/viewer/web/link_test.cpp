@@ -50,6 +50,19 @@ TEST_CASE("small frames show that a link is quick again after a stall") {
     CHECK(link.timeFor(5000) < 2ms);
 }
 
+TEST_CASE("answers that come in pairs do not make a slow link seem quick") {
+    web::Link link;
+    Time now;
+    link.drawn(link.sent(0, now), now + 1ms);
+    const web::Seconds before = link.timeFor(5000);
+    for (int pair = 0; pair < 30; ++pair) {
+        now += 1s;
+        link.sent(5000, now);
+        link.drawn(link.sent(5000, now), now + 100ms);
+    }
+    CHECK(link.timeFor(5000) >= before);
+}
+
 TEST_CASE("a link that gives no answer takes no more frames until they are forgotten") {
     web::Link link;
     link.sent(0, Time{});
