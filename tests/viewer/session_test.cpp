@@ -129,6 +129,7 @@ TEST_CASE("names sort as people count, and match patterns") {
           std::vector<std::string>{"f", "f01", "f1", "f1b", "F2", "f02x", "f10", "f100000000000000000000", "g"});
 
     CHECK((matchesGlob("*.weight", "a.weight.weight") && matchesGlob("h.?.*", "h.3.") && matchesGlob("*", "")));
+    CHECK((matchesGlob("?", "é") && matchesGlob("*?.?", "層.重") && !matchesGlob("*??", "層")));
     CHECK_FALSE((matchesGlob("*.weight", "a.weights") || matchesGlob("h.?", "h.12") || matchesGlob("", "a")));
 }
 

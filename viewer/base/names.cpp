@@ -43,17 +43,25 @@ bool naturalLess(std::string_view a, std::string_view b) {
 }
 
 bool matchesGlob(std::string_view pattern, std::string_view text) {
+    // In UTF-8, a character's later bytes begin with the bits 10.
+    const auto afterCharacter = [&](std::size_t at) {
+        while (++at < text.size() && (text[at] & 0xc0) == 0x80) {
+        }
+        return at;
+    };
     std::size_t p = 0;
     std::size_t afterStar = std::string_view::npos;
     for (std::size_t t = 0, starEnd = 0; t < text.size();) {
         if (p < pattern.size() && pattern[p] == '*') {
             afterStar = ++p;
             starEnd = t;
-        } else if (p < pattern.size() && (pattern[p] == '?' || pattern[p] == text[t])) {
+        } else if (p < pattern.size() && pattern[p] == '?') {
+            ++p, t = afterCharacter(t);
+        } else if (p < pattern.size() && pattern[p] == text[t]) {
             ++p, ++t;
         } else if (afterStar != std::string_view::npos) {
-            p = afterStar;  // The last star takes one more byte.
-            t = ++starEnd;
+            p = afterStar;  // The last star takes one more character.
+            t = starEnd = afterCharacter(starEnd);
         } else {
             return false;
         }

@@ -17,7 +17,7 @@ inline std::string textOf(const std::filesystem::path& path) {
 /// Orders "frame9" before "frame10", and ignores the case of ASCII letters.
 bool naturalLess(std::string_view a, std::string_view b);
 
-/// In the pattern, `*` stands for any text and `?` for any one byte.
+/// In the pattern, `*` stands for any text and `?` for any one character.
 bool matchesGlob(std::string_view pattern, std::string_view text);
 
 /// Five digits, or all of a whole number of up to seven.
