@@ -26,6 +26,7 @@ TEST_CASE("a window's first view follows the shape, and an output keeps the read
         {{1, 64, 14, 14}, "n channel h w", {1}, "ndhw"},
         {{2, 4, 16, 16}, "n channel h w", {1}, "nchw"},
         {{64, 64, 3, 3}, "out in h w", {0, 1}, "nhwc"},
+        {{2, 512, 5, 5}, "n channel h w", {1}, "ndhw"},
         {{64, 3, 3, 3}, "nchw", {0}, "nhwc"},
         {{8, 3, 16, 16}, "nchw", {0}, "nchw"},
         {{64, 256, 1, 1}, "hwjk", {}, "nhwc"},

@@ -70,7 +70,8 @@ Arrangement usefulArrangement(const Frame& frame) {
 
     const bool squareMaps = rank == 4 && shape[2] == shape[3] && shape[3] > 1;
     if (squareMaps && shape[1] == 3) return tiling(frame, Axes::parse("nchw"));
-    if (squareMaps && shape[3] <= 5 && longAxes.size() == 4)
+    // A last layer's activations are as small as kernels, but have many more channels than items.
+    if (squareMaps && shape[3] <= 5 && longAxes.size() == 4 && shape[1] < 16 * shape[0])
         return {Axes::parse("out in h w"),
                 frame.index.empty() ? std::vector<std::size_t>{0, 1} : std::vector<std::size_t>{1}};
     if (isColour(frame) && frame.length("h") > 1 && frame.length("w") > 1) return tiling(frame, frame.axes);

@@ -1,5 +1,6 @@
 #include "viewer/layers/range_smoother.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace cuscope::viewer {
@@ -16,8 +17,10 @@ Range RangeSmoother::follow(const std::string& quantity, Time arrival, Range fit
     const auto isFilled = [&] { return 2 * span >= range_.hi - range_.lo; };
     const Time expiry = lastFilled_ + std::chrono::seconds(1);
     if (arrival >= expiry || (!isFilled() && std::chrono::steady_clock::now() >= expiry)) range_ = fitted;
-    if (fitted.lo < range_.lo) range_.lo = fitted.lo - span / 8;
-    if (fitted.hi > range_.hi) range_.hi = fitted.hi + span / 8;
+    // The room never crosses zero, so that positive values can still have a log scale.
+    const auto roomBelow = [&](double end) { return end < 0 ? span / 8 : std::min(span / 8, end / 2); };
+    if (fitted.lo < range_.lo) range_.lo = fitted.lo - roomBelow(fitted.lo);
+    if (fitted.hi > range_.hi) range_.hi = fitted.hi + roomBelow(-fitted.hi);
     if (isFilled()) {
         lastFilled_ = arrival;
     } else {

@@ -142,6 +142,15 @@ TEST_CASE("the range holds every frame, and does not follow their noise") {
     CHECK(live.play().range() == Range{-2, 2});
 }
 
+TEST_CASE("the range of a falling loss stays positive, so that it can have a log scale") {
+    Live live;
+    for (float loss = 6; loss > 1e-4f; loss /= 3) {
+        live.put("loss", loss, 12);
+        const Range range = live.play().range();
+        REQUIRE((range.lo > 0 && range.lo <= loss));
+    }
+}
+
 TEST_CASE("the range of a last frame shrinks with no further frame") {
     Live live;
     live.now -= 1h + 2s;
