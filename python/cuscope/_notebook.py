@@ -48,7 +48,7 @@ class Notebook:
         self._outputs: dict[int, tuple[Output, Run]] = {}
         self._lock = threading.RLock()
 
-        self.changed: set[Output] = set()  # By the cell that is running.
+        self._changed: set[Output] = set()  # By the cell that is running.
         self._usual: tuple[Output, Run] | None = None  # Where `show` goes.
         self._has_looked = False
         shell.events.register("post_run_cell", self._end_cell)
@@ -82,7 +82,12 @@ class Notebook:
             if run.replaces(shown_by) or not output.is_on_page:
                 output.display()
                 self._usual = (output, run)
-            self.changed.add(output)
+            self.note_change(output)
+
+    def note_change(self, output: Output) -> None:
+        if output not in self._changed:
+            self._changed.add(output)
+            output.draw_until_heard()
 
     def _open_at(self, socket: str, first: _native.Source) -> Output:
         from ._widget import Output
@@ -111,7 +116,7 @@ class Notebook:
     def _end_cell(self, _result: object) -> None:
         """A notebook that runs with no browser is saved straight after its last cell, so its stills cannot wait."""
         self._has_looked = False
-        changed, self.changed = self.changed, set()
+        changed, self._changed = self._changed, set()
         for output in changed:
             output.wait_for_start()
         deadline = time.monotonic() + SECONDS_FOR_STILLS

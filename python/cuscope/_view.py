@@ -42,7 +42,7 @@ class View:
             return warnings.warn("cuscope: not shown: this view has been closed", stacklevel=3)
         for source in sources:
             source.show(self._output.socket)
-        self._notebook.changed.add(self._output)
+        self._notebook.note_change(self._output)
 
     def _ipython_display_(self) -> None:
         if self._output is not None:

@@ -16,6 +16,7 @@ from ._relay import Frame, Relay
 
 # Until the page says what room it has. The kernel hears nothing while it runs a cell, unless it has subshells.
 FIRST_SIZE = {"type": "resize", "width": 960, "height": 520, "scale": 1}
+HIDDEN = {**FIRST_SIZE, "width": 0, "height": 0}
 
 SECONDS_UNTIL_REST = 1.0
 SECONDS_TO_START = 20.0
@@ -57,6 +58,10 @@ class Output:
         self._last_serial = 0
         self._may_have_missed_frames = False
 
+        self._size_in_sight = FIRST_SIZE
+        self._is_hidden = False
+        self._is_drawn_hidden = False
+
     def open(self) -> None:
         """Returns once the socket listens."""
         self._relay.tell(self._number, f"open {self.socket}")
@@ -80,6 +85,13 @@ class Output:
         self.is_on_page = True
         display(self._widget)
         display(self._still, raw=True, display_id=self._still_id)
+
+    def draw_until_heard(self) -> None:
+        """While a cell runs, the kernel may not hear that a hidden view has been scrolled back into sight."""
+        with self._changed:
+            if self._is_hidden and self.is_on_page:
+                self._is_drawn_hidden = True
+                self._tell(self._size_in_sight)
 
     def wait_for_start(self) -> None:
         self._draws.wait(SECONDS_TO_START)
@@ -120,10 +132,16 @@ class Output:
                 self._answer_due = now + self._patience(now)
             needs_all = self._may_have_missed_frames or message["type"] == "shown"
             self._may_have_missed_frames = False
+            if message["type"] == "resize":
+                self._is_hidden = message["width"] == 0
+                self._size_in_sight = self._size_in_sight if self._is_hidden else message
+            elif self._is_drawn_hidden:
+                self._tell(HIDDEN)
+            self._is_drawn_hidden = False
         if needs_all:
             self._tell({"type": "lost", "atOnce": True})
         if message["type"] == "removed":
-            self._tell({**FIRST_SIZE, "width": 0, "height": 0})
+            self._tell(HIDDEN)
         elif message["type"] != "shown":
             self._tell(message)
 

@@ -227,3 +227,24 @@ def test_a_loop_is_watched_while_its_cell_runs(lab):
     lab.run(1)
     eventually(lambda: [again for again in lab.browser.canvases() if again.element != canvas.element])
     eventually(lambda: lab.canvases(1)[0].shows(BLUE))
+
+
+def test_a_view_that_was_out_of_sight_when_a_loop_began_follows_it(lab):
+    loop = """
+        open("begun", "w").close()
+        for _ in range(3000):
+            v.show(green)
+            time.sleep(0.02)
+    """
+    lab.open("v = cuscope.view(red); v", loop)
+    lab.run(1)
+    [canvas] = lab.canvases(1)
+    eventually(lambda: canvas.shows(RED))
+    move = """const [canvas, left, done] = arguments;
+              canvas.parentNode.style.left = left;
+              setTimeout(done, 1000);"""
+    lab.browser.execute_async_script(move, canvas.element, "-9000px")
+    lab.run(2)
+    eventually(lab.path.with_name("begun").exists)
+    lab.browser.execute_async_script(move, canvas.element, "0")
+    eventually(lambda: (abs(canvas.pixels()[260, -200] - np.array(GREEN)) < 5).all())

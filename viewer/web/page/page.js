@@ -25,7 +25,7 @@ function connect(pause) {
         if (viewer.display.screen) document.title = viewer.display.screen.title;
     };
     socket.onclose = () => {
-        viewer.say("The viewer has quit, or cannot be reached. Trying again…");
+        viewer.say("The viewer cannot be reached. Trying again… If it was restarted, open its new address.");
         setTimeout(() => connect(Math.min(2 * pause, 4000)), pause);
     };
 }

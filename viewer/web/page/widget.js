@@ -13,6 +13,8 @@ function render({ model, el }) {
     const box = document.createElement("div");
     box.style.cssText = "position: relative; width: 100%; height: 520px; resize: vertical";
     box.dataset.lmSuppressShortcuts = "true"; // JupyterLab then leaves the keys alone.
+    box.addEventListener("focusin", () => (box.style.boxShadow = "0 0 0 2px rgb(90, 160, 250)"));
+    box.addEventListener("focusout", () => (box.style.boxShadow = ""));
 
     // The still picture, which is another output of the cell, is for when there is no kernel.
     const hidesStill = document.createElement("style");
