@@ -35,13 +35,13 @@ if(CUSCOPE_BUILD_VIEWER AND NOT SKBUILD)
 endif()
 
 configure_package_config_file(cmake/cuscopeConfig.cmake.in ${PROJECT_BINARY_DIR}/cuscopeConfig.cmake
-    INSTALL_DESTINATION ${packageDir})
+    INSTALL_DESTINATION ${packageDir} PATH_VARS CMAKE_INSTALL_BINDIR)
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/cuscopeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/cuscopeConfig.cmake ${PROJECT_BINARY_DIR}/cuscopeConfigVersion.cmake
         DESTINATION ${packageDir})
 if(NOT SKBUILD)
     install(FILES LICENSE README.md TYPE DOC)
-    install(DIRECTORY docs TYPE DOC)
+    install(DIRECTORY docs examples TYPE DOC)
 endif()
 
 if(CUSCOPE_HAS_CUDA AND CUSCOPE_PRIVATE_CUDA_RUNTIME)

@@ -16,7 +16,7 @@ function(cuscope_precompile first)
     endforeach()
 endfunction()
 
-cuscope_precompile(cuscope_core cuscope_cuda cuscope_interop HEADERS ${standard})
+cuscope_precompile(cuscope_cuda cuscope_interop HEADERS ${standard})
 cuscope_precompile(cuscope_client HEADERS ${standard} <viewer/live/frame.hpp>)
 cuscope_precompile(cuscope_io HEADERS ${standard} <fmt/format.h> <viewer/io/raster.hpp> <viewer/io/read_file.hpp>)
 cuscope_precompile(cuscope_viewer HEADERS ${standard} <fmt/format.h> <viewer/session/startup.hpp>)

@@ -1,14 +1,19 @@
 # The libraries that both the Windows build and the wheel compile from Debian's source packages, in SOURCES.
 find_package(ZLIB REQUIRED)
 
-# library(NAME FOLDER SOURCES GLOB... HEADERS GLOB... [INTO FOLDER]) builds and installs a static library.
+# library(NAME FOLDER SOURCES GLOB... HEADERS GLOB... [INTO FOLDER]) builds and installs a library. It is static, unless
+# the list SHARED_LIBRARIES has its name.
 function(library name folder)
     cmake_parse_arguments(PARSE_ARGV 2 arg "" INTO "SOURCES;HEADERS")
     list(TRANSFORM arg_SOURCES PREPEND ${SOURCES}/${folder}/)
     list(TRANSFORM arg_HEADERS PREPEND ${SOURCES}/${folder}/)
     file(GLOB sources ${arg_SOURCES})
     file(GLOB headers ${arg_HEADERS})
-    add_library(${name} STATIC ${sources})
+    set(kind STATIC)
+    if(name IN_LIST SHARED_LIBRARIES)
+        set(kind SHARED)
+    endif()
+    add_library(${name} ${kind} ${sources})
     target_include_directories(${name} PRIVATE ${SOURCES}/${folder} ${ZLIB_INCLUDE_DIRS})
     install(TARGETS ${name} EXPORT ${name} INCLUDES DESTINATION include)
     install(FILES ${headers} DESTINATION include/${arg_INTO})

@@ -21,7 +21,8 @@ def conda_packages(cache: Path, libraries: Path) -> list[dict[str, Any]]:
     packages = [json.loads(path.read_text()) for path in sorted(cache.glob("[tg]*/conda-meta/*.json"))]
     owners = {file: package for package in packages for file in package["files"]}
     # auditwheel has put a hash into each library's name.
-    names = {owners["lib/" + re.sub(r"-[0-9a-f]{8}\.", ".", path.name)]["name"] for path in libraries.iterdir()}
+    files = {"lib/" + re.sub(r"-[0-9a-f]{8}\.", ".", path.name) for path in libraries.iterdir()}
+    names = {owners[file]["name"] for file in files if not (cache / "prefix" / file).exists()}
     by_name = {package["name"]: package for package in packages}
     return [by_name[name] for name in sorted(names.union(COMPILED_IN))]
 
@@ -39,11 +40,11 @@ def main(cache: Path, contents: Path) -> None:
     for name in DEBIAN_PACKAGES:
         shutil.copy(f"/usr/share/doc/{name}/copyright", folder / name)
         origins.append(f"{name}, from Debian")
-    [licence] = [
-        file for file in importlib.metadata.files("nanobind") or [] if file.parts[-2:] == ("licenses", "LICENSE")
-    ]
-    (folder / "nanobind").write_text(licence.read_text())
-    origins.append("nanobind, from PyPI")
+    shutil.copy(cache / "tools/share/doc/libjpeg-turbo/README.ijg", folder / "libjpeg-turbo")
+    nanobind = {file.name: file for file in importlib.metadata.files("nanobind") or []}
+    (folder / "nanobind").write_text(nanobind["LICENSE"].read_text())
+    (folder / "robin_map").write_text(nanobind["robin_map.h"].read_text().partition("#ifndef")[0])
+    origins.append(f"nanobind {importlib.metadata.version('nanobind')} and its robin_map, from PyPI")
     for name in COMMON_LICENCES:
         shutil.copy(f"/usr/share/common-licenses/{name}", folder)
     heading = "cuscope bundles the following. Each has its source code where it came from.\n\n"

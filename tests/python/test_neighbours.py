@@ -1,9 +1,11 @@
 """Other packages bundle their own CUDA runtime, libpng, libjpeg and libstdc++."""
 
 import importlib.util
+import re
 import subprocess
 import sys
 
+import cuscope
 import pytest
 
 USES = {
@@ -27,3 +29,9 @@ def test_both_work_in_either_order_of_import(neighbour, order, tmp_path):
         "pytest.raises(ValueError, cuscope.info, numpy.ones(2), axes='hw')",
     ]
     subprocess.run([sys.executable, "-c", "\n".join(script)], cwd=tmp_path, check=True)
+
+
+def test_the_module_links_no_reader_of_files():
+    linked = subprocess.run(["ldd", cuscope._native.__file__], capture_output=True, text=True, check=True).stdout
+    assert "libc.so" in linked
+    assert re.findall(r"tiff|gdcm|OpenEXR|webp|laszip|libgif|libcsv|libGL|libEGL", linked) == []
