@@ -17,7 +17,7 @@ void check(cudaError_t status, std::string_view action) {
     if (status == cudaErrorInsufficientDriver || name == nullptr)
         why = "there is no NVIDIA driver, or it is too old for this CUDA";
     if (status == cudaErrorNoKernelImageForDevice)
-        why = "this GPU is older than Volta, or than those that this cuscope was built for";
+        why = "this cuscope has no kernels for this GPU; its wheel, or a build with CUDA 12, runs on Volta and later";
     throw CudaError(concat("cannot ", action, ": ", why, " (", name != nullptr ? name : std::to_string(status), ")"),
                     status);
 }

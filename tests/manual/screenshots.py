@@ -62,7 +62,7 @@ def main(folder):
     labels = ("--labels", "data/phantom_labels.nrrd")
     with screenshot("volumes", "data/phantom.nrrd", *labels, "--mode", "mpr", cursor=(520, 170)):
         pass
-    with screenshot("tutorial-pytorch", cursor=(470, 110)):
+    with screenshot("tutorial-pytorch", cursor=(470, 130)):
         run("\n".join(blocks("pytorch", "python")[:2]))
     with screenshot("tutorial-cuda", cursor=(700, 595)):
         subprocess.run([build_ripples(folder, is_fixed=False, on_gpu=has_gpu())], check=True)

@@ -51,7 +51,7 @@ std::string remedyFor(const Trial& trial, const Surroundings& surroundings) {
             return "Update the NVIDIA driver, or delete the build folder and build on this machine.";
         return surroundings.wsl
                    ? "Install or update the NVIDIA driver in Windows, not inside WSL2."
-                   : "If there is an NVIDIA GPU, install or update its driver. Start a container with --gpus all.";
+                   : "If there is an NVIDIA GPU, install driver 525 or later. Start a container with --gpus all.";
     }
     if (trial.glProblem.empty() && trial.sharingProblem.empty()) return {};
     if (surroundings.wsl) return "WSL2 cannot share memory between CUDA and GL, so staged is the best it has.";

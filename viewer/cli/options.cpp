@@ -32,7 +32,7 @@ void addReading(FlagParser& parser, Options& o) {
                [&](auto& text) { o.open.axes = Axes::parse(text); })
         ->excludes("--as")
         ->excludes("--layout");
-    parser.value("--index", "I,J", "Where the index axes stand",
+    parser.value("--index", "I,J", "The position along each index axis",
                  [&](auto& text) { o.open.index = numbersIn<std::int64_t>(text, ',', 1, highestRank, "I,J"); });
     parser
         .value("--part", "GLOB", "Open only these parts of a file; repeatable",
@@ -239,8 +239,8 @@ std::string keysHelp() {
 std::optional<Options> parseOptions(std::vector<std::string> arguments) {
     Options options;
     CLI::App app(
-        "Shows images and arrays from GPU memory, with their exact values.\nEach argument that is no flag is a file or "
-        "a folder.",
+        "Shows images and arrays from GPU memory, with their exact values.\nArguments other than flags are files or "
+        "folders.",
         "cuscope");
     app.set_version_flag("--version", "cuscope " CUSCOPE_VERSION);
     app.footer(keysHelp());

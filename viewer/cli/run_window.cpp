@@ -18,7 +18,8 @@ ExitStatus runWindow(const Options& options) {
         for (const SourceId id : session.neededSources()) {
             if (const std::optional<Failure>& failure = session.library[id].failure) failure->raise();
         }
-        throw MachineError(std::string(error.what()) + "; --serve, --output and --info need none");
+        throw MachineError(std::string(error.what()) + "; --serve, --output and --info need none" +
+                           (listener ? ", and with DISPLAY unset, show uses a browser" : ""));
     }
     Session& session = startup.begin(findBackend(options.backend));
     WindowScreen screen(*window, session.backend);

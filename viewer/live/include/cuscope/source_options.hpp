@@ -44,7 +44,7 @@ struct SourceOptions {
     /// `w`, `h` and `d` are across, down and deep, `c` is channels and `p` is points. Any other is an index axis.
     std::string axes{};
 
-    /// Where the index axes stand at first, in order.
+    /// The first position along each index axis, in order.
     std::vector<std::int64_t> index{};
 };
 
