@@ -5,6 +5,7 @@
 #include <cuscope/error.hpp>
 
 #include <array>
+#include <bit>
 #include <cstdlib>
 #include <system_error>
 
@@ -139,7 +140,7 @@ std::thread deafThread(std::function<void()> work) { return std::thread(std::mov
 bool haveThreadsBeenKilled() {
     // No header declares this function.
     const FARPROC found = GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "RtlDllShutdownInProgress");
-    return reinterpret_cast<BOOLEAN(NTAPI*)()>(reinterpret_cast<void*>(found))() != FALSE;
+    return std::bit_cast<BOOLEAN(NTAPI*)()>(found)() != FALSE;
 }
 
 void callAfterFork(void (*)()) {}
