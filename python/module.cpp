@@ -54,10 +54,10 @@ NB_MODULE(_native, module) {
     nb::class_<Options>(module, "Options")
         .def(nb::init<const Array*, const Array*, Word, Word, std::optional<std::array<double, 2>>, Word,
                       std::optional<bool>, std::optional<std::vector<double>>, std::optional<std::array<float, 4>>,
-                      std::optional<float>, std::string, Index>(),
+                      std::optional<float>, std::string, Index, std::optional<std::int64_t>>(),
              "labels"_a = none, "color"_a = none, "kind"_a = none, "layout"_a = none, "range"_a = none,
              "colormap"_a = none, "alpha"_a = none, "spacing"_a = none, "intrinsics"_a = none, "depth_scale"_a = none,
-             "axes"_a = "", "index"_a = Index{});
+             "axes"_a = "", "index"_a = Index{}, "step"_a = none);
     nb::class_<Source>(module, "Source")
         .def(nb::init<std::string_view, std::string_view, const Array&, const Options&>())
         .def("show", &Source::show)
@@ -70,6 +70,7 @@ NB_MODULE(_native, module) {
         },
         Released());
     module.def("flush_at_exit", live::flushAtExit, Released());
+    module.def("record", live::record, Released());
     module.def("has_viewer", live::hasViewer, Released());
     module.def("url", live::viewerUrl, Released());
     module.def("widget_module", web::widgetModule);

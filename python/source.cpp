@@ -28,7 +28,7 @@ Enum choice(std::string_view option, std::string_view word, std::span<const std:
 Options::Options(const Array* ids, const Array* colours, Word kind, Word layout,
                  std::optional<std::array<double, 2>> range, Word colormap, std::optional<bool> alpha,
                  std::optional<std::vector<double>> spacing, std::optional<std::array<float, 4>> intrinsics,
-                 std::optional<float> depthScale, std::string axes, Index index) {
+                 std::optional<float> depthScale, std::string axes, Index index, std::optional<std::int64_t> step) {
     if (kind) source.kind = choice<Kind>("kind", *kind, viewer::kindNames);
     if (layout) source.layout = choice<Layout>("layout", *layout, viewer::layoutNames);
     if (range) source.range = {(*range)[0], (*range)[1]};
@@ -41,6 +41,7 @@ Options::Options(const Array* ids, const Array* colours, Word kind, Word layout,
     source.depthScale = depthScale;
     source.axes = std::move(axes);
     source.index = std::move(index);
+    source.step = step;
     if (ids != nullptr) source.labels = labels.emplace(*ids).tensor;
     if (colours != nullptr) source.color = color.emplace(*colours).tensor;
 }

@@ -16,7 +16,7 @@ struct Options {
     Options(const Array* ids, const Array* colours, Word kind, Word layout, std::optional<std::array<double, 2>> range,
             Word colormap, std::optional<bool> alpha, std::optional<std::vector<double>> spacing,
             std::optional<std::array<float, 4>> intrinsics, std::optional<float> depthScale, std::string axes,
-            Index index);
+            Index index, std::optional<std::int64_t> step);
 
     SourceOptions source;
     std::optional<Array> labels;

@@ -28,7 +28,7 @@ public:
 }  // namespace
 
 const Engine& cpuEngine() {
-    static const CpuEngine engine;
+    static const Engine& engine = *new CpuEngine;  // A recording is still written while static objects are destroyed.
     return engine;
 }
 

@@ -49,7 +49,7 @@ public:
 }  // namespace
 
 const TensorEngine& cpuTensorEngine() {
-    static const CpuTensorEngine engine;
+    static const TensorEngine& engine = *new CpuTensorEngine;  // Never destroyed, like `cpuEngine`.
     return engine;
 }
 

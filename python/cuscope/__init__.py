@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import atexit
 import json
+import os
 import sys
 import time
 from collections.abc import Iterable, Sequence
@@ -22,7 +23,7 @@ from ._view import View
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-__all__ = ["Snapshot", "SourceOptions", "View", "flush", "info", "show", "snapshot", "url", "view"]
+__all__ = ["Snapshot", "SourceOptions", "View", "flush", "info", "record", "show", "snapshot", "url", "view"]
 __version__ = _native.version
 
 _native.prefer_viewer(_PROGRAM)
@@ -65,6 +66,14 @@ def flush(timeout: float = 10.0) -> bool:
         if time.monotonic() >= deadline or not _native.is_waiting():
             break
     return delivered
+
+
+def record(folder: str | os.PathLike[str] | None) -> None:
+    """From now on, `show` writes every frame into this folder, and starts no viewer. None ends the recording.
+
+    `cuscope FOLDER` opens it, also while it grows. Meanwhile `flush` waits until the frames have been written.
+    """
+    _native.record("" if folder is None else os.fspath(folder))
 
 
 def url() -> str | None:

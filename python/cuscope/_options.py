@@ -27,7 +27,7 @@ class SourceOptions(TypedDict, total=False):
 
     kind, layout: what the array is, where its shape allows several readings.
     axes: what each axis is, as in "nchw" or "batch head h w". Any but w, h, d, c and p is an index axis.
-    index: where the index axes stand, in order.
+    index: the first position along each index axis, in order.
     part: a glob, or several, for the keys of the entries to take from a dict, list or tuple.
     range: the values that are shown as black and white.
     colormap: the colour map.
@@ -37,6 +37,7 @@ class SourceOptions(TypedDict, total=False):
     intrinsics: (fx, fy, cx, cy), which make the array a depth image.
     depth_scale: metres for each unit of depth; by default 0.001 for integers, and else 1.
     color: an array with a colour for each point, or an image that is registered with the depth.
+    step: where the frame stands on the timeline; by default the count of this name's earlier calls.
     stream: the handle of the CUDA stream that makes the array, if that is not its library's current one.
     """
 
@@ -53,6 +54,7 @@ class SourceOptions(TypedDict, total=False):
     intrinsics: Sequence[float] | None
     depth_scale: float | None
     color: object
+    step: int | None
     stream: int | None
 
 
@@ -133,6 +135,8 @@ def convert(options: Mapping[str, Any]) -> _native.Options:
             keywords[option] = export(given, options.get("stream"))
         elif option == "index":
             keywords[option] = integers(option, given)
+        elif option == "step":
+            [keywords[option]] = integers(option, [given])
         elif option == "depth_scale":
             keywords[option] = float(given)
         elif option == "alpha":

@@ -94,6 +94,12 @@ struct Part {
     View view() const { return viewOf(tensor, axes); }
 };
 
+/// With its labels and colours.
+inline std::int64_t packedBytes(const Part& part) {
+    return packedBytes(part.tensor) + (part.labels ? packedBytes(*part.labels) : 0) +
+           (part.colours ? packedBytes(*part.colours) : 0);
+}
+
 /// An image, or with several slices a volume, of shape (D, H, W, C) without the D and C that are 1.
 inline Part partOf(const View& view, std::shared_ptr<const void> storage) {
     const std::string letters = std::string(view.size.z != 1 ? "dhw" : "hw") + (view.channels != 1 ? "c" : "");

@@ -26,8 +26,9 @@ ExitStatus runLoop(ui::Screen& screen, Session& session, live::Listener* listene
                    bool mayQuit) {
     std::optional<LiveFeed> feed;
     if (listener != nullptr) {
-        feed.emplace(*listener, session.inbox, LiveOptions{options.liveRate, options.open.read.sizeLimit},
-                     session.backend, [&screen] { screen.wake(); });
+        feed.emplace(*listener, session.inbox, session.library.history(),
+                     LiveOptions{options.liveRate, options.open.read.sizeLimit, options.record}, session.backend,
+                     [&screen] { screen.wake(); });
     }
     return EventLoop(screen, session, {options.keys, options.watch, mayQuit}).run(feed ? &*feed : nullptr);
 }

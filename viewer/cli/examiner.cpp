@@ -29,6 +29,9 @@ std::optional<Differences> Examiner::compare(SourceId id, SourceId reference) {
     if (!other) return std::nullopt;
 
     const std::string subject = session_.library[id].subject();
+    if (frame->stamp && other->stamp && frame->stamp->step != other->stamp->step)
+        fail({fmt::format("{}: its step {} is compared with step {}", subject, frame->stamp->step, other->stamp->step),
+              options_.failAbove ? comparisonFailed : success});
     const Comparison comparison(frame, other, session_.stream);
     if (!comparison.caution().empty()) report(subject + ": " + comparison.caution());
     const std::string excess = options_.failAbove ? comparison.excessOver(*options_.failAbove, session_.stream) : "";
@@ -62,6 +65,10 @@ void Examiner::examine(SourceId id) {
     const FramePtr frame = load(id, reference);
     if (source.failure) return;
     if (frame && !frame->note.empty()) report(source.subject() + ": " + frame->note);
+    if (const std::string note = session_.library.noteOn(source); !note.empty() && notes_.insert(note).second)
+        report(textOf(source.file.path) + ": " + note);
+    if (frame && frame->stamp && options_.step && frame->stamp->step > *options_.step)
+        report(fmt::format("{}: its first frame is of step {}", source.subject(), frame->stamp->step));
     if (!options_.info && !options_.failAbove) return;
 
     try {
@@ -70,7 +77,8 @@ void Examiner::examine(SourceId id) {
         std::optional<Differences> differences = reference != 0 ? compare(id, reference) : std::nullopt;
         if (differences && options_.open.parts.empty()) compareOtherParts(id, reference, differences->total);
         if (options_.info)
-            fmt::print("{}\n", infoOf(source.name, *frame, options_.request, differences, session_.stream));
+            fmt::print("{}\n", infoOf(source.name, *frame, options_.request, differences, session_.stream,
+                                      session_.library.history().keptCount(source.track)));
     } catch (const Error& error) {
         fail(Failure::of(error, source.subject()));
     }

@@ -68,6 +68,16 @@ void addReading(FlagParser& parser, Options& o) {
     parser.flag("--demo", o.demo, "Add the built-in animated source");
 }
 
+void addHistory(FlagParser& parser, Options& o) {
+    parser.group("History");
+    parser.value("--history", "BYTES", "Keep earlier frames of live sources within this; 1GB by default",
+                 [&](auto& text) { o.historyBytes = bytesIn(text); });
+    parser.value("--record", "FOLDER", "Write the frames of live sources into a recording",
+                 [&](auto& text) { o.record = pathFrom(text); });
+    parser.value("--step", "N", "Show a recording at this step; its last by default",
+                 [&](auto& text) { o.step = numberIn<std::int64_t>(text, 0, highestStep); });
+}
+
 void addDisplay(FlagParser& parser, Options& o) {
     parser.group("Display");
     parser.value("--range", "LO,HI", "The values shown as black and white", [&](auto& text) {
@@ -221,7 +231,7 @@ void warnOfUnused(const CLI::App& app, const Options& o) {
     warn(!window && !o.output && o.request.places.empty(), {"--slice"}, "without a picture or --at");
     warn(!window, {"--watch"}, "without a window");
     warn(o.serve, {"--size"}, "with --serve: the browser's page sets the size");
-    warn(!o.listen, {"--live-rate"}, "without --listen");
+    warn(!o.listen, {"--live-rate", "--history", "--record"}, "without --listen");
     warn(o.listen && o.paths.empty(),
          {"--as", "--layout", "--axes", "--index", "--part", "--raw", "--spacing", "--depth"}, "on live sources");
     warn(!o.open.read.raw || !o.open.read.raw->video, {"--ycbcr"}, "unless --raw gives nv12 or p010");
@@ -249,6 +259,7 @@ std::optional<Options> parseOptions(std::vector<std::string> arguments) {
 
     FlagParser parser(app);
     addReading(parser, options);
+    addHistory(parser, options);
     addDisplay(parser, options);
     addVolumes(parser, options);
     addDepth(parser, options);

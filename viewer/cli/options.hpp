@@ -14,6 +14,7 @@ struct Options : SessionOptions {
     std::optional<Backend::Kind> backend;
     std::optional<Extent> size;
     std::vector<Action> keys;
+    std::filesystem::path record;
 
     bool listen = false;
     double liveRate = 30;  ///< Frames a second.

@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <cuscope/offscreen_context.hpp>
 
 #include "viewer/cli/app.hpp"
@@ -31,12 +32,41 @@ void requireOutputIsNoInput(const std::filesystem::path& output, const Library& 
     std::filesystem::path last;
     for (const auto& [id, source] : library.sources()) {
         // The parts of a container are neighbours, and share their files.
-        if (source.origin != Origin::file || (source.file.entry && source.file.path == last)) continue;
+        if (source.origin != Origin::file || !source.track.empty() || (source.file.entry && source.file.path == last))
+            continue;
         last = source.file.path;
         for (const std::filesystem::path& input : library.opener().filesOf(source.file)) {
             if (std::filesystem::equivalent(input, output, missing))
                 throw InputError(textOf(output) + ": the output would replace an input");
         }
+    }
+}
+
+/// Calls `write` once, or for each frame of a recording from --step on if the name has a place for the step.
+template <class Write>
+void forEachOutput(Session& session, const std::filesystem::path& output, const Write& write) {
+    constexpr std::string_view field = "{step}";
+    const std::string name = textOf(output.filename());
+    const std::size_t place = name.find(field);
+    const std::string& track = session.currentSource()->track;
+    if (track.empty() || place == std::string::npos) return write(output);
+
+    const History& history = session.library.history();
+    const std::size_t digits = std::to_string(history.at(track, highestStep).value().stamp.step).size();
+    for (auto kept = history.beside(track, session.library.step().value_or(0) - 1, 1); kept;
+         kept = history.beside(track, kept->stamp.step, 1)) {
+        session.act(Action("seek", kept->stamp.step));
+        session.library.settle(session.neededSources());
+        for (const SourceId id : session.neededSources()) {
+            if (const std::optional<Failure>& failure = session.library[id].failure) failure->raise();
+        }
+        const SourceId other = session.referenceOf(session.current);
+        if (other != 0 && !session.library[other].track.empty() &&
+            session.library[other].stamp().value().step != kept->stamp.step)
+            report(fmt::format("step {} is compared with step {}", kept->stamp.step,
+                               session.library[other].stamp().value().step));
+        const std::string number = fmt::format("{:0{}}", kept->stamp.step, digits);
+        write(output.parent_path() / pathFrom(std::string(name).replace(place, field.size(), number)));
     }
 }
 
@@ -76,17 +106,18 @@ ExitStatus runBatch(const Options& options) {
     for (const SourceId id : startup.named()) {
         // An output needs only what it shows of a folder or a container.
         const FilePlace& file = session.library[id].file;
-        if (options.info || options.failAbove || (file.folder.empty() && !file.entry)) examiner.examine(id);
+        const bool isRecorded = !session.library[id].track.empty();
+        const bool isNeeded = isRecorded ? id == session.current : file.folder.empty() && !file.entry;
+        if (options.info || options.failAbove || isNeeded) examiner.examine(id);
     }
     if (options.info || options.failAbove) examiner.reportUnmatched(startup.references());
     if (!options.output || examiner.status() > comparisonFailed) return examiner.status();
 
     playActions(session, options.size, options.keys);
-    if (options.outputValues) {
-        io::writeNpy(*options.output, valuesOf(session).view);
-    } else {
-        io::writePng(*options.output, snapshot(session, context.has_value()).view);
-    }
+    forEachOutput(session, *options.output, [&](const std::filesystem::path& path) {
+        if (options.outputValues) return io::writeNpy(path, valuesOf(session).view);
+        io::writePng(path, snapshot(session, context.has_value()).view);
+    });
     return examiner.status();
 }
 

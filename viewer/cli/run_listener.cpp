@@ -18,17 +18,19 @@ ExitStatus runListener(const Options& options) {
     live::Listener listener;
     backend = findBackendWithoutGl(options.backend, Memory::device);
 
-    listener.start(receptionFor(
-        {options.liveRate, options.open.read.sizeLimit}, backend, [&](const std::string& name, const FramePtr& frame) {
-            try {
-                const std::string line = infoOf(name, *frame, options.request, std::nullopt, backend.enter()) + '\n';
-                const std::lock_guard lock(printing);
-                if (std::fputs(line.c_str(), stdout) == EOF || std::fflush(stdout) != 0)
-                    std::call_once(once, [&] { outputClosed.set_value(); });
-            } catch (const InputError& error) {
-                report(Failure::of(error, name).message);
-            }
-        }));
+    listener.start(receptionFor({options.liveRate, options.open.read.sizeLimit, options.record}, backend,
+                                [&](const live::Frame& given, const FramePtr& frame) {
+                                    const std::string name = given.sourceName();
+                                    try {
+                                        const std::string line =
+                                            infoOf(name, *frame, options.request, std::nullopt, backend.enter()) + '\n';
+                                        const std::lock_guard lock(printing);
+                                        if (std::fputs(line.c_str(), stdout) == EOF || std::fflush(stdout) != 0)
+                                            std::call_once(once, [&] { outputClosed.set_value(); });
+                                    } catch (const InputError& error) {
+                                        report(Failure::of(error, name).message);
+                                    }
+                                }));
     outputClosed.get_future().wait();
     throw MachineError("cannot write to standard output");
 }

@@ -22,6 +22,7 @@ ExitStatus runWindow(const Options& options) {
                            (listener ? ", and with DISPLAY unset, show uses a browser" : ""));
     }
     Session& session = startup.begin(findBackend(options.backend));
+    session.mayWriteFiles = true;
     WindowScreen screen(*window, session.backend);
     return runLoop(screen, session, listener ? &*listener : nullptr, options);
 }

@@ -1,5 +1,8 @@
-cuscope_library(client frame.cpp frame_rules.cpp show.cpp)
-target_link_libraries(cuscope_client PUBLIC cuscope::kernels)
+find_package(nlohmann_json REQUIRED)
+
+cuscope_library(client
+    figures.cpp frame.cpp frame_decoder.cpp frame_rules.cpp recording_format.cpp recording_writer.cpp show.cpp)
+target_link_libraries(cuscope_client PUBLIC cuscope::kernels PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 if(NOT CMAKE_SYSTEM_NAME MATCHES "^(Linux|Windows)$")
     target_sources(cuscope_client PRIVATE listener_absent.cpp sending_absent.cpp)
@@ -8,8 +11,9 @@ endif()
 
 string(TOLOWER ${CMAKE_SYSTEM_NAME} system)
 target_sources(cuscope_client PRIVATE
-    address.cpp arena.cpp budget.cpp claim.cpp client.cpp frame_decoder.cpp frame_encoder.cpp host_lane.cpp intake.cpp
-    listener.cpp name_list.cpp receiver.cpp scheduler.cpp sending.cpp slots.cpp table_reader.cpp turns.cpp
+    address.cpp arena.cpp budget.cpp claim.cpp client.cpp frame_encoder.cpp host_lane.cpp intake.cpp lane.cpp
+    listener.cpp name_list.cpp program_recording.cpp receiver.cpp recorder.cpp scheduler.cpp sending.cpp slots.cpp
+    table_reader.cpp turns.cpp
     version1_decoder.cpp version1_receiver.cpp web_address.cpp
     host_block_${system}.cpp launch_${system}.cpp socket_${system}.cpp system_${system}.cpp)
 if(CUSCOPE_HAS_CUDA)

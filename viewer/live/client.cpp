@@ -2,7 +2,6 @@
 
 #include <fstream>
 
-#include "kernels/src/engine.hpp"
 #include "viewer/live/launch.hpp"
 #include "viewer/live/rank.hpp"
 #include "viewer/live/sending.hpp"
@@ -33,18 +32,6 @@ std::string lastLineOf(const std::filesystem::path& path) {
     std::string last;
     for (std::string line; std::getline(file, line);) last = line;
     return last;
-}
-
-std::shared_ptr<const void> onHost(std::shared_ptr<const void> data, [[maybe_unused]] std::int64_t bytes,
-                                   [[maybe_unused]] std::optional<int> device) {
-#if CUSCOPE_HAS_CUDA
-    if (device) {
-        const std::shared_ptr<void> copy = cpuEngine().allocate(bytes);
-        downloadAside(copy.get(), data.get(), bytes, *device);
-        return copy;
-    }
-#endif
-    return data;
 }
 
 }  // namespace
@@ -138,6 +125,11 @@ bool Client::flush(std::chrono::milliseconds timeout) {
 bool Client::isWaiting() {
     const std::lock_guard lock(mutex_);
     return connection_ && !slots_.hasDelivered(slots_.lastFrame());
+}
+
+Stamp Client::nextStamp(const Frame& frame) {
+    const std::lock_guard lock(mutex_);
+    return slots_.nextStamp(frame);
 }
 
 void Client::flushAtExit(std::chrono::milliseconds timeout) {

@@ -28,6 +28,9 @@ public:
     bool flush(std::chrono::milliseconds timeout);
     bool isWaiting();
 
+    /// What `send` would give this frame.
+    Stamp nextStamp(const Frame& frame);
+
     /// Like `flush`, but it waits longer for a viewer that is still starting.
     void flushAtExit(std::chrono::milliseconds timeout);
 

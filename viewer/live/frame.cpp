@@ -2,6 +2,8 @@
 
 #include <cuscope/error.hpp>
 
+#include <chrono>
+
 #include "interop/src/text.hpp"
 
 namespace cuscope::live {
@@ -133,8 +135,14 @@ Frame readFrame(std::string_view name, const Samples& samples, const SourceOptio
                 options.axes.empty() ? read(samples, isDepth ? Kind::image : options.kind, options.layout)
                                      : readNamed(samples, options)};
     applyOptions(options, frame.part);
+    frame.askedStep = options.step;
     validate(frame);
     return frame;
+}
+
+Stamp stampNow(const Frame& frame, std::int64_t call, int rank) {
+    const std::chrono::duration<double> time = std::chrono::system_clock::now().time_since_epoch();
+    return {frame.askedStep.value_or(call), time.count(), rank, call};
 }
 
 }  // namespace cuscope::live

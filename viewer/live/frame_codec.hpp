@@ -9,13 +9,6 @@ namespace cuscope::live {
 
 class Lane;
 
-/// What the channel adds to the arguments of a call.
-struct Stamp {
-    std::int64_t step = 0;
-    double time = 0;
-    int rank = 0;
-};
-
 /// A tensor with no gaps keeps its strides, so that it is copied as one run. Any other is packed.
 std::int64_t frameBytes(const Frame& frame);
 
@@ -38,6 +31,9 @@ void checkLimit(std::int64_t bytes, std::int64_t sizeLimit);
 /// A part with only its tensor, whose element at index 0 is `offset` bytes into the payload. Throws an InputError
 /// unless every element lies inside, and a MachineError if they would take more than `sizeLimit` when packed.
 Part partIn(const Payload& payload, std::int64_t offset, Tensor tensor, std::int64_t sizeLimit);
+
+/// Throws an InputError if the axes contradict the kind.
+Axes axesOf(std::string_view text, Kind kind);
 
 /// Throws as `partIn` does, and an InputError if anything else is wrong.
 Frame frameOf(std::string_view description, const Payload& payload, std::int64_t sizeLimit);

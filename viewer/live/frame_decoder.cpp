@@ -6,23 +6,13 @@
 namespace cuscope::live {
 namespace {
 
-Axes axesIn(const FieldReader& fields) {
-    Axes axes = Axes::parse(fields.text(Tag::axes));
-    const Kind kind = enumerator(fields.value<std::int32_t>(Tag::kind).value_or(0), Kind::points, "kind");
-    // Without p there is a single point, and without d a single slice.
-    const bool fits =
-        axes.kind == Kind::image ? kind != Kind::points || (!axes.find("w") && !axes.find("h")) : kind == axes.kind;
-    if (!fits) throw InputError("an array's axes contradict its kind");
-    axes.kind = kind;
-    return axes;
-}
-
 Part decodePart(std::string_view description, const Payload& payload, std::int64_t sizeLimit) {
     const FieldReader fields(description);
     const Type type = enumerator(fields.value<std::int32_t>(Tag::type).value_or(-1), Type::c128, "element type");
     Part part = partIn(payload, fields.value<std::int64_t>(Tag::offset).value_or(0),
                        {nullptr, type, fields.integers(Tag::shape), fields.integers(Tag::strides)}, sizeLimit);
-    part.axes = axesIn(fields);
+    part.axes = axesOf(fields.text(Tag::axes),
+                       enumerator(fields.value<std::int32_t>(Tag::kind).value_or(0), Kind::points, "kind"));
     part.index = fields.integers(Tag::index);
 
     const std::uint32_t flags = fields.value<std::uint32_t>(Tag::flags).value_or(0);
@@ -39,6 +29,16 @@ Part decodePart(std::string_view description, const Payload& payload, std::int64
 }
 
 }  // namespace
+
+Axes axesOf(std::string_view text, Kind kind) {
+    Axes axes = Axes::parse(text);
+    // Without p there is a single point, and without d a single slice.
+    const bool fits =
+        axes.kind == Kind::image ? kind != Kind::points || (!axes.find("w") && !axes.find("h")) : kind == axes.kind;
+    if (!fits) throw InputError("an array's axes contradict its kind");
+    axes.kind = kind;
+    return axes;
+}
 
 void checkLimit(std::int64_t bytes, std::int64_t sizeLimit) {
     if (bytes > sizeLimit)
@@ -67,10 +67,10 @@ Frame frameOf(std::string_view description, const Payload& payload, std::int64_t
     Frame frame{std::string(fields.text(Tag::name)),
                 std::string(fields.text(Tag::key)),
                 decodePart(fields.text(Tag::samples), payload, sizeLimit),
-                fields.value<std::int64_t>(Tag::step).value_or(0),
-                fields.value<double>(Tag::time).value_or(0),
-                fields.value<std::int32_t>(Tag::rank).value_or(0)};
-    if (!std::isfinite(frame.time)) throw InputError("a frame's time is not finite");
+                {fields.value<std::int64_t>(Tag::step).value_or(0), fields.value<double>(Tag::time).value_or(0),
+                 fields.value<std::int32_t>(Tag::rank).value_or(0)}};
+    frame.stamp.call = fields.value<std::int64_t>(Tag::call).value_or(frame.stamp.step);
+    if (!std::isfinite(frame.stamp.time)) throw InputError("a frame's time is not finite");
     if (const auto labels = fields.find(Tag::labels))
         frame.part.labels = std::make_shared<Part>(decodePart(*labels, payload, sizeLimit));
     if (const auto colours = fields.find(Tag::colours))

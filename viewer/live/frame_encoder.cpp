@@ -72,6 +72,7 @@ std::size_t describe(const Frame& frame, const Stamp& stamp, std::span<char> out
     fields.values(Tag::name, frame.name);
     if (!frame.key.empty()) fields.values(Tag::key, frame.key);
     fields.value(Tag::step, stamp.step);
+    fields.value(Tag::call, stamp.call);
     fields.value(Tag::time, stamp.time);
     fields.value<std::int32_t>(Tag::rank, stamp.rank);
     layOut(frame, [&](Tag tag, const Part& part, const Placement& placement) {

@@ -80,6 +80,10 @@ void validate(const Frame& frame) {
     if (frame.name.empty() || !isText(frame.name))
         throw InputError(concat("a name has 1 to ", longestName, " bytes, none of them zero"));
     if (!isText(frame.key)) throw InputError(concat("a key has at most ", longestName, " bytes, none of them zero"));
+    for (const std::int64_t step : {frame.askedStep.value_or(0), frame.stamp.step, frame.stamp.call}) {
+        if (step < 0 || step > viewer::highestStep)
+            throw InputError(concat("a step is from 0 to 2^53 - 1, not ", step));
+    }
 
     const Part& part = frame.part;
     validateTensor(part, part.tensor.memory);

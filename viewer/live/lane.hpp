@@ -32,4 +32,10 @@ std::unique_ptr<Lane> hostLane();
 /// For the GPU that a frame is on, which is current while the lane lives. Null if the stream is being captured.
 std::unique_ptr<Lane> deviceLane(const Frame& frame, cudaStream_t stream, Table& table);
 
+/// Whichever of the two suits the frame.
+std::unique_ptr<Lane> laneFor(const Frame& frame, cudaStream_t stream, Table& table);
+
+/// The bytes of a block, or a copy of them if they are on a GPU. It waits for none of the program's streams.
+std::shared_ptr<const void> onHost(std::shared_ptr<const void> data, std::int64_t bytes, std::optional<int> device);
+
 }  // namespace cuscope::live

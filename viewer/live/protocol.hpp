@@ -100,6 +100,7 @@ enum class Tag : std::uint16_t {
     samples,  ///< These three hold the fields of a tensor, which are those below.
     labels,
     colours,
+    call,  ///< i64. Without it, the step.
 
     type = 32,   ///< i32
     offset,      ///< i64: of the element at index 0, in the frame's bytes

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "viewer/live/client.hpp"
+#include "viewer/live/program_recording.hpp"
 #include "viewer/live/system.hpp"
 
 namespace cuscope::live {
@@ -36,6 +37,7 @@ Client* find(std::string_view socket, Destination* first = destinations) {
 /// Gives the last frames a moment to arrive, and ends the channel.
 void finishAtExit() {
     if (haveThreadsBeenKilled()) return;  // They may have held locks.
+    if (Recorder* recorder = runningRecording().recorder) recorder->close();
     for (Destination* each = destinations; each != nullptr; each = each->next) each->client.close(patienceAtExit);
 }
 
@@ -55,28 +57,35 @@ Client& clientFor(std::string_view socket) {
 }  // namespace
 
 void flushAtExit() {
+    if (Recorder* recorder = runningRecording().recorder) recorder->drain();
     for (Destination* each = destinations; each != nullptr; each = each->next) each->client.flushAtExit(patienceAtExit);
 }
 
-void send(const Frame& frame, [[maybe_unused]] cudaStream_t stream, const char* viewer, std::string_view socket) {
+void send(const Frame& frame, cudaStream_t stream, const char* viewer, std::string_view socket) {
     Client& to = clientFor(socket);
-    const bool onHost = frame.part.tensor.memory == Memory::host || elementCount(frame.part.tensor) == 0;
-#if CUSCOPE_HAS_CUDA
-    const std::unique_ptr<Lane> lane = onHost ? hostLane() : deviceLane(frame, stream, to.table());
+    const std::unique_ptr<Lane> lane = laneFor(frame, stream, to.table());
     // Handlers run in reverse, so this one comes before the CUDA runtime's, which has only now been installed.
-    if (!onHost) [[maybe_unused]]
+    if (!isOnHost(frame)) [[maybe_unused]]
         static const int hooked = std::atexit(finishAtExit);
-#else
-    if (!onHost) throw MachineError("cuscope was built without CUDA, and host memory needs Memory::host");
-    const std::unique_ptr<Lane> lane = hostLane();
-#endif
+    if (!lane) return;
+
+    const auto [recorder, destination] = socket.empty() ? beginRecording() : ProgramRecording{};
+    if (destination) recorder->add(destination, frame, to.nextStamp(frame), stream);
     std::atomic<bool> never = false;
-    if (lane) to.send(frame, *lane, viewer, socket.empty() ? mayLaunch : never);
+    to.send(frame, *lane, viewer, socket.empty() && !destination ? mayLaunch : never);
 }
 
 bool waitForDelivery(std::chrono::milliseconds timeout, std::string_view socket) {
     Client* client = find(socket);
-    return client != nullptr && client->flush(timeout);
+    if (client == nullptr) return false;
+    const auto [recorder, destination] = socket.empty() ? runningRecording() : ProgramRecording{};
+    if (!destination) return client->flush(timeout);
+
+    // A recording needs no viewer.
+    const auto start = std::chrono::steady_clock::now();
+    if (!client->flush(timeout) && client->isWaiting()) return false;
+    return recorder->flush(*destination, timeout - std::chrono::floor<std::chrono::milliseconds>(
+                                                       std::chrono::steady_clock::now() - start));
 }
 
 bool hasViewer() try { return Address().connect().has_value(); } catch (const MachineError&) {
@@ -87,7 +96,8 @@ std::optional<std::string> viewerUrl() { return hasViewer() ? Address().url() : 
 
 bool isWaiting() {
     Client* client = find({});
-    return client != nullptr && client->isWaiting();
+    Recorder* recorder = runningRecording().recorder;
+    return (client != nullptr && client->isWaiting()) || (recorder != nullptr && recorder->isWaiting());
 }
 
 void allowLaunch() { mayLaunch = true; }

@@ -3,6 +3,7 @@
 #include <cuscope/cuda_fwd.hpp>
 
 #include <chrono>
+#include <filesystem>
 #include <string_view>
 
 #include "viewer/live/frame.hpp"
@@ -22,6 +23,14 @@ bool waitForDelivery(std::chrono::milliseconds timeout, std::string_view socket 
 /// Gives the last frames a moment to arrive, as a program's exit does. By then Windows has killed the threads of a DLL,
 /// which must call this earlier.
 void flushAtExit();
+
+/// Ends any recording. Unless the folder is empty, the next frame begins one there.
+void record(const std::filesystem::path& to);
+
+/// Writes frames that have their stamps into a folder, until the last copy of the function is destroyed. Throws a
+/// MachineError if it cannot write there.
+using FrameSink = std::function<void(const Frame&, cudaStream_t)>;
+FrameSink recordingSink(const std::filesystem::path& folder);
 
 /// True if a viewer listens at the usual socket.
 bool hasViewer();

@@ -9,6 +9,8 @@ void send(const Frame&, cudaStream_t, const char*, std::string_view) {
 }
 bool waitForDelivery(std::chrono::milliseconds, std::string_view) { return false; }
 void flushAtExit() {}
+void record(const std::filesystem::path&) {}
+FrameSink recordingSink(const std::filesystem::path&) { return nullptr; }
 bool hasViewer() { return false; }
 std::optional<std::string> viewerUrl() { return std::nullopt; }
 bool isWaiting() { return false; }

@@ -55,6 +55,8 @@ void show(std::string_view name, const Samples& samples, cudaStream_t stream, co
     if (!live::isDisabled()) sendOrWarn(live::readFrame(name, samples, options), stream);
 }
 
+void record(const std::filesystem::path& folder) { live::record(folder); }
+
 bool flush(std::chrono::milliseconds timeout) { return live::waitForDelivery(timeout); }
 
 }  // namespace cuscope

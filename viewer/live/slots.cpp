@@ -51,9 +51,8 @@ void Slots::fill(Entry& entry, const Frame& frame, std::int64_t bytes, Lane& lan
         entry.frame = calls_;
         entry.stream = lane.stream;
 
-        const std::chrono::duration<double> time = std::chrono::system_clock::now().time_since_epoch();
         const std::size_t length =
-            describe(frame, {name.steps - 1, time.count(), rank_}, table().descriptions[entry.slot]);
+            describe(frame, stampNow(frame, name.steps - 1, rank_), table().descriptions[entry.slot]);
         slot.contents = {name.firstCall, region.index, region.number, entry.offset, bytes, length};
     } catch (...) {
         // A part of the copy may be in the stream, with nothing to say when it is done.

@@ -22,6 +22,8 @@ public:
     /// Counts a call that there is no viewer for.
     void skip(const Frame& frame) { ++nameOf(frame).steps; }
 
+    Stamp nextStamp(const Frame& frame) { return stampNow(frame, nameOf(frame).steps, rank_); }
+
     /// Offers each block that the reader has not been sent, until `send` declines one.
     void announce(const std::function<bool(const BlockOffer&, const Descriptor&)>& send);
 

@@ -60,8 +60,7 @@ private:
     /// The program counts no steps and tells no time, so these are the viewer's.
     Frame decode(const FrameHeader& header, const Payload& payload) {
         Frame frame = frameOf(header, payload, reception_.sizeLimit);
-        frame.step = intake_.announce(frame.name);
-        frame.time = std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
+        frame.stamp = stampNow(frame, intake_.announce(frame.name), 0);
         return frame;
     }
 

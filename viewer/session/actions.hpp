@@ -24,6 +24,9 @@ struct ActionRow {
 /// Which sources are shown, and the user interface.
 std::span<const ActionRow> sourceActions();
 
+/// Which step is shown.
+std::span<const ActionRow> historyActions();
+
 /// The axes, the mode and the camera.
 std::span<const ActionRow> viewActions();
 

@@ -21,7 +21,7 @@ constexpr std::array<std::string_view, 5> compareModeNames{"signed", "absolute",
 class Session {
 public:
     Session(Library& sources, const Backend& onBackend, std::int64_t liveBudget)
-        : library(sources), backend(onBackend), stream(onBackend.enter()), inbox(liveBudget) {}
+        : library(sources), backend(onBackend), stream(onBackend.enter()), inbox(liveBudget, sources.history()) {}
 
     /// Throws an InputError if there is no such action, or it cannot take these arguments.
     void act(const Action& action);
@@ -44,6 +44,9 @@ public:
     /// The current source, then its reference, its labels and its colours.
     std::vector<SourceId> neededSources() const;
     bool isSettled() const;
+
+    /// True if the current source has several steps.
+    bool hasHistory() const { return current != 0 && library.history().hasSeveralSteps(library[current].track); }
 
     /// The live sources among them.
     std::vector<std::string> shownLiveNames() const;
@@ -97,6 +100,7 @@ public:
     double em = 0;
     bool firstViews = false;
     bool listening = false;
+    bool mayWriteFiles = false;        ///< A browser may not.
     std::optional<glm::dvec2> cursor;  ///< In pixels of the canvas, while it is over it.
     std::optional<Drag> grip;          ///< The drag that is under way.
 

@@ -31,10 +31,12 @@ bool Session::receive() {
         }
         if (id == 0) {
             // A new name is chosen if the last source in the list was.
-            const auto isPinned = [](const auto& entry) { return entry.second.origin == Origin::pinned; };
+            const auto isPinned = [](const auto& entry) {
+                return entry.second.origin == Origin::pinned || entry.second.origin == Origin::previous;
+            };
             const bool follows = std::all_of(library.sources().upper_bound(current), library.sources().end(), isPinned);
             id = library.add(news.name, Origin::live);
-            if (current == 0 || (follows && !library[current].frozen)) select(id);
+            if (current == 0 || (follows && !library[current].holdsBack())) select(id);
             changed = true;
         }
 

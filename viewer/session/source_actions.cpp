@@ -27,8 +27,17 @@ void setComparison(Session& session, CompareMode mode) {
 
 void togglePlay(Session& session, PaneState&, const Action&) {
     const bool isLive = session.currentSource() != nullptr && session.currentSource()->origin == Origin::live;
-    if (isLive) session.toggleFrozen();
-    session.playing = !isLive && !session.playing;
+    const bool freezes = isLive && !session.library.step();
+    if (freezes) session.toggleFrozen();
+    session.playing = !freezes && !session.playing;
+}
+
+/// A recording goes round. A live source ends at its newest frame, and follows the program from there.
+void playHistory(Session& session) {
+    const bool isLive = session.currentSource()->origin == Origin::live;
+    if (!session.library.step() && !isLive) return session.act(Action("seek-first"));
+    session.act(Action("step-time", 1));
+    session.playing = !isLive || session.library.step();
 }
 
 /// A source's own volumes, a turn of its 3D view or its slices. False if it has none of them.
@@ -43,7 +52,9 @@ bool playWithin(const Layer& layer, PaneState& state) {
 /// One step of playback, after the seconds that are given. A folder's files come before what is within one of them.
 void advance(Session& session, PaneState& state, const Action& action) {
     const Source* current = session.currentSource();
-    if (current == nullptr || current->origin == Origin::live || !session.isSettled()) return;
+    if (current == nullptr || !session.isSettled()) return;
+    if (session.hasHistory()) return playHistory(session);
+    if (current->origin == Origin::live) return;
     if (current->origin == Origin::demo) {
         state.seconds += action.number();
         return;

@@ -9,7 +9,9 @@ namespace cuscope::viewer {
 Startup::Startup(const SessionOptions& options)
     : backend_(promise_.get_future()),
       options_(options),
-      library_(std::make_shared<Opener>(options.open, backend_), options.memoryBudget, options.watch) {
+      library_(std::make_shared<Opener>(options.open, backend_), options.memoryBudget, options.watch,
+               options.historyBytes) {
+    library_.seek(options.step, {});
     if (options.demo) named_.push_back(library_.add("demo", Origin::demo));
     for (const std::filesystem::path& path : options.paths)
         std::ranges::copy(library_.add(path), std::back_inserter(named_));
@@ -42,6 +44,8 @@ Startup::Startup(const SessionOptions& options)
         if (std::ranges::none_of(named_, matches) && std::ranges::none_of(references_, matches))
             throw InputError(fmt::format("--part: no file can be read as having a part \"{}\"", pattern));
     }
+
+    if (options.step && !library_.hasRecordings()) throw InputError("--step needs a recording");
 
     std::vector<SourceId> first{library_.nth(0), references_.size() == 1 ? references_.front() : 0, labels_};
     std::erase(first, 0);

@@ -18,6 +18,8 @@ struct SessionOptions {
     bool watch = false;
     OpenOptions open;
     std::int64_t memoryBudget = usualMemoryBudget;
+    std::int64_t historyBytes = usualHistoryBytes;
+    std::optional<std::int64_t> step;
 
     std::vector<Action> actions;  ///< Run at once, so they cannot look at a source.
 };

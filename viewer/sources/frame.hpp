@@ -10,6 +10,7 @@
 #include "kernels/src/engine.hpp"
 #include "kernels/src/tensor_kernels.hpp"
 #include "viewer/base/part.hpp"
+#include "viewer/base/stamp.hpp"
 
 namespace cuscope::viewer {
 
@@ -40,9 +41,8 @@ struct Frame : Part {
     DepthCamera depthCamera;
     FramePtr colourImage;
 
-    /// Only a live frame has these.
-    std::optional<std::chrono::steady_clock::time_point> arrival;
-    std::int64_t step = 0;
+    std::optional<std::chrono::steady_clock::time_point> arrival;  ///< Of the newest frame of a live source.
+    std::optional<Stamp> stamp;                                    ///< Of a frame that a program sent or recorded.
 
     /// Set if the elements are a caller's, who may change them between draws.
     std::shared_ptr<const Part> lent;

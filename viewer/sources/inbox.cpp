@@ -44,6 +44,7 @@ std::vector<std::string> Inbox::makeRoom() {
         bytes_ -= std::exchange(account.bytes, 0);
         if (!tooMany()) continue;
         news.removed = true;
+        history_.forget(name);
         // A window may go long without taking any news, as a hidden one does on Wayland.
         if (!account.taken) news_.erase(account.first);
         close(name);

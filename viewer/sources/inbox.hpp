@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "viewer/sources/frame.hpp"
+#include "viewer/sources/history.hpp"
 
 namespace cuscope::viewer {
 
@@ -26,7 +26,8 @@ public:
         bool removed = false;  ///< There were too many names, and it had been idle longest.
     };
 
-    explicit Inbox(std::int64_t budget) : budget_(budget) {}
+    /// A name that has to make way for others also leaves the history.
+    Inbox(std::int64_t budget, History& history) : budget_(budget), history_(history) {}
 
     /// Any thread may call these four. The first two give the names whose newest frames had to make room.
     std::vector<std::string> announce(const std::string& name);
@@ -59,6 +60,7 @@ private:
 
     std::mutex mutex_;
     std::int64_t budget_;
+    History& history_;
     std::int64_t bytes_ = 0;
     std::uint64_t clock_ = 0;
     std::map<std::string, Account> accounts_;

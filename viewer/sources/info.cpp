@@ -86,7 +86,8 @@ std::vector<ChannelStatistics> statisticsOf(const Frame& frame, cudaStream_t str
 }  // namespace
 
 std::string infoOf(const std::string& name, const Frame& frame, const InfoRequest& request,
-                   const std::optional<Differences>& differences, cudaStream_t stream) {
+                   const std::optional<Differences>& differences, cudaStream_t stream,
+                   std::optional<std::int64_t> steps) {
     Json info{{"name", name}, {"kind", wordFor(frame.kind(), kindNames)}, {"size", sizeOf(frame)}};
     std::int64_t batch = 1;
     for (const std::size_t axis : frame.axes.indexAxes()) batch *= frame.tensor.shape[axis];
@@ -96,6 +97,11 @@ std::string infoOf(const std::string& name, const Frame& frame, const InfoReques
     info["shape"] = frame.tensor.shape;
     info["axes"] = frame.axes.text();
     info["parts"] = frame.otherParts;
+    if (frame.stamp) {
+        info["step"] = frame.stamp->step;
+        info["steps"] = steps.value_or(frame.stamp->call + 1);
+        info["rank"] = frame.stamp->rank;
+    }
 
     for (const ChannelStatistics& channel : statisticsOf(frame, stream)) {
         info["min"].push_back(jsonOf(channel.min));

@@ -20,7 +20,9 @@ struct Differences {
 };
 
 /// The line of JSON that --info prints. Throws an InputError if a place or an element is outside the frame.
+/// `steps` is how many frames a recording has of the source.
 std::string infoOf(const std::string& name, const Frame& frame, const InfoRequest& request,
-                   const std::optional<Differences>& differences, cudaStream_t stream);
+                   const std::optional<Differences>& differences, cudaStream_t stream,
+                   std::optional<std::int64_t> steps = {});
 
 }  // namespace cuscope::viewer

@@ -1,4 +1,5 @@
-// The list of sources. library_loading.cpp has how they are loaded, and library_watch.cpp how they are watched.
+// The list of sources. library_loading.cpp has how they are loaded, library_watch.cpp how they are watched, and
+// library_history.cpp which of their steps they show.
 #include "viewer/sources/library.hpp"
 
 #include <algorithm>
@@ -16,6 +17,7 @@ std::vector<SourceId> Library::add(const fs::path& path, Role role) {
         for (Source& source : opener_->sourcesOf({path, role})) added.push_back(insert(std::move(source)));
         return added;
     }
+    if (auto recording = opener_->recordingIn(path)) return addRecording(path, role, std::move(recording));
     Folder folder{path, role};
     for (Source& source : seriesOf(folder)) added.push_back(insert(std::move(source)));
     for (Source& source : newFilesOf(folder)) added.push_back(insert(std::move(source)));
@@ -66,7 +68,8 @@ SourceId Library::addPart(SourceId sibling, const std::string& key) {
 
 SourceId Library::add(const std::string& name, Origin origin) {
     if (const SourceId known = find(name, origin)) return known;
-    return byName_[{origin, name}] = insert({.name = name, .origin = origin});
+    return byName_[{origin, name}] =
+               insert({.name = name, .origin = origin, .track = origin == Origin::live ? name : ""});
 }
 
 SourceId Library::insert(Source source, SourceId inPlaceOf) {
@@ -86,6 +89,8 @@ SourceId Library::insert(Source source, SourceId inPlaceOf) {
 void Library::remove(SourceId id) {
     Source& source = change(id);
     setFrame(source, nullptr);
+    rewound_.erase(id);
+    history_.forget(source.track);
     byName_.erase({source.origin, source.name});
     if (source.file.key) byKey_.erase({source.file.path, source.file.role, *source.file.key});
     sources_.erase(id);
@@ -96,16 +101,17 @@ void Library::put(SourceId id, FramePtr frame) {
     Source& source = change(id);
     source.ended = false;
     source.failure.reset();
-    if (source.frozen) {
+    if (source.holdsBack()) {
         source.waiting = std::move(frame);
     } else {
+        handToPrevious(source, frame);
         setFrame(source, std::move(frame));
     }
 }
 
 void Library::drop(SourceId id, Failure why) {
     Source& source = change(id);
-    if (source.frozen) return;
+    if (source.holdsBack()) return;
     setFrame(source, nullptr);
     source.failure = std::move(why);
 }

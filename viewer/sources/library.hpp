@@ -17,11 +17,11 @@ namespace cuscope::viewer {
 class Library {
 public:
     /// With no opener it takes no files. Only a library that is `watching` keeps what `watch` needs.
-    Library(std::shared_ptr<const Opener> opener, std::int64_t budget, bool watching)
-        : opener_(std::move(opener)), budget_(budget), watching_(watching) {}
+    Library(std::shared_ptr<const Opener> opener, std::int64_t budget, bool watching, std::int64_t historyBytes = 0)
+        : opener_(std::move(opener)), budget_(budget), watching_(watching), history_(historyBytes) {}
 
-    /// Adds a file or its parts, or a folder's DICOM series and then its files in natural order. A folder with none
-    /// becomes a source that fails to load.
+    /// Adds a file or its parts, a recording's sources, or a folder's DICOM series and then its files in natural order.
+    /// A folder with none becomes a source that fails to load.
     std::vector<SourceId> add(const std::filesystem::path& path, Role role = Role::picture);
 
     /// The source that is another part of a source's file. It is added if it is new.
@@ -70,6 +70,19 @@ public:
     /// folders. Gives the sources whose files have gone from those, for the caller to remove.
     std::vector<SourceId> watch(const std::vector<SourceId>& needed);
 
+    /// From now on, each source with a history shows its last frame up to this step, or with none its newest.
+    void seek(std::optional<std::int64_t> step, const std::vector<SourceId>& needed);
+    std::optional<std::int64_t> step() const { return step_; }
+    History& history() { return history_; }
+    const History& history() const { return history_; }
+
+    /// Reads what has been added to the open recordings. True if there was anything.
+    bool followRecordings();
+    bool hasRecordings() const { return !recordings_.empty(); }
+
+    /// What the user should know of the recording that a source is from. Mostly empty.
+    std::string noteOn(const Source& source) const;
+
     /// Of the files that are loaded.
     std::int64_t residentBytes() const { return residentBytes_; }
     const Opener& opener() const { return *opener_; }
@@ -86,12 +99,29 @@ private:
         int listingsDue = 1;
     };
 
+    struct Followed {
+        std::filesystem::path folder;
+        Role role;
+        std::string trackPrefix;
+        std::unique_ptr<Recording> recording;
+        std::set<std::string> known{};
+    };
+
     Source& change(SourceId id) { return sources_.at(id); }
     SourceId insert(Source source, SourceId inPlaceOf = 0);
     std::vector<Source> seriesOf(Folder& folder) const;
     std::vector<Source> newFilesOf(Folder& folder) const;
     void relist(Folder& folder);
     void relistParts(SourceId id);
+
+    std::vector<SourceId> addRecording(const std::filesystem::path& folder, Role role,
+                                       std::unique_ptr<Recording> recording);
+    bool follow(Followed& followed);
+
+    /// Chooses the frame of the history that each of the `needed` sources is to show.
+    void aim(const std::vector<SourceId>& needed);
+    void recall(Source& source, std::optional<KeptFrame> frame);
+    void handToPrevious(const Source& source, const FramePtr& successor);
 
     void setFrame(Source& source, FramePtr frame);
     void want(Source& source);
@@ -111,6 +141,13 @@ private:
     std::map<Role, std::vector<SourceId>> byRole_;
     std::vector<Folder> folders_;
     std::set<SourceId> deleted_;
+
+    History history_;
+    std::vector<Followed> recordings_;
+    std::optional<std::int64_t> step_;
+    std::set<SourceId> rewound_;  ///< Live sources that show an earlier step.
+    SourceId current_ = 0;
+    std::weak_ptr<const Frame> successorOfPrevious_;
 
     std::set<std::pair<std::uint64_t, SourceId>> resident_;  ///< Loaded files, by when they were last wanted.
     std::int64_t residentBytes_ = 0;

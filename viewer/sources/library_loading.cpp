@@ -36,9 +36,11 @@ void Library::want(Source& source) {
 void Library::load(Source& source) {
     source.stale = false;
     source.loading = true;
-    if (watching_) source.dependencies = opener_->filesOf(source.file);
+    if (watching_ && !source.file.kept) source.dependencies = opener_->filesOf(source.file);
     source.loaded = source.lastSeen = FileVersion::of(source.dependencies);
-    loader_.start(source.id, source.subject(), [file = source.file, opener = opener_] { return opener->open(file); });
+    loader_.start(source.id, source.subject(), [file = source.file, opener = opener_] {
+        return file.path.empty() ? opener->recall(file.kept.value()) : opener->open(file);
+    });
 }
 
 std::vector<SourceId> Library::collect() {
@@ -48,9 +50,11 @@ std::vector<SourceId> Library::collect() {
         if (!contains(id)) continue;
         Source& source = change(id);
         source.loading = false;
+        if (source.origin != Origin::file && !source.file.kept) continue;  // It has gone back to its newest frame.
         source.failure.reset();
         if (auto* failure = std::get_if<Failure>(&result.outcome)) {
             source.failure = std::move(*failure);
+            if (source.file.kept) setFrame(source, nullptr);  // It is of another step.
         } else {
             setFrame(source, std::get<FramePtr>(std::move(result.outcome)));
         }
@@ -67,6 +71,7 @@ void Library::evict() {
 
 std::vector<SourceId> Library::update(const std::vector<SourceId>& needed) {
     std::vector<SourceId> ended = collect();
+    aim(needed);
     if (needed.empty()) return ended;
 
     ++clock_;
@@ -83,7 +88,7 @@ std::vector<SourceId> Library::update(const std::vector<SourceId>& needed) {
     SourceId next = current.id;
     for (int step = 0; current.isSettled() && step < lookAhead; ++step) {
         Source& source = change(next = neighbour(next, 1));
-        if (source.lastWanted == clock_ || source.file.entry) continue;
+        if (source.lastWanted == clock_ || source.file.entry || !source.track.empty()) continue;
         wantedBytes += source.bytes != 0 ? source.bytes : current.bytes;
         if (wantedBytes > budget_) break;
         want(source);
@@ -94,6 +99,7 @@ std::vector<SourceId> Library::update(const std::vector<SourceId>& needed) {
 }
 
 void Library::prefetch(const std::vector<SourceId>& needed) {
+    aim(needed);
     ++clock_;
     for (const SourceId id : needed) {
         want(change(id));

@@ -31,7 +31,7 @@ std::vector<SourceId> Library::watch(const std::vector<SourceId>& needed) {
 
     for (const SourceId id : needed) {
         Source& source = change(id);
-        if (source.origin != Origin::file || (!source.frame && !source.failure)) continue;
+        if (source.origin != Origin::file || source.file.kept || (!source.frame && !source.failure)) continue;
         // One period's wait lets most writers finish, and does not starve behind one that never stops.
         if (source.lastSeen != source.loaded) source.stale = true;
         source.lastSeen = FileVersion::of(source.dependencies);

@@ -48,6 +48,7 @@ Decoded readPart(const FilePlace& file, const io::ReadOptions& options) {
 }
 
 Decoded decode(const FilePlace& file, io::ReadOptions options) {
+    if (file.kept) return {file.kept->read()};
     if (file.series) return {io::readSeries(*file.series, options)};
     if (std::error_code error; fs::is_directory(file.path, error)) {
         const fs::directory_iterator listing(file.path, error);
@@ -90,8 +91,7 @@ std::vector<Source> Opener::sourcesOf(const FilePlace& file) const {
 
     std::vector<Source> parts;
     for (const io::PartEntry& entry : listing->entries) {
-        const auto matches = [&](const std::string& pattern) { return matchesGlob(pattern, entry.key); };
-        if (picks && std::ranges::none_of(options_.parts, matches)) continue;
+        if (picks && !takesPart(entry.key, file.role)) continue;
         Source& part = parts.emplace_back(whole);
         if (!entry.key.empty()) part.name += ':' + entry.key;
         if (entry.type) part.shape = describeShape({nullptr, *entry.type, entry.shape});
@@ -123,11 +123,29 @@ FramePtr Opener::open(const FilePlace& file) const {
     } else if (!options_.spacing.empty() && isPicture) {
         throw InputError("--spacing does not apply to a file that says where its voxels lie in the patient");
     }
-    if (isPicture || file.role == Role::reference) part.depth = options_.depth;
+    if (options_.depth && (isPicture || file.role == Role::reference)) part.depth = options_.depth;
 
     const auto frame = std::make_shared<Frame>(prepare(std::move(part), backend_.get()));
     frame->otherParts = std::move(otherParts);
+    if (file.kept) frame->stamp = file.kept->stamp;
     return frame;
+}
+
+FramePtr Opener::recall(const KeptFrame& kept) const {
+    const auto frame = std::make_shared<Frame>(prepare(kept.read(), backend_.get()));
+    frame->stamp = kept.stamp;
+    frame->plain = true;
+    return frame;
+}
+
+std::unique_ptr<Recording> Opener::recordingIn(const fs::path& folder) const {
+    return isRecording(folder) ? std::make_unique<Recording>(folder, options_.read.sizeLimit) : nullptr;
+}
+
+bool Opener::takesPart(const std::string& key, Role role) const {
+    const auto matches = [&](const std::string& pattern) { return matchesGlob(pattern, key); };
+    return options_.parts.empty() || (role != Role::picture && role != Role::reference) ||
+           std::ranges::any_of(options_.parts, matches);
 }
 
 std::vector<fs::path> Opener::filesOf(const FilePlace& file) const {

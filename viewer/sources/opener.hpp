@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "viewer/sources/backend.hpp"
+#include "viewer/sources/recording.hpp"
 #include "viewer/sources/source.hpp"
 
 namespace cuscope::viewer {
@@ -35,6 +36,15 @@ public:
     virtual std::vector<Source> sourcesOf(const FilePlace& file) const;
 
     virtual FramePtr open(const FilePlace& file) const;
+
+    /// An earlier frame of a live source, to which the flags for reading do not apply.
+    virtual FramePtr recall(const KeptFrame& kept) const;
+
+    /// Null unless the folder is a recording.
+    virtual std::unique_ptr<Recording> recordingIn(const std::filesystem::path& folder) const;
+
+    /// False if --part leaves this one out.
+    virtual bool takesPart(const std::string& key, Role role) const;
 
     /// All that reading it opens: detached data, shards, or a series' slices.
     virtual std::vector<std::filesystem::path> filesOf(const FilePlace& file) const;

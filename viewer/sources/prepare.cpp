@@ -112,9 +112,9 @@ Frame borrow(const Part& part, cudaStream_t stream) {
     return frame;
 }
 
-FramePtr arrived(Frame frame, std::int64_t step) {
+FramePtr arrived(Frame frame, std::optional<Stamp> stamp) {
     frame.arrival = std::chrono::steady_clock::now();
-    frame.step = step;
+    frame.stamp = stamp;
     frame.plain = true;
     return std::make_shared<Frame>(std::move(frame));
 }
@@ -122,18 +122,24 @@ FramePtr arrived(Frame frame, std::int64_t step) {
 FramePtr owned(FramePtr frame, cudaStream_t stream) {
     if (!frame->lent) return frame;
     const auto copy = [&](Part each) { return copied(std::move(each), stream); };
-    return arrived(frameOf(withCompanions(*frame->lent, copy), stream), frame->step);
+    return arrived(frameOf(withCompanions(*frame->lent, copy), stream), frame->stamp);
+}
+
+Part downloaded(const Part& part, cudaStream_t stream) {
+    return withCompanions(part, [&](Part each) {
+        if (each.tensor.memory == Memory::host || elementCount(each.tensor) == 0) return each;
+        const ByteSpan span = byteSpan(each.tensor);
+        const char* first = static_cast<const char*>(each.tensor.data) + span.offset;
+        const Array host = engineFor(Memory::device).probe(View::packed(first, Type::u8, {span.size}, 1), stream);
+        each.tensor.data = static_cast<const char*>(host.view.data) - span.offset;
+        each.tensor.memory = Memory::host;
+        each.storage = host.storage;
+        return each;
+    });
 }
 
 Part onHost(Part part, cudaStream_t stream) {
-    if (part.tensor.memory == Memory::host) return part;
-    part = copied(std::move(part), stream);
-    const View bytes = View::packed(part.tensor.data, Type::u8, {packedBytes(part.tensor)}, 1);
-    const Array host = engineFor(Memory::device).probe(bytes, stream);
-    part.tensor.data = host.view.data;
-    part.tensor.memory = Memory::host;
-    part.storage = host.storage;
-    return part;
+    return part.tensor.memory == Memory::host ? part : downloaded(copied(std::move(part), stream), stream);
 }
 
 }  // namespace cuscope::viewer

@@ -1,34 +1,46 @@
 #include "viewer/sources/reception.hpp"
 
+#include <atomic>
 #include <cmath>
 
 #include "viewer/base/failure.hpp"
+#include "viewer/live/sending.hpp"
 #include "viewer/sources/prepare.hpp"
 
 namespace cuscope::viewer {
 
 live::Reception receptionFor(const LiveOptions& options, const Backend& backend,
-                             std::function<void(const std::string& name, FramePtr)> take) {
+                             std::function<void(const live::Frame& given, FramePtr)> take) {
     live::Reception reception{.period = std::chrono::microseconds(std::llround(1e6 / options.rate)),
                               .sizeLimit = options.sizeLimit};
     if (backend.memory() == Memory::device) reception.device = backend.device;
-    reception.prepare = [&backend, take = std::move(take)](const live::Frame& frame) {
-        return std::bind_front(take, frame.sourceName(), arrived(prepare(frame.part, backend), frame.step));
+    const live::FrameSink record = options.record.empty() ? nullptr : live::recordingSink(options.record);
+    reception.prepare = [&backend, record, take = std::move(take)](live::Frame given) {
+        static std::atomic<std::int64_t> programs = 0;
+        thread_local const std::int64_t program = ++programs;  // Each has a thread of its own.
+        given.stamp.program = program;
+        return [=, &backend, frame = arrived(prepare(given.part, backend), given.stamp)] {
+            if (record) record(given, backend.enter());
+            take(given, frame);
+        };
     };
     reception.complain = report;
     return reception;
 }
 
-LiveFeed::LiveFeed(live::Listener& listener, Inbox& inbox, const LiveOptions& options, const Backend& backend,
-                   const std::function<void()>& wake)
+LiveFeed::LiveFeed(live::Listener& listener, Inbox& inbox, History& history, const LiveOptions& options,
+                   const Backend& backend, const std::function<void()>& wake)
     : listener_(listener) {
     const auto lose = [&listener, wake](const std::vector<std::string>& names) {
         for (const std::string& name : names) listener.lose(name);
         wake();
     };
-    live::Reception reception = receptionFor(options, backend, [&inbox, lose](const std::string& name, FramePtr frame) {
-        lose(inbox.post(name, std::move(frame)));
-    });
+    live::Reception reception = receptionFor(
+        options, backend, [&inbox, &history, &backend, lose, wake](const live::Frame& given, const FramePtr& frame) {
+            lose(inbox.post(given.sourceName(), frame));
+            history.add(given.sourceName(), *frame, given.part, backend.enter());
+            wake();
+        });
     reception.announce = [&inbox, lose](const std::string& name) { lose(inbox.announce(name)); };
     reception.ended = [&inbox, wake](const std::vector<std::string>& names) {
         inbox.end(names);

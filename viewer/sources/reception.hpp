@@ -2,6 +2,7 @@
 
 #include "viewer/live/listener.hpp"
 #include "viewer/sources/backend.hpp"
+#include "viewer/sources/history.hpp"
 #include "viewer/sources/inbox.hpp"
 
 namespace cuscope::viewer {
@@ -9,18 +10,19 @@ namespace cuscope::viewer {
 struct LiveOptions {
     double rate = 30;  ///< Frames a second.
     std::int64_t sizeLimit = std::int64_t{8} << 30;
+    std::filesystem::path record{};  ///< Where to write the frames, if anywhere.
 };
 
 /// Measures each frame on its program's thread, and passes it to `take`.
 live::Reception receptionFor(const LiveOptions& options, const Backend& backend,
-                             std::function<void(const std::string& name, FramePtr)> take);
+                             std::function<void(const live::Frame& given, FramePtr)> take);
 
-/// Sends what a listener receives to an inbox, for as long as it lives.
+/// Sends what a listener receives to an inbox and a history, for as long as it lives.
 class LiveFeed {
 public:
     /// `wake` is called on any thread when the inbox has news.
-    LiveFeed(live::Listener& listener, Inbox& inbox, const LiveOptions& options, const Backend& backend,
-             const std::function<void()>& wake);
+    LiveFeed(live::Listener& listener, Inbox& inbox, History& history, const LiveOptions& options,
+             const Backend& backend, const std::function<void()>& wake);
     LiveFeed(const LiveFeed&) = delete;
     LiveFeed& operator=(const LiveFeed&) = delete;
     ~LiveFeed() { listener_.stop(); }

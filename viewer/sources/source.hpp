@@ -9,6 +9,7 @@
 #include "viewer/base/names.hpp"
 #include "viewer/io/read_file.hpp"
 #include "viewer/sources/frame.hpp"
+#include "viewer/sources/track.hpp"
 
 namespace cuscope::viewer {
 
@@ -37,16 +38,23 @@ struct FilePlace {
 
     /// Set for a part of a container, which is listed once for them all.
     std::shared_ptr<const io::PartEntry> entry;
+
+    /// Set for the frame of a history that is to be shown. A live source has one only while it shows an earlier step.
+    std::optional<KeptFrame> kept;
 };
 
-/// Only a file can be loaded again. A live source gets its frames from a program.
-enum class Origin { file, demo, live, pinned };
+/// Only a file can be loaded again. A live source gets its frames from a program. The `previous` source has the
+/// frame before the current source's.
+enum class Origin { file, demo, live, pinned, previous };
+
+constexpr const char* previousName = "the frame before";
 
 /// One entry in the list of sources.
 struct Source {
     std::string name;
     Origin origin = Origin::file;
     FilePlace file;
+    std::string track;  ///< Its name in the history, if it is live or recorded.
     SourceId id = 0;
 
     FramePtr frame;  ///< The last good one. Null until there is one, and once the memory budget has taken it.
@@ -67,7 +75,7 @@ struct Source {
     std::size_t ordinal = 0;  ///< Its place among the files of its role.
 
     bool frozen = false;
-    FramePtr waiting;    ///< The newest frame of a frozen source.
+    FramePtr waiting;    ///< The newest frame of a source that holds it back.
     bool ended = false;  ///< Its program has gone.
 
     /// What an error about it begins with.
@@ -76,7 +84,18 @@ struct Source {
         return textOf(file.path) + (file.key && !file.key->empty() ? ':' + *file.key : "");
     }
 
-    bool needsLoad() const { return origin == Origin::file && !loading && (stale || (!frame && !failure)); }
+    /// True for a live source that is frozen, or shows an earlier step.
+    bool holdsBack() const { return frozen || (origin == Origin::live && file.kept); }
+
+    /// Of the frame that it shows, or is loading.
+    std::optional<Stamp> stamp() const {
+        if (file.kept) return file.kept->stamp;
+        return frame ? frame->stamp : std::nullopt;
+    }
+
+    bool needsLoad() const {
+        return (origin == Origin::file || file.kept) && !loading && (stale || (!frame && !failure));
+    }
     bool isSettled() const { return !loading && !needsLoad(); }
 };
 

@@ -154,10 +154,11 @@ bool EventLoop::passTime() {
         if (session_.playing) act(Action("advance", std::clamp(elapsed.count(), 0.016, 0.1)));
         changed = true;
     }
-    if (watching_ && now >= nextWatch_) {
+    if (followsDisk() && now >= nextWatch_) {
         nextWatch_ = now + watchPeriod;
         const std::uint64_t before = session_.library.revision();
-        act(Action("watch"));
+        if (watching_) act(Action("watch"));
+        attempt(session_, [&] { changed |= session_.library.followRecordings(); });
         changed |= session_.library.revision() != before;
     }
     if (nextSettling_ && now >= *nextSettling_) {
@@ -265,14 +266,15 @@ std::int64_t EventLoop::panelWidth() const {
 
 bool EventLoop::isAnimated() const {
     if (session_.current == 0 || !canDraw()) return false;
-    return (session_.playing && session_.currentSource()->origin != Origin::live) || !session_.isSettled();
+    const bool followsProgram = session_.currentSource()->origin == Origin::live && !session_.library.step();
+    return (session_.playing && !followsProgram) || !session_.isSettled();
 }
 
 std::optional<double> EventLoop::secondsToSleep() const {
     if (framesDue_ > 0 && screen_.isReady()) return 0;
     Clock::time_point next = Clock::time_point::max();
     if (isAnimated()) next = nextStep_;
-    if (watching_) next = std::min(next, nextWatch_);
+    if (followsDisk()) next = std::min(next, nextWatch_);
     if (nextSettling_) next = std::min(next, *nextSettling_);
     if (session_.notice) next = std::min(next, session_.notice->until);
     if (next == Clock::time_point::max()) return std::nullopt;

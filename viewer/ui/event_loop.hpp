@@ -63,6 +63,7 @@ private:
     bool canDraw() const { return screen_.size().count() > 0; }
     std::optional<double> secondsToSleep() const;
     bool isAnimated() const;
+    bool followsDisk() const { return watching_ || session_.library.hasRecordings(); }
     bool nothingOpened() const;
 
     ui::Screen& screen_;

@@ -37,8 +37,10 @@ void drawSummary(const Session& session, const viewer::Source& source, Actions& 
     text(fmt::format("{} Inf", frame.infCount()), frame.infCount() > 0 ? infinityColour : dimColour);
     ImGui::SameLine();
     const bool hasOddities = frame.nanCount() + frame.infCount() > 0 && frame.kind() != Kind::points;
-    const std::string origin = source.frame->arrival ? fmt::format("step {}", source.frame->step) : frame.format;
-    rightAlignedText(elided(hasOddities ? "J goes to the next" : origin, ImGui::GetContentRegionAvail().x), dimColour);
+    const std::string origin = source.frame->stamp ? fmt::format("step {}", source.frame->stamp->step) : frame.format;
+    rightAlignedText(
+        elided(hasOddities && !session.hasHistory() ? "J goes to the next" : origin, ImGui::GetContentRegionAvail().x),
+        dimColour);
 }
 
 void figure(std::string_view name, const std::string& value, ImU32 colour = textColour) {
@@ -52,6 +54,8 @@ void drawComparison(const Session& session, Actions& actions) {
     drawControl(Control::choice("Show", Action("compare"), viewer::wordFor(session.compareMode, modes), modes),
                 actions);
     if (!session.comparison) return;
+    if (const auto& other = session.library[session.referenceOf(session.current)].frame; other && other->stamp)
+        figure("With step", fmt::to_string(other->stamp->step));
     const Difference& difference = session.comparison->difference();
     figure("Largest error", brief(difference.maxAbs));
     figure("RMSE, PSNR", fmt::format("{}, {:.2f} dB", brief(difference.rmse()),
@@ -150,6 +154,10 @@ void Interface::drawPanel(const Session& session, float width, double frameSecon
     if (const viewer::Source* source = session.currentSource()) drawSummary(session, *source, actions);
 
     ImGui::BeginChild("sections", {0, -em(1.8f)});
+    if (const viewer::Source* source = session.currentSource()) {
+        if (const std::string note = session.library.noteOn(*source); !note.empty()) wrappedText(note, warningColour);
+    }
+    if (session.hasHistory() && section("HISTORY")) drawHistorySection(session, actions);
     if (session.layer() != nullptr && session.layer()->subject().frame) drawSections(session, actions);
     ImGui::EndChild();
     drawFooter(session, frameSeconds);

@@ -158,7 +158,8 @@ TEST_CASE("a program numbers its steps, and hears what is on screen") {
     CHECK(eventually([&] { return client.table().preferred[0] == live::hashOf("x"); }));
     client.close(1min);
     const live::Frame frame = viewer.record().newest.at("x");
-    CHECK((frame.step == 2 && frame.rank == 5 && frame.time >= start && frame.time <= seconds()));
+    CHECK(
+        (frame.stamp.step == 2 && frame.stamp.rank == 5 && frame.stamp.time >= start && frame.stamp.time <= seconds()));
     CHECK(eventually([&] { return viewer.record().ended == Names{"x", "y"}; }));
 }
 

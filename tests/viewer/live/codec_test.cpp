@@ -56,7 +56,8 @@ TEST_CASE("all that is known of a frame arrives") {
                                         .index = {1, 2}},
                                        "a.b"),
                              {7, 1.5, 3});
-    CHECK((frame.sourceName() == "net:a.b" && frame.step == 7 && frame.time == 1.5 && frame.rank == 3));
+    CHECK(
+        (frame.sourceName() == "net:a.b" && frame.stamp.step == 7 && frame.stamp.time == 1.5 && frame.stamp.rank == 3));
     const Part& part = frame.part;
     CHECK((part.tensor.shape == Numbers{2, 3, 4, 5, 6} && part.axes.text() == "batch head c h w"));
     CHECK((part.index == Numbers{1, 2} && part.range == Range{-1, 2} && part.colormap == colormap));
@@ -86,7 +87,7 @@ TEST_CASE("an array with no gaps keeps its order, and one with gaps is packed") 
 TEST_CASE("fields of a later release are skipped") {
     const std::string unknown = field(999, "from the future");
     const Frame frame = decode(unknown + field(1, "x") + field(3, integers(9)) + field(6, image(unknown)), 168);
-    CHECK((frame.name == "x" && frame.step == 9 && frame.part.tensor.shape == Numbers{6, 7}));
+    CHECK((frame.name == "x" && frame.stamp.step == 9 && frame.part.tensor.shape == Numbers{6, 7}));
 }
 
 TEST_CASE("the viewer refuses a description that would make it read outside the frame") {

@@ -19,7 +19,7 @@ TEST_CASE("a frame is delivered once its stream has run, and the newest of each 
     channel.write("a", 3);
     CHECK(channel.take().empty());
     channel.lane.run();
-    CHECK(channel.frameOf(channel.claim().value()).step == 1);
+    CHECK(channel.frameOf(channel.claim().value()).stamp.step == 1);
     CHECK(!channel.slots.hasDelivered(3));
     CHECK(channel.take() == Taken{{"a", 3}, {"b", 2}});
     CHECK(channel.slots.hasDelivered(3));

@@ -91,7 +91,7 @@ TEST_CASE("a released program is told what the viewer has taken, and what it has
     (*table)[1].done = 8;
     (*table)[1].frame = 8;
     REQUIRE(eventually([&] { return (*table)[1].taken == 8; }));
-    CHECK(((*table)[1].skipped == 0 && heard.record().newest.at("row").step == 1));
+    CHECK(((*table)[1].skipped == 0 && heard.record().newest.at("row").stamp.step == 1));
 }
 
 TEST_CASE("the viewer refuses a released header that would make it read outside the frame") {

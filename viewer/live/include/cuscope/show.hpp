@@ -4,6 +4,7 @@
 #include <cuscope/source_options.hpp>
 
 #include <chrono>
+#include <filesystem>
 #include <string_view>
 
 namespace cuscope {
@@ -19,6 +20,10 @@ void show(std::string_view name, const Samples& samples, cudaStream_t stream = n
 /// Waits until the viewer has the newest frame of every name. False if there is no viewer, if time runs out, or if
 /// such a frame has been given up since the last call.
 bool flush(std::chrono::milliseconds timeout = std::chrono::seconds(10));
+
+/// From now on, `show` writes every frame into this folder, and starts no viewer. `cuscope FOLDER` opens them. An empty
+/// path ends the recording. While there is one, `flush` also waits until the frames have been written.
+void record(const std::filesystem::path& folder);
 
 namespace detail {
 

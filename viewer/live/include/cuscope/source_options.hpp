@@ -46,6 +46,10 @@ struct SourceOptions {
 
     /// The first position along each index axis, in order.
     std::vector<std::int64_t> index{};
+
+    /// Where the frame stands on the timeline, such as the step of a training run. By default, the count of this name's
+    /// earlier calls.
+    std::optional<std::int64_t> step{};
 };
 
 }  // namespace cuscope

@@ -1,0 +1,57 @@
+#include "viewer/live/figures.hpp"
+
+#include <algorithm>
+
+#include "kernels/src/engine.hpp"
+#include "kernels/src/tensor_kernels.hpp"
+
+namespace cuscope::live {
+namespace {
+
+std::array<std::uint8_t, Figures::bins> coarsened(const Histogram& fine, Range from, Range to) {
+    std::array<double, Figures::bins> counts{};
+    for (int bin = 0; bin < histogramBins; ++bin) {
+        const double value = std::lerp(from.lo, from.hi, (bin + 0.5) / histogramBins);
+        const double place = Figures::bins * ((value / 2 - to.lo / 2) / (to.hi / 2 - to.lo / 2));
+        for (const auto& channel : fine)
+            counts[static_cast<int>(std::clamp(place, 0.0, Figures::bins - 1.0))] += static_cast<double>(channel[bin]);
+    }
+    std::array<std::uint8_t, Figures::bins> levels{};
+    const double fullest = std::max(std::ranges::max(counts), 1.0);
+    std::ranges::transform(counts, levels.begin(), [&](double count) { return std::ceil(255 * count / fullest); });
+    return levels;
+}
+
+}  // namespace
+
+Figures figuresOf(const Tensor& tensor, std::span<const ChannelStatistics> channels, const Histogram& histogram,
+                  Range histogramRange) {
+    Figures figures;
+    double finite = 0;
+    double mean = 0;
+    for (const ChannelStatistics& channel : channels) {
+        figures.hasNonFinite |= channel.nan + channel.inf > 0;
+        const std::int64_t count = elementCount(tensor) / std::ssize(channels) - channel.nan - channel.inf;
+        if (count == 0) continue;
+        figures.min = std::fmin(figures.min, channel.min);
+        figures.max = std::fmax(figures.max, channel.max);
+        finite += static_cast<double>(count);
+        figures.mean = mean = std::lerp(mean, channel.mean, static_cast<double>(count) / finite);
+    }
+    if (figures.min / 2 < figures.max / 2)
+        figures.histogram = coarsened(histogram, histogramRange, {figures.min, figures.max});
+    return figures;
+}
+
+Figures figuresOf(const Tensor& tensor) {
+    if (elementCount(tensor) == 0) return {};
+    if (isComplex(tensor.type)) {
+        const std::shared_ptr<void> magnitudes = cpuEngine().allocate(packedBytes(tensor) / 2);
+        writeComplexPart(tensor, ComplexPart::magnitude, 0, magnitudes.get(), nullptr);
+        return figuresOf(packedTensor(magnitudes.get(), realTypeOf(tensor.type), tensor.shape, Memory::host));
+    }
+    const Measures measures = measure(tensor, std::nullopt, {.channels = 1}, nullptr);
+    return figuresOf(tensor, std::span(measures.statistics).first(1), measures.histogram, measures.histogramRange);
+}
+
+}  // namespace cuscope::live
