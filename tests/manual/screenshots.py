@@ -52,11 +52,25 @@ def show_activations():
     cuscope.flush()
 
 
+def show_blow_up():
+    """Heat spreads, until a patch conducts so well that the time step is too long for it."""
+    y, x = torch.meshgrid(torch.arange(90), torch.arange(120), indexing="ij")
+    heat, rate = torch.exp(-((x - 50) ** 2 + (y - 40) ** 2) / 200), torch.full((90, 120), 0.24)
+    for step in range(200):
+        rate[25:35, 65:75] = 0.6 if step >= 90 else 0.24
+        heat = heat + rate * (heat.roll(1, 0) + heat.roll(-1, 0) + heat.roll(1, 1) + heat.roll(-1, 1) - 4 * heat)
+        cuscope.show(heat, "heat")
+        cuscope.flush()
+
+
 def main(folder):
     os.environ["CUSCOPE_SOCKET"] = str(folder / "socket")
     with screenshot("activations", cursor=(760, 300)):
         show_activations()
         xdotool("mousemove", 760, 300, "sleep", 1, "key", "3")
+    with screenshot("history", cursor=(820, 230)):
+        show_blow_up()
+        xdotool("sleep", 1, "mousemove", 153, 190, "sleep", 1, "click", 1)
     with screenshot("viewer", "data/interference.npy", "data/julia.png", cursor=(700, 300)):
         pass
     labels = ("--labels", "data/phantom_labels.nrrd")
