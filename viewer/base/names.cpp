@@ -45,8 +45,8 @@ bool naturalLess(std::string_view a, std::string_view b) {
 bool matchesGlob(std::string_view pattern, std::string_view text) {
     // In UTF-8, a character's later bytes begin with the bits 10.
     const auto afterCharacter = [&](std::size_t at) {
-        while (++at < text.size() && (text[at] & 0xc0) == 0x80) {
-        }
+        ++at;
+        while (at < text.size() && (text[at] & 0xc0) == 0x80) ++at;
         return at;
     };
     std::size_t p = 0;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cuscope/tensor.hpp>
+
 #include <array>
 #include <cmath>
 #include <cstdint>

@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "interop/src/text.hpp"
+#include "viewer/base/action.hpp"
 #include "viewer/sources/alignment.hpp"
 #include "viewer/sources/probe.hpp"
 

@@ -1,6 +1,7 @@
 // Which of its frames a source with a history shows.
 #include <algorithm>
 
+#include "interop/src/text.hpp"
 #include "viewer/sources/library.hpp"
 
 namespace cuscope::viewer {
@@ -29,7 +30,7 @@ bool Library::follow(Followed& followed) {
     const std::string title = textOf(folder.has_filename() ? folder.filename() : folder.parent_path().filename());
     for (const std::string& name : names) {
         if (!followed.known.insert(name).second || !opener_->takesPart(name, followed.role)) continue;
-        insert({.name = title + ':' + name,
+        insert({.name = concat(title, ':', name),
                 .file = {.path = folder, .role = followed.role, .key = name},
                 .track = followed.trackPrefix + name});
     }

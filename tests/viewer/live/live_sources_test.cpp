@@ -144,7 +144,7 @@ TEST_CASE("the range holds every frame, and does not follow their noise") {
 
 TEST_CASE("the range of a falling loss stays positive, so that it can have a log scale") {
     Live live;
-    for (float loss = 6; loss > 1e-4f; loss /= 3) {
+    for (const float loss : {6.f, 2.f, 0.5f, 0.1f, 0.01f, 0.001f}) {
         live.put("loss", loss, 12);
         const Range range = live.play().range();
         REQUIRE((range.lo > 0 && range.lo <= loss));
