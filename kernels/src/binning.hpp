@@ -73,7 +73,7 @@ struct SortKey {
         return (bits & sign) != 0 ? ~bits : bits | sign;
     }
 
-    static double valueOf(std::uint64_t key) {
+    CUSCOPE_SHARED static double valueOf(std::uint64_t key) {
         const auto bits = static_cast<Bits>((key & sign) != 0 ? key ^ sign : ~key);
         R value;
         memcpy(&value, &bits, sizeof value);

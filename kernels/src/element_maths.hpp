@@ -80,6 +80,16 @@ struct DifferenceReduction {
     CUSCOPE_SHARED static void merge(Partial& partial, const Partial& other) { partial.merge(other); }
 };
 
+/// From the pair's value to its reference, which has the same type.
+struct CopyTransform {
+    Pair pair;
+    std::int64_t elementBytes;
+
+    CUSCOPE_SHARED void operator()(std::int64_t x, std::int64_t y, std::int64_t z) const {
+        memcpy(const_cast<char*>(pair.reference.address(x, y, z)), pair.value.address(x, y, z), elementBytes);
+    }
+};
+
 struct ErrorTransform {
     Pair pair;
     Metric metric;

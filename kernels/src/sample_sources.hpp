@@ -135,14 +135,18 @@ public:
     }
 
     template <class Visit>
-    CUSCOPE_SHARED void forEachFinite(const Samples& samples, const Visit& visit) const {
-        const auto visitIfFinite = [&](R value) {
-            if (isFinite(value)) visit(0, value);
-        };
+    CUSCOPE_SHARED void forEach(const Samples& samples, const Visit& visit) const {
         R values[length];
         unpack(samples.vector, values);
-        for (const R value : values) visitIfFinite(value);
-        forEachInTail(samples, visitIfFinite);
+        for (const R value : values) visit(value);
+        forEachInTail(samples, visit);
+    }
+
+    template <class Visit>
+    CUSCOPE_SHARED void forEachFinite(const Samples& samples, const Visit& visit) const {
+        forEach(samples, [&](R value) {
+            if (isFinite(value)) visit(0, value);
+        });
     }
 
     CUSCOPE_SHARED void addTo(ChannelMoments<R, 1>& moments, const Samples& samples, double scale) const {

@@ -22,6 +22,7 @@ public:
 
     virtual std::int64_t run(const OdditySearch& job, cudaStream_t stream) const = 0;
     virtual Difference run(const DifferenceReduction& job, cudaStream_t stream) const = 0;
+    virtual void run(const CopyTransform& job, cudaStream_t stream) const = 0;
     virtual void run(const ErrorTransform& job, cudaStream_t stream) const = 0;
     virtual void run(const ComplexPartTransform& job, cudaStream_t stream) const = 0;
 
@@ -68,6 +69,9 @@ public:
     }
     Difference run(const DifferenceReduction& job, cudaStream_t stream) const override {
         return Machine::reduce(job.pair.value.size, job, stream);
+    }
+    void run(const CopyTransform& job, cudaStream_t stream) const override {
+        Machine::forEach(job.pair.value.size, job, stream);
     }
     void run(const ErrorTransform& job, cudaStream_t stream) const override {
         Machine::forEach(job.pair.value.size, job, stream);

@@ -63,6 +63,10 @@ void pack(const Tensor& tensor, void* out, cudaStream_t stream) {
     tensorEngineFor(tensor.memory).pack(collapsed(words), wordBytes, out, stream);
 }
 
+void copyInto(const Tensor& from, const Tensor& to, cudaStream_t stream) {
+    tensorEngineFor(from.memory).run(CopyTransform{pairOf(from, to), sizeOf(from.type)}, stream);
+}
+
 Measures measure(const Tensor& tensor, std::optional<std::size_t> channelAxis, const HistogramRule& rule,
                  cudaStream_t stream) {
     requireReal(tensor);

@@ -16,6 +16,9 @@ namespace cuscope {
 /// Writes the elements to `out`, in the same memory, in their own type and in C order.
 void pack(const Tensor& tensor, void* out, cudaStream_t stream);
 
+/// Writes the elements over those of `to`, which has the same type, shape and memory, and any strides.
+void copyInto(const Tensor& from, const Tensor& to, cudaStream_t stream);
+
 /// Of a real tensor. Each of the at most four positions of `channelAxis` is measured apart. With none, all elements
 /// count as channel 0.
 Measures measure(const Tensor& tensor, std::optional<std::size_t> channelAxis, const HistogramRule& rule,

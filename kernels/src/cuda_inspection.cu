@@ -1,0 +1,153 @@
+// These kernels run in the watched program's streams, so they allocate nothing and nobody waits for them.
+#include "kernels/src/cuda_machine.cuh"
+#include "kernels/src/inspection_maths.hpp"
+
+namespace cuscope {
+namespace {
+
+using Word = unsigned long long;
+
+constexpr int blocksOnMultiprocessor = 4;
+
+/// One block can catch this many elements in some milliseconds, which saves every such inspection a second launch.
+constexpr std::int64_t mostForOneBlock = 1 << 20;
+
+/// Where a kernel's blocks merge their results. It is all zero between kernels, so what is to be least is kept
+/// inverted.
+struct Meeting {
+    Word invertedMin;
+    Word max;
+    double sum;
+    Word nan;
+    Word inf;
+    Word plusInfinities;
+    Word invertedPosition;
+    unsigned finishedBlocks;
+
+    template <class R>
+    __device__ void add(const Tally<R>& tally) {
+        const Moments<R>& moments = tally.moments.channel[0];
+        atomicMax(&invertedMin, ~SortKey<double>::of(moments.min));
+        atomicMax(&max, SortKey<double>::of(moments.max));
+        atomicAdd(&sum, moments.sum);
+        if (moments.nan + moments.inf == 0) return;
+        atomicAdd(&nan, moments.nan);
+        atomicAdd(&inf, moments.inf);
+        atomicAdd(&plusInfinities, tally.plusInfinities);
+    }
+
+    __device__ Tally<double> take() {
+        const auto count = [](Word& word) { return static_cast<std::int64_t>(atomicExch(&word, 0)); };
+        return {
+            {{{SortKey<double>::valueOf(~atomicExch(&invertedMin, 0)), SortKey<double>::valueOf(atomicExch(&max, 0)),
+               __longlong_as_double(count(reinterpret_cast<Word&>(sum))), count(nan), count(inf)}}},
+            count(plusInfinities)};
+    }
+};
+
+// One for each stream, whose kernels never overlap. CUDA numbers streams in turn, so two that are alive seldom share.
+constexpr unsigned meetingCount = 4096;
+__device__ Meeting meetings[meetingCount];
+__device__ Word lastCatches[meetingCount];
+
+struct Job {
+    Inspection inspection;
+    CatchReduction catching;
+    std::int64_t storedCount;
+    unsigned meeting;
+    bool isCaughtByOneBlock;
+};
+
+/// The host sees it after all that this thread has written before.
+__device__ void publish(std::uint64_t& word, std::uint64_t value) {
+    __threadfence_system();
+    *static_cast<volatile std::uint64_t*>(&word) = value;
+}
+
+/// This thread's share of the catch. Thread 0 gets the first offending position that its block has seen.
+__device__ __noinline__ std::int64_t catchElements(const CatchReduction& catching, std::int64_t first,
+                                                   std::int64_t step) {
+    const Extent size = catching.elements.size;
+    CatchReduction::Partial partial;
+    for (std::int64_t i = first; i < size.count(); i += step)
+        catching.add(partial, atIndex(size, i, [&](auto... at) { return catching.fetch(at...); }));
+    __threadfence_system();
+    mergeBlock<CatchReduction>(partial);
+    return partial.distance;
+}
+
+__device__ __noinline__ void spring(const Inspection& inspection, std::int64_t position) {
+    Trap& trap = *inspection.trap;
+    trap.position = position;
+    trap.note.bytes = inspection.note.bytes;
+    memcpy(&trap.note.text, &inspection.note.text, inspection.note.bytes);
+    publish(trap.sprung, inspection.catchNumber);
+}
+
+template <class Source>
+__global__ void __launch_bounds__(threadsInBlock, blocksOnMultiprocessor)
+    tallyKernel(const __grid_constant__ TallyReduction<Source> reduction, const __grid_constant__ Job job) {
+    Tally<typename Source::R> partial;
+    accumulate(reduction.source.size(), reduction, partial);
+    mergeBlock<TallyReduction<Source>>(partial);
+    Meeting& meeting = meetings[job.meeting];
+    if (threadIdx.x == 0) meeting.add(partial);
+    if (!isLastBlock(&meeting.finishedBlocks)) return;
+
+    const Inspection& inspection = job.inspection;
+    bool isCaught = false;
+    if (threadIdx.x == 0) {
+        const Tally<double> total = meeting.take();
+        isCaught = total.offends(inspection.offence) &&
+                   atomicCAS(reinterpret_cast<Word*>(&inspection.trap->claimed), 0, inspection.catchNumber) == 0;
+        if (isCaught) lastCatches[job.meeting] = inspection.catchNumber;
+        total.writeTo(*inspection.findings, job.storedCount);
+        publish(inspection.findings->number, inspection.number);
+    }
+    if (__syncthreads_or(isCaught && job.isCaughtByOneBlock) == 0) return;
+    const std::int64_t position = catchElements(job.catching, threadIdx.x, threadsInBlock);
+    if (threadIdx.x == 0) spring(inspection, position);
+}
+
+/// It ends at once, unless the kernel before it has claimed the trap.
+__global__ void __launch_bounds__(threadsInBlock) catchKernel(const __grid_constant__ Job job) {
+    if (lastCatches[job.meeting] != job.inspection.catchNumber) return;
+    Meeting& meeting = meetings[job.meeting];
+    const std::int64_t position = catchElements(job.catching, threadX(), std::int64_t{gridDim.x} * threadsInBlock);
+    if (threadIdx.x == 0) atomicMax(&meeting.invertedPosition, ~static_cast<Word>(position));
+    if (isLastBlock(&meeting.finishedBlocks) && threadIdx.x == 0)
+        spring(job.inspection, static_cast<std::int64_t>(~atomicExch(&meeting.invertedPosition, 0)));
+}
+
+/// Vectors are read backwards, since the kernel that wrote them has left their end in the cache.
+template <class Visit>
+void withSource(const Strided& stored, const Visit& visit) {
+    dispatchCommon(stored.type, [&]<class T>(T) {
+        if constexpr (!std::is_integral_v<T> && sizeof(T) <= 4) {
+            if (VectorSource<T>::fits({stored})) return visit(VectorSource<T>(stored).reversed());
+        }
+        visit(ElementSource<AnyElement>{stored});
+    });
+}
+
+}  // namespace
+
+void inspect(const Tensor& tensor, const Inspection& inspection, cudaStream_t stream, std::uint64_t streamId) {
+    int device = 0;
+    int multiprocessors = 0;
+    check(cudaGetDevice(&device), "find the GPU");
+    check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device), "find the GPU");
+
+    const Strided stored(inStorageOrder(tensor));
+    const Job job{inspection, CatchReduction(tensor, inspection), stored.size.count(),
+                  static_cast<unsigned>(streamId % meetingCount), elementCount(tensor) <= mostForOneBlock};
+    withSource(stored, [&]<class Source>(const Source& source) {
+        const unsigned blocks = std::min<unsigned>(blocksFor(source.size().count(), threadsInBlock * Source::inFlight),
+                                                   blocksOnMultiprocessor * multiprocessors);
+        launch(tallyKernel<Source>, {blocks, threadsInBlock}, stream, TallyReduction<Source>{source}, job);
+    });
+    if (inspection.offence != Offence::none && !job.isCaughtByOneBlock)
+        launch(catchKernel, {static_cast<unsigned>(multiprocessors), threadsInBlock}, stream, job);
+}
+
+}  // namespace cuscope
