@@ -164,12 +164,15 @@ void addReports(FlagParser& parser, Options& o) {
                    if (*o.failAbove < 0) throw InputError("an error cannot be below 0");
                })
         ->needs(reference);
-    parser.value("--output", "FILE", "Write the view as .png, or its values as .npy", [&](auto& text) {
-        o.output = pathFrom(text);
-        const std::string extension = CLI::detail::to_lower(textOf(o.output->extension()));
-        if (extension != ".png" && extension != ".npy") throw InputError(text + " must end in .png or .npy");
-        o.outputValues = extension == ".npy";
-    });
+    parser.value("--output", "FILE", "Write the view as .png, its values as .npy, or a recording as .apng",
+                 [&](auto& text) {
+                     o.output = pathFrom(text);
+                     const std::string extension = CLI::detail::to_lower(textOf(o.output->extension()));
+                     if (extension != ".png" && extension != ".npy" && extension != ".apng")
+                         throw InputError(text + " must end in .png or .npy, or for an animation in .apng");
+                     o.outputAnimation = extension == ".apng";
+                     o.outputValues = extension == ".npy";
+                 });
     parser.flag("--info", o.info, "Print one line of JSON for each source");
     parser
         .value("--at", "X,Y[,Z]|INDEX", "Add this texel's value to --info; repeatable",

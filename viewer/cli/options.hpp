@@ -25,6 +25,7 @@ struct Options : SessionOptions {
 
     std::optional<std::filesystem::path> output;
     bool outputValues = false;  ///< The output is .npy, not .png.
+    bool outputAnimation = false;
     bool info = false;
     InfoRequest request;
     std::optional<double> failAbove;

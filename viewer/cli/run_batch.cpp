@@ -42,17 +42,11 @@ void requireOutputIsNoInput(const std::filesystem::path& output, const Library& 
     }
 }
 
-/// Calls `write` once, or for each frame of a recording from --step on if the name has a place for the step.
-template <class Write>
-void forEachOutput(Session& session, const std::filesystem::path& output, const Write& write) {
-    constexpr std::string_view field = "{step}";
-    const std::string name = textOf(output.filename());
-    const std::size_t place = name.find(field);
+/// Goes to each frame of a recording from --step on, and calls `visit` with its step.
+template <class Visit>
+void forEachStep(Session& session, const Visit& visit) {
     const std::string& track = session.currentSource()->track;
-    if (track.empty() || place == std::string::npos) return write(output);
-
     const History& history = session.library.history();
-    const std::size_t digits = std::to_string(history.at(track, highestStep).value().stamp.step).size();
     for (auto kept = history.beside(track, session.library.step().value_or(0) - 1, 1); kept;
          kept = history.beside(track, kept->stamp.step, 1)) {
         session.act(Action("seek", kept->stamp.step));
@@ -65,9 +59,32 @@ void forEachOutput(Session& session, const std::filesystem::path& output, const 
             session.library[other].stamp().value().step != kept->stamp.step)
             report(fmt::format("step {} is compared with step {}", kept->stamp.step,
                                session.library[other].stamp().value().step));
-        const std::string number = fmt::format("{:0{}}", kept->stamp.step, digits);
-        write(output.parent_path() / pathFrom(std::string(name).replace(place, field.size(), number)));
+        visit(kept->stamp.step);
     }
+}
+
+/// Calls `write` once, or for each frame of a recording if the name has a place for the step.
+template <class Write>
+void forEachOutput(Session& session, const std::filesystem::path& output, const Write& write) {
+    constexpr std::string_view field = "{step}";
+    const std::string name = textOf(output.filename());
+    const std::size_t place = name.find(field);
+    const std::string& track = session.currentSource()->track;
+    if (track.empty() || place == std::string::npos) return write(output);
+
+    const std::size_t digits =
+        std::to_string(session.library.history().at(track, highestStep).value().stamp.step).size();
+    forEachStep(session, [&](std::int64_t step) {
+        const std::string number = fmt::format("{:0{}}", step, digits);
+        write(output.parent_path() / pathFrom(std::string(name).replace(place, field.size(), number)));
+    });
+}
+
+void writeAnimation(Session& session, const std::filesystem::path& output, bool withGl) {
+    std::vector<std::string> frames;
+    forEachStep(session, [&](std::int64_t) { frames.push_back(io::encodePng(snapshot(session, withGl).view)); });
+    if (frames.empty()) throw InputError("an animation needs a recording, with frames from --step on");
+    io::writeAnimation(output, frames);
 }
 
 }  // namespace
@@ -114,6 +131,10 @@ ExitStatus runBatch(const Options& options) {
     if (!options.output || examiner.status() > comparisonFailed) return examiner.status();
 
     playActions(session, options.size, options.keys);
+    if (options.outputAnimation) {
+        writeAnimation(session, *options.output, context.has_value());
+        return examiner.status();
+    }
     forEachOutput(session, *options.output, [&](const std::filesystem::path& path) {
         if (options.outputValues) return io::writeNpy(path, valuesOf(session).view);
         io::writePng(path, snapshot(session, context.has_value()).view);

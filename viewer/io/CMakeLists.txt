@@ -14,7 +14,7 @@ find_path(CUSCOPE_STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 cuscope_library(io
     atomic_write.cpp grid.cpp header_fields.cpp header_text.cpp input.cpp orientation.cpp
     payload.cpp raster.cpp read_file.cpp read_options.cpp rescale.cpp stb_decoder.cpp unpacker.cpp
-    cloud.cpp records.cpp text_lines.cpp write_npy.cpp write_png.cpp
+    cloud.cpp records.cpp text_lines.cpp write_npy.cpp write_animation.cpp write_png.cpp
     file_formats.cpp list_parts.cpp stored_array.cpp zip.cpp
     formats/npz.cpp formats/pickle.cpp formats/pickle_search.cpp formats/pickled_tensor.cpp formats/safetensors.cpp
     formats/torch.cpp
