@@ -15,7 +15,8 @@ add_subdirectory(io)
 cuscope_library(viewer
     base/failure.cpp base/names.cpp
     sources/alignment.cpp sources/backend.cpp sources/cloud.cpp sources/comparison.cpp sources/frame.cpp
-    sources/history.cpp sources/library_history.cpp sources/recording.cpp sources/track.cpp
+    sources/gathering.cpp sources/history.cpp sources/library_history.cpp sources/library_ranks.cpp
+    sources/recording.cpp sources/track.cpp
     sources/inbox.cpp sources/info.cpp sources/labels.cpp sources/library.cpp sources/library_loading.cpp sources/loader.cpp
     sources/opener.cpp sources/prepare.cpp sources/probe.cpp sources/reception.cpp sources/regrid.cpp sources/library_watch.cpp
     layers/demo/demo_layer.cpp layers/first_view.cpp layers/image_layer.cpp layers/kinds.cpp layers/layer.cpp
@@ -24,11 +25,12 @@ cuscope_library(viewer
     layers/rays/rays_layer.cpp layers/reading.cpp layers/readout.cpp layers/slice.cpp layers/slice_overlay.cpp
     session/actions.cpp session/display_actions.cpp session/embedded_session.cpp session/history_actions.cpp
     session/keys.cpp session/offscreen.cpp
-    session/pane.cpp session/request.cpp session/session.cpp session/session_layout.cpp session/session_live.cpp session/source_actions.cpp
+    session/pane.cpp session/request.cpp session/session.cpp session/session_layout.cpp session/session_live.cpp
+    session/session_ranks.cpp session/session_trap.cpp session/source_actions.cpp
     session/source_tree.cpp session/startup.cpp session/view_actions.cpp
     ui/axes_section.cpp ui/display_section.cpp ui/event_loop.cpp ui/histogram.cpp ui/history_section.cpp
     ui/imgui_host.cpp ui/overlays.cpp
-    ui/panel.cpp ui/plate.cpp ui/source_list.cpp ui/theme.cpp ui/widgets.cpp
+    ui/panel.cpp ui/plate.cpp ui/rank_section.cpp ui/source_list.cpp ui/theme.cpp ui/widgets.cpp
     gl/canvas.cpp gl/geometry_renderer.cpp gl/gl_objects.cpp gl/renderer.cpp gl/trial.cpp
     window/viewer.cpp window/window.cpp window/window_screen.cpp web/page.cpp
     cli/app.cpp cli/doctor.cpp cli/examiner.cpp cli/options.cpp cli/run_batch.cpp cli/run_listener.cpp

@@ -32,6 +32,12 @@ struct DepthOptions {
     std::optional<float> scale;  ///< Metres for each unit. Unset: 0.001 for integers, and else 1.
 };
 
+/// Where one rank's piece lies in a tensor that is split over a job.
+struct Shard {
+    Index whole;   ///< The shape of all of it.
+    Index origin;  ///< The index there of the piece's first element.
+};
+
 /// One tensor of a file or of a program's call, whole and in its own type, with all that is known about it.
 struct Part {
     Tensor tensor;
@@ -85,6 +91,8 @@ struct Part {
 
     /// It is an array of numbers that may mean anything, and not a format's picture or scan.
     bool plain = false;
+
+    std::optional<Shard> shard{};
 
     Kind kind() const { return axes.kind; }
     std::int64_t length(std::string_view axis) const { return lengthOf(axis, tensor, axes); }

@@ -22,8 +22,11 @@ ExitStatus runListener(const Options& options) {
                                 [&](const live::Frame& given, const FramePtr& frame) {
                                     const std::string name = given.sourceName();
                                     try {
+                                        InfoRequest request = options.request;
+                                        if (given.trappedAt)
+                                            request.trapped = unravel(*given.trappedAt, given.part.tensor.shape);
                                         const std::string line =
-                                            infoOf(name, *frame, options.request, std::nullopt, backend.enter()) + '\n';
+                                            infoOf(name, *frame, request, std::nullopt, backend.enter()) + '\n';
                                         const std::lock_guard lock(printing);
                                         if (std::fputs(line.c_str(), stdout) == EOF || std::fflush(stdout) != 0)
                                             std::call_once(once, [&] { outputClosed.set_value(); });

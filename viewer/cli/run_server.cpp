@@ -45,8 +45,10 @@ ExitStatus runServer(const Options& options) {
 
     web::BrowserScreen screen;
     if (inherited != nullptr) screen.closeWhenIdle(patience, [&] { return listener->lastUse(); });
-    const web::Server server(std::move(socket), {live::tokenOf(url), {options.host, live::hostName()}}, screen);
-    return runLoop(screen, session, listener ? &*listener : nullptr, options);
+    live::Listener* programs = listener ? &*listener : nullptr;
+    const web::Server server(std::move(socket), {live::tokenOf(url), {options.host, live::hostName()}}, screen,
+                             programs);
+    return runLoop(screen, session, programs, options);
 }
 
 }  // namespace cuscope::viewer

@@ -11,11 +11,11 @@ endif()
 
 string(TOLOWER ${CMAKE_SYSTEM_NAME} system)
 target_sources(cuscope_client PRIVATE
-    address.cpp arena.cpp budget.cpp claim.cpp client.cpp frame_encoder.cpp host_lane.cpp intake.cpp lane.cpp
-    listener.cpp name_list.cpp program_recording.cpp receiver.cpp recorder.cpp scheduler.cpp sending.cpp slots.cpp
-    table_reader.cpp turns.cpp
+    address.cpp arena.cpp budget.cpp claim.cpp client.cpp client_thread.cpp frame_encoder.cpp host_lane.cpp
+    inspector.cpp intake.cpp lane.cpp listener.cpp name_list.cpp program_recording.cpp receiver.cpp recorder.cpp scheduler.cpp sending.cpp slots.cpp
+    table_reader.cpp trapped_frame.cpp turns.cpp
     version1_decoder.cpp version1_receiver.cpp web_address.cpp
-    host_block_${system}.cpp launch_${system}.cpp socket_${system}.cpp system_${system}.cpp)
+    host_block_${system}.cpp launch_${system}.cpp remote_${system}.cpp socket_${system}.cpp system_${system}.cpp)
 if(CUSCOPE_HAS_CUDA)
     target_sources(cuscope_client PRIVATE device_block.cpp device_lane.cpp driver.cpp)
 endif()

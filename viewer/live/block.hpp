@@ -23,7 +23,6 @@ std::shared_ptr<void> mapHostBlock(const Descriptor& descriptor, std::int64_t by
 
 // Only in a build with CUDA:
 
-GpuId idOfGpu(int device);
 Block allocateDeviceBlock(std::int64_t bytes, int device);
 std::shared_ptr<void> mapDeviceBlock(const Descriptor& descriptor, std::int64_t bytes, int device);
 

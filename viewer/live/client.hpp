@@ -25,6 +25,22 @@ public:
     /// It clears `mayLaunch`, and starts `viewer` if that was set and nobody listens.
     void send(const Frame& frame, Lane& lane, const char* viewer, std::atomic<bool>& mayLaunch);
 
+    /// As `Slots::list`, if there is a viewer.
+    void list(const std::string& name);
+
+    /// Until the streams have run the inspections of all calls so far. False if time runs out.
+    bool waitForInspections(std::chrono::milliseconds timeout);
+
+    /// What has sprung the trap, the first time that it is asked for. The frame lies in the trap's own memory.
+    struct Trapped {
+        NonFinite element;
+        std::optional<Frame> frame{};
+    };
+    std::optional<Trapped> takeTrapped();
+
+    /// Gives a viewer this long to take the trapped frame first.
+    void resetTrap(std::chrono::milliseconds timeout);
+
     bool flush(std::chrono::milliseconds timeout);
     bool isWaiting();
 
@@ -45,15 +61,19 @@ private:
 
     struct Connection {
         Socket socket;
-        std::filesystem::path log;         ///< Set if this program started the viewer.
-        std::string flag;                  ///< That starts a viewer like this one.
-        std::optional<TableReader> relay;  ///< Set once frames go through the socket.
-        bool isHearing = false;            ///< The thread has begun to read a reply, and has yet to act on it.
+        std::filesystem::path log{};         ///< Set if this program started the viewer.
+        std::string flag;                    ///< That starts a viewer like this one.
+        bool isRemote = false;               ///< It is the one at CUSCOPE_URL.
+        std::optional<TableReader> relay{};  ///< Set once frames go through the socket.
+        bool isHearing = false;              ///< The thread has begun to read a reply, and has yet to act on it.
         std::chrono::microseconds period{50'000};
     };
 
+    static std::string lastLineOf(const std::filesystem::path& log);
+
     // With the mutex held:
     void connect(const char* viewer, bool mayLaunch, int device);
+    void begin(Connection connection);
     void announce();
     void disconnect();
     bool hasHeardAll() const;
@@ -63,7 +83,13 @@ private:
     void serve(Connection& connection);
     Reply::Kind hear(Connection& connection);
     void act(Connection& connection, Reply::Kind kind, const std::string& contents);
+    void relayRound(Connection& connection, Clock::time_point deadline);
     void relay(Connection& connection, const Claim& claim);
+    bool relay(Connection& connection, const TrappedFrame& caught);
+    void relay(Connection& connection, const std::vector<Summary>& summaries);
+    void relayFrame(Connection& connection, FrameId id, const std::string& description, const void* data,
+                    std::int64_t bytes);
+    void waitUntilTaken(Connection& connection);
 
     std::mutex mutex_;
     std::condition_variable woken_;

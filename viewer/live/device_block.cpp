@@ -17,6 +17,12 @@ constexpr auto asDescriptor = CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR;
 void release(CUmemGenericAllocationHandle allocation) noexcept { driver().cuMemRelease(allocation); }
 using Allocation = detail::Handle<CUmemGenericAllocationHandle, release>;
 
+GpuId idOfGpu(int device) {
+    CUuuid uuid{};
+    checkDriver(driver().cuDeviceGetUuid(&uuid, device), "identify the GPU");
+    return std::to_array(uuid.bytes);
+}
+
 CUmemLocation locationOf(int device) {
     CUmemLocation location{};
     location.type = CU_MEM_LOCATION_TYPE_DEVICE;
@@ -59,12 +65,6 @@ Block allocateExported(std::int64_t bytes, int device) {
 }
 
 }  // namespace
-
-GpuId idOfGpu(int device) {
-    CUuuid uuid{};
-    checkDriver(driver().cuDeviceGetUuid(&uuid, device), "identify the GPU");
-    return std::to_array(uuid.bytes);
-}
 
 Block allocateDeviceBlock(std::int64_t bytes, int device) {
     try {

@@ -34,19 +34,32 @@ public:
 
     void pack(void* to, const Tensor& from) override { cuscope::pack(from, to, stream_); }
 
+    void inspect(const Tensor& tensor, const Inspection& inspection) override {
+        Inspection mapped = inspection;
+        mapped.findings = reinterpret_cast<Findings*>(addressOf(inspection.findings));
+        if (inspection.trap != nullptr) mapped.trap = reinterpret_cast<Trap*>(addressOf(inspection.trap));
+        cuscope::inspect(tensor, mapped, stream_, stream);
+    }
+
     void signal(std::atomic<std::uint32_t>& word, std::uint32_t value) override {
-        // Asked each time, since a reset of the device ends the registration. The runtime would keep a failure in
-        // place of the caller's last error.
-        CUdeviceptr mapped = 0;
-        if (driver().cuMemHostGetDevicePointer(&mapped, &word, 0) != CUDA_SUCCESS) {
-            check(cudaHostRegister(&table_.done, sizeof table_.done, cudaHostRegisterPortable | cudaHostRegisterMapped),
-                  "pin shared memory");
-            checkDriver(driver().cuMemHostGetDevicePointer(&mapped, &word, 0), "pin shared memory");
-        }
-        checkDriver(driver().cuStreamWriteValue32(stream_, mapped, value, 0), "mark a frame as complete");
+        checkDriver(driver().cuStreamWriteValue32(stream_, addressOf(&word), value, 0), "mark a frame as complete");
     }
 
 private:
+    /// Where the GPU finds something in the start of the table, which is the part that streams write.
+    CUdeviceptr addressOf(void* inTable) const {
+        // Asked each time, since a reset of the device ends the registration. The runtime would keep a failure in
+        // place of the caller's last error.
+        CUdeviceptr mapped = 0;
+        if (driver().cuMemHostGetDevicePointer(&mapped, inTable, 0) != CUDA_SUCCESS) {
+            constexpr std::size_t bytes = sizeof table_.done + sizeof table_.findings + sizeof table_.traps;
+            check(cudaHostRegister(&table_, bytes, cudaHostRegisterPortable | cudaHostRegisterMapped),
+                  "pin shared memory");
+            checkDriver(driver().cuMemHostGetDevicePointer(&mapped, inTable, 0), "pin shared memory");
+        }
+        return mapped;
+    }
+
     GuestScope scope_;
     cudaStream_t stream_;
     Table& table_;

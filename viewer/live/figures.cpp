@@ -43,6 +43,13 @@ Figures figuresOf(const Tensor& tensor, std::span<const ChannelStatistics> chann
     return figures;
 }
 
+Figures figuresOf(const Findings& findings) {
+    const auto [min, max, mean] = std::array{findings.min, findings.max, findings.mean};
+    const bool hasNonFinite = findings.hasNan != 0 || findings.hasInfinity != 0;
+    const bool isSound = std::isfinite(min) && std::isfinite(max) && min <= mean && mean <= max;
+    return isSound ? Figures{min, max, mean, hasNonFinite} : Figures{.hasNonFinite = hasNonFinite};
+}
+
 Figures figuresOf(const Tensor& tensor) {
     if (elementCount(tensor) == 0) return {};
     if (isComplex(tensor.type)) {

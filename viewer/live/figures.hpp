@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <span>
 
+#include "kernels/src/inspection.hpp"
 #include "kernels/src/measures.hpp"
 
 namespace cuscope::live {
@@ -28,6 +29,9 @@ struct Figures {
 /// From a tensor's statistics and its finer histogram.
 Figures figuresOf(const Tensor& tensor, std::span<const ChannelStatistics> channels, const Histogram& histogram,
                   Range histogramRange);
+
+/// With no histogram. Any findings will do, since a program may have written them.
+Figures figuresOf(const Findings& findings);
 
 /// Measures a tensor in host memory. Complex numbers count by their magnitudes.
 Figures figuresOf(const Tensor& tensor);

@@ -108,6 +108,7 @@ Part readColours(const Samples& samples, const Part& source) try {
 
 void applyOptions(const SourceOptions& options, Part& part) {
     if (options.depthScale && !options.intrinsics) throw InputError("a depth scale needs intrinsics");
+    if (options.allowMinusInfinity && !options.trap) throw InputError("allowing minus infinity needs the trap");
     part.index = options.index;
     part.range = options.range;
     part.colormap = options.colormap;
@@ -136,6 +137,7 @@ Frame readFrame(std::string_view name, const Samples& samples, const SourceOptio
                                      : readNamed(samples, options)};
     applyOptions(options, frame.part);
     frame.askedStep = options.step;
+    if (options.trap) frame.offence = options.allowMinusInfinity ? Offence::nanOrPlusInfinity : Offence::nonFinite;
     validate(frame);
     return frame;
 }

@@ -5,7 +5,9 @@
 #include <string>
 #include <string_view>
 
+#include "kernels/src/inspection.hpp"
 #include "viewer/base/part.hpp"
+#include "viewer/base/ranks.hpp"
 #include "viewer/base/stamp.hpp"
 
 namespace cuscope::live {
@@ -24,7 +26,18 @@ struct Frame {
     Stamp stamp;                            ///< Set once the frame has been sent.
     std::optional<std::int64_t> askedStep;  ///< By the caller.
 
+    // What the program wants of the channel:
+    Offence offence = Offence::none;  ///< The values that spring the trap.
+    bool isOnDemand = false;          ///< It is copied only while the viewer shows its name.
+
+    // What the viewer is told:
+    bool isSummarized = false;                ///< Its figures come apart from it, in a Summary.
+    std::optional<std::int64_t> trappedAt{};  ///< If it has sprung the trap, the position of the element that did.
+
     std::string sourceName() const { return key.empty() ? name : name + ':' + key; }
+
+    /// What the channel and the viewer's list call it, once it has its stamp.
+    std::string listedName() const { return viewer::nameOfRank(sourceName(), stamp.rank); }
 };
 
 /// The part has no storage. Throws an InputError that says what would be accepted.
@@ -36,6 +49,9 @@ Stamp stampNow(const Frame& frame, std::int64_t call, int rank);
 inline bool isOnHost(const Frame& frame) {
     return frame.part.tensor.memory == Memory::host || elementCount(frame.part.tensor) == 0;
 }
+
+/// Throws an InputError unless the steps and the time are in their ranges.
+void validate(const Stamp& stamp);
 
 /// Throws an InputError unless the tensors of a frame are valid, and fit their axes and each other.
 void validate(const Frame& frame);

@@ -13,7 +13,10 @@ class Lane;
 std::int64_t frameBytes(const Frame& frame);
 
 /// Gives the length of the description.
-std::size_t describe(const Frame& frame, const Stamp& stamp, std::span<char> out);
+std::size_t describe(const Frame& frame, const Stamp& stamp, std::span<char> out, bool isSummarized = false);
+
+/// The same for what a trap keeps of a frame: its samples in C order, with no labels or colours.
+std::size_t describeCatch(const Frame& frame, const Stamp& stamp, std::span<char> out);
 
 /// Writes `frameBytes` bytes.
 void copyFrame(const Frame& frame, void* to, Lane& lane);

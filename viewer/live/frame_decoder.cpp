@@ -25,6 +25,7 @@ Part decodePart(std::string_view description, const Payload& payload, std::int64
         part.colormap = enumerator(*colormap, static_cast<Colormap>(colormapTable().size() - 1), "colour map");
     if (const auto intrinsics = fields.value<Intrinsics>(Tag::intrinsics))
         part.depth = {*intrinsics, fields.value<float>(Tag::depthScale)};
+    if (fields.find(Tag::whole)) part.shard = {fields.integers(Tag::whole), fields.integers(Tag::origin)};
     return part;
 }
 
@@ -70,7 +71,9 @@ Frame frameOf(std::string_view description, const Payload& payload, std::int64_t
                 {fields.value<std::int64_t>(Tag::step).value_or(0), fields.value<double>(Tag::time).value_or(0),
                  fields.value<std::int32_t>(Tag::rank).value_or(0)}};
     frame.stamp.call = fields.value<std::int64_t>(Tag::call).value_or(frame.stamp.step);
-    if (!std::isfinite(frame.stamp.time)) throw InputError("a frame's time is not finite");
+    frame.isSummarized = fields.find(Tag::summarized).has_value();
+    frame.isOnDemand = fields.find(Tag::onDemand).has_value();
+    frame.trappedAt = fields.value<std::int64_t>(Tag::trappedAt);
     if (const auto labels = fields.find(Tag::labels))
         frame.part.labels = std::make_shared<Part>(decodePart(*labels, payload, sizeLimit));
     if (const auto colours = fields.find(Tag::colours))

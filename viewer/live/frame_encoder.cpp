@@ -59,6 +59,26 @@ void describeReading(const Part& part, FieldWriter& fields) {
     if (part.colormap) fields.value(Tag::colormap, static_cast<std::int32_t>(*part.colormap));
     if (part.depth) fields.value(Tag::intrinsics, part.depth->intrinsics);
     if (part.depth && part.depth->scale) fields.value(Tag::depthScale, *part.depth->scale);
+    if (part.shard) fields.values(Tag::whole, part.shard->whole);
+    if (part.shard) fields.values(Tag::origin, part.shard->origin);
+}
+
+void describePart(Tag tag, const Part& part, const Placement& placement, FieldWriter& fields) {
+    fields.group(tag, [&] {
+        describeTensor(part.tensor, placement, fields);
+        describeReading(part, fields);
+    });
+}
+
+void describeCall(const Frame& frame, const Stamp& stamp, bool isSummarized, FieldWriter& fields) {
+    fields.values(Tag::name, frame.name);
+    if (!frame.key.empty()) fields.values(Tag::key, frame.key);
+    fields.value(Tag::step, stamp.step);
+    fields.value(Tag::call, stamp.call);
+    fields.value(Tag::time, stamp.time);
+    fields.value<std::int32_t>(Tag::rank, stamp.rank);
+    if (isSummarized) fields.group(Tag::summarized, [] {});
+    if (frame.isOnDemand) fields.group(Tag::onDemand, [] {});
 }
 
 }  // namespace
@@ -67,20 +87,17 @@ std::int64_t frameBytes(const Frame& frame) {
     return layOut(frame, [](Tag, const Part&, const Placement&) {});
 }
 
-std::size_t describe(const Frame& frame, const Stamp& stamp, std::span<char> out) {
+std::size_t describe(const Frame& frame, const Stamp& stamp, std::span<char> out, bool isSummarized) {
     FieldWriter fields(out);
-    fields.values(Tag::name, frame.name);
-    if (!frame.key.empty()) fields.values(Tag::key, frame.key);
-    fields.value(Tag::step, stamp.step);
-    fields.value(Tag::call, stamp.call);
-    fields.value(Tag::time, stamp.time);
-    fields.value<std::int32_t>(Tag::rank, stamp.rank);
-    layOut(frame, [&](Tag tag, const Part& part, const Placement& placement) {
-        fields.group(tag, [&] {
-            describeTensor(part.tensor, placement, fields);
-            describeReading(part, fields);
-        });
-    });
+    describeCall(frame, stamp, isSummarized, fields);
+    layOut(frame, [&](Tag tag, const Part& part, const Placement& at) { describePart(tag, part, at, fields); });
+    return fields.size();
+}
+
+std::size_t describeCatch(const Frame& frame, const Stamp& stamp, std::span<char> out) {
+    FieldWriter fields(out);
+    describeCall(frame, stamp, true, fields);
+    describePart(Tag::samples, frame.part, {0, {0, packedBytes(frame.part.tensor)}, false}, fields);
     return fields.size();
 }
 

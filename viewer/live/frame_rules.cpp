@@ -71,7 +71,24 @@ void validateColours(const Part& colours, const Part& source) {
         throw InputError(concat("color: the colours, ", shapeAndAxes(colours), ", do not fit ", shapeAndAxes(source)));
 }
 
+void validateShard(const Shard& shard, const Tensor& tensor) {
+    bool fits = shard.whole.size() == tensor.shape.size() && shard.origin.size() == tensor.shape.size();
+    for (std::size_t axis = 0; fits && axis < tensor.shape.size(); ++axis) {
+        fits = shard.origin[axis] >= 0 && shard.whole[axis] >= tensor.shape[axis] &&
+               shard.origin[axis] <= shard.whole[axis] - tensor.shape[axis];
+    }
+    if (!fits) throw InputError("a shard lies outside its whole");
+}
+
 }  // namespace
+
+void validate(const Stamp& stamp) {
+    for (const std::int64_t step : {stamp.step, stamp.call}) {
+        if (step < 0 || step > viewer::highestStep)
+            throw InputError(concat("a step is from 0 to 2^53 - 1, not ", step));
+    }
+    if (!std::isfinite(stamp.time)) throw InputError("a frame's time is not finite");
+}
 
 void validate(const Frame& frame) {
     const auto isText = [](const std::string& text) {
@@ -80,16 +97,17 @@ void validate(const Frame& frame) {
     if (frame.name.empty() || !isText(frame.name))
         throw InputError(concat("a name has 1 to ", longestName, " bytes, none of them zero"));
     if (!isText(frame.key)) throw InputError(concat("a key has at most ", longestName, " bytes, none of them zero"));
-    for (const std::int64_t step : {frame.askedStep.value_or(0), frame.stamp.step, frame.stamp.call}) {
-        if (step < 0 || step > viewer::highestStep)
-            throw InputError(concat("a step is from 0 to 2^53 - 1, not ", step));
-    }
+    validate(Stamp{.step = frame.askedStep.value_or(0)});
+    validate(frame.stamp);
 
     const Part& part = frame.part;
     validateTensor(part, part.tensor.memory);
     validateOptions(part);
     if (part.labels) validateLabels(*part.labels, part);
     if (part.colours) validateColours(*part.colours, part);
+    if (part.shard) validateShard(*part.shard, part.tensor);
+    if (frame.trappedAt && (*frame.trappedAt < 0 || *frame.trappedAt >= elementCount(part.tensor)))
+        throw InputError("the trapped element is outside its frame");
 }
 
 }  // namespace cuscope::live

@@ -11,6 +11,7 @@ public:
     Block allocate(std::int64_t bytes) override { return allocateHostBlock(bytes); }
     void copy(void* to, const void* from, std::int64_t bytes) override { std::memcpy(to, from, bytes); }
     void pack(void* to, const Tensor& from) override { cuscope::pack(from, to, nullptr); }
+    void inspect(const Tensor& tensor, const Inspection& inspection) override { cuscope::inspect(tensor, inspection); }
     void signal(std::atomic<std::uint32_t>& word, std::uint32_t value) override { word = value; }
 };
 

@@ -43,8 +43,9 @@ MappedBlock Intake::map(const BlockOffer& offer, const Descriptor& descriptor) c
     if (offer.gpu == GpuId{}) return {mapHostBlock(descriptor, offer.bytes), offer.number, offer.bytes};
 #if CUSCOPE_HAS_CUDA
     try {
+        // Another GPU's memory maps too, if this one can reach it as a peer.
         const std::optional<int> device = reception_.device;
-        if (device && idOfGpu(*device) == offer.gpu && succeeded(cudaSetDevice(*device)))
+        if (device && succeeded(cudaSetDevice(*device)))
             return {mapDeviceBlock(descriptor, offer.bytes, *device), offer.number, offer.bytes, Memory::device};
     } catch (const MachineError&) {
         return {};

@@ -23,6 +23,9 @@ public:
     virtual void copy(void* to, const void* from, std::int64_t bytes) = 0;
     virtual void pack(void* to, const Tensor& from) = 0;
 
+    /// Its findings and its trap are in the table.
+    virtual void inspect(const Tensor& tensor, const Inspection& inspection) = 0;
+
     /// Sets a word of `Table::done` once all before it has happened.
     virtual void signal(std::atomic<std::uint32_t>& word, std::uint32_t value) = 0;
 };

@@ -10,6 +10,7 @@
 #include "viewer/base/names.hpp"
 #include "viewer/live/address.hpp"
 #include "viewer/live/receiver.hpp"
+#include "viewer/live/remote.hpp"
 
 namespace cuscope::live {
 
@@ -30,7 +31,15 @@ struct Listener::State {
         receive(socket, reception, requests);
     }
 
+    void admit(Socket accepted) {
+        const std::lock_guard lock(mutex);
+        if (!isOpen) return;
+        const auto socket = std::make_shared<Socket>(std::move(accepted));
+        programs.push_back({socket, std::async(std::launch::async, &State::serve, this, std::cref(*socket))});
+    }
+
     void forgetEnded() {
+        const std::lock_guard lock(mutex);
         programs.remove_if([](const Program& program) {
             return program.served.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
         });
@@ -41,9 +50,7 @@ struct Listener::State {
             try {
                 std::optional<Socket> accepted = acceptor->accept();
                 if (!accepted) return;
-                if (!accepted->isOwnUser()) continue;
-                const auto socket = std::make_shared<Socket>(std::move(*accepted));
-                programs.push_back({socket, std::async(std::launch::async, &State::serve, this, std::cref(*socket))});
+                if (accepted->isOwnUser()) admit(std::move(*accepted));
             } catch (const std::exception& error) {
                 // Out of descriptors or threads. Those who wait are still there once others have gone.
                 reception.complain(error.what());
@@ -59,6 +66,8 @@ struct Listener::State {
     std::list<TransientFile> files;
     Reception reception;
     Requests requests;
+    std::mutex mutex;  ///< Of the next two.
+    bool isOpen = false;
     std::list<Program> programs;
     std::atomic<int> connected = 0;
     std::atomic<std::chrono::steady_clock::time_point> lastLeft = std::chrono::steady_clock::now();
@@ -85,7 +94,14 @@ Listener::~Listener() { stop(); }
 void Listener::start(Reception reception) {
     state_->reception = std::move(reception);
     state_->acceptor.emplace(state_->address.path(), std::exchange(state_->listening, {}));
+    const std::lock_guard lock(state_->mutex);
+    state_->isOpen = true;
     state_->accepting = std::thread([this] { state_->acceptAll(); });
+}
+
+void Listener::adopt(Descriptor connection) {
+    state_->forgetEnded();
+    state_->admit(socketOfProgram(std::move(connection)));
 }
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param)
@@ -107,6 +123,8 @@ void Listener::stop() {
     state_->isStopping = true;
     state_->acceptor->shutDown();
     state_->accepting.join();
+    const std::lock_guard lock(state_->mutex);
+    state_->isOpen = false;
     for (const State::Program& program : state_->programs) program.socket->shutDown();
     state_->programs.clear();
     state_->acceptor.reset();

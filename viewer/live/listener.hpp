@@ -8,12 +8,14 @@
 #include <string>
 #include <vector>
 
+#include "viewer/live/descriptor.hpp"
 #include "viewer/live/frame.hpp"
+#include "viewer/live/summary.hpp"
 
 namespace cuscope::live {
 
 /// How the viewer takes frames. Each program has a thread of its own, on which the functions are called.
-/// Every name here is a `Frame::sourceName`.
+/// Every name here is a `Frame::listedName`.
 struct Reception {
     std::chrono::microseconds period;
     std::int64_t sizeLimit;
@@ -35,6 +37,9 @@ struct Reception {
 
     /// The program that showed these names has gone, and its last frames have been delivered. It may be empty.
     std::function<void(const std::vector<std::string>& names)> ended{};
+
+    /// In the order of the calls, and mostly before their frames. It may be empty.
+    std::function<void(const std::vector<Summary>&)> summarize{};
 };
 
 /// The viewer's side of the channel.
@@ -49,6 +54,9 @@ public:
 
     /// Begins to take their frames. Call it once.
     void start(Reception reception);
+
+    /// Takes a program that has reached the viewer over TCP, and has shown its token. Any thread may call it.
+    void adopt(Descriptor connection);
 
     /// No function of the reception is called after this returns.
     void stop();

@@ -40,14 +40,12 @@ Name& NameList::find(const std::string& text, const std::function<void(Name&)>& 
     return name;
 }
 
-void NameList::call(Name& name, std::uint64_t number) {
-    name.previousCall = name.lastCall;
-    name.lastCall = number;
+void NameList::list(Name& name, std::uint64_t call) {
     if (name.firstCall != 0) return;
     auto& text = table_.texts[name.index];
     text[name.text.copy(text.data(), longestSourceName)] = '\0';
-    name.record->firstCall = name.firstCall = number;
-    table_.newestName = number;
+    name.record->firstCall = name.firstCall = call;
+    table_.newestName = call;
 }
 
 void NameList::unlist(Name& name) {

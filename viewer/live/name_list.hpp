@@ -24,7 +24,7 @@ struct Name {
     // Since the present viewer came:
     std::uint64_t firstCall = 0;
     std::uint64_t previousCall = 0;
-    std::uint64_t lastCall = 0;
+    std::uint64_t lastCall = 0;                  ///< That wanted its frame copied, as did the previous one.
     std::int64_t bytes = 0;                      ///< Of the last call.
     std::array<Entry*, slotsPerName> entries{};  ///< In the places that the record lists their slots.
     std::uint64_t pendingSince = 0;              ///< The reader's round in which it last began to wait for the reader.
@@ -60,8 +60,8 @@ public:
     /// to `release`.
     Name& find(const std::string& text, const std::function<void(Name&)>& release);
 
-    /// Notes a call, and lists the name for the reader if it is the first.
-    void call(Name& name, std::uint64_t number);
+    /// Lists the name for the reader, unless an earlier call than this one has.
+    void list(Name& name, std::uint64_t call);
 
     /// As if the name had never been called, but for its steps. It has no entries.
     void unlist(Name& name);

@@ -1,5 +1,7 @@
 #include "viewer/live/receiver.hpp"
 
+#include <span>
+
 #include "interop/src/text.hpp"
 #include "viewer/live/block.hpp"
 #include "viewer/live/intake.hpp"
@@ -32,12 +34,15 @@ private:
         reader_.reset();
         table_.reset();
         mapped_ = {};
+        trapBlocks_ = {};
         preferred_.reset();
         intake_.outbox().post(Reply::Kind::sendBytes, bytesOf(static_cast<std::uint32_t>(reception_.period.count())));
     }
 
     void passOnPreferences() {
         std::optional<std::vector<std::uint64_t>> wanted = intake_.requests().preferred();
+        // Bytes may cross a network, which is spared while nobody looks.
+        if (wanted && !reader_ && !intake_.requests().isSeen) wanted->clear();
         if (!wanted || wanted == preferred_ || (!reader_ && !intake_.outbox().retry())) return;
         preferred_ = std::move(wanted);
         if (reader_) return reader_->prefer(*preferred_);
@@ -65,20 +70,43 @@ private:
         const Descriptor attached = socket_.receive(&message, sizeof message);
         std::int64_t unread = message.bytes;
         if (unread < 0) throw InputError("a message has a negative size");
-        if (message.kind == Message::Kind::block) readBlock(attached, unread);
+        if (message.kind == Message::Kind::block) readBlock(mapped_, attached, unread);
+        if (message.kind == Message::Kind::trapBlock) readBlock(trapBlocks_, attached, unread);
         if (message.kind == Message::Kind::name) intake_.announce(readText(unread, longestSourceName, unread));
         if (message.kind == Message::Kind::frame) readFrame(unread);
+        if (message.kind == Message::Kind::summaries) readSummaries(unread);
         intake_.discard(unread);
-        if (message.kind == Message::Kind::frame) intake_.outbox().post(Reply::Kind::taken);
+        if (message.kind == Message::Kind::frame || message.kind == Message::Kind::summaries)
+            intake_.outbox().post(Reply::Kind::taken);
     }
 
-    void readBlock(const Descriptor& attached, std::int64_t& unread) {
+    void readBlock(std::span<MappedBlock> blocks, const Descriptor& attached, std::int64_t& unread) {
         BlockOffer offer;
         readPart(&offer, sizeof offer, unread);
-        if (offer.index >= blockCount) throw InputError("a block has no place in the table");
+        if (offer.index >= blocks.size()) throw InputError("a block has no place in the table");
         if (!table_) return;
-        mapped_[offer.index] = intake_.map(offer, attached);
-        if (!mapped_[offer.index].data) askForBytes();
+        blocks[offer.index] = intake_.map(offer, attached);
+        if (!blocks[offer.index].data) askForBytes();
+    }
+
+    void readSummaries(std::int64_t& unread) {
+        std::vector<Summary> summaries;
+        while (unread > 0 && summaries.size() < summaryCount) {
+            SummaryStart start;
+            readPart(&start, sizeof start, unread);
+            summaries.push_back({readText(start.nameBytes, longestSourceName, unread),
+                                 {start.step, start.time, 0, start.call},
+                                 start.findings});
+        }
+        summarize(summaries);
+    }
+
+    void summarize(const std::vector<Summary>& summaries) {
+        for (const Summary& summary : summaries) {
+            validate(summary.stamp);
+            intake_.announce(summary.name);
+        }
+        if (reception_.summarize) reception_.summarize(summaries);
     }
 
     void readFrame(std::int64_t& unread) {
@@ -90,8 +118,8 @@ private:
         };
         const bool shown = intake_.hasRoomFor([&] {
             const Frame frame = frameOf(description, intake_.readPayload(unread), reception_.sizeLimit);
-            intake_.announce(frame.sourceName());
-            intake_.deliver(frame.sourceName(), reception_.prepare(frame), tellOfLoss);
+            intake_.announce(frame.listedName());
+            intake_.deliver(frame.listedName(), reception_.prepare(frame), tellOfLoss);
         });
         if (!shown) tellOfLoss();
     }
@@ -109,8 +137,30 @@ private:
         // Each frame takes the GPU from the program for a moment, so those that nobody looks at get little time.
         const bool isWatched = preferred_ && !isLast;
         reader_->round([this](const std::string& name) { intake_.announce(name); },
-                       [this](const Claim& claim) { take(claim); },
+                       [&](const Claim& claim) {
+                           takeInspections(isLast);
+                           take(claim);
+                       },
                        isWatched ? Clock::now() + reception_.period / 8 : Clock::time_point::max());
+        takeInspections(isLast);
+    }
+
+    /// They are taken before each frame too, so that none comes after a later frame of its name.
+    void takeInspections(bool isLast) {
+        reader_->offerInspections([this](const std::vector<Summary>& summaries) { summarize(summaries); },
+                                  [this](const TrappedFrame& caught) { return take(caught); }, isLast);
+    }
+
+    bool take(const TrappedFrame& caught) {
+        const MappedBlock& from = trapBlocks_.at(caught.block().value());
+        if (!from.data) return false;  // Its message is on the way.
+        intake_.hasRoomFor([&] {
+            const Payload payload = intake_.startCopy(from, 0, caught.bytes());
+            const Frame frame = frameOf(caught.description(), payload, reception_.sizeLimit);
+            const Reception::Delivery delivery = reception_.prepare(frame);
+            if (caught.isIntact()) intake_.deliver(frame.listedName(), delivery, [] {});
+        });
+        return true;
     }
 
     void take(const Claim& claim) {
@@ -126,7 +176,7 @@ private:
             const Frame frame = frameOf(claim.description(), payload, reception_.sizeLimit);
             const Reception::Delivery delivery = reception_.prepare(frame);
             isWhole = claim.isIntact();
-            if (isWhole) intake_.deliver(frame.sourceName(), delivery, tellOfLoss);
+            if (isWhole) intake_.deliver(frame.listedName(), delivery, tellOfLoss);
         });
         if (!shown) tellOfLoss();
         if (isWhole) claim.finish();
@@ -139,6 +189,7 @@ private:
     std::optional<TableReader> reader_;
     Clock::time_point lastRound_;
     std::array<MappedBlock, blockCount> mapped_;
+    std::array<MappedBlock, trapBlockCount> trapBlocks_;
     std::optional<std::vector<std::uint64_t>> preferred_;  ///< As the program was last told.
 };
 

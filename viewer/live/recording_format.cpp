@@ -28,6 +28,8 @@ Json jsonOf(const Part& part) {
     if (part.colormap) json["colormap"] = viewer::wordFor(*part.colormap, colormapNames());
     if (part.depth) json["intrinsics"] = std::bit_cast<std::array<float, 4>>(part.depth->intrinsics);
     if (part.depth && part.depth->scale) json["depth_scale"] = *part.depth->scale;
+    if (part.shard) json["whole"] = part.shard->whole;
+    if (part.shard) json["origin"] = part.shard->origin;
     return json;
 }
 
@@ -50,6 +52,8 @@ Part partOf(const Json& description, const Payload& payload) {
         part.depth = {std::bit_cast<Intrinsics>(description["intrinsics"].get<std::array<float, 4>>())};
         if (description.contains("depth_scale")) part.depth->scale = description["depth_scale"].get<float>();
     }
+    if (description.contains("whole"))
+        part.shard = {description["whole"].get<Index>(), description.at("origin").get<Index>()};
     part.plain = true;
     return part;
 }

@@ -3,8 +3,11 @@
 #include <cstdlib>
 #include <utility>
 
+#include "interop/src/text.hpp"
 #include "viewer/live/client.hpp"
 #include "viewer/live/program_recording.hpp"
+#include "viewer/live/rank.hpp"
+#include "viewer/live/remote.hpp"
 #include "viewer/live/system.hpp"
 
 namespace cuscope::live {
@@ -34,9 +37,32 @@ Client* find(std::string_view socket, Destination* first = destinations) {
     return first != nullptr ? &first->client : nullptr;
 }
 
+/// Tells the user, once, what has sprung the trap. A recording gets that frame, since it has none of those on demand.
+void reportTrap(Client& client) {
+    const std::optional<Client::Trapped> trapped = client.takeTrapped();
+    if (!trapped) return;
+    const auto& [name, step, index] = trapped->element;
+    sayOnce(concat("the first NaN or infinity is in ", viewer::nameOfRank(name, rankInJob()), ", at step ", step,
+                   " and index ", shapeText({.shape = index})));
+    const auto [recorder, destination] = runningRecording();
+    if (destination && trapped->frame && trapped->frame->isOnDemand)
+        recorder->add(destination, *trapped->frame, trapped->frame->stamp, nullptr);
+}
+
+/// The same, once the streams have got there.
+void awaitTrap(std::chrono::milliseconds timeout) noexcept {
+    try {
+        Client* client = find({});
+        if (client != nullptr && client->waitForInspections(timeout)) reportTrap(*client);
+    } catch (const std::exception& error) {
+        warnOnce(error.what());
+    }
+}
+
 /// Gives the last frames a moment to arrive, and ends the channel.
 void finishAtExit() {
     if (haveThreadsBeenKilled()) return;  // They may have held locks.
+    if (static std::atomic<bool> hasBegun = false; !hasBegun.exchange(true)) awaitTrap(patienceAtExit);
     if (Recorder* recorder = runningRecording().recorder) recorder->close();
     for (Destination* each = destinations; each != nullptr; each = each->next) each->client.close(patienceAtExit);
 }
@@ -57,6 +83,7 @@ Client& clientFor(std::string_view socket) {
 }  // namespace
 
 void flushAtExit() {
+    awaitTrap(patienceAtExit);
     if (Recorder* recorder = runningRecording().recorder) recorder->drain();
     for (Destination* each = destinations; each != nullptr; each = each->next) each->client.flushAtExit(patienceAtExit);
 }
@@ -70,9 +97,35 @@ void send(const Frame& frame, cudaStream_t stream, const char* viewer, std::stri
     if (!lane) return;
 
     const auto [recorder, destination] = socket.empty() ? beginRecording() : ProgramRecording{};
-    if (destination) recorder->add(destination, frame, to.nextStamp(frame), stream);
+    if (destination && !frame.isOnDemand) recorder->add(destination, frame, to.nextStamp(frame), stream);
     std::atomic<bool> never = false;
     to.send(frame, *lane, viewer, socket.empty() && !destination ? mayLaunch : never);
+    if (socket.empty() && frame.offence != Offence::none) reportTrap(to);
+}
+
+void list(const std::string& name) {
+    if (Client* client = find({})) client->list(name);
+}
+
+bool waitForInspections(std::chrono::milliseconds timeout) {
+    Client* client = find({});
+    return client == nullptr || client->waitForInspections(timeout);
+}
+
+std::optional<NonFinite> firstNonFinite(bool reset, std::chrono::milliseconds timeout) {
+    Client* client = find({});
+    if (client == nullptr) return std::nullopt;
+    if (!client->waitForInspections(timeout)) throw MachineError("a stream has yet to check its frames for NaN");
+    reportTrap(*client);
+    const std::optional<TrappedFrame> caught = TrappedFrame::first(client->table());
+    if (!caught) return std::nullopt;
+    const NonFinite element = caught->element();
+    if (!reset) return element;
+
+    // The viewer and the recording get the frame before the trap can overwrite it.
+    if (Recorder* recorder = runningRecording().recorder) recorder->drain();
+    client->resetTrap(patienceAtExit);
+    return element;
 }
 
 bool waitForDelivery(std::chrono::milliseconds timeout, std::string_view socket) {
@@ -83,16 +136,20 @@ bool waitForDelivery(std::chrono::milliseconds timeout, std::string_view socket)
 
     // A recording needs no viewer.
     const auto start = std::chrono::steady_clock::now();
+    awaitTrap(timeout);
     if (!client->flush(timeout) && client->isWaiting()) return false;
     return recorder->flush(*destination, timeout - std::chrono::floor<std::chrono::milliseconds>(
                                                        std::chrono::steady_clock::now() - start));
 }
 
-bool hasViewer() try { return Address().connect().has_value(); } catch (const MachineError&) {
+bool hasViewer() try { return !remoteUrl().empty() || Address().connect().has_value(); } catch (const MachineError&) {
     return false;  // `show` says why.
 }
 
-std::optional<std::string> viewerUrl() { return hasViewer() ? Address().url() : std::nullopt; }
+std::optional<std::string> viewerUrl() {
+    if (std::string remote = remoteUrl(); !remote.empty()) return remote;
+    return hasViewer() ? Address().url() : std::nullopt;
+}
 
 bool isWaiting() {
     Client* client = find({});

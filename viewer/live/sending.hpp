@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cuscope/cuda_fwd.hpp>
+#include <cuscope/show.hpp>
 
 #include <chrono>
 #include <filesystem>
@@ -19,6 +19,16 @@ void show(const Frame& frame, cudaStream_t stream, std::string_view socket = {})
 void send(const Frame& frame, cudaStream_t stream, const char* viewer, std::string_view socket = {});
 
 bool waitForDelivery(std::chrono::milliseconds timeout, std::string_view socket = {});
+
+/// Gives a name its place in the usual viewer's list before its first call.
+void list(const std::string& name);
+
+/// Until the streams have checked all the calls so far. False if time runs out.
+bool waitForInspections(std::chrono::milliseconds timeout);
+constexpr std::chrono::seconds patienceForInspections{60};
+
+/// As `cuscope::firstNonFinite`.
+std::optional<NonFinite> firstNonFinite(bool reset, std::chrono::milliseconds timeout);
 
 /// Gives the last frames a moment to arrive, as a program's exit does. By then Windows has killed the threads of a DLL,
 /// which must call this earlier.

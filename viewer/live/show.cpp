@@ -57,6 +57,10 @@ void show(std::string_view name, const Samples& samples, cudaStream_t stream, co
 
 void record(const std::filesystem::path& folder) { live::record(folder); }
 
+std::optional<NonFinite> firstNonFinite(bool reset) {
+    return live::firstNonFinite(reset, live::patienceForInspections);
+}
+
 bool flush(std::chrono::milliseconds timeout) { return live::waitForDelivery(timeout); }
 
 }  // namespace cuscope

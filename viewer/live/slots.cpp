@@ -15,32 +15,40 @@ bool hasUnreportedLoss(const Name& name) { return name.lastCall > name.reportedL
 Slots::Slots(std::int64_t budget, int rank, std::function<Clock::time_point()> now)
     : rank_(rank), now_(std::move(now)), table_(allocateHostBlock(sizeof(Table))), budget_(table(), arena_, budget) {}
 
-Name& Slots::nameOf(const Frame& frame) {
+Name& Slots::nameOf(const std::string& sourceName) {
     const auto release = [this](Name& oldest) {
         scheduler_.release(oldest);
         hasForgottenLoss_ |= hasUnreportedLoss(oldest);
         names_.unlist(oldest);
     };
-    return frame.key.empty() ? names_.find(frame.name, release) : names_.find(frame.sourceName(), release);
+    return rank_ == 0 ? names_.find(sourceName, release) : names_.find(viewer::nameOfRank(sourceName, rank_), release);
+}
+
+void Slots::skip(const Frame& frame, Lane& lane) {
+    Name& name = nameOf(frame);
+    const Stamp stamp = stampNow(frame, name.steps++, rank_);
+    if (frame.offence != Offence::none && Inspector::wants(frame)) inspector_.inspect(frame, stamp, name, calls_, lane);
 }
 
 bool Slots::write(const Frame& frame, Lane& lane) {
     names_.updatePreferences();
     const std::uint64_t lossesBefore = scheduler_.losses();
     Name& name = nameOf(frame);
-    names_.call(name, ++calls_);
-    ++name.steps;
+    names_.list(name, ++calls_);
+    const Stamp stamp = stampNow(frame, name.steps++, rank_);
+    const bool isSummarized = Inspector::wants(frame) && inspector_.inspect(frame, stamp, name, calls_, lane);
+    if (frame.isOnDemand && !name.preferred) return true;
 
+    name.previousCall = std::exchange(name.lastCall, calls_);
     const Clock::time_point now = now_();
-    const std::int64_t bytes = frameBytes(frame);
-    if (Entry* entry = scheduler_.place(name, bytes, lane, now)) {
+    if (Entry* entry = scheduler_.place(name, frameBytes(frame), lane, now)) {
         entry->used = entry->region->used = now;
-        fill(*entry, frame, bytes, lane);
+        fill(*entry, frame, stamp, isSummarized, lane);
     }
     return scheduler_.losses() == lossesBefore && !hasForgottenLoss_;
 }
 
-void Slots::fill(Entry& entry, const Frame& frame, std::int64_t bytes, Lane& lane) {
+void Slots::fill(Entry& entry, const Frame& frame, const Stamp& stamp, bool isSummarized, Lane& lane) {
     const Name& name = *entry.name;
     Region& region = *entry.region;
     Slot& slot = table().slots[entry.slot];
@@ -51,9 +59,8 @@ void Slots::fill(Entry& entry, const Frame& frame, std::int64_t bytes, Lane& lan
         entry.frame = calls_;
         entry.stream = lane.stream;
 
-        const std::size_t length =
-            describe(frame, stampNow(frame, name.steps - 1, rank_), table().descriptions[entry.slot]);
-        slot.contents = {name.firstCall, region.index, region.number, entry.offset, bytes, length};
+        const std::size_t length = describe(frame, stamp, table().descriptions[entry.slot], isSummarized);
+        slot.contents = {name.firstCall, region.index, region.number, entry.offset, frameBytes(frame), length};
     } catch (...) {
         // A part of the copy may be in the stream, with nothing to say when it is done.
         arena_.disown(entry);
@@ -79,9 +86,9 @@ void Slots::announce(const std::function<bool(const BlockOffer&, const Descripto
 }
 
 bool Slots::hasDelivered(std::uint64_t frame) const {
-    return std::ranges::none_of(names_.all(), [&](const Name& name) {
-        return name.firstCall <= frame && name.served() < frame && name.isPending();
-    });
+    return inspector_.hasDelivered(frame) && std::ranges::none_of(names_.all(), [&](const Name& name) {
+               return name.firstCall <= frame && name.served() < frame && name.isPending();
+           });
 }
 
 bool Slots::takeLoss() {
@@ -108,6 +115,7 @@ void Slots::abandon() {
         if (slot.held != 0) slot.held = 0;
     }
     budget_.abandon();
+    inspector_.abandon();
     table().preferred[0] = 0;
     ++table().preferences;
     takesBeforeReader_ = table().takes;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "viewer/live/inspector.hpp"
 #include "viewer/live/scheduler.hpp"
 
 namespace cuscope::live {
@@ -19,8 +20,13 @@ public:
     /// False if this frame, or the newest of another name, had to be given up.
     bool write(const Frame& frame, Lane& lane);
 
-    /// Counts a call that there is no viewer for.
-    void skip(const Frame& frame) { ++nameOf(frame).steps; }
+    /// Counts a call that there is no viewer for, and lets it spring the trap.
+    void skip(const Frame& frame, Lane& lane);
+
+    /// Gives a name its place in the list before its first call.
+    void list(const std::string& name) { names_.list(nameOf(name), ++calls_); }
+
+    Inspector& inspector() { return inspector_; }
 
     Stamp nextStamp(const Frame& frame) { return stampNow(frame, nameOf(frame).steps, rank_); }
 
@@ -31,7 +37,7 @@ public:
     std::uint64_t lastFrame() const { return calls_; }
     bool hasDelivered(std::uint64_t frame) const;
 
-    /// True if the reader has taken any frame since it came.
+    /// True if the reader has taken any frame or summary since it came.
     bool hasReader() const { return table().takes != takesBeforeReader_; }
 
     /// True if the newest frame of some name was given up, skipped or dropped, and this has not said so before.
@@ -49,8 +55,9 @@ public:
     std::int64_t bytes() const;
 
 private:
-    Name& nameOf(const Frame& frame);
-    void fill(Entry& entry, const Frame& frame, std::int64_t bytes, Lane& lane);
+    Name& nameOf(const std::string& sourceName);
+    Name& nameOf(const Frame& frame) { return frame.key.empty() ? nameOf(frame.name) : nameOf(frame.sourceName()); }
+    void fill(Entry& entry, const Frame& frame, const Stamp& stamp, bool isSummarized, Lane& lane);
 
     int rank_;
     std::function<Clock::time_point()> now_;
@@ -59,6 +66,7 @@ private:
     Arena arena_{table()};
     Budget budget_;
     Scheduler scheduler_{table(), arena_, budget_, names_};
+    Inspector inspector_{table()};
     std::uint64_t calls_ = 0;
     std::uint64_t takesBeforeReader_ = 0;
     bool hasForgottenLoss_ = false;  ///< Of a name that has made way for another.

@@ -18,7 +18,7 @@ void TableReader::findNames(const std::function<void(const std::string&)>& annou
         std::string text(table_.texts[name].data(), longestSourceName);
         text.resize(std::min(text.find('\0'), text.size()));
         if (word.fetch_add(0) != firstCall) continue;
-        names_[name] = {firstCall, hashOf(text)};
+        names_[name] = {firstCall, text, hashOf(text)};
         found[firstCall] = std::move(text);
     }
     newestName_ = newest;
@@ -38,6 +38,7 @@ void TableReader::round(const std::function<void(const std::string&)>& announce,
 
     bool hasServedRest = false;
     for (const auto& [isOther, lastTurn, firstCall, name] : due) {
+        if (isOther && isSparing_ && table_.flushes == 0) return;
         const bool isRest = isOther && lastTurn != 0;
         if (isRest && hasServedRest && table_.flushes == 0 && Clock::now() >= deadline) return;
         const std::optional<Claim> claim = Claim::newest(table_, name, firstCall);
@@ -46,6 +47,34 @@ void TableReader::round(const std::function<void(const std::string&)>& announce,
         if (table_.names[name].taken == claim->id().number) names_[name].lastTurn = ++turns_;
         hasServedRest |= isRest;
     }
+}
+
+void TableReader::offerInspections(const std::function<void(const std::vector<Summary>&)>& summarize,
+                                   const std::function<bool(const TrappedFrame&)>& take, bool hasEnded) {
+    const std::uint64_t given = table_.summariesGiven;
+    std::uint64_t taken = std::max(table_.summariesTaken.load(), given - std::min<std::uint64_t>(given, summaryCount));
+    std::vector<Summary> ready;
+    for (; taken < given; ++taken) {
+        const std::uint64_t number = taken + 1;
+        SummaryRecord& record = table_.summaries[number % summaryCount];
+        const bool isFound = table_.hasFindings(number);
+        const SummaryRecord::Contents call = record.contents;
+        const Findings findings = table_.findings[number % summaryCount];
+        if (record.number.fetch_add(0) != number) continue;  // The ring has gone round.
+        if (!hasEnded && (!isFound || call.firstCall > newestName_)) break;
+        if (isFound && call.firstCall != 0 && call.id.name < names_.size() &&
+            names_[call.id.name].firstCall == call.firstCall)
+            ready.push_back({names_[call.id.name].text, {call.step, call.time, 0, call.call}, findings});
+    }
+    if (!ready.empty()) {
+        summarize(ready);
+        ++table_.takes;
+    }
+    table_.summariesTaken = taken;
+
+    const std::optional<TrappedFrame> caught = TrappedFrame::first(table_);
+    if (caught && caught->number() != table_.catchTaken && (!caught->block() || take(*caught)))
+        table_.catchTaken = caught->number();
 }
 
 void TableReader::prefer(std::span<const std::uint64_t> hashes) {

@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "viewer/live/claim.hpp"
+#include "viewer/live/summary.hpp"
+#include "viewer/live/trapped_frame.hpp"
 
 namespace cuscope::live {
 
@@ -14,7 +16,8 @@ class TableReader {
 public:
     using Clock = std::chrono::steady_clock;
 
-    explicit TableReader(Table& table) : table_(table) {}
+    /// One that `isSparing` offers only the frames of the preferred names, unless the program is in `flush`.
+    explicit TableReader(Table& table, bool isSparing = false) : table_(table), isSparing_(isSparing) {}
 
     /// Announces the new names in the order of their first calls, and then offers the newest frame of each name once:
     /// the preferred names, those that have had no frame, and then the rest, from the one that has waited longest.
@@ -22,12 +25,18 @@ public:
     void round(const std::function<void(const std::string&)>& announce, const std::function<void(const Claim&)>& take,
                Clock::time_point deadline = Clock::time_point::max());
 
+    /// Offers the summaries that are ready, in order, and then any trapped frame that has not been taken. That counts
+    /// as taken if `take` gives true. Summaries that are not ready are waited for, unless the program `hasEnded`.
+    void offerInspections(const std::function<void(const std::vector<Summary>&)>& summarize,
+                          const std::function<bool(const TrappedFrame&)>& take, bool hasEnded = false);
+
     /// Hashes of the names that go first, for the writer too.
     void prefer(std::span<const std::uint64_t> hashes);
 
 private:
     struct Known {
         std::uint64_t firstCall = 0;
+        std::string text;
         std::uint64_t hash = 0;
         std::uint64_t lastTurn = 0;  ///< Zero until a frame is taken.
     };
@@ -35,6 +44,7 @@ private:
     void findNames(const std::function<void(const std::string&)>& announce);
 
     Table& table_;
+    bool isSparing_;
     std::vector<Known> names_;  ///< For each record.
     std::vector<std::uint64_t> preferred_;
     std::uint64_t newestName_ = 0;

@@ -37,6 +37,7 @@ constexpr KeyRow rows[] = {
      [](int i) { return Action("step-time", direction(i)); }},
     {"Home, End", "first or newest step", "home end", [](int i) { return Action(i == 0 ? "seek-first" : "seek-newest"); }},
     {"B", "compare each frame with the one before", "b", [](int) { return Action("toggle-previous"); }},
+    {"I, Shift+I", "next or previous rank of a job, or all of them", "i shift+i", [](int i) { return Action("step-rank", direction(i)); }},
     {"K", "keep a copy as the reference", "k", [](int) { return Action("pin"); }},
     {"Drag", "pan, orbit, or move the crosshair", "", nullptr},
     {"Right drag", "window and level of a scan; pan a cloud", "", nullptr},

@@ -6,6 +6,8 @@
 namespace cuscope::viewer {
 
 SourceId Session::referenceOf(SourceId source) const {
+    if (const Pins* pins = reference == 0 ? pinsOf(source) : nullptr)
+        return library.contains(pins->lastGood) ? pins->lastGood : 0;
     if (reference == 0 || reference == source) return 0;
     const FilePlace& own = library[source].file;
     const FilePlace& other = library[reference].file;
@@ -23,6 +25,10 @@ std::vector<SourceId> Session::neededSources() const {
                                  playing ? library.coloursOf(library.neighbour(current, 1)) : 0}) {
         if (other != 0 && std::ranges::count(needed, other) == 0) needed.push_back(other);
     }
+    if (library[current].origin != Origin::gathered) return needed;
+    for (const auto& [rank, id] : library[current].ranks->sources) {
+        if (std::ranges::count(needed, id) == 0) needed.push_back(id);
+    }
     return needed;
 }
 
@@ -39,6 +45,9 @@ std::optional<glm::dvec2> Session::cursorInPane() const {
 
 void Session::select(SourceId id) {
     if (!library.contains(id) || id == current) return;
+    // A gathered frame is a copy, which is made again when it is needed.
+    if (current != 0 && current != reference && library[current].origin == Origin::gathered)
+        library.put(current, nullptr);
     // The range of the flags is for the first source, which a listener gets only later.
     if (std::exchange(current, id) != 0) pane().state.display.releaseRange();
     lastNonFinite.reset();
@@ -61,7 +70,10 @@ void Session::remove(SourceId id) {
     if (id == reference) setReference(0);
     if (id == labels) labels = 0;
     pane().chosenArrangements.erase(id);
+    const std::shared_ptr<const Ranks> ranks = library[id].ranks;
     library.remove(id);
+    if (ranks && ranks->sources.size() == 2 && ranks->sources.contains(Ranks::all))
+        remove(ranks->sources.at(Ranks::all));
 }
 
 void Session::notify(std::string text, bool isError) {

@@ -21,7 +21,11 @@ constexpr std::array<std::string_view, 5> compareModeNames{"signed", "absolute",
 class Session {
 public:
     Session(Library& sources, const Backend& onBackend, std::int64_t liveBudget)
-        : library(sources), backend(onBackend), stream(onBackend.enter()), inbox(liveBudget, sources.history()) {}
+        : library(sources),
+          backend(onBackend),
+          stream(onBackend.enter()),
+          inbox(liveBudget, sources.history()),
+          liveBudget_(liveBudget) {}
 
     /// Throws an InputError if there is no such action, or it cannot take these arguments.
     void act(const Action& action);
@@ -41,7 +45,7 @@ public:
     /// Takes the live frames that have come. True if what is on screen may have changed.
     bool receive();
 
-    /// The current source, then its reference, its labels and its colours.
+    /// The current source, then its reference, its labels, its colours and the ranks that it gathers.
     std::vector<SourceId> neededSources() const;
     bool isSettled() const;
 
@@ -74,6 +78,9 @@ public:
     void close(SourceId id);
     void toggleFrozen();
     void pinCurrent();
+
+    /// Goes to another name, and stays with the current source's rank if that name has it.
+    void selectName(SourceId id);
 
     /// Says something to the user for a few seconds.
     void notify(std::string text, bool isError = false);
@@ -123,6 +130,22 @@ private:
     /// Like `close`, for a source that the inbox has let go of itself.
     void remove(SourceId id);
 
+    /// True if a new name is to be chosen, because the last source in the list is.
+    bool isAtEndOfList() const;
+
+    /// A rank's trapped frame, and the last good one of its name, as pinned sources.
+    struct Pins {
+        SourceId trapped = 0;
+        SourceId lastGood = 0;
+    };
+
+    /// `newest` is what its name showed before it came.
+    void pinTrapped(const Inbox::Trapped& trapped, const FramePtr& newest);
+    const Pins* pinsOf(SourceId trapped) const;
+
+    /// Makes the frame of the current source, which is a gathered one.
+    void gather();
+
     /// False, with `problem` set, if the work threw.
     template <class Work>
     bool attempt(const Work& work);
@@ -139,7 +162,10 @@ private:
     Memo<std::pair<std::shared_ptr<const Comparison>, Metric>, FramePtr> errors_;
     Memo<std::shared_ptr<const Part>, std::string> labelChecks_;
     Memo<std::pair<std::shared_ptr<const Part>, FramePtr>, std::variant<Labels, std::string>> placedLabels_;
+    Memo<std::map<int, FramePtr>, FramePtr> gathered_;
+    std::int64_t liveBudget_;
     std::set<std::string> frozenNames_;
+    std::map<int, Pins> pins_;
 };
 
 }  // namespace cuscope::viewer

@@ -101,6 +101,11 @@ void Session::layOut() {
     problem.reset();
     comparison.reset();
     const Source* source = currentSource();
+    if (source != nullptr && source->origin == Origin::gathered) {
+        gather();
+    } else {
+        gathered_.reset();
+    }
     if (source == nullptr || (!source->frame && source->origin != Origin::demo)) {
         if (source != nullptr) problem = source->failure;
         return clearPanes();

@@ -14,12 +14,28 @@ std::vector<std::string> Session::shownLiveNames() const {
     return names;
 }
 
+bool Session::isAtEndOfList() const {
+    if (current == 0) return true;
+    const auto isAside = [](const auto& entry) {
+        const Source& source = entry.second;
+        return source.origin == Origin::pinned || source.origin == Origin::previous || !source.isListed();
+    };
+    return !library[current].holdsBack() && pinsOf(current) == nullptr && library[current].isListed() &&
+           std::all_of(library.sources().upper_bound(current), library.sources().end(), isAside);
+}
+
 bool Session::receive() {
     const std::string complaint = inbox.takeComplaint();
     bool changed = !complaint.empty();
     if (changed) {
         if (!notice || notice->text != complaint) report(complaint);
         notify(complaint, true);
+    }
+
+    std::vector<std::pair<Inbox::Trapped, FramePtr>> traps;
+    for (auto& [rank, trapped] : inbox.takeTrapped()) {
+        const SourceId id = library.find(trapped.name, Origin::live);
+        traps.emplace_back(std::move(trapped), id != 0 ? library[id].frame : nullptr);
     }
 
     for (Inbox::News& news : inbox.take()) {
@@ -30,19 +46,21 @@ bool Session::receive() {
             continue;
         }
         if (id == 0) {
-            // A new name is chosen if the last source in the list was.
-            const auto isPinned = [](const auto& entry) {
-                return entry.second.origin == Origin::pinned || entry.second.origin == Origin::previous;
-            };
-            const bool follows = std::all_of(library.sources().upper_bound(current), library.sources().end(), isPinned);
+            const bool follows = isAtEndOfList();
             id = library.add(news.name, Origin::live);
-            if (current == 0 || (follows && !library[current].holdsBack())) select(id);
+            if (follows && library[id].isListed()) select(id);
             changed = true;
         }
 
         const Source& source = library[id];
         const auto listed = std::tuple(source.shape, source.hasNan, source.ended);
+        // The program has been run again, so the viewer leaves what its last run had trapped.
+        if (source.ended && (news.frame || news.hasNan) && pinsOf(current) != nullptr) {
+            select(id);
+            act(Action("seek-newest"));
+        }
         if (news.frame) library.put(id, std::move(news.frame));
+        if (news.hasNan) library.markSummarized(id, *news.hasNan);
         if (news.dropped)
             library.drop(id, {news.name + ": its last frame did not fit within --memory-budget", machineCannot});
         if (news.ended) library.markEnded(id);
@@ -50,10 +68,12 @@ bool Session::receive() {
                    (!source.frozen && std::ranges::count(neededSources(), id) > 0);
     }
 
+    for (const auto& [trapped, newest] : traps) pinTrapped(trapped, newest);
+
     std::set<std::string> kept = frozenNames_;
     for (const std::string& name : shownLiveNames()) kept.insert(name);
     inbox.protect(std::move(kept));
-    return changed;
+    return changed || !traps.empty();
 }
 
 void Session::toggleFrozen() {

@@ -7,13 +7,33 @@ namespace {
 
 using Needs = ActionRow::Needs;
 
-/// Among the sources that the filter lets through.
+/// Among the lines of the list.
 void stepSource(Session& session, PaneState&, const Action& action) {
-    SourceId next = session.current;
+    const Source* current = session.currentSource();
+    SourceId next = current != nullptr && current->ranks ? current->ranks->listed : session.current;
     for (std::size_t tried = 0; tried < session.library.sources().size(); ++tried) {
         next = session.library.neighbour(next, static_cast<int>(action.integer()));
-        if (passesFilter(session.library[next].name, session.filter)) return session.select(next);
+        const Source& source = session.library[next];
+        if (source.isListed() && passesFilter(source.name, session.filter)) return session.selectName(next);
     }
+}
+
+void selectRank(Session& session, PaneState&, const Action& action) {
+    const auto rank = static_cast<int>(numberWithin(action, Ranks::all, INT32_MAX));
+    if (session.current != 0) session.select(session.library.ofRank(session.current, rank));
+}
+
+/// Goes round the ranks, and all of them together.
+void stepRank(Session& session, PaneState&, const Action& action) {
+    const Source* current = session.currentSource();
+    if (current == nullptr || !current->ranks || !current->ranks->areSeveral()) return;
+    std::vector<int> ranks{Ranks::all};
+    for (const auto& [rank, id] : current->ranks->sources) {
+        if (rank != Ranks::all) ranks.push_back(rank);
+    }
+    const std::int64_t place =
+        std::ranges::find(ranks, current->rank) - ranks.begin() + (action.integer() > 0 ? 1 : -1);
+    session.select(session.library.ofRank(current->id, ranks[(place + std::ssize(ranks)) % std::ssize(ranks)]));
 }
 
 void toggleReference(Session& session, SourceId id) {
@@ -54,7 +74,7 @@ void advance(Session& session, PaneState& state, const Action& action) {
     const Source* current = session.currentSource();
     if (current == nullptr || !session.isSettled()) return;
     if (session.hasHistory()) return playHistory(session);
-    if (current->origin == Origin::live) return;
+    if (current->origin == Origin::live || current->origin == Origin::gathered) return;
     if (current->origin == Origin::demo) {
         state.seconds += action.number();
         return;
@@ -85,7 +105,10 @@ using P = PaneState&;
 using A = const Action&;
 constexpr ActionRow rows[] = {
     {"select", Needs::nothing, [](S s, P, A a) { s.select(a.integer()); }},
-    {"select-nth", Needs::nothing, [](S s, P, A a) { s.select(s.library.nth(a.integer())); }},
+    {"select-nth", Needs::nothing, [](S s, P, A a) { s.selectName(s.library.nth(a.integer())); }},
+    {"select-name", Needs::nothing, [](S s, P, A a) { s.selectName(a.integer()); }},
+    {"select-rank", Needs::nothing, selectRank},
+    {"step-rank", Needs::nothing, stepRank},
     {"step-source", Needs::nothing, stepSource},
     {"open", Needs::nothing, [](S s, P, A a) { s.select(s.library.add(pathFrom(a.text())).front()); }},
     {"open-part", Needs::frame, [](S s, P, A a) { s.select(s.library.addPart(s.current, a.text())); }},

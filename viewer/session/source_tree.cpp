@@ -4,6 +4,8 @@
 #include <cctype>
 #include <span>
 
+#include "viewer/base/ranks.hpp"
+
 namespace cuscope::viewer {
 namespace {
 
@@ -16,8 +18,9 @@ std::string lowered(std::string_view text) {
 }
 
 /// A name up to its next dot or colon after `from`, and with it. Empty if there is none. A file's own name is not
-/// split.
+/// split, nor a pinned copy's.
 std::string_view groupOf(const Source& source, std::size_t from) {
+    if (source.origin == Origin::pinned) return {};
     if (source.origin == Origin::file) {
         if (!source.file.key || source.file.key->empty() || !source.name.ends_with(*source.file.key)) return {};
         from = std::max(from, source.name.size() - source.file.key->size() - 1);
@@ -37,7 +40,9 @@ void addRows(std::span<const Source* const> sources, std::size_t shown, int dept
         };
         const std::size_t count = std::max<std::size_t>(countSharing(shown), 1);
         if (count == 1) {
-            rows.push_back({first.name.substr(shown), depth, first.id, first.id});
+            const bool isOneOfRanks = first.ranks && first.ranks->areSeveral();
+            rows.push_back(
+                {(isOneOfRanks ? rankedName(first.name).name : first.name).substr(shown), depth, first.id, first.id});
         } else {
             // A group that holds nothing but one other group is a single line.
             std::string group(groupOf(first, shown));
@@ -59,7 +64,7 @@ bool passesFilter(std::string_view name, std::string_view filter) {
 std::vector<TreeRow> treeOf(const Library& library, std::string_view filter, const std::set<std::string>& folded) {
     std::vector<const Source*> sources;
     for (const auto& [id, source] : library.sources()) {
-        if (passesFilter(source.name, filter)) sources.push_back(&source);
+        if (source.isListed() && passesFilter(source.name, filter)) sources.push_back(&source);
     }
     std::vector<TreeRow> rows;
     addRows(sources, 0, 0, filter.empty() ? folded : std::set<std::string>{}, rows);

@@ -83,6 +83,25 @@ void stepMode(Session& session, PaneState& state, const Action& action) {
         session.act(Action("step-comparison", action.number()));
 }
 
+/// Brings an element into view, large enough to read.
+void reveal(Session& session, PaneState& state, const Index& element) {
+    const Subject& subject = session.layer()->subject();
+    if (subject.frame->kind() == Kind::points) return;
+    subject.reading.moveTo(state, element);
+    if (subject.frame->channels() > 4) state.display.channels = {element[subject.frame->axes.find("c").value()]};
+    if (needsVolume(subject.reading.mode)) state.setMode(Mode::slice);
+    session.layOut();
+    if (session.layer() != nullptr) session.layer()->reveal(state);
+}
+
+void revealElement(Session& session, PaneState& state, const Action& action) {
+    const Index& shape = session.layer()->subject().frame->tensor.shape;
+    Index element;
+    for (std::size_t axis = 0; axis < shape.size(); ++axis)
+        element.push_back(std::llround(numberWithin(action, 0, static_cast<double>(shape[axis] - 1), axis)));
+    reveal(session, state, element);
+}
+
 void jumpToNonFinite(Session& session, PaneState& state, const Action&) {
     const Subject& subject = session.layer()->subject();
     const Frame& frame = *subject.frame;
@@ -96,11 +115,7 @@ void jumpToNonFinite(Session& session, PaneState& state, const Action&) {
     session.lastNonFinite = *found / frame.channels();
     const Index element = elementAt(*found, frame);
     session.notify("Not finite at " + indexText(element));
-    subject.reading.moveTo(state, element);
-    if (frame.channels() > 4) state.display.channels = {*found % frame.channels()};
-    if (needsVolume(subject.reading.mode)) state.setMode(Mode::slice);
-    session.layOut();
-    if (session.layer() != nullptr) session.layer()->reveal(state);
+    reveal(session, state, element);
 }
 
 void fit(Session&, PaneState& state, const Action&) {
@@ -169,6 +184,7 @@ constexpr ActionRow rows[] = {
     {"square-texels", Needs::nothing, [](S, P p, A) { p.squareTexels = true; }},
     {"mode", Needs::nothing, [](S, P p, A a) { p.setMode(choiceOf<Mode>(a.text(), modeNames)); }},
     {"step-mode", Needs::frame, stepMode},
+    {"reveal", Needs::frame, revealElement},
     {"next-non-finite", Needs::frame, jumpToNonFinite},
 
     {"grab", Needs::layer, grab},

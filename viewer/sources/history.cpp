@@ -36,27 +36,30 @@ void History::change(Track& track, const Change& work) {
     figureBytes_ += track.figureBytes();
 }
 
-bool History::shouldKeep(const std::string& name, const Part& part, bool hasNonFinite) const {
+bool History::shouldKeep(const std::string& name, const Part& part, const Stamp& stamp, bool hasNonFinite) const {
     const std::lock_guard lock(mutex_);
     if (budget_ == 0 || packedBytes(part) > budget_ / 2) return false;
     const Track* track = find(name);
-    const bool isFirstBadOne = hasNonFinite && (track == nullptr || !track->hasNonFinite());
+    const bool isFirstBadOne =
+        hasNonFinite && (track == nullptr || track->firstNonFinite().value_or(stamp.step) == stamp.step);
     const auto next = nextCopies_.find(name);
     return !isSlowToCopy(part) || isFirstBadOne || next == nextCopies_.end() || Clock::now() >= next->second;
 }
 
-void History::add(const std::string& name, const Frame& frame, const Part& gave, cudaStream_t stream) {
+void History::add(const std::string& name, const Frame& frame, const Part& gave, cudaStream_t stream,
+                  bool isSummarized) {
     // The points of a depth image are NaN wherever there is no depth.
     const Frame& values = frame.depthImage ? *frame.depthImage : frame;
     const live::Figures figures =
         live::figuresOf(values.tensor, values.statistics, values.histogram, values.histogramRange);
     const Stamp& stamp = frame.stamp.value();
-    if (!shouldKeep(name, gave, figures.hasNonFinite)) return add(name, stamp, figures, std::nullopt);
+    const auto method = isSummarized ? &Track::complete : &Track::add;
+    if (!shouldKeep(name, gave, stamp, figures.hasNonFinite)) return addBy(method, name, stamp, figures, std::nullopt);
 
     const Clock::time_point start = Clock::now();
-    add(name, stamp, figures,
-        KeptFrame{stamp, std::max<std::int64_t>(packedBytes(gave), 1),
-                  [part = downloaded(gave, stream)] { return part; }});
+    addBy(method, name, stamp, figures,
+          KeptFrame{stamp, std::max<std::int64_t>(packedBytes(gave), 1),
+                    [part = downloaded(gave, stream)] { return part; }});
     const std::lock_guard lock(mutex_);
     if (!isSlowToCopy(gave)) return;
     Clock::time_point& next = nextCopies_[name];
@@ -65,8 +68,13 @@ void History::add(const std::string& name, const Frame& frame, const Part& gave,
 
 void History::add(const std::string& name, const Stamp& stamp, const live::Figures& figures,
                   std::optional<KeptFrame> frame) {
+    addBy(&Track::add, name, stamp, figures, std::move(frame));
+}
+
+void History::addBy(decltype(&Track::add) method, const std::string& name, const Stamp& stamp,
+                    const live::Figures& figures, std::optional<KeptFrame> frame) {
     const std::lock_guard lock(mutex_);
-    change(tracks_[name], [&](Track& track) { track.add(stamp, figures, std::move(frame)); });
+    change(tracks_[name], [&](Track& track) { (track.*method)(stamp, figures, std::move(frame)); });
 
     const auto largest = [this](auto size) -> Track& {
         return std::ranges::max_element(tracks_, {}, [&](const auto& entry) { return (entry.second.*size)(); })->second;

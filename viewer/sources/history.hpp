@@ -19,7 +19,9 @@ public:
     explicit History(std::int64_t budget) : budget_(budget) {}
 
     /// Notes a frame that has just come. It keeps what the program `gave`, on the host, if there is room and time to.
-    void add(const std::string& name, const Frame& frame, const Part& gave, cudaStream_t stream);
+    /// The figures of one that `isSummarized` are added by a call of their own.
+    void add(const std::string& name, const Frame& frame, const Part& gave, cudaStream_t stream,
+             bool isSummarized = false);
 
     void add(const std::string& name, const Stamp& stamp, const live::Figures& figures, std::optional<KeptFrame> frame);
     void forget(const std::string& name);
@@ -36,7 +38,9 @@ public:
 private:
     using Clock = std::chrono::steady_clock;
 
-    bool shouldKeep(const std::string& name, const Part& part, bool hasNonFinite) const;
+    bool shouldKeep(const std::string& name, const Part& part, const Stamp& stamp, bool hasNonFinite) const;
+    void addBy(decltype(&Track::add) method, const std::string& name, const Stamp& stamp, const live::Figures& figures,
+               std::optional<KeptFrame> frame);
     const Track* find(const std::string& name) const;
 
     /// Makes a change to a track, and keeps the sums right.

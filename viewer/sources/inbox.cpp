@@ -30,6 +30,26 @@ std::vector<std::string> Inbox::post(const std::string& name, FramePtr frame) {
     return makeRoom();
 }
 
+std::vector<std::string> Inbox::summarize(const std::string& name, bool hasNan) {
+    const std::lock_guard lock(mutex_);
+    touch(name);
+    News& news = newsOf(name);
+    news.hasNan = hasNan;
+    news.ended = false;
+    return makeRoom();
+}
+
+void Inbox::trap(Trapped trapped) {
+    const std::lock_guard lock(mutex_);
+    const int rank = trapped.frame->stamp.value().rank;
+    trapped_[rank] = std::move(trapped);
+}
+
+std::map<int, Inbox::Trapped> Inbox::takeTrapped() {
+    const std::lock_guard lock(mutex_);
+    return std::exchange(trapped_, {});
+}
+
 std::vector<std::string> Inbox::makeRoom() {
     std::vector<std::string> lost;
     const auto tooMany = [this] { return accounts_.size() > mostLiveSources; };

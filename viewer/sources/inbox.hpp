@@ -11,7 +11,7 @@
 
 namespace cuscope::viewer {
 
-constexpr std::size_t mostLiveSources = 1000;
+constexpr std::size_t mostLiveSources = 10'000;
 
 /// Carries live frames from the threads that receive them to the session's, and holds them to the memory budget.
 /// It decides at once what must go, so that a program knows of the loss before its `flush` returns.
@@ -20,18 +20,28 @@ public:
     /// What has happened to one name since the last `take`.
     struct News {
         std::string name;
-        FramePtr frame;        ///< The newest, if one came and is still there.
-        bool dropped = false;  ///< The memory budget has taken its frame.
-        bool ended = false;    ///< Its program has gone.
-        bool removed = false;  ///< There were too many names, and it had been idle longest.
+        FramePtr frame;                ///< The newest, if one came and is still there.
+        std::optional<bool> hasNan{};  ///< Of the newest summary, if one came after any frame.
+        bool dropped = false;          ///< The memory budget has taken its frame.
+        bool ended = false;            ///< Its program has gone.
+        bool removed = false;          ///< There were too many names, and it had been idle longest.
+    };
+
+    /// A frame that has sprung a program's trap. No budget takes it.
+    struct Trapped {
+        std::string name;
+        FramePtr frame;
+        Index element;
     };
 
     /// A name that has to make way for others also leaves the history.
     Inbox(std::int64_t budget, History& history) : budget_(budget), history_(history) {}
 
-    /// Any thread may call these four. The first two give the names whose newest frames had to make room.
+    /// Any thread may call these six. The first three give the names whose newest frames had to make room.
     std::vector<std::string> announce(const std::string& name);
     std::vector<std::string> post(const std::string& name, FramePtr frame);
+    std::vector<std::string> summarize(const std::string& name, bool hasNan);
+    void trap(Trapped trapped);
     void end(const std::vector<std::string>& names);
     void complain(std::string problem);
 
@@ -44,6 +54,9 @@ public:
     /// In the order of the names' first calls.
     std::vector<News> take();
     std::string takeComplaint();
+
+    /// The last of each rank.
+    std::map<int, Trapped> takeTrapped();
 
 private:
     struct Account {
@@ -67,6 +80,7 @@ private:
     std::map<std::uint64_t, std::string> idlestFirst_;
     std::set<std::string> protected_;
     std::map<std::uint64_t, News> news_;
+    std::map<int, Trapped> trapped_;
     std::string complaint_;
 };
 

@@ -103,6 +103,7 @@ std::string infoOf(const std::string& name, const Frame& frame, const InfoReques
         info["steps"] = steps.value_or(frame.stamp->call + 1);
         info["rank"] = frame.stamp->rank;
     }
+    if (request.trapped) info["trapped"] = *request.trapped;
 
     for (const ChannelStatistics& channel : statisticsOf(frame, stream)) {
         info["min"].push_back(jsonOf(channel.min));

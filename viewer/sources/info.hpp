@@ -11,6 +11,7 @@ struct InfoRequest {
     std::vector<Index> places;          ///< Each is X,Y or X,Y,Z or an index of texels.
     std::optional<std::int64_t> slice;  ///< The Z of a place that has none.
     std::vector<Index> elements;
+    std::optional<Index> trapped{};  ///< The element that has sprung a trap, if this frame did.
 };
 
 /// How a source differs from its reference, over all the parts that both have.

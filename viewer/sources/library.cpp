@@ -1,5 +1,5 @@
-// The list of sources. library_loading.cpp has how they are loaded, library_watch.cpp how they are watched, and
-// library_history.cpp which of their steps they show.
+// The list of sources. library_loading.cpp has how they are loaded, library_watch.cpp how they are watched,
+// library_history.cpp which of their steps they show, and library_ranks.cpp which of them are ranks of one name.
 #include "viewer/sources/library.hpp"
 
 #include <algorithm>
@@ -81,6 +81,7 @@ SourceId Library::insert(Source source, SourceId inPlaceOf) {
         byRole_[source.file.role].push_back(id);
     }
     if (source.file.key) byKey_[{source.file.path, source.file.role, *source.file.key}] = id;
+    if (!source.track.empty()) joinRanks(source);
     sources_.insert_or_assign(id, std::move(source));
     ++revision_;
     return id;
@@ -90,7 +91,8 @@ void Library::remove(SourceId id) {
     Source& source = change(id);
     setFrame(source, nullptr);
     rewound_.erase(id);
-    history_.forget(source.track);
+    if (source.origin != Origin::gathered) history_.forget(source.track);
+    if (source.ranks) leaveRanks(source);
     byName_.erase({source.origin, source.name});
     if (source.file.key) byKey_.erase({source.file.path, source.file.role, *source.file.key});
     sources_.erase(id);
@@ -107,6 +109,12 @@ void Library::put(SourceId id, FramePtr frame) {
         handToPrevious(source, frame);
         setFrame(source, std::move(frame));
     }
+}
+
+void Library::markSummarized(SourceId id, bool hasNan) {
+    Source& source = change(id);
+    source.ended = false;
+    if (!source.holdsBack()) source.hasNan = hasNan;
 }
 
 void Library::drop(SourceId id, Failure why) {
@@ -140,7 +148,10 @@ SourceId Library::findPart(const fs::path& file, Role role, const std::string& k
 }
 
 SourceId Library::nth(std::size_t place) const {
-    return place < sources_.size() ? std::next(sources_.begin(), static_cast<std::ptrdiff_t>(place))->first : 0;
+    for (const auto& [id, source] : sources_) {
+        if (source.isListed() && place-- == 0) return id;
+    }
+    return 0;
 }
 
 SourceId Library::neighbour(SourceId id, int step) const {

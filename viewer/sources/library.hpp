@@ -33,7 +33,11 @@ public:
 
     /// For sources that no file backs. A frozen one keeps its frame, and takes the newest when it thaws.
     void put(SourceId id, FramePtr frame);
+    void put(SourceId id, KeptFrame frame) { recall(change(id), std::move(frame)); }
     void drop(SourceId id, Failure why);
+
+    /// A live source's program has made another call.
+    void markSummarized(SourceId id, bool hasNan);
     void markEnded(SourceId id) { change(id).ended = true; }
     void freeze(SourceId id, FramePtr frame);
     void thaw(SourceId id);
@@ -48,10 +52,13 @@ public:
     /// Each gives 0 if there is no such source.
     SourceId find(const std::string& name, Origin origin) const;
     SourceId findPart(const std::filesystem::path& file, Role role, const std::string& key) const;
-    SourceId nth(std::size_t place) const;
+    SourceId nth(std::size_t place) const;  ///< Of those that are listed.
 
     /// The next source in the list, or the one before, going round.
     SourceId neighbour(SourceId id, int step) const;
+
+    /// The source that a rank has for the same name as `id`, or else `id`. That for `Ranks::all` is added if it is new.
+    SourceId ofRank(SourceId id, int rank);
 
     /// The colour image of a depth frame: the only one, or the one at the same place in its folder.
     SourceId coloursOf(SourceId frame) const;
@@ -114,6 +121,9 @@ private:
     void relist(Folder& folder);
     void relistParts(SourceId id);
 
+    void joinRanks(Source& source);
+    void leaveRanks(const Source& source);
+
     std::vector<SourceId> addRecording(const std::filesystem::path& folder, Role role,
                                        std::unique_ptr<Recording> recording);
     bool follow(Followed& followed);
@@ -144,6 +154,7 @@ private:
 
     History history_;
     std::vector<Followed> recordings_;
+    std::map<std::string, std::shared_ptr<Ranks>> ranks_;  ///< By the track of rank 0.
     std::optional<std::int64_t> step_;
     std::set<SourceId> rewound_;  ///< Live sources that show an earlier step.
     SourceId current_ = 0;

@@ -8,6 +8,16 @@
 #include "viewer/sources/prepare.hpp"
 
 namespace cuscope::viewer {
+namespace {
+
+/// Each program has a thread of its own.
+std::int64_t programOfThread() {
+    static std::atomic<std::int64_t> programs = 0;
+    thread_local const std::int64_t program = ++programs;
+    return program;
+}
+
+}  // namespace
 
 live::Reception receptionFor(const LiveOptions& options, const Backend& backend,
                              std::function<void(const live::Frame& given, FramePtr)> take) {
@@ -16,9 +26,7 @@ live::Reception receptionFor(const LiveOptions& options, const Backend& backend,
     if (backend.memory() == Memory::device) reception.device = backend.device;
     const live::FrameSink record = options.record.empty() ? nullptr : live::recordingSink(options.record);
     reception.prepare = [&backend, record, take = std::move(take)](live::Frame given) {
-        static std::atomic<std::int64_t> programs = 0;
-        thread_local const std::int64_t program = ++programs;  // Each has a thread of its own.
-        given.stamp.program = program;
+        given.stamp.program = programOfThread();
         return [=, &backend, frame = arrived(prepare(given.part, backend), given.stamp)] {
             if (record) record(given, backend.enter());
             take(given, frame);
@@ -37,10 +45,20 @@ LiveFeed::LiveFeed(live::Listener& listener, Inbox& inbox, History& history, con
     };
     live::Reception reception = receptionFor(
         options, backend, [&inbox, &history, &backend, lose, wake](const live::Frame& given, const FramePtr& frame) {
-            lose(inbox.post(given.sourceName(), frame));
-            history.add(given.sourceName(), *frame, given.part, backend.enter());
+            const std::string name = given.listedName();
+            if (given.trappedAt) inbox.trap({name, frame, unravel(*given.trappedAt, given.part.tensor.shape)});
+            lose(inbox.post(name, frame));
+            history.add(name, *frame, given.part, backend.enter(), given.isSummarized);
             wake();
         });
+    reception.summarize = [&inbox, &history, &listener, wake](const std::vector<live::Summary>& summaries) {
+        for (auto [name, stamp, findings] : summaries) {
+            stamp.program = programOfThread();
+            for (const std::string& lost : inbox.summarize(name, findings.hasNan != 0)) listener.lose(lost);
+            history.add(name, stamp, live::figuresOf(findings), std::nullopt);
+        }
+        wake();
+    };
     reception.announce = [&inbox, lose](const std::string& name) { lose(inbox.announce(name)); };
     reception.ended = [&inbox, wake](const std::vector<std::string>& names) {
         inbox.end(names);

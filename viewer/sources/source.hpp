@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 
@@ -44,10 +45,20 @@ struct FilePlace {
 };
 
 /// Only a file can be loaded again. A live source gets its frames from a program. The `previous` source has the
-/// frame before the current source's.
-enum class Origin { file, demo, live, pinned, previous };
+/// frame before the current source's. A `gathered` one puts the frames of a name's ranks together.
+enum class Origin { file, demo, live, pinned, previous, gathered };
 
 constexpr const char* previousName = "the frame before";
+
+/// The sources that the ranks of a job have for one name. The list shows only the first that came.
+struct Ranks {
+    static constexpr int all = -1;  ///< Stands for the gathered source, once there is one.
+
+    std::map<int, SourceId> sources;
+    SourceId listed = 0;
+
+    bool areSeveral() const { return sources.size() > 1; }
+};
 
 /// One entry in the list of sources.
 struct Source {
@@ -56,6 +67,9 @@ struct Source {
     FilePlace file;
     std::string track;  ///< Its name in the history, if it is live or recorded.
     SourceId id = 0;
+
+    std::shared_ptr<Ranks> ranks;  ///< Set if it has a track.
+    int rank = 0;
 
     FramePtr frame;  ///< The last good one. Null until there is one, and once the memory budget has taken it.
 
@@ -77,6 +91,8 @@ struct Source {
     bool frozen = false;
     FramePtr waiting;    ///< The newest frame of a source that holds it back.
     bool ended = false;  ///< Its program has gone.
+
+    bool isListed() const { return !ranks || ranks->listed == id; }
 
     /// What an error about it begins with.
     std::string subject() const {

@@ -40,7 +40,7 @@ std::size_t Overview::columnOf(std::int64_t step) const {
 
 void Track::add(const Stamp& stamp, const live::Figures& figures, std::optional<KeptFrame> frame) {
     // Another program's first calls may have been skipped, so none of the old frames can stay beside its own.
-    const bool isSameRun = std::exchange(program_, stamp.program) == stamp.program && stamp.call > lastCall_;
+    const bool isSameRun = std::exchange(program_, stamp.program) == stamp.program && stamp.call >= lastCall_;
     const bool resumes = !samples_.empty() && stamp.step > samples_.back().step && stamp.step != stamp.call;
     if (!isSameRun && !resumes) forgetFrom(0);
     if (!samples_.empty() && stamp.step <= samples_.back().step) {
@@ -52,12 +52,30 @@ void Track::add(const Stamp& stamp, const live::Figures& figures, std::optional<
         forgetFrom(stamp.step);
     }
     if (!isSameRun) lastCall_ = -1;
-    samples_.push_back({stamp.step, stamp.call - std::exchange(lastCall_, stamp.call) - 1, figures});
+    const std::int64_t skipped = std::max<std::int64_t>(stamp.call - std::exchange(lastCall_, stamp.call) - 1, 0);
+    samples_.push_back({stamp.step, skipped, figures});
     if (figures.hasNonFinite && !firstNonFinite_) firstNonFinite_ = stamp.step;
-    if (!frame) return;
-    frameBytes_ += costOf(*frame);
+    if (frame) keep(std::move(*frame));
+}
+
+void Track::complete(const Stamp& stamp, const live::Figures& figures, std::optional<KeptFrame> frame) {
+    if (stamp.program != program_) return add(stamp, figures, std::move(frame));
+    const auto sample = std::ranges::lower_bound(samples_, stamp.step, {}, &Sample::step);
+    if (sample != samples_.end() && sample->step == stamp.step) {
+        live::Figures& known = sample->figures;
+        if (known.hasNonFinite && kept_.contains(stamp.step) && stamp.call >= kept_.at(stamp.step).frame.stamp.call)
+            return;
+        if (known.min == figures.min && known.max == figures.max) known.histogram = figures.histogram;
+    }
+    if (frame) keep(std::move(*frame));
+}
+
+void Track::keep(KeptFrame frame) {
+    const std::int64_t step = frame.stamp.step;
+    if (const auto same = kept_.find(step); same != kept_.end()) erase(same);
+    frameBytes_ += costOf(frame);
     const std::int64_t ordinal = kept_.empty() ? 0 : kept_.rbegin()->second.ordinal + 1;
-    kept_.emplace(stamp.step, Entry{std::move(*frame), ordinal});
+    kept_.emplace(step, Entry{std::move(frame), ordinal});
 }
 
 void Track::forgetFrom(std::int64_t step) {

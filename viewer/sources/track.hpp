@@ -50,6 +50,9 @@ public:
     /// takes the place of all, unless it numbers its steps on from the last.
     void add(const Stamp& stamp, const live::Figures& figures, std::optional<KeptFrame> frame);
 
+    /// For a call whose figures are added apart from its frame, and mostly before it. This adds their histogram.
+    void complete(const Stamp& stamp, const live::Figures& figures, std::optional<KeptFrame> frame);
+
     /// The last kept frame up to a step, or else the first.
     const KeptFrame* at(std::int64_t step) const;
 
@@ -59,7 +62,7 @@ public:
     Overview overview(int columns) const;
     std::int64_t keptCount() const { return std::ssize(kept_); }
     bool hasSeveralSteps() const { return samples_.size() > 1; }
-    bool hasNonFinite() const { return firstNonFinite_.has_value(); }
+    std::optional<std::int64_t> firstNonFinite() const { return firstNonFinite_; }
 
     std::int64_t frameBytes() const { return frameBytes_; }
     std::int64_t figureBytes() const { return std::ssize(samples_) * std::int64_t{sizeof(Sample)}; }
@@ -83,6 +86,7 @@ private:
     };
     using Entries = std::map<std::int64_t, Entry>;
 
+    void keep(KeptFrame frame);
     void forgetFrom(std::int64_t step);
     Entries::iterator erase(Entries::iterator entry);
     bool isPrecious(Entries::const_iterator entry) const;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "kernels/src/tone.hpp"
+#include "viewer/layers/readout.hpp"
 #include "viewer/ui/interface.hpp"
 
 namespace cuscope::ui {
@@ -18,8 +19,11 @@ struct ValueScale {
     Range values{0, 1};
     double unit = 1;
 
+    double level(double value) const { return std::asinh(std::clamp(value / unit, -1e300, 1e300)); }
+    double valueAt(double fraction) const {
+        return unit * std::sinh(std::lerp(level(values.lo), level(values.hi), fraction));
+    }
     double fractionOf(double value) const {
-        const auto level = [this](double x) { return std::asinh(std::clamp(x / unit, -1e300, 1e300)); };
         const double span = level(values.hi) - level(values.lo);
         return span > 0 ? (level(value) - level(values.lo)) / span : 0.5;
     }
@@ -47,6 +51,9 @@ struct Plot {
 
     float leftOf(std::size_t column) const {
         return corner.x + size.x * static_cast<float>(column) / static_cast<float>(overview.columns.size());
+    }
+    float acrossOf(std::int64_t step) const {
+        return corner.x + size.x * static_cast<float>(std::clamp(overview.placeOf(step), 0.0, 1.0));
     }
     float heightOf(double value) const {
         return corner.y + size.y * static_cast<float>(0.95 - 0.85 * scale.fractionOf(value));
@@ -110,9 +117,9 @@ void explainColumn(const Overview& overview, double place) {
     ImGui::SetTooltip("%s", words.c_str());
 }
 
-void drawTimeline(const Overview& overview, std::optional<std::int64_t> shown, Actions& actions) {
-    const Plot plot{
-        overview, scaleOf(overview), ImGui::GetCursorScreenPos(), {ImGui::GetContentRegionAvail().x, em(4)}};
+/// At the cursor. A click or a drag goes to a step.
+Plot drawTimeline(const Overview& overview, std::optional<viewer::Stamp> shown, ImVec2 size, Actions& actions) {
+    const Plot plot{overview, scaleOf(overview), ImGui::GetCursorScreenPos(), size};
     const ImVec2 end{plot.corner.x + plot.size.x, plot.corner.y + plot.size.y};
     ImGui::InvisibleButton("timeline", {plot.size.x, plot.size.y + em(0.7f)});
     const double place = (ImGui::GetIO().MousePos.x - plot.corner.x) / plot.size.x;
@@ -124,23 +131,83 @@ void drawTimeline(const Overview& overview, std::optional<std::int64_t> shown, A
     list.AddRectFilled(plot.corner, end, wellColour);
     drawFigures(plot);
     drawMarks(plot);
-    list.AddText({plot.corner.x + em(0.2f), plot.corner.y + em(0.2f)}, dimColour,
-                 viewer::brief(plot.scale.values.hi).c_str());
-    list.AddText({plot.corner.x + em(0.2f), end.y - em(1.1f)}, dimColour, viewer::brief(plot.scale.values.lo).c_str());
-    if (!shown) return;
-    const float x = plot.corner.x + plot.size.x * static_cast<float>(std::clamp(overview.placeOf(*shown), 0.0, 1.0));
-    list.AddRectFilled({x - em(0.06f), plot.corner.y}, {x + em(0.06f), end.y}, textColour);
+    if (shown) {
+        const float x = plot.acrossOf(shown->step);
+        list.AddRectFilled({x - em(0.06f), plot.corner.y}, {x + em(0.06f), end.y}, textColour);
+    }
+    return plot;
+}
+
+void drawExtremes(const Plot& plot) {
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const float left = plot.corner.x + em(0.2f);
+    list.AddText({left, plot.corner.y + em(0.2f)}, dimColour, viewer::brief(plot.scale.values.hi).c_str());
+    list.AddText({left, plot.corner.y + plot.size.y - em(1.1f)}, dimColour,
+                 viewer::brief(plot.scale.values.lo).c_str());
+}
+
+/// The scale is not linear, so each value's tick is rounded to suit its distance from the next.
+void drawTicks(const Plot& plot) {
+    constexpr ImU32 gridColour = IM_COL32(255, 255, 255, 24);
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const ImVec2 end{plot.corner.x + plot.size.x, plot.corner.y + plot.size.y};
+    const int rows = std::max(static_cast<int>(plot.size.y / em(4)), 1);
+    for (int row = 0; row < rows; ++row) {
+        const double from = plot.scale.valueAt(static_cast<double>(row) / rows);
+        const double to = plot.scale.valueAt(static_cast<double>(row + 1) / rows);
+        if (!(from < to)) break;
+        const double step = viewer::roundStep((to / 2 - from / 2) / 2);
+        const double value = std::ceil(from / step) * step + 0.0;
+        const float y = std::round(plot.heightOf(value));
+        const std::string words = viewer::brief(value);
+        list.AddLine({plot.corner.x, y}, {end.x, y}, gridColour);
+        list.AddText({std::round(plot.corner.x - widthOf(words) - em(0.5f)), y - em(0.5f)}, dimColour, words.c_str());
+    }
+
+    const Overview& overview = plot.overview;
+    const double stepsForLabel = static_cast<double>(overview.lastStep - overview.firstStep + 1) * em(6) / plot.size.x;
+    const auto step = static_cast<std::int64_t>(viewer::roundStep(std::max(stepsForLabel, 1.0)));
+    for (std::int64_t at = (overview.firstStep + step - 1) / step * step; at <= overview.lastStep; at += step) {
+        const float x = std::round(plot.acrossOf(at));
+        const std::string words = std::to_string(at);
+        list.AddLine({x, plot.corner.y}, {x, end.y}, gridColour);
+        list.AddText({std::round(x - widthOf(words) / 2), end.y + em(0.9f)}, dimColour, words.c_str());
+    }
 }
 
 }  // namespace
+
+bool drawCurve(const Session& session, Placement placement, Actions& actions) {
+    const std::vector<viewer::Overlay::Label>& labels = session.pane().overlay().labels;
+    const bool isNumber = labels.size() == 1 && labels.front().style == viewer::Overlay::Label::Style::large;
+    const ImVec2 canvas{static_cast<float>(session.canvas.x), static_cast<float>(session.canvas.y)};
+    const ImVec2 size{canvas.x - em(8.5f), canvas.y - em(12)};
+    if (!isNumber || !session.hasHistory() || session.comparison || std::min(size.x, size.y) < em(4)) return false;
+    const viewer::Source& source = *session.currentSource();
+    const auto overview = session.library.history().overview(source.track, static_cast<int>(size.x / em(0.1f)));
+    if (!overview || elementCount(source.frame->tensor) != 1) return false;
+
+    ImGui::SetNextWindowPos(placement.at({0, 0}));
+    ImGui::SetNextWindowSize(canvas);
+    ImGui::Begin("curve", nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus |
+                     ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollWithMouse);
+    ImGui::SetCursorPos({em(6.5f), em(4.5f)});
+    ImGui::PushFont(largeFont());
+    text(labels.front().lines.front().words);
+    ImGui::PopFont();
+    ImGui::SetCursorPos({em(6.5f), em(9)});
+    drawTicks(drawTimeline(*overview, source.stamp(), size, actions));
+    ImGui::End();
+    return true;
+}
 
 void drawHistorySection(const Session& session, Actions& actions) {
     const viewer::Source& source = *session.currentSource();
     const int columns = std::max(static_cast<int>(ImGui::GetContentRegionAvail().x / em(0.15f)), 1);
     const std::optional<Overview> overview = session.library.history().overview(source.track, columns);
     if (!overview) return;
-    const std::optional<viewer::Stamp> shown = source.stamp();
-    drawTimeline(*overview, shown ? std::optional(shown->step) : std::nullopt, actions);
+    drawExtremes(drawTimeline(*overview, source.stamp(), {ImGui::GetContentRegionAvail().x, em(4)}, actions));
 
     text(fmt::format("{} to {}", overview->firstStep, overview->lastStep), dimColour);
     ImGui::SameLine();

@@ -22,11 +22,15 @@ private:
 };
 
 /// What lies over the canvas: the panes' overlays, messages, and the list of keys.
-void drawOverlays(const Session& session, Placement placement);
+void drawOverlays(const Session& session, Placement placement, Actions& actions);
+
+/// A scalar over its steps, in place of its number. False if the current source is none, or has one step.
+bool drawCurve(const Session& session, Placement placement, Actions& actions);
 
 // The panel's sections. Each is drawn only for a layer with a frame, and only if it fits that frame.
 void drawAxesSection(const Session& session, Actions& actions);
 void drawHistorySection(const Session& session, Actions& actions);
+void drawRankSection(const Session& session, Actions& actions);
 void drawDisplaySection(const Session& session, Actions& actions);
 
 /// The histogram with the two ends of the range as handles, and under it the colour that each value gets.

@@ -87,9 +87,13 @@ void drawDivider(const Session& session, Placement placement) {
                                             dimColour);
     if (session.panes.back().layer()->subject().source == session.current) return;
     const Plate plate("sides", placement, {0.5f, 0});
-    text("source");
+    const auto stepOf = [](const viewer::Pane& pane) {
+        const std::optional<viewer::Stamp>& stamp = pane.layer()->subject().frame->stamp;
+        return stamp ? fmt::format(", step {}", stamp->step) : "";
+    };
+    text("source" + stepOf(session.pane()));
     ImGui::SameLine(0, em(2));
-    text("reference", warningColour);
+    text("reference" + stepOf(session.panes.back()), warningColour);
 }
 
 /// Decoders report no progress, so this shows only that one is at work.
@@ -113,7 +117,7 @@ void drawMessages(const Session& session, Placement placement) {
         } else if (session.problem) {
             text(session.problem->message, errorColour);
         } else if (source->origin == viewer::Origin::live) {
-            text(source->ended ? "Its program ended before any frame of it had room"
+            text(source->ended ? "Its program has ended, and no frame of it was copied"
                                : "Waiting for a frame of " + source->name,
                  dimColour);
         } else {
@@ -151,8 +155,10 @@ void drawHelp() {
 
 }  // namespace
 
-void drawOverlays(const Session& session, Placement placement) {
+void drawOverlays(const Session& session, Placement placement, Actions& actions) {
+    const bool isCurve = drawCurve(session, placement, actions);
     for (const viewer::Pane& pane : session.panes) {
+        if (isCurve) break;
         drawMarks(pane, placement);
         if (!pane.overlay().probe.empty()) drawProbe(pane.overlay(), placement);
     }

@@ -139,7 +139,7 @@ void drawFooter(const Session& session, double frameSeconds) {
 Actions Interface::draw(const Session& session, Placement placement, double frameSeconds) {
     Actions actions;
     if (placement.left > 0) drawPanel(session, placement.left, frameSeconds, actions);
-    drawOverlays(session, placement);
+    drawOverlays(session, placement, actions);
     return actions;
 }
 
@@ -156,6 +156,7 @@ void Interface::drawPanel(const Session& session, float width, double frameSecon
     ImGui::BeginChild("sections", {0, -em(1.8f)});
     if (const viewer::Source* source = session.currentSource()) {
         if (const std::string note = session.library.noteOn(*source); !note.empty()) wrappedText(note, warningColour);
+        if (source->ranks && source->ranks->areSeveral()) drawRankSection(session, actions);
     }
     if (session.hasHistory() && section("HISTORY")) drawHistorySection(session, actions);
     if (session.layer() != nullptr && session.layer()->subject().frame) drawSections(session, actions);

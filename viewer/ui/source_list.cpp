@@ -21,6 +21,10 @@ Text tagOf(const Session& session, const Source& source) {
     const SourceId inUse = session.referenceOf(session.current);
     if (source.id == (inUse != 0 ? inUse : session.reference)) return {"reference", warningColour};
     if (source.id == session.labels) return {"labels", accentColour};
+    if (source.ranks && source.ranks->areSeveral() && !source.ended) {
+        const auto& ofRanks = source.ranks->sources;
+        return {fmt::format("{} ranks", ofRanks.size() - ofRanks.count(viewer::Ranks::all)), dimColour};
+    }
     if (source.frozen) return {"frozen", warningColour};
     if (source.loading) return {"loading", dimColour};
     if (source.failure && !source.frame && source.origin == viewer::Origin::file) return {"failed", errorColour};
@@ -31,8 +35,18 @@ Text tagOf(const Session& session, const Source& source) {
 
 bool holdsNan(const Session& session, const TreeRow& row) {
     const auto& sources = session.library.sources();
-    return std::any_of(sources.find(row.first), sources.upper_bound(row.last),
-                       [](const auto& entry) { return entry.second.hasNan; });
+    return std::any_of(sources.find(row.first), sources.upper_bound(row.last), [&](const auto& entry) {
+        const Source& source = entry.second;
+        if (!source.ranks) return source.hasNan;
+        const auto hasNan = [&](const auto& ofRank) { return ofRank.first >= 0 && sources.at(ofRank.second).hasNan; };
+        return source.isListed() && std::ranges::any_of(source.ranks->sources, hasNan);
+    });
+}
+
+/// The source whose line stands for the current one.
+SourceId listedCurrent(const Session& session) {
+    const Source* source = session.currentSource();
+    return source != nullptr && source->ranks ? source->ranks->listed : session.current;
 }
 
 void drawArrow(ImDrawList& list, ImVec2 middle, bool folded) {
@@ -54,11 +68,12 @@ void drawRow(const Session& session, const TreeRow& row, float height, Actions& 
     if (!isGroup && (ImGui::IsItemClicked(ImGuiMouseButton_Right) || (clicked && ImGui::GetIO().KeyShift))) {
         actions.emplace_back("toggle-reference", source.id);
     } else if (clicked) {
-        actions.push_back(isGroup ? Action("toggle-group", row.group) : Action("select", source.id));
+        actions.push_back(isGroup ? Action("toggle-group", row.group) : Action("select-name", source.id));
     }
 
     ImDrawList& list = *ImGui::GetWindowDrawList();
-    const bool current = (!isGroup || folded) && row.first <= session.current && session.current <= row.last;
+    const bool current =
+        (!isGroup || folded) && row.first <= listedCurrent(session) && listedCurrent(session) <= row.last;
     if (current || ImGui::IsItemHovered()) {
         list.AddRectFilled(corner, {corner.x + width, corner.y + height},
                            ImGui::GetColorU32(current ? ImGuiCol_Header : ImGuiCol_FrameBg), em(0.3f));
@@ -143,8 +158,8 @@ void SourceList::drawRows(const Session& session, const std::vector<TreeRow>& ro
     }
 
     // Follows the current source when that or the list's height changes, and otherwise leaves scrolling to the user.
-    if (const std::pair now(session.current, height); std::exchange(followed_, now) != now) {
-        const auto after = std::ranges::upper_bound(rows, session.current, {}, &TreeRow::first);
+    if (const std::pair now(listedCurrent(session), height); std::exchange(followed_, now) != now) {
+        const auto after = std::ranges::upper_bound(rows, listedCurrent(session), {}, &TreeRow::first);
         const float top = row * static_cast<float>(std::max<std::ptrdiff_t>(after - rows.begin() - 1, 0));
         ImGui::SetScrollY(std::clamp(ImGui::GetScrollY(), top + row - height, top));
     }

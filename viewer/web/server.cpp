@@ -13,6 +13,7 @@
 #include <thread>
 
 #include "viewer/base/failure.hpp"
+#include "viewer/live/remote.hpp"
 #include "viewer/live/web_address.hpp"
 #include "viewer/web/browser_screen.hpp"
 #include "viewer/web/page.hpp"
@@ -42,6 +43,7 @@ class Connection;
 struct Site {
     Access access;
     BrowserScreen& screen;
+    live::Listener* listener;
     std::deque<std::weak_ptr<Connection>> requests;
     std::size_t browsers = 0;
 };
@@ -111,6 +113,7 @@ private:
         if (const auto refusal = site_.access.refusalOf(credentials)) return respond(http::status::forbidden, *refusal);
         if (request.method() != http::verb::get)
             return respond(http::status::method_not_allowed, "Only GET is served.");
+        if (header("Upgrade") == live::upgradeName) return admitProgram();
         if (site_.browsers == mostBrowsers)
             return respond(http::status::service_unavailable, "The viewer has all the browsers that it takes.");
         if (!websocket::is_upgrade(request)) return respond(http::status::ok, page());
@@ -122,6 +125,27 @@ private:
         stream_.auto_fragment(false);
         stream_.binary(true);
         stream_.async_accept(request, then(&Connection::join));
+    }
+
+    /// The program sends nothing more until it has the answer, so no byte of its is left in the buffer.
+    void admitProgram() {
+        if (site_.listener == nullptr)
+            return respond(http::status::service_unavailable, "The viewer takes no live sources without --listen.");
+        response_.result(http::status::switching_protocols);
+        response_.set("Connection", "Upgrade");
+        response_.set("Upgrade", std::string(live::upgradeName));
+        http::async_write(stream_.next_layer(), response_, then(&Connection::handOver));
+    }
+
+    void handOver() {
+        try {
+            stream_.next_layer().native_non_blocking(false);
+            site_.listener->adopt(
+                live::Descriptor(static_cast<live::Descriptor::Number>(stream_.next_layer().release())));
+        } catch (const std::exception& error) {
+            viewer::report(std::string("dropped a program: ") + error.what());
+        }
+        close();
     }
 
     void respond(http::status status, std::string_view body) {
@@ -206,7 +230,7 @@ private:
 }  // namespace
 
 struct Server::State {
-    State(Access access, BrowserScreen& screen) : site{std::move(access), screen} {}
+    explicit State(Site shared) : site(std::move(shared)) {}
 
     void accept() {
         acceptor.async_accept([this](error_code error, tcp::socket socket) {
@@ -241,8 +265,8 @@ struct Server::State {
     std::thread thread;
 };
 
-Server::Server(live::Descriptor socket, Access access, BrowserScreen& screen)
-    : state_(std::make_unique<State>(std::move(access), screen)) {
+Server::Server(live::Descriptor socket, Access access, BrowserScreen& screen, live::Listener* listener)
+    : state_(std::make_unique<State>(Site{std::move(access), screen, listener})) {
     const tcp protocol = live::Endpoint(socket).isIpv6() ? tcp::v6() : tcp::v4();
     state_->acceptor.assign(protocol, socket.release());
     state_->accept();

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "viewer/live/descriptor.hpp"
+#include "viewer/live/listener.hpp"
 #include "viewer/web/access.hpp"
 
 namespace cuscope::web {
@@ -13,8 +13,8 @@ class BrowserScreen;
 /// It serves the same at every path, so a proxy may keep its prefix or take it off.
 class Server {
 public:
-    /// `socket` is a TCP socket that listens.
-    Server(live::Descriptor socket, Access access, BrowserScreen& screen);
+    /// `socket` is a TCP socket that listens. A `listener` gets the programs of other machines, and may be null.
+    Server(live::Descriptor socket, Access access, BrowserScreen& screen, live::Listener* listener = nullptr);
     Server(const Server&) = delete;
     Server& operator=(const Server&) = delete;
 

@@ -8,11 +8,12 @@ target_link_libraries(cuscope_live_tests PRIVATE cuscope_test_main cuscope::view
 
 set(everywhere BACKENDS cpu staged direct)
 cuscope_tests(cuscope_live_tests frame_test.cpp)
-cuscope_tests(cuscope_live_tests history_test.cpp live_sources_test.cpp offscreen_viewer_test.cpp ${everywhere})
+cuscope_tests(cuscope_live_tests history_test.cpp live_sources_test.cpp offscreen_viewer_test.cpp ranks_test.cpp
+    trap_session_test.cpp ${everywhere})
 if(CMAKE_SYSTEM_NAME MATCHES "^(Linux|Windows)$")
     add_dependencies(cuscope_live_tests cuscope)
     cuscope_tests(cuscope_live_tests codec_test.cpp slots_test.cpp turns_test.cpp)
-    cuscope_tests(cuscope_live_tests channel_test.cpp recorder_test.cpp ${everywhere})
+    cuscope_tests(cuscope_live_tests channel_test.cpp recorder_test.cpp trap_test.cpp ${everywhere})
 endif()
 if(WIN32)
     cuscope_tests(cuscope_live_tests win32_live_test.cpp)

@@ -4,10 +4,7 @@
 #include <future>
 #include <numeric>
 
-#include "tests/support/catch.hpp"
-#include "tests/support/eventually.hpp"
-#include "tests/viewer/live/heard.hpp"
-#include "tests/viewer/live/tunnel.hpp"
+#include "tests/viewer/live/watcher.hpp"
 #include "viewer/live/client.hpp"
 #include "viewer/live/sending.hpp"
 
@@ -15,33 +12,6 @@ namespace cuscope::test {
 namespace {
 
 using namespace std::chrono_literals;
-
-enum class Way { mapped, otherGpu, tunnel };
-
-#ifdef _WIN32
-#define EACH_WAY GENERATE(Way::tunnel)
-#else
-#define EACH_WAY GENERATE(Way::mapped, Way::otherGpu, Way::tunnel)
-#endif
-
-struct Watcher : Heard {
-    explicit Watcher(Way way) : Heard(way != Way::otherGpu) {
-        if (way == Way::tunnel) tunnel.emplace(socket());
-    }
-
-    /// The next test's frames must not go to this one's connection.
-    ~Watcher() {
-        listener->stop();
-        eventually([] { return !flush() && !flush(); });
-    }
-
-    Record flushed() const {
-        REQUIRE(flush(1min));
-        return record();
-    }
-
-    std::optional<Tunnel> tunnel;
-};
 
 Array placedRow(const Values& values) {
     const auto copy = std::make_shared<Values>(values);
@@ -160,7 +130,7 @@ TEST_CASE("a program numbers its steps, and hears what is on screen") {
     const live::Frame frame = viewer.record().newest.at("x");
     CHECK(
         (frame.stamp.step == 2 && frame.stamp.rank == 5 && frame.stamp.time >= start && frame.stamp.time <= seconds()));
-    CHECK(eventually([&] { return viewer.record().ended == Names{"x", "y"}; }));
+    CHECK(eventually([&] { return viewer.record().ended == Names{"x (rank 5)", "y (rank 5)"}; }));
 }
 
 #ifndef _WIN32

@@ -13,17 +13,17 @@ namespace cuscope::test {
 using Values = std::vector<std::int32_t>;
 using Names = std::vector<std::string>;
 
-/// Every element of a tensor of i32, in C order.
+/// The bytes of a tensor's elements in C order, as i32.
 inline Values valuesOf(const Tensor& tensor) {
-    if (elementCount(tensor) == 0) return {};
+    const std::int64_t count = packedBytes(tensor) / 4;
+    if (count == 0) return {};
     const Engine& engine = engineFor(tensor.memory);
     const cudaStream_t stream = backend().enter();
     const std::shared_ptr<void> packed = engine.allocate(packedBytes(tensor));
     pack(tensor, packed.get(), stream);
-    const Array host =
-        engine.probe(View::packed(packed.get(), Type::i32, {elementCount(tensor)}, 1, tensor.memory), stream);
+    const Array host = engine.probe(View::packed(packed.get(), Type::i32, {count}, 1, tensor.memory), stream);
     const auto* first = static_cast<const std::int32_t*>(host.view.data);
-    return {first, first + elementCount(tensor)};
+    return {first, first + count};
 }
 
 /// A listener at a socket of its own, and all that it has been told.
@@ -35,6 +35,8 @@ public:
         Names complaints;
         std::map<std::string, std::vector<Values>> values;
         std::map<std::string, live::Frame> newest;
+        std::vector<live::Summary> summaries;
+        std::vector<std::pair<live::Frame, Values>> trapped;
     };
 
     /// A listener that does not know the GPU gets device frames through the socket. It drops each frame of "dropped".
@@ -43,6 +45,7 @@ public:
             return [this, frame, values = valuesOf(frame.part.tensor)] {
                 if (frame.name == "dropped") listener->lose(frame.name);
                 const std::lock_guard lock(mutex_);
+                if (frame.trappedAt) return void(record_.trapped.emplace_back(frame, values));
                 record_.values[frame.sourceName()].push_back(values);
                 record_.newest[frame.sourceName()] = frame;
             };
@@ -57,9 +60,13 @@ public:
             const std::lock_guard lock(mutex_);
             record_.ended = names;
         };
+        const auto summarize = [this](const std::vector<live::Summary>& summaries) {
+            const std::lock_guard lock(mutex_);
+            record_.summaries.insert(record_.summaries.end(), summaries.begin(), summaries.end());
+        };
         const std::optional<int> device = knowsGpu ? std::optional(backend().device) : std::nullopt;
         listener.emplace().start({std::chrono::milliseconds(1), 1 << 30, device, prepare, addTo(record_.complaints),
-                                  addTo(record_.announced), ended});
+                                  addTo(record_.announced), ended, summarize});
     }
     Heard(const Heard&) = delete;
     Heard& operator=(const Heard&) = delete;

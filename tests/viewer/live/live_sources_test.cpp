@@ -93,15 +93,15 @@ TEST_CASE("the budget takes the idlest frames, but no name and nothing that is l
     CHECK(live.play("1").subject().frame->statistics[0].max == 3);
 }
 
-TEST_CASE("past a thousand names the idlest goes") {
+TEST_CASE("past ten thousand names the idlest goes") {
     Live live;
-    for (int name = 0; name < 1003; ++name) {
+    for (int name = 0; name < 10'003; ++name) {
         live.session.inbox.announce(std::to_string(name));
         if (name == 500) live.session.receive();
     }
     live.session.receive();
     const Library& library = live.session.library;
-    CHECK((library.sources().size() == 1000 && library[library.nth(0)].name == "3"));
+    CHECK((library.sources().size() == 10'000 && library[library.nth(0)].name == "3"));
 }
 
 TEST_CASE("names are listed as they are announced, marked if they hold a NaN, and closed once they have ended") {

@@ -27,6 +27,11 @@ public:
         return live::allocateHostBlock(bytes);
     }
     void pack(void*, const Tensor&) override { FAIL("the frames have no gaps"); }
+    void inspect(const Tensor& tensor, const Inspection& inspection) override {
+        const auto all = std::make_shared<std::string>(static_cast<const char*>(tensor.data), packedBytes(tensor));
+        queue_.emplace_back(
+            [=] { cuscope::inspect(packedTensor(all->data(), tensor.type, tensor.shape, Memory::host), inspection); });
+    }
     void signal(std::atomic<std::uint32_t>& word, std::uint32_t value) override {
         queue_.emplace_back([&word, value] { word = value; });
     }

@@ -106,6 +106,7 @@ TEST_CASE("no frame is lost to a stream that finishes others while a slot is cho
     struct RacingLane final : Lane {
         Block allocate(std::int64_t bytes) override { return allocateHostBlock(bytes); }
         void pack(void*, const Tensor&) override {}
+        void inspect(const Tensor&, const Inspection&) override {}
         void copy(void*, const void*, std::int64_t) override {}
         void signal(std::atomic<std::uint32_t>& word, std::uint32_t value) override {
             const std::lock_guard lock(mutex);

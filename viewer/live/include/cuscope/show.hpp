@@ -5,7 +5,10 @@
 
 #include <chrono>
 #include <filesystem>
+#include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace cuscope {
 
@@ -24,6 +27,17 @@ bool flush(std::chrono::milliseconds timeout = std::chrono::seconds(10));
 /// From now on, `show` writes every frame into this folder, and starts no viewer. `cuscope FOLDER` opens them. An empty
 /// path ends the recording. While there is one, `flush` also waits until the frames have been written.
 void record(const std::filesystem::path& folder);
+
+/// An element that has sprung the trap.
+struct NonFinite {
+    std::string name;
+    std::int64_t step = 0;
+    std::vector<std::int64_t> index;
+};
+
+/// The first NaN or infinity of the calls with `SourceOptions::trap`, if there has been one. It waits until their
+/// streams have checked them, and throws a MachineError if that takes over a minute. `reset` then sets the trap again.
+std::optional<NonFinite> firstNonFinite(bool reset = false);
 
 namespace detail {
 

@@ -50,6 +50,13 @@ struct SourceOptions {
     /// Where the frame stands on the timeline, such as the step of a training run. By default, the count of this name's
     /// earlier calls.
     std::optional<std::int64_t> step{};
+
+    /// Checks the samples for NaN and infinity, in their stream. The first frame that has one is kept: see
+    /// `firstNonFinite`.
+    bool trap = false;
+
+    /// With `trap`: minus infinity, as in an attention mask, is let through.
+    bool allowMinusInfinity = false;
 };
 
 }  // namespace cuscope

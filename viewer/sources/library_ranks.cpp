@@ -1,0 +1,38 @@
+// Which sources are the ranks of one name.
+#include "viewer/base/ranks.hpp"
+#include "viewer/sources/library.hpp"
+
+namespace cuscope::viewer {
+
+void Library::joinRanks(Source& source) {
+    const auto [track, rank] = rankedName(source.track);
+    std::shared_ptr<Ranks>& ranks = ranks_[track];
+    if (!ranks) ranks = std::make_shared<Ranks>(Ranks{.listed = source.id});
+    source.ranks = ranks;
+    source.rank = source.origin == Origin::gathered ? Ranks::all : rank;
+    ranks->sources[source.rank] = source.id;
+}
+
+void Library::leaveRanks(const Source& source) {
+    Ranks& ranks = *source.ranks;
+    ranks.sources.erase(source.rank);
+    if (ranks.sources.empty()) {
+        ranks_.erase(rankedName(source.track).name);
+    } else if (ranks.listed == source.id) {
+        ranks.listed = ranks.sources.rbegin()->second;
+    }
+}
+
+SourceId Library::ofRank(SourceId id, int rank) {
+    const Source& source = (*this)[id];
+    if (!source.ranks || !source.ranks->areSeveral()) return id;
+    const std::map<int, SourceId>& sources = source.ranks->sources;
+    if (const auto found = sources.find(rank); found != sources.end()) return found->second;
+    if (rank != Ranks::all) return id;
+    // Its timeline is that of the lowest rank.
+    return insert({.name = rankedName(source.name).name + " (all ranks)",
+                   .origin = Origin::gathered,
+                   .track = (*this)[sources.begin()->second].track});
+}
+
+}  // namespace cuscope::viewer

@@ -1,0 +1,36 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "viewer/ui/interface.hpp"
+
+namespace cuscope::ui {
+
+void drawRankSection(const Session& session, Actions& actions) {
+    const viewer::Source& source = *session.currentSource();
+    std::vector<int> ranks;
+    for (const auto& [rank, id] : source.ranks->sources) {
+        if (rank != viewer::Ranks::all) ranks.push_back(rank);
+    }
+    const bool isAll = source.rank == viewer::Ranks::all;
+    const std::int64_t place = isAll ? 0 : std::ranges::find(ranks, source.rank) - ranks.begin();
+
+    ImGui::PushID("ranks");
+    ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x - em(8));
+    const std::string format = isAll ? fmt::format("all {} ranks", ranks.size()) : fmt::format("rank {}", source.rank);
+    if (const auto moved = slider(place, 0, std::ssize(ranks) - 1, format.c_str()))
+        actions.emplace_back("select-rank", ranks.at(*moved));
+    beside();
+    if (toggleButton("Tile", isAll, em(2.6f)))
+        actions.emplace_back("select-rank", isAll ? ranks.front() : viewer::Ranks::all);
+    beside();
+    const bool isCompared = session.reference != 0 && session.library[session.reference].ranks == source.ranks;
+    if (toggleButton("Compare", isCompared, shareOfRow(1))) {
+        actions.emplace_back("reference", isCompared ? 0 : source.ranks->sources.at(ranks.front()));
+        if (!isCompared && place == 0) actions.emplace_back("select-rank", ranks.back());
+    }
+    if (ImGui::IsItemHovered()) ImGui::SetTooltip("Compare each rank with the first");
+    ImGui::PopID();
+}
+
+}  // namespace cuscope::ui
