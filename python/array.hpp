@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "viewer/base/part.hpp"
+
 namespace cuscope::python {
 
 /// The samples of a Python object, and the stream in which they are made.
@@ -18,6 +20,8 @@ struct Array {
 
     /// The owner knows nothing of `stream`, so it must live until the work in it is done.
     bool needsLease = false;
+
+    std::optional<Shard> shard{};
 
     /// Its stream is recording a CUDA graph, so it has no values yet.
     bool isBeingCaptured() const;

@@ -41,11 +41,14 @@ NB_MODULE(_native, module) {
     using Released = nb::call_guard<nb::gil_scoped_release>;
     const auto none = nb::none();
     nb::register_exception_translator(translate);
+    nb::set_leak_warnings(false);  // A watched model's hooks may well outlive the module.
     module.attr("version") = CUSCOPE_VERSION;
 
-    nb::class_<Array>(module, "Array").def_prop_ro("is_empty", [](const Array& array) {
-        return std::ranges::count(array.tensor.shape, 0) > 0;
-    });
+    nb::class_<Array>(module, "Array")
+        .def_prop_ro("is_empty", [](const Array& array) { return std::ranges::count(array.tensor.shape, 0) > 0; })
+        .def("place", [](Array& array, Index whole, Index origin) {
+            array.shard = {std::move(whole), std::move(origin)};
+        });
     module.def("from_interface", fromInterface);
     module.def("from_dlpack", fromDlpack, "exported"_a.noconvert(), "stream"_a, "needs_lease"_a);
 
@@ -54,10 +57,11 @@ NB_MODULE(_native, module) {
     nb::class_<Options>(module, "Options")
         .def(nb::init<const Array*, const Array*, Word, Word, std::optional<std::array<double, 2>>, Word,
                       std::optional<bool>, std::optional<std::vector<double>>, std::optional<std::array<float, 4>>,
-                      std::optional<float>, std::string, Index, std::optional<std::int64_t>>(),
+                      std::optional<float>, std::string, Index, std::optional<std::int64_t>, bool, bool, bool>(),
              "labels"_a = none, "color"_a = none, "kind"_a = none, "layout"_a = none, "range"_a = none,
              "colormap"_a = none, "alpha"_a = none, "spacing"_a = none, "intrinsics"_a = none, "depth_scale"_a = none,
-             "axes"_a = "", "index"_a = Index{}, "step"_a = none);
+             "axes"_a = "", "index"_a = Index{}, "step"_a = none, "trap"_a = false, "allow_minus_infinity"_a = false,
+             "on_demand"_a = false);
     nb::class_<Source>(module, "Source")
         .def(nb::init<std::string_view, std::string_view, const Array&, const Options&>())
         .def("show", &Source::show)
@@ -69,6 +73,17 @@ NB_MODULE(_native, module) {
             return live::waitForDelivery(std::chrono::milliseconds(milliseconds), socket);
         },
         Released());
+    module.def("list_name", live::list, Released());
+    module.def(
+        "wait_for_inspections",
+        [](std::int64_t milliseconds) { return live::waitForInspections(std::chrono::milliseconds(milliseconds)); },
+        Released());
+    nb::class_<NonFinite>(module, "NonFinite")
+        .def_ro("name", &NonFinite::name)
+        .def_ro("step", &NonFinite::step)
+        .def_ro("index", &NonFinite::index);
+    module.def(
+        "first_nonfinite", [](bool reset) { return live::firstNonFinite(reset, std::chrono::seconds(1)); }, Released());
     module.def("flush_at_exit", live::flushAtExit, Released());
     module.def("record", live::record, Released());
     module.def("has_viewer", live::hasViewer, Released());

@@ -28,7 +28,9 @@ Enum choice(std::string_view option, std::string_view word, std::span<const std:
 Options::Options(const Array* ids, const Array* colours, Word kind, Word layout,
                  std::optional<std::array<double, 2>> range, Word colormap, std::optional<bool> alpha,
                  std::optional<std::vector<double>> spacing, std::optional<std::array<float, 4>> intrinsics,
-                 std::optional<float> depthScale, std::string axes, Index index, std::optional<std::int64_t> step) {
+                 std::optional<float> depthScale, std::string axes, Index index, std::optional<std::int64_t> step,
+                 bool trap, bool allowMinusInfinity, bool onDemand)
+    : isOnDemand(onDemand) {
     if (kind) source.kind = choice<Kind>("kind", *kind, viewer::kindNames);
     if (layout) source.layout = choice<Layout>("layout", *layout, viewer::layoutNames);
     if (range) source.range = {(*range)[0], (*range)[1]};
@@ -42,6 +44,8 @@ Options::Options(const Array* ids, const Array* colours, Word kind, Word layout,
     source.axes = std::move(axes);
     source.index = std::move(index);
     source.step = step;
+    source.trap = trap;
+    source.allowMinusInfinity = allowMinusInfinity;
     if (ids != nullptr) source.labels = labels.emplace(*ids).tensor;
     if (colours != nullptr) source.color = color.emplace(*colours).tensor;
 }
@@ -50,7 +54,11 @@ Source::Source(std::string_view name, std::string_view key, const Array& array, 
     : array_(array),
       labels_(options.labels),
       color_(options.color),
-      frame_(live::readFrame(name, array.tensor, options.source, key)) {}
+      frame_(live::readFrame(name, array.tensor, options.source, key)) {
+    frame_.isOnDemand = options.isOnDemand;
+    frame_.part.shard = array.shard;
+    if (array.shard) live::validate(frame_);
+}
 
 int Source::device() const {
 #if CUSCOPE_HAS_CUDA

@@ -16,9 +16,10 @@ struct Options {
     Options(const Array* ids, const Array* colours, Word kind, Word layout, std::optional<std::array<double, 2>> range,
             Word colormap, std::optional<bool> alpha, std::optional<std::vector<double>> spacing,
             std::optional<std::array<float, 4>> intrinsics, std::optional<float> depthScale, std::string axes,
-            Index index, std::optional<std::int64_t> step);
+            Index index, std::optional<std::int64_t> step, bool trap, bool allowMinusInfinity, bool onDemand);
 
     SourceOptions source;
+    bool isOnDemand;
     std::optional<Array> labels;
     std::optional<Array> color;
 };

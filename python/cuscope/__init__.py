@@ -11,7 +11,7 @@ import os
 import sys
 import time
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from . import _native, _options, _sources
 from ._containers import is_container as _is_container
@@ -19,11 +19,27 @@ from ._options import SourceOptions
 from ._program import PROGRAM as _PROGRAM
 from ._snapshot import Snapshot
 from ._view import View
+from ._watch import Watch
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-__all__ = ["Snapshot", "SourceOptions", "View", "flush", "info", "record", "show", "snapshot", "url", "view"]
+__all__ = [
+    "NonFinite",
+    "Snapshot",
+    "SourceOptions",
+    "View",
+    "Watch",
+    "first_nonfinite",
+    "flush",
+    "info",
+    "record",
+    "show",
+    "snapshot",
+    "url",
+    "view",
+    "watch",
+]
 __version__ = _native.version
 
 _native.prefer_viewer(_PROGRAM)
@@ -66,6 +82,47 @@ def flush(timeout: float = 10.0) -> bool:
         if time.monotonic() >= deadline or not _native.is_waiting():
             break
     return delivered
+
+
+def watch(
+    model: object,
+    names: str | Sequence[str] = "*",
+    *,
+    name: str | None = None,
+    every: int = 1,
+    allow_minus_infinity: bool = False,
+) -> Watch:
+    """Lists a PyTorch module's outputs, weights and gradients in the viewer, in the order of execution, with the trap on.
+
+    They are named as in `fc.output`, `fc.output_grad`, `fc.weight` and `fc.weight_grad`, and the globs `names` pick among
+    those. `name` stands in front, and by default is that of the model's class. Only every `every`th step is looked at.
+    A tensor is copied only while the viewer shows it.
+    """
+    if _options.integers("every", [every])[0] < 1:
+        raise ValueError(f"every is at least 1, and not {every!r}")
+    globs = [_options.text("names", glob) for glob in (names if isinstance(names, list | tuple | set) else [names])]
+    return Watch(model, globs, name, every, bool(allow_minus_infinity))
+
+
+class NonFinite(NamedTuple):
+    """An element that has sprung the trap."""
+
+    name: str
+    step: int
+    index: tuple[int, ...]  # type: ignore[assignment]
+
+
+def first_nonfinite(*, reset: bool = False) -> NonFinite | None:
+    """The first NaN or infinity that `watch`, or a call with `trap=True`, has met. `reset` then sets the trap again.
+
+    It waits until the GPU has checked all calls so far, and raises a RuntimeError if that takes over a minute.
+    """
+    deadline = time.monotonic() + 60
+    # In slices, between which Ctrl+C is heard.
+    while not _native.wait_for_inspections(200) and time.monotonic() < deadline:
+        pass
+    found = _native.first_nonfinite(bool(reset))
+    return None if found is None else NonFinite(found.name, found.step, tuple(found.index))
 
 
 def record(folder: str | os.PathLike[str] | None) -> None:

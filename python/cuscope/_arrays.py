@@ -1,12 +1,13 @@
 """Takes the arrays of any library, by its own rules for streams, and imports none of them."""
 
 import sys
+from collections.abc import Sequence
 from typing import Any
 
 from . import _native
-from ._jax import local_copy
+from ._jax import local_copy, origin_of_copy
 from ._numbers import export_numbers, flatten
-from ._torch import current_stream, plain_tensor
+from ._torch import current_stream, origin_of_shard, plain_tensor
 
 LEGACY_STREAM, NO_STREAM = 1, -1
 DLPACK_CUDA, DLPACK_CUDA_MANAGED = 2, 13
@@ -33,7 +34,8 @@ def export(array: Any, stream: int | None) -> _native.Array:
 
     jax = sys.modules.get("jax")
     if jax is not None and isinstance(array, (jax.Array, jax.core.Tracer)):
-        return _export_dlpack(local_copy(jax, array), stream)
+        copy = local_copy(jax, array)
+        return _placed(_export_dlpack(copy, stream), array.shape, origin_of_copy(array, copy))
 
     warp = sys.modules.get("warp")
     if warp is not None and isinstance(array, getattr(warp, "array", ())) and array.device.is_cuda:
@@ -62,6 +64,12 @@ def export(array: Any, stream: int | None) -> _native.Array:
     )
 
 
+def _placed(shard: _native.Array, whole: Sequence[int], origin: Sequence[int] | None) -> _native.Array:
+    if origin is not None:
+        shard.place(tuple(whole), origin)
+    return shard
+
+
 def _shared_interface(array: Any) -> dict[str, Any] | None:
     """The CUDA interface of a host array that kernels write too, such as Numba's managed and mapped ones.
 
@@ -87,15 +95,16 @@ def _export_dlpack(array: Any, stream: int | None) -> _native.Array:
     return _native.from_dlpack(exported, stream, needs_lease=True)
 
 
-def _export_tensor(torch: Any, tensor: Any, stream: int | None) -> _native.Array:
-    tensor = plain_tensor(torch, tensor, stream)
+def _export_tensor(torch: Any, given: Any, stream: int | None) -> _native.Array:
+    tensor = plain_tensor(torch, given, stream)
     if stream is None and tensor.is_cuda:
         stream = current_stream(torch, tensor.get_device())
     try:
         exported = torch.utils.dlpack.to_dlpack(tensor)
     except (BufferError, RuntimeError) as error:
         raise ValueError(f"a tensor of {tensor.dtype} on {tensor.device} cannot be shown: {error}") from None
-    return _native.from_dlpack(exported, stream or LEGACY_STREAM, needs_lease=False)
+    array = _native.from_dlpack(exported, stream or LEGACY_STREAM, needs_lease=False)
+    return array if tensor is given else _placed(array, given.shape, origin_of_shard(given, tensor))
 
 
 def _export_host(array: Any, interface: dict[str, Any]) -> _native.Array:

@@ -40,6 +40,19 @@ def local_copy(jax: Any, array: Any) -> Any:
         return _joined(jax, [(start, jax.device_put(data, first.sharding)) for start, data in blocks.items()], 0)
 
 
+def origin_of_copy(array: Any, copy: Any) -> list[int] | None:
+    """Where `local_copy` lies in the array. None if it is all of it, or is joined from shards that are apart."""
+    if copy.shape == array.shape:
+        return None
+    origin = []
+    for axis, length in enumerate(array.shape):
+        spans = [shard.index[axis].indices(length) for shard in array.addressable_shards]
+        origin.append(min(start for start, _, _ in spans))
+        if max(stop for _, stop, _ in spans) - origin[-1] != copy.shape[axis]:
+            return None
+    return origin
+
+
 def _without_mesh(jax: Any) -> Any:
     try:
         return jax.set_mesh(None)

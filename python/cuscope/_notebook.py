@@ -156,4 +156,4 @@ def prepare_for_show(first: _native.Source) -> None:
         if _shows_in_cells():
             notebook().prepare_for_show(first)
     except (OSError, RuntimeError) as error:
-        warnings.warn(f"cuscope: {error}", stacklevel=4)
+        warnings.warn(f"cuscope: {error}", stacklevel=5)

@@ -38,6 +38,8 @@ class SourceOptions(TypedDict, total=False):
     depth_scale: metres for each unit of depth; by default 0.001 for integers, and else 1.
     color: an array with a colour for each point, or an image that is registered with the depth.
     step: where the frame stands on the timeline; by default the count of this name's earlier calls.
+    trap: check every call for NaN and infinity, and keep the first frame that has one. See `first_nonfinite`.
+    allow_minus_infinity: let that through the trap, as an attention mask needs.
     stream: the handle of the CUDA stream that makes the array, if that is not its library's current one.
     """
 
@@ -55,6 +57,8 @@ class SourceOptions(TypedDict, total=False):
     depth_scale: float | None
     color: object
     step: int | None
+    trap: bool | None
+    allow_minus_infinity: bool | None
     stream: int | None
 
 
@@ -139,9 +143,9 @@ def convert(options: Mapping[str, Any]) -> _native.Options:
             [keywords[option]] = integers(option, [given])
         elif option == "depth_scale":
             keywords[option] = float(given)
-        elif option == "alpha":
+        elif option in ("alpha", "trap", "allow_minus_infinity"):
             if given not in (False, True):
-                raise ValueError(f"alpha is True or False, and not {given!r}")
+                raise ValueError(f"{option} is True or False, and not {given!r}")
             keywords[option] = bool(given)
         else:
             keywords[option] = text(option, given)

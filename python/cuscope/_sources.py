@@ -52,7 +52,10 @@ def checked(name: str, value: object, options: Mapping[str, Any]) -> list[_nativ
 
 def show(name: str, value: object, options: Mapping[str, Any]) -> None:
     """To the usual viewer. All the entries are checked before the first is sent."""
-    sources = checked(name, value, options)
+    send(checked(name, value, options))
+
+
+def send(sources: list[_native.Source]) -> None:
     if "ipykernel" in sys.modules:
         from ._notebook import prepare_for_show
 

@@ -101,6 +101,24 @@ def local_part(tensor: Any) -> Any:
     return tensor
 
 
+def origin_of_shard(tensor: Any, local: Any) -> list[int] | None:
+    """Where a DTensor's `local` part lies in it. None for any other tensor, and unless that part is one box of it."""
+    distributed = sys.modules.get("torch.distributed.tensor")
+    if distributed is None or not isinstance(tensor, distributed.DTensor) or local.shape == tensor.shape:
+        return None
+    origin, shape, mesh = [0] * tensor.dim(), list(tensor.shape), tensor.device_mesh
+    for placement, count, place in zip(tensor.placements, mesh.shape, mesh.get_coordinate() or (), strict=False):
+        if type(placement) is distributed.Shard:
+            # As torch.chunk splits.
+            axis, piece = placement.dim, -(-shape[placement.dim] // count)
+            start = min(piece * place, shape[axis])
+            origin[axis] += start
+            shape[axis] = min(piece, shape[axis] - start)
+        elif not placement.is_replicate():
+            return None
+    return origin if shape == list(local.shape) else None
+
+
 def _wrapped_by(torch: Any, wrapper: Any) -> Any:
     """A subclass with no memory of its own stands for the tensor inside it, if it has one alone that is like itself."""
     collectives = sys.modules.get("torch.distributed._functional_collectives")

@@ -78,6 +78,7 @@ def main(folder):
         pass
     with screenshot("tutorial-pytorch", cursor=(470, 130)):
         run("\n".join(blocks("pytorch", "python")[:2]))
+        xdotool("mousemove", 470, 130, "sleep", 1, "key", "f")
     with screenshot("tutorial-cuda", cursor=(700, 595)):
         subprocess.run([build_ripples(folder, is_fixed=False, on_gpu=has_gpu())], check=True)
 

@@ -41,7 +41,7 @@ def test_a_command_line_makes_a_picture(arguments, tmp_path):
     assert (tmp_path / "view.png").read_bytes().startswith(b"\x89PNG")
 
 
-@pytest.mark.parametrize("sample", samples(r"(?s)```python\n(?!v = cuscope.view)(.*?)```"))
+@pytest.mark.parametrize("sample", samples(r"(?s)```python\n(?!v = cuscope.view|cuscope.watch)(.*?)```"))
 def test_a_sample_shows_or_saves_its_array(listen, sample, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     viewer = listen()
@@ -54,6 +54,14 @@ def test_a_notebook_sample_leaves_a_picture(sample):
     from test_notebook import execute, stills_of
 
     assert len(stills_of(execute("volume = np.ones((8, 8, 8))", sample)[1])) == 1
+
+
+@pytest.mark.parametrize("library", ["torch"], indirect=True)
+@pytest.mark.parametrize("sample", samples(r"(?s)```python\n(cuscope.watch.*?)```"))
+def test_a_sample_watches_its_model(listen, sample, library):
+    viewer = listen()
+    run(f"model = library.torch.nn.Tanh()\n{sample}\nmodel(library.array([0, np.nan]))", library)
+    viewer.wait_for(name="Tanh.output", trapped=[1])
 
 
 @pytest.mark.parametrize("library", ["torch"], indirect=True)

@@ -14,9 +14,9 @@ needs_package = pytest.mark.skipif(not (PACKAGE / "lib").exists(), reason="the m
 def test_the_pytorch_tutorial_prints_and_shows_what_it_says(listen, library):
     viewer = listen()
     printed, warnings = run("\n".join(blocks("pytorch", "python")))
-    assert (printed + "\n", warnings) == ("".join(blocks("pytorch", "text")), [])
-    assert viewer.wait_for(name="weights")["nan"] == 6 * 5 * 20
-    assert viewer.wait_for(name="fixed")["nan"] == 0
+    assert (printed + "\n", len(warnings)) == ("".join(blocks("pytorch", "text")), 1)
+    assert viewer.wait_for(name="Attention.softmax.output", step=30)["nan"] == 6 * 5 * 20
+    viewer.wait_for(name="fixed mask", shape=[20, 20])
 
 
 @needs_package

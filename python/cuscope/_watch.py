@@ -1,0 +1,206 @@
+"""Hooks that show a PyTorch module's outputs, weights and gradients. It imports no PyTorch of its own."""
+
+from __future__ import annotations
+
+import functools
+import sys
+import warnings
+import weakref
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from . import _native, _options, _sources
+from ._arrays import export
+from ._containers import arrays_in, is_container
+
+# A module that runs more often in a step, such as a recurrent cell, shows its further outputs under the last name.
+MOST_CALLS = 16
+
+_watches: weakref.WeakKeyDictionary[Any, Watch] = weakref.WeakKeyDictionary()
+
+
+class Hook:
+    """Calls a function, whose result and errors never reach the model."""
+
+    __torch_unserializable__ = True
+
+    def __init__(self, torch: Any, function: Callable[..., None], *arguments: object) -> None:
+        self._is_compiling = torch.compiler.is_compiling
+        self._function, self._arguments = function, arguments
+
+    def __call__(self, *given: object) -> None:
+        if self._is_compiling():
+            return
+        try:
+            self._function(*self._arguments, *given)
+        except Exception as error:
+            _complain(str(error))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copied or saved model is not watched, and loads without cuscope: its hooks take anything and do nothing."""
+        return functools.partial, (sys.audit, "cuscope.watch")
+
+
+@functools.lru_cache(maxsize=256)
+def _complain(reason: str) -> None:
+    print(f"cuscope: not watched: {reason}", file=sys.stderr)
+
+
+class Step:
+    """What has happened since the model was called."""
+
+    def __init__(self, number: int, is_shown: bool, allow_minus_infinity: bool) -> None:
+        self.is_shown = is_shown
+        self.trapped = _native.Options(
+            step=number, trap=True, allow_minus_infinity=allow_minus_infinity, on_demand=True
+        )
+        self.untrapped = _native.Options(step=number, on_demand=True)
+        self.begun_by: set[str] = set()
+        self.calls: Counter[tuple[str, bool]] = Counter()
+        self.weighed: set[int] = set()  # The modules whose weights have been shown, and those weights.
+        self.outputs: dict[int, tuple[weakref.ref[Any], int]] = {}
+
+    def is_new(self, tensor: Any) -> bool:
+        """False if another module has returned this very tensor, and nothing has changed it since."""
+        version = 0 if tensor.is_inference() else tensor._version
+        before, self.outputs[id(tensor)] = self.outputs.get(id(tensor)), (weakref.ref(tensor), version)
+        return before is None or before[0]() is not tensor or before[1] != version
+
+
+class Watch:
+    """What `cuscope.watch` returns. As a context manager, it removes itself at the end of the block.
+
+    step: the step that the next call of the model gets. Set it to follow your own count.
+    """
+
+    def __init__(self, model: Any, globs: list[str], name: str | None, every: int, allow_minus_infinity: bool) -> None:
+        torch: Any = sys.modules.get("torch")
+        if torch is None or not isinstance(model, torch.nn.Module):
+            raise TypeError(f"watch takes a torch.nn.Module, and not {type(model).__name__}")
+        if hasattr(model, "_orig_mod"):
+            warnings.warn("cuscope: what torch.compile has compiled is not watched: run it eagerly", stacklevel=3)
+        while isinstance(model, torch.nn.parallel.DistributedDataParallel | torch.nn.DataParallel):
+            model = model.module
+
+        self.step = 0
+        self._torch = torch
+        self._name = _options.text("name", type(model).__name__ if name is None else name)
+        self._every, self._allow_minus_infinity = every, allow_minus_infinity
+        self._wants = functools.cache(lambda key: any(_native.matches_glob(glob, key) for glob in globs))
+        self._current: Step | None = None
+        self._outermost: str | None = None
+        self._scales_loss = False
+        self._handles: list[Any] = []
+        self._weight_handles: dict[str, tuple[weakref.ref[Any], Any]] = {}
+        if _native.is_disabled():
+            return
+
+        if (earlier := _watches.get(model)) is not None:
+            earlier.remove()
+        _watches[model] = self
+        for path, module in model.named_modules():
+            if not isinstance(module, torch.jit.ScriptModule):
+                prefix = _options.text("name", f"{path}." if path else "")
+                self._handles.append(module.register_forward_pre_hook(Hook(torch, self._before, prefix)))
+                self._handles.append(module.register_forward_hook(Hook(torch, self._after, prefix)))
+
+    def remove(self) -> None:
+        """Takes all the hooks off the model."""
+        for handle in (*self._handles, *(handle for _, handle in self._weight_handles.values())):
+            handle.remove()
+        self._handles, self._weight_handles, self._current = [], {}, None
+
+    def __enter__(self) -> Watch:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.remove()
+
+    def _is_recomputing(self) -> bool:
+        """Checkpointing runs modules again, inside the backward pass."""
+        return bool(self._torch._C._current_graph_task_id() != -1)
+
+    def _before(self, prefix: str, module: Any, inputs: object) -> None:
+        if self._is_recomputing():
+            return
+        # A program may call parts of the model and not the whole. The next step begins when one of those comes again.
+        if self._outermost in (None, prefix):
+            self._outermost = prefix
+            if self._current is None or prefix in self._current.begun_by:
+                self._current = Step(self.step, self.step % self._every == 0, self._allow_minus_infinity)
+                self.step += 1
+            self._current.begun_by.add(prefix)
+        if self._current is not None and self._current.is_shown:
+            self._show_weights(self._current, prefix, module)
+
+    def _after(self, prefix: str, module: Any, inputs: object, output: object) -> None:
+        is_recomputed, step = self._is_recomputing(), self._current
+        if self._outermost == prefix and not is_recomputed:
+            self._outermost = None
+        if step is None or not step.is_shown:
+            return
+        has_children = bool(module._modules)
+        if has_children and not is_recomputed:
+            self._show_unvisited(step, prefix, module)
+
+        step.calls[prefix, is_recomputed] += 1
+        calls = min(step.calls[prefix, is_recomputed], MOST_CALLS)
+        for key, tensor in self._tensors_in(f"{prefix}output" if calls == 1 else f"{prefix}output_{calls}", output):
+            self._scales_loss |= tensor.dtype == self._torch.float16
+            if not step.is_new(tensor) and has_children:
+                continue
+            if not is_recomputed:
+                self._show(key, tensor, step.trapped)
+            if self._expects_gradient(key, tensor):
+                tensor.register_hook(Hook(self._torch, self._show_gradient, key, step))
+
+    def _tensors_in(self, key: str, output: object) -> Iterator[tuple[str, Any]]:
+        if isinstance(output, self._torch.Tensor):
+            yield key, output
+        elif is_container(output):
+            for path, value in arrays_in(output):
+                if isinstance(value, self._torch.Tensor):
+                    yield f"{key}.{_options.text('a key', path)}", value
+
+    def _show_weights(self, step: Step, prefix: str, module: Any) -> None:
+        step.weighed.add(id(module))
+        for name, weight in module._parameters.items():
+            if weight is None or id(weight) in step.weighed:
+                continue
+            step.weighed.add(id(weight))
+            self._show(key := prefix + name, weight, step.trapped)
+            # A weight may be replaced, or begin to be trained, at any step.
+            hooked = self._weight_handles.get(key)
+            if self._expects_gradient(key, weight) and (hooked is None or hooked[0]() is not weight):
+                handle = weight.register_hook(Hook(self._torch, self._show_gradient, key, None))
+                self._weight_handles[key] = weakref.ref(weight), handle
+
+    def _show_unvisited(self, step: Step, prefix: str, module: Any) -> None:
+        """Some modules use the weights of a child that they never call."""
+        for name, child in module._modules.items():
+            if child is not None and id(child) not in step.weighed:
+                self._show_weights(step, f"{prefix}{name}.", child)
+                self._show_unvisited(step, f"{prefix}{name}.", child)
+
+    def _expects_gradient(self, key: str, tensor: Any) -> bool:
+        """If so, the gradient gets its place in the list now, beside the tensor."""
+        if not (tensor.requires_grad and self._wants(f"{key}_grad")):
+            return False
+        _native.list_name(f"{self._name}.{key}_grad")
+        return True
+
+    def _show_gradient(self, key: str, step: Step | None, gradient: Any) -> None:
+        step = step or self._current
+        if step is not None and step.is_shown and gradient is not None and self._handles:
+            # Training in float16 scales the loss until gradients overflow, and then skips that step.
+            self._show(f"{key}_grad", gradient, step.untrapped if self._scales_loss else step.trapped)
+
+    def _show(self, key: str, tensor: Any, options: _native.Options) -> None:
+        if not self._wants(key):
+            return
+        try:
+            if not (array := export(tensor, None)).is_empty:
+                _sources.send([_native.Source(f"{self._name}.{key}", "", array, options)])
+        except ValueError as error:
+            _complain(f"{self._name}.{key}: {error}")
