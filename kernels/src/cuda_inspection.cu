@@ -1,4 +1,6 @@
 // These kernels run in the watched program's streams, so they allocate nothing and nobody waits for them.
+#include <atomic>
+
 #include "kernels/src/cuda_machine.cuh"
 #include "kernels/src/inspection_maths.hpp"
 
@@ -14,7 +16,7 @@ constexpr std::int64_t mostForOneBlock = 1 << 20;
 
 /// Where a kernel's blocks merge their results. It is all zero between kernels, so what is to be least is kept
 /// inverted.
-struct Meeting {
+struct Totals {
     Word invertedMin;
     Word max;
     double sum;
@@ -23,6 +25,7 @@ struct Meeting {
     Word plusInfinities;
     Word invertedPosition;
     unsigned finishedBlocks;
+    bool hasClaimedTrap;  ///< Set anew by each inspection's first kernel, for its second.
 
     template <class R>
     __device__ void add(const Tally<R>& tally) {
@@ -45,16 +48,16 @@ struct Meeting {
     }
 };
 
-// One for each stream, whose kernels never overlap. CUDA numbers streams in turn, so two that are alive seldom share.
-constexpr unsigned meetingCount = 4096;
-__device__ Meeting meetings[meetingCount];
-__device__ Word lastCatches[meetingCount];
+// Inspections take them in turn, since those of different streams run at the same time. Far fewer are ever under way.
+constexpr unsigned totalsCount = 1 << 15;
+__device__ Totals allTotals[totalsCount];
+std::atomic<unsigned> inspectionsBegun = 0;
 
 struct Job {
     Inspection inspection;
     CatchReduction catching;
     std::int64_t storedCount;
-    unsigned meeting;
+    unsigned totals;
     bool isCaughtByOneBlock;
 };
 
@@ -90,17 +93,17 @@ __global__ void __launch_bounds__(threadsInBlock, blocksOnMultiprocessor)
     Tally<typename Source::R> partial;
     accumulate(reduction.source.size(), reduction, partial);
     mergeBlock<TallyReduction<Source>>(partial);
-    Meeting& meeting = meetings[job.meeting];
-    if (threadIdx.x == 0) meeting.add(partial);
-    if (!isLastBlock(&meeting.finishedBlocks)) return;
+    Totals& totals = allTotals[job.totals];
+    if (threadIdx.x == 0) totals.add(partial);
+    if (!isLastBlock(&totals.finishedBlocks)) return;
 
     const Inspection& inspection = job.inspection;
     bool isCaught = false;
     if (threadIdx.x == 0) {
-        const Tally<double> total = meeting.take();
+        const Tally<double> total = totals.take();
         isCaught = total.offends(inspection.offence) &&
                    atomicCAS(reinterpret_cast<Word*>(&inspection.trap->claimed), 0, inspection.catchNumber) == 0;
-        if (isCaught) lastCatches[job.meeting] = inspection.catchNumber;
+        totals.hasClaimedTrap = isCaught;
         total.writeTo(*inspection.findings, job.storedCount);
         publish(inspection.findings->number, inspection.number);
     }
@@ -111,12 +114,12 @@ __global__ void __launch_bounds__(threadsInBlock, blocksOnMultiprocessor)
 
 /// It ends at once, unless the kernel before it has claimed the trap.
 __global__ void __launch_bounds__(threadsInBlock) catchKernel(const __grid_constant__ Job job) {
-    if (lastCatches[job.meeting] != job.inspection.catchNumber) return;
-    Meeting& meeting = meetings[job.meeting];
+    Totals& totals = allTotals[job.totals];
+    if (!totals.hasClaimedTrap) return;
     const std::int64_t position = catchElements(job.catching, threadX(), std::int64_t{gridDim.x} * threadsInBlock);
-    if (threadIdx.x == 0) atomicMax(&meeting.invertedPosition, ~static_cast<Word>(position));
-    if (isLastBlock(&meeting.finishedBlocks) && threadIdx.x == 0)
-        spring(job.inspection, static_cast<std::int64_t>(~atomicExch(&meeting.invertedPosition, 0)));
+    if (threadIdx.x == 0) atomicMax(&totals.invertedPosition, ~static_cast<Word>(position));
+    if (isLastBlock(&totals.finishedBlocks) && threadIdx.x == 0)
+        spring(job.inspection, static_cast<std::int64_t>(~atomicExch(&totals.invertedPosition, 0)));
 }
 
 /// Vectors are read backwards, since the kernel that wrote them has left their end in the cache.
@@ -132,15 +135,15 @@ void withSource(const Strided& stored, const Visit& visit) {
 
 }  // namespace
 
-void inspect(const Tensor& tensor, const Inspection& inspection, cudaStream_t stream, std::uint64_t streamId) {
+void inspect(const Tensor& tensor, const Inspection& inspection, cudaStream_t stream) {
     int device = 0;
     int multiprocessors = 0;
     check(cudaGetDevice(&device), "find the GPU");
     check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device), "find the GPU");
 
     const Strided stored(inStorageOrder(tensor));
-    const Job job{inspection, CatchReduction(tensor, inspection), stored.size.count(),
-                  static_cast<unsigned>(streamId % meetingCount), elementCount(tensor) <= mostForOneBlock};
+    const Job job{inspection, CatchReduction(tensor, inspection), stored.size.count(), inspectionsBegun++ % totalsCount,
+                  elementCount(tensor) <= mostForOneBlock};
     withSource(stored, [&]<class Source>(const Source& source) {
         const unsigned blocks = std::min<unsigned>(blocksFor(source.size().count(), threadsInBlock * Source::inFlight),
                                                    blocksOnMultiprocessor * multiprocessors);

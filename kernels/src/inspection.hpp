@@ -9,7 +9,8 @@
 #include "interop/src/tensor.hpp"
 
 // One pass over a tensor, in a stream that nobody waits for. The results are left in host memory, where any thread or
-// process can find them later.
+// process can find them later. They are Findings here, a Summary once the live channel has added the call's name and
+// step, and Figures in the viewer's history.
 namespace cuscope {
 
 /// Complex numbers count by their magnitudes.
@@ -55,7 +56,7 @@ struct Inspection {
 /// The tensor is in host memory, and not empty.
 void inspect(const Tensor& tensor, const Inspection& inspection);
 
-/// The same on the current GPU. `streamId` is CUDA's number for the stream.
-void inspect(const Tensor& tensor, const Inspection& inspection, cudaStream_t stream, std::uint64_t streamId);
+/// The same on the current GPU.
+void inspect(const Tensor& tensor, const Inspection& inspection, cudaStream_t stream);
 
 }  // namespace cuscope

@@ -16,6 +16,7 @@ from ._containers import arrays_in, is_container
 
 # A module that runs more often in a step, such as a recurrent cell, shows its further outputs under the last name.
 MOST_CALLS = 16
+MOST_NAMES = 4096  # That a program can list.
 
 _watches: weakref.WeakKeyDictionary[Any, Watch] = weakref.WeakKeyDictionary()
 
@@ -38,13 +39,14 @@ class Hook:
             _complain(str(error))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A copied or saved model is not watched, and loads without cuscope: its hooks take anything and do nothing."""
+        """A copied or saved model is not watched, and loads without cuscope."""
+        # Of the standard library's functions, this is one that takes any arguments, does nothing and returns None.
         return functools.partial, (sys.audit, "cuscope.watch")
 
 
 @functools.lru_cache(maxsize=256)
 def _complain(reason: str) -> None:
-    print(f"cuscope: not watched: {reason}", file=sys.stderr)
+    print(f"cuscope: watch: {reason}", file=sys.stderr)
 
 
 class Step:
@@ -52,16 +54,18 @@ class Step:
 
     def __init__(self, number: int, is_shown: bool, allow_minus_infinity: bool) -> None:
         self.is_shown = is_shown
-        self.trapped = _native.Options(
+        self.with_trap = _native.Options(
             step=number, trap=True, allow_minus_infinity=allow_minus_infinity, on_demand=True
         )
-        self.untrapped = _native.Options(step=number, on_demand=True)
+        self.without_trap = _native.Options(step=number, on_demand=True)
         self.begun_by: set[str] = set()
         self.calls: Counter[tuple[str, bool]] = Counter()
-        self.weighed: set[int] = set()  # The modules whose weights have been shown, and those weights.
+        self.visited_modules: set[int] = set()
+        self.shown_weights: set[int] = set()
+        self.shown_gradients: set[str] = set()
         self.outputs: dict[int, tuple[weakref.ref[Any], int]] = {}
 
-    def is_new(self, tensor: Any) -> bool:
+    def add_output(self, tensor: Any) -> bool:
         """False if another module has returned this very tensor, and nothing has changed it since."""
         version = 0 if tensor.is_inference() else tensor._version
         before, self.outputs[id(tensor)] = self.outputs.get(id(tensor)), (weakref.ref(tensor), version)
@@ -80,7 +84,7 @@ class Watch:
             raise TypeError(f"watch takes a torch.nn.Module, and not {type(model).__name__}")
         if hasattr(model, "_orig_mod"):
             warnings.warn("cuscope: what torch.compile has compiled is not watched: run it eagerly", stacklevel=3)
-        while isinstance(model, torch.nn.parallel.DistributedDataParallel | torch.nn.DataParallel):
+        while isinstance(model, torch.nn.parallel.DistributedDataParallel):
             model = model.module
 
         self.step = 0
@@ -89,10 +93,12 @@ class Watch:
         self._every, self._allow_minus_infinity = every, allow_minus_infinity
         self._wants = functools.cache(lambda key: any(_native.matches_glob(glob, key) for glob in globs))
         self._current: Step | None = None
+        self._awaiting_gradients: Step | None = None  # The last step that was shown, until its backward pass is over.
+        self._keys: set[str] = set()
         self._outermost: str | None = None
         self._scales_loss = False
         self._handles: list[Any] = []
-        self._weight_handles: dict[str, tuple[weakref.ref[Any], Any]] = {}
+        self._leaf_handles: dict[str, tuple[weakref.ref[Any], Any]] = {}
         if _native.is_disabled():
             return
 
@@ -107,9 +113,9 @@ class Watch:
 
     def remove(self) -> None:
         """Takes all the hooks off the model."""
-        for handle in (*self._handles, *(handle for _, handle in self._weight_handles.values())):
+        for handle in (*self._handles, *(handle for _, handle in self._leaf_handles.values())):
             handle.remove()
-        self._handles, self._weight_handles, self._current = [], {}, None
+        self._handles, self._leaf_handles, self._current = [], {}, None
 
     def __enter__(self) -> Watch:
         return self
@@ -128,11 +134,19 @@ class Watch:
         if self._outermost in (None, prefix):
             self._outermost = prefix
             if self._current is None or prefix in self._current.begun_by:
-                self._current = Step(self.step, self.step % self._every == 0, self._allow_minus_infinity)
-                self.step += 1
+                self._current = self._next_step()
             self._current.begun_by.add(prefix)
         if self._current is not None and self._current.is_shown:
             self._show_weights(self._current, prefix, module)
+
+    def _next_step(self) -> Step:
+        step = Step(self.step, self.step % self._every == 0, self._allow_minus_infinity)
+        self.step += 1
+        if step.is_shown:
+            self._awaiting_gradients = step
+        elif self._awaiting_gradients is not None and self._awaiting_gradients.shown_gradients:
+            self._awaiting_gradients = None
+        return step
 
     def _after(self, prefix: str, module: Any, inputs: object, output: object) -> None:
         is_recomputed, step = self._is_recomputing(), self._current
@@ -148,12 +162,11 @@ class Watch:
         calls = min(step.calls[prefix, is_recomputed], MOST_CALLS)
         for key, tensor in self._tensors_in(f"{prefix}output" if calls == 1 else f"{prefix}output_{calls}", output):
             self._scales_loss |= tensor.dtype == self._torch.float16
-            if not step.is_new(tensor) and has_children:
+            if not step.add_output(tensor) and has_children:
                 continue
             if not is_recomputed:
-                self._show(key, tensor, step.trapped)
-            if self._expects_gradient(key, tensor):
-                tensor.register_hook(Hook(self._torch, self._show_gradient, key, step))
+                self._show(key, tensor, step.with_trap)
+            self._await_gradient(key, tensor, step)
 
     def _tensors_in(self, key: str, output: object) -> Iterator[tuple[str, Any]]:
         if isinstance(output, self._torch.Tensor):
@@ -164,41 +177,62 @@ class Watch:
                     yield f"{key}.{_options.text('a key', path)}", value
 
     def _show_weights(self, step: Step, prefix: str, module: Any) -> None:
-        step.weighed.add(id(module))
+        step.visited_modules.add(id(module))
         for name, weight in module._parameters.items():
-            if weight is None or id(weight) in step.weighed:
+            if weight is None or id(weight) in step.shown_weights:
                 continue
-            step.weighed.add(id(weight))
-            self._show(key := prefix + name, weight, step.trapped)
-            # A weight may be replaced, or begin to be trained, at any step.
-            hooked = self._weight_handles.get(key)
-            if self._expects_gradient(key, weight) and (hooked is None or hooked[0]() is not weight):
-                handle = weight.register_hook(Hook(self._torch, self._show_gradient, key, None))
-                self._weight_handles[key] = weakref.ref(weight), handle
+            step.shown_weights.add(id(weight))
+            self._show(key := prefix + name, weight, step.with_trap)
+            self._await_gradient(key, weight, step)
 
     def _show_unvisited(self, step: Step, prefix: str, module: Any) -> None:
         """Some modules use the weights of a child that they never call."""
         for name, child in module._modules.items():
-            if child is not None and id(child) not in step.weighed:
+            if child is not None and id(child) not in step.visited_modules:
                 self._show_weights(step, f"{prefix}{name}.", child)
                 self._show_unvisited(step, f"{prefix}{name}.", child)
 
-    def _expects_gradient(self, key: str, tensor: Any) -> bool:
-        """If so, the gradient gets its place in the list now, beside the tensor."""
-        if not (tensor.requires_grad and self._wants(f"{key}_grad")):
-            return False
-        _native.list_name(f"{self._name}.{key}_grad")
-        return True
+    def _await_gradient(self, key: str, tensor: Any, step: Step) -> None:
+        if not (tensor.requires_grad and self._wants(key := f"{key}_grad")):
+            return
+        _native.list_name(f"{self._name}.{key}")  # It gets its place in the list now, beside the tensor.
+        if tensor.grad_fn is None:
+            # Such a tensor outlives the step, and keeps its hook. A weight may be replaced at any step, though.
+            hooked = self._leaf_handles.get(key)
+            if hooked is None or hooked[0]() is not tensor:
+                handle = tensor.register_hook(Hook(self._torch, self._show_leaf_gradient, key))
+                self._leaf_handles[key] = weakref.ref(tensor), handle
+            return
 
-    def _show_gradient(self, key: str, step: Step | None, gradient: Any) -> None:
-        step = step or self._current
-        if step is not None and step.is_shown and gradient is not None and self._handles:
+        tensor.register_hook(Hook(self._torch, self._show_gradient, key, step))
+        # A view that is changed in place loses its hook. The tensor that it only reshapes does not.
+        base = tensor._base
+        if base is not None and base.grad_fn is not None and base.numel() == tensor.numel():
+            if base.is_contiguous() and tensor.is_contiguous():
+                base.register_hook(Hook(self._torch, self._show_gradient_of_base, key, step, tensor.shape))
+
+    def _show_leaf_gradient(self, key: str, gradient: Any) -> None:
+        if self._awaiting_gradients is not None:
+            self._show_gradient(key, self._awaiting_gradients, gradient)
+
+    def _show_gradient_of_base(self, key: str, step: Step, shape: Any, gradient: Any) -> None:
+        if key not in step.shown_gradients and gradient is not None:
+            self._show_gradient(key, step, gradient.detach().reshape(shape))
+
+    def _show_gradient(self, key: str, step: Step, gradient: Any) -> None:
+        step.shown_gradients.add(key)
+        if gradient is not None and self._handles:
             # Training in float16 scales the loss until gradients overflow, and then skips that step.
-            self._show(f"{key}_grad", gradient, step.untrapped if self._scales_loss else step.trapped)
+            self._show(key, gradient, step.without_trap if self._scales_loss else step.with_trap)
 
     def _show(self, key: str, tensor: Any, options: _native.Options) -> None:
         if not self._wants(key):
             return
+        self._keys.add(key)
+        if len(self._keys) > MOST_NAMES:
+            _complain(
+                f"the viewer lists {MOST_NAMES} names of a program, so choose fewer with `names`; all are checked"
+            )
         try:
             if not (array := export(tensor, None)).is_empty:
                 _sources.send([_native.Source(f"{self._name}.{key}", "", array, options)])

@@ -98,6 +98,25 @@ def test_labels_from_another_library_and_stream_are_waited_for(listen, library):
     assert run(script, library) == ("False", [])
 
 
+@on_torch
+def test_the_trap_waits_for_nothing_and_tells_of_a_nan_that_ends_in_an_assertion(listen, library):
+    viewer = listen()
+    script = """
+        torch = library.torch
+        good, bad = library.array([0.5, 0.5]), library.array([0.5, np.nan])
+        cuscope.show(good, "p", trap=True)
+        torch._assert_async(good[1] > 0)
+        torch.cuda.synchronize()
+        torch.cuda._sleep(3_000_000_000)
+        cuscope.show(bad, "p", trap=True)
+        torch._assert_async(bad[1] > 0)
+        cuscope.show(good, "p", trap=True)
+        print(torch.cuda.current_stream().query(), *cuscope.first_nonfinite())
+    """
+    assert run(script, library)[0] == "False p 1 (1,)"
+    assert viewer.wait_for(trapped=[1])["step"] == 1
+
+
 @pytest.mark.parametrize("library", ON_GPU, indirect=True)
 def test_a_profile_has_no_copy_to_the_host(listen, library):
     viewer = listen()

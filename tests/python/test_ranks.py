@@ -103,13 +103,11 @@ def test_under_mpirun_each_rank_has_a_source_of_its_own(serve, tmp_path):
     page = pytest.importorskip("served").Client(serve("--record", tmp_path / "run").url)
     script = 'cuscope.show(np.full((2, 2), 1 + int(os.environ["PMI_RANK"])), "a")\nassert cuscope.flush(60)'
     launch(["mpirun.mpich", "-launcher", "fork", "-n", "2", sys.executable], script, tmp_path)
-    for title in ("a (all ranks)", "a", "a (rank 1)"):
-        page.until(lambda header, title=title: is_titled(header, title) or page.input(type="key", chord="i"))
+    for chord, title in (("shift+i", "a (all ranks)"), ("i", "a"), ("i", "a (rank 1)")):
+        page.until_silent()
+        page.input(type="key", chord=chord)
+        page.until_title(title)
     assert eventually(lambda: len(found := recorded(tmp_path / "run")) == 2 and found) == {"a": [1], "a (rank 1)": [2]}
-
-
-def is_titled(header, name):
-    return header["screen"]["title"] == f"{name} - cuscope"
 
 
 def recorded(folder):

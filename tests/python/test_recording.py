@@ -113,14 +113,13 @@ def test_a_run_of_frames_is_written_as_an_animation(folder, tmp_path):
     frames = np.random.default_rng(1).integers(256, size=(4, 300, 400, 3), dtype="u1")
     np.save(tmp_path / "frames.npy", frames)
     script = f"for frame in np.load({str(tmp_path / 'frames.npy')!r}): cuscope.show(frame, 'a')"
-    run(script + "\nfor side in (2, 3): cuscope.show(np.ones((side, side)), 'b')", CUSCOPE_RECORD=str(folder))
+    run(script, CUSCOPE_RECORD=str(folder))
     cuscope(folder, "--step", 1, "--output", path := tmp_path / "run.apng")
     with PIL.Image.open(path) as animation:
         assert animation.info["duration"] == 40
         assert np.array_equal(
             [np.asarray(frame)[..., :3] for frame in PIL.ImageSequence.Iterator(animation)], frames[1:]
         )
-    assert "--size" in cuscope(folder, "--part", "b", "--output", path, status=2).stderr
     assert "needs a recording" in cuscope(tmp_path / "frames.npy", "--output", path, status=2).stderr
 
 

@@ -104,6 +104,33 @@ def test_under_checkpointing_a_gradient_keeps_its_name_and_step(listen, library)
     assert watched(script, library)[0].splitlines() == ["Net.block.up.output_grad 3 (1, 2)"] * 2
 
 
+def test_gradients_of_returned_weights_of_views_changed_in_place_and_of_several_calls(listen, library):
+    listen()
+    script = """
+        class Positions(nn.Module):
+            def __init__(self):
+                super().__init__()
+                self.table = nn.Parameter(torch.ones(2, 3, 4))
+            def forward(self):
+                return self.table
+        def hunt(model, calls, *inputs, **options):
+            with cuscope.watch(model.to(library.device), **options):
+                for step in range(6):
+                    total = sum(model(*inputs) for _ in range(calls))
+                    total.backward(spoilt(total.detach(), (1, 2, 3)) if step == 3 else total.detach())
+            print(*cuscope.first_nonfinite(reset=True), any(weight._backward_hooks for weight in model.parameters()))
+        x = torch.ones(2, 3, 4, device=library.device)
+        hunt(Positions(), 1, names="output_grad")
+        hunt(nn.Sequential(nn.Linear(4, 4), nn.LeakyReLU(inplace=True)), 1, x, names="0.output_grad")
+        hunt(nn.Linear(4, 4), 2, x, names="bias_grad", every=2)
+    """
+    assert watched(script, library)[0].splitlines() == [
+        "Positions.output_grad 3 (1, 2, 3) False",
+        "Sequential.0.output_grad 3 (1, 2, 3) False",
+        "Linear.bias_grad 6 (3,) False",
+    ]
+
+
 def test_the_overflows_of_loss_scaling_are_let_through(listen, library):
     listen()
     script = """
@@ -160,7 +187,7 @@ def test_what_cannot_be_watched_is_said_once_and_breaks_nothing(listen, library)
                 print(error)
     """
     printed, [warning] = watched(script, library)
-    assert warning.startswith("cuscope: not watched: Sparse.output: a tensor of layout")
+    assert warning.startswith("cuscope: watch: Sparse.output: a tensor of layout")
     assert printed.splitlines() == [
         "True",
         "watch takes a torch.nn.Module, and not Tensor",

@@ -2,7 +2,6 @@
 // each frame.
 #include <png.h>
 #include <zlib.h>
-#include <cuscope/error.hpp>
 
 #include <vector>
 
@@ -41,10 +40,6 @@ void putChunk(std::ostream& out, std::string_view type, std::string_view content
 
 void writeAnimation(const std::filesystem::path& path, std::span<const std::string> pngs) {
     const std::string header(contentsOfChunks(pngs.front(), "IHDR").front());
-    for (const std::string& png : pngs) {
-        if (contentsOfChunks(png, "IHDR").front() != header)
-            throw InputError("the frames of an animation need one size: give --size");
-    }
     // The size, no offset, a delay of 1 over the rate, and each frame in place of the last.
     const std::string control =
         header.substr(0, 8) + std::string(8, '\0') + bigEndian(1U << 16 | framesInASecond) + std::string(2, '\0');

@@ -17,8 +17,7 @@ void writePng(const std::filesystem::path& path, const View& pixels);
 /// The bytes of that file.
 std::string encodePng(const View& pixels);
 
-/// An animated PNG of 25 frames a second, from what `encodePng` has given. Throws an InputError unless they have one
-/// size.
+/// An animated PNG of 25 frames a second, from what `encodePng` has given for pictures of one size.
 void writeAnimation(const std::filesystem::path& path, std::span<const std::string> pngs);
 
 /// `values` is packed f32 on the host. The shape is (H, W), or (H, W, C) if there are several channels.

@@ -22,12 +22,12 @@ void Client::send(const Frame& frame, Lane& lane, const char* viewer, std::atomi
         if (const bool launch = mayLaunch.exchange(false); !connection_)
             connect(viewer, launch, lane.device.value_or(0));
     } catch (...) {
-        slots_.skip(frame, lane);
+        slots_.writeToNobody(frame, lane);
         throw;
     }
     if (!connection_) {
         if (!whyAlone_.empty()) warnOnce(whyAlone_);
-        return slots_.skip(frame, lane);
+        return slots_.writeToNobody(frame, lane);
     }
     if (!slots_.write(frame, lane) && !std::exchange(hasWarnedOfLoss_, true))
         warnOnce("some frames, because too many wait for the viewer: the names now take turns");
@@ -82,7 +82,8 @@ bool Client::waitForInspections(std::chrono::milliseconds timeout) {
     const Clock::time_point deadline = Clock::now() + timeout;
     std::unique_lock lock(mutex_);
     const std::uint64_t last = table().summariesGiven;
-    for (; !slots_.inspector().hasFinished(last); lock.lock()) {
+    // A NaN often ends in an assertion on the GPU, after which no more of its work is done.
+    for (; !slots_.inspector().hasFinished(last) && !slots_.inspector().isDecided(); lock.lock()) {
         lock.unlock();
         if (Clock::now() >= deadline) return false;
         std::this_thread::sleep_for(200us);
@@ -90,9 +91,9 @@ bool Client::waitForInspections(std::chrono::milliseconds timeout) {
     return true;
 }
 
-std::optional<Client::Trapped> Client::takeTrapped() {
+std::optional<Client::Trapped> Client::takeTrapped(bool lastChance) {
     const std::lock_guard lock(mutex_);
-    const std::optional<TrappedFrame> caught = slots_.inspector().takeNews();
+    const std::optional<TrappedFrame> caught = slots_.inspector().takeNews(lastChance);
     if (!caught) return std::nullopt;
     if (!caught->block()) return Trapped{caught->element()};
     const Inspector::TrapBlock& from = slots_.inspector().block(*caught->block());
@@ -103,7 +104,11 @@ std::optional<Client::Trapped> Client::takeTrapped() {
 void Client::resetTrap(std::chrono::milliseconds timeout) {
     const Clock::time_point deadline = Clock::now() + timeout;
     std::unique_lock lock(mutex_);
-    for (; connection_ && !slots_.inspector().hasDelivered(0) && Clock::now() < deadline; lock.lock()) {
+    // Inspections that are still in a stream must not spring it again.
+    const auto isSettled = [this, last = table().summariesGiven.load()] {
+        return slots_.inspector().hasFinished(last) && (!connection_ || slots_.inspector().hasDeliveredTrap());
+    };
+    for (; !isSettled() && Clock::now() < deadline; lock.lock()) {
         lock.unlock();
         std::this_thread::sleep_for(1ms);
     }

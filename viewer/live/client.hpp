@@ -28,7 +28,7 @@ public:
     /// As `Slots::list`, if there is a viewer.
     void list(const std::string& name);
 
-    /// Until the streams have run the inspections of all calls so far. False if time runs out.
+    /// Until it is known whether any call so far has sprung the trap. False if time runs out.
     bool waitForInspections(std::chrono::milliseconds timeout);
 
     /// What has sprung the trap, the first time that it is asked for. The frame lies in the trap's own memory.
@@ -36,9 +36,9 @@ public:
         NonFinite element;
         std::optional<Frame> frame{};
     };
-    std::optional<Trapped> takeTrapped();
+    std::optional<Trapped> takeTrapped(bool lastChance);
 
-    /// Gives a viewer this long to take the trapped frame first.
+    /// First it gives the streams this long to catch up, and a viewer to take the trapped frame.
     void resetTrap(std::chrono::milliseconds timeout);
 
     bool flush(std::chrono::milliseconds timeout);

@@ -156,7 +156,8 @@ bool Client::relay(Connection& connection, const TrappedFrame& caught) {
     const auto copy = from.device ? nullptr : std::make_shared<std::string>(first, caught.bytes());
     const std::shared_ptr<const void> data =
         copy ? std::shared_ptr<const void>(copy, copy->data()) : onHost(from.block.data, caught.bytes(), from.device);
-    if (caught.isIntact()) relayFrame(connection, {nameCount, 0}, caught.description(), data.get(), caught.bytes());
+    constexpr FrameId noName{nameCount, 0};  // So that the news of a loss is ignored.
+    if (caught.isIntact()) relayFrame(connection, noName, caught.description(), data.get(), caught.bytes());
     return true;
 }
 

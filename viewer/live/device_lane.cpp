@@ -38,7 +38,7 @@ public:
         Inspection mapped = inspection;
         mapped.findings = reinterpret_cast<Findings*>(addressOf(inspection.findings));
         if (inspection.trap != nullptr) mapped.trap = reinterpret_cast<Trap*>(addressOf(inspection.trap));
-        cuscope::inspect(tensor, mapped, stream_, stream);
+        cuscope::inspect(tensor, mapped, stream_);
     }
 
     void signal(std::atomic<std::uint32_t>& word, std::uint32_t value) override {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "interop/src/element.hpp"
 #include "viewer/live/fields.hpp"
 #include "viewer/live/frame_codec.hpp"
 #include "viewer/live/sending.hpp"
@@ -24,7 +25,7 @@ bool Inspector::inspect(const Frame& frame, const Stamp& stamp, const Name& name
     const std::uint64_t number = table_.summariesGiven + 1;
     const bool hasRoom = number - finished() <= summaryCount;
     Inspection inspection{&table_.findings[hasRoom ? number % summaryCount : summaryCount], number};
-    if (frame.offence != Offence::none) setTrap(frame, stamp, lane, inspection);
+    if (frame.offence != Offence::none && isFloat(frame.part.tensor.type)) setTrap(frame, stamp, lane, inspection);
 
     SummaryRecord& record = table_.summaries[number % summaryCount];
     if (hasRoom) record.number.exchange(0);
@@ -64,16 +65,18 @@ std::optional<std::size_t> Inspector::blockFor(std::int64_t bytes, Lane& lane) {
         if (blocks_[i].block.bytes >= bytes) return i;
         largest = blocks_[i].block.bytes;
     }
-    if (bytes >= tooLarge_) return std::nullopt;
-    try {
-        if (blocks_.size() == trapBlockCount) throw MachineError("it has too many sizes");
-        blocks_.push_back({lane.allocate(std::max({bytes, 2 * largest, smallestBlock})), lane.device});
-        return blocks_.size() - 1;
-    } catch (const MachineError& error) {
-        tooLarge_ = bytes;
-        sayOnce(concat("the trap still checks large frames, but has no room to keep one: ", error.what()));
-        return std::nullopt;
+    std::int64_t& tooLarge = tooLarge_.try_emplace(lane.device, INT64_MAX).first->second;
+    for (const std::int64_t size : {std::max({bytes, 2 * largest, smallestBlock}), bytes}) {
+        if (size >= tooLarge || blocks_.size() == trapBlockCount) continue;
+        try {
+            blocks_.push_back({lane.allocate(size), lane.device});
+            return blocks_.size() - 1;
+        } catch (const MachineError&) {
+            tooLarge = size;
+        }
     }
+    sayOnce("the trap still checks large frames, but has no memory to keep one");
+    return std::nullopt;
 }
 
 bool Inspector::hasFinished(std::uint64_t summary) {
@@ -83,18 +86,26 @@ bool Inspector::hasFinished(std::uint64_t summary) {
 bool Inspector::hasDelivered(std::uint64_t call) const {
     const std::uint64_t next = table_.summariesTaken + 1;
     if (next <= table_.summariesGiven && table_.summaries[next % summaryCount].contents.id.number <= call) return false;
+    return hasDeliveredTrap();
+}
+
+bool Inspector::hasDeliveredTrap() const {
     if (std::ranges::any_of(table_.traps, isBeingFilled)) return false;
     const std::optional<TrappedFrame> caught = TrappedFrame::first(table_);
     return !caught || caught->number() == table_.catchTaken;
 }
 
-std::optional<TrappedFrame> Inspector::takeNews() {
+// A frame on the host is checked at once, so an earlier call on a GPU may yet come before it.
+bool Inspector::isDecided() const {
+    return std::ranges::any_of(std::span(table_.traps).subspan(1),
+                               [](Trap& trap) { return std::atomic_ref(trap.sprung) != 0; });
+}
+
+std::optional<TrappedFrame> Inspector::takeNews(bool lastChance) {
     const auto isOld = [this](Trap& trap) { return std::atomic_ref(trap.sprung) == lastNews_; };
     if (lastNews_ != 0 && std::ranges::any_of(table_.traps, isOld)) return std::nullopt;
     std::optional<TrappedFrame> caught = TrappedFrame::first(table_);
-    // An earlier call on a GPU may yet come before one on the host.
-    if (!caught || (std::atomic_ref(table_.traps.front().sprung) != 0 && !hasFinished(table_.summariesGiven)))
-        return std::nullopt;
+    if (!caught || !(lastChance || isDecided() || hasFinished(table_.summariesGiven))) return std::nullopt;
     lastNews_ = caught->number();
     return caught;
 }

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <functional>
+#include <map>
 
 #include "viewer/live/lane.hpp"
 #include "viewer/live/name_list.hpp"
@@ -35,9 +36,14 @@ public:
 
     /// True if the reader has the summaries of the calls up to one, and any trapped frame.
     bool hasDelivered(std::uint64_t call) const;
+    bool hasDeliveredTrap() const;
 
-    /// The first catch, unless this has given it before.
-    std::optional<TrappedFrame> takeNews();
+    /// True if no inspection that has yet to run can change which frame is trapped first.
+    bool isDecided() const;
+
+    /// The first trapped frame, unless this has given it before. Only the `lastChance` gives one that is not decided
+    /// yet.
+    std::optional<TrappedFrame> takeNews(bool lastChance);
 
     /// Sets the traps again.
     void reset();
@@ -55,7 +61,7 @@ private:
 
     Table& table_;
     std::deque<TrapBlock> blocks_;
-    std::int64_t tooLarge_ = INT64_MAX;  ///< The least that there has been no memory for.
+    std::map<std::optional<int>, std::int64_t> tooLarge_;  ///< For each memory, the least that it has had no room for.
     std::uint64_t finished_ = 0;
     std::uint64_t lastNews_ = 0;
 };

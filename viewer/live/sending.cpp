@@ -14,6 +14,7 @@ namespace cuscope::live {
 namespace {
 
 constexpr std::chrono::seconds patienceAtExit{2};
+constexpr std::chrono::seconds patienceForReset{10};
 
 std::atomic<bool> mayLaunch = true;
 
@@ -38,8 +39,8 @@ Client* find(std::string_view socket, Destination* first = destinations) {
 }
 
 /// Tells the user, once, what has sprung the trap. A recording gets that frame, since it has none of those on demand.
-void reportTrap(Client& client) {
-    const std::optional<Client::Trapped> trapped = client.takeTrapped();
+void reportTrap(Client& client, bool lastChance = false) {
+    const std::optional<Client::Trapped> trapped = client.takeTrapped(lastChance);
     if (!trapped) return;
     const auto& [name, step, index] = trapped->element;
     sayOnce(concat("the first NaN or infinity is in ", viewer::nameOfRank(name, rankInJob()), ", at step ", step,
@@ -53,7 +54,9 @@ void reportTrap(Client& client) {
 void awaitTrap(std::chrono::milliseconds timeout) noexcept {
     try {
         Client* client = find({});
-        if (client != nullptr && client->waitForInspections(timeout)) reportTrap(*client);
+        if (client == nullptr) return;
+        client->waitForInspections(timeout);
+        reportTrap(*client, true);
     } catch (const std::exception& error) {
         warnOnce(error.what());
     }
@@ -116,7 +119,7 @@ std::optional<NonFinite> firstNonFinite(bool reset, std::chrono::milliseconds ti
     Client* client = find({});
     if (client == nullptr) return std::nullopt;
     if (!client->waitForInspections(timeout)) throw MachineError("a stream has yet to check its frames for NaN");
-    reportTrap(*client);
+    reportTrap(*client, true);
     const std::optional<TrappedFrame> caught = TrappedFrame::first(client->table());
     if (!caught) return std::nullopt;
     const NonFinite element = caught->element();
@@ -124,7 +127,7 @@ std::optional<NonFinite> firstNonFinite(bool reset, std::chrono::milliseconds ti
 
     // The viewer and the recording get the frame before the trap can overwrite it.
     if (Recorder* recorder = runningRecording().recorder) recorder->drain();
-    client->resetTrap(patienceAtExit);
+    client->resetTrap(patienceForReset);
     return element;
 }
 

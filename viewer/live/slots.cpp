@@ -24,7 +24,7 @@ Name& Slots::nameOf(const std::string& sourceName) {
     return rank_ == 0 ? names_.find(sourceName, release) : names_.find(viewer::nameOfRank(sourceName, rank_), release);
 }
 
-void Slots::skip(const Frame& frame, Lane& lane) {
+void Slots::writeToNobody(const Frame& frame, Lane& lane) {
     Name& name = nameOf(frame);
     const Stamp stamp = stampNow(frame, name.steps++, rank_);
     if (frame.offence != Offence::none && Inspector::wants(frame)) inspector_.inspect(frame, stamp, name, calls_, lane);

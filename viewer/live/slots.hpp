@@ -21,7 +21,7 @@ public:
     bool write(const Frame& frame, Lane& lane);
 
     /// Counts a call that there is no viewer for, and lets it spring the trap.
-    void skip(const Frame& frame, Lane& lane);
+    void writeToNobody(const Frame& frame, Lane& lane);
 
     /// Gives a name its place in the list before its first call.
     void list(const std::string& name) { names_.list(nameOf(name), ++calls_); }

@@ -25,9 +25,11 @@ void Session::pinTrapped(const Inbox::Trapped& trapped, const FramePtr& newest) 
         if (library.contains(old)) remove(old);
     }
 
-    const std::optional<KeptFrame> kept = library.history().beside(trapped.name, stamp.step, -1);
+    std::optional<KeptFrame> kept = library.history().beside(trapped.name, stamp.step, -1);
+    while (kept && !kept->isFinite) kept = library.history().beside(trapped.name, kept->stamp.step, -1);
     const Stamp newestStamp = newest ? newest->stamp.value_or(Stamp{}) : Stamp{};
-    const bool isNewestGood = newest && newestStamp.program == stamp.program && newestStamp.call < stamp.call &&
+    const bool isNewestGood = newest && newest->nanCount() + newest->infCount() == 0 &&
+                              newestStamp.program == stamp.program && newestStamp.call < stamp.call &&
                               (!kept || kept->stamp.step <= newestStamp.step);
     if (isNewestGood || kept) pins.lastGood = library.add("last good " + trapped.name, Origin::pinned);
     if (isNewestGood) library.put(pins.lastGood, newest);

@@ -19,21 +19,23 @@ void stepSource(Session& session, PaneState&, const Action& action) {
 }
 
 void selectRank(Session& session, PaneState&, const Action& action) {
-    const auto rank = static_cast<int>(numberWithin(action, Ranks::all, INT32_MAX));
+    const auto rank = static_cast<int>(numberWithin(action, 0, INT32_MAX));
     if (session.current != 0) session.select(session.library.ofRank(session.current, rank));
 }
 
-/// Goes round the ranks, and all of them together.
-void stepRank(Session& session, PaneState&, const Action& action) {
+/// Goes round the ranks. From all of them together, it goes to the first.
+void nextRank(Session& session, PaneState&, const Action&) {
     const Source* current = session.currentSource();
-    if (current == nullptr || !current->ranks || !current->ranks->areSeveral()) return;
-    std::vector<int> ranks{Ranks::all};
-    for (const auto& [rank, id] : current->ranks->sources) {
-        if (rank != Ranks::all) ranks.push_back(rank);
-    }
-    const std::int64_t place =
-        std::ranges::find(ranks, current->rank) - ranks.begin() + (action.integer() > 0 ? 1 : -1);
-    session.select(session.library.ofRank(current->id, ranks[(place + std::ssize(ranks)) % std::ssize(ranks)]));
+    if (current == nullptr || !current->ranks) return;
+    const std::map<int, SourceId>& sources = current->ranks->sources;
+    const auto next = sources.upper_bound(current->rank);
+    session.select((next != sources.end() ? next : sources.upper_bound(Ranks::all))->second);
+}
+
+void toggleAllRanks(Session& session, PaneState& state, const Action& action) {
+    if (session.current == 0) return;
+    if (session.currentSource()->rank == Ranks::all) return nextRank(session, state, action);
+    session.select(session.library.ofRank(session.current, Ranks::all));
 }
 
 void toggleReference(Session& session, SourceId id) {
@@ -108,7 +110,8 @@ constexpr ActionRow rows[] = {
     {"select-nth", Needs::nothing, [](S s, P, A a) { s.selectName(s.library.nth(a.integer())); }},
     {"select-name", Needs::nothing, [](S s, P, A a) { s.selectName(a.integer()); }},
     {"select-rank", Needs::nothing, selectRank},
-    {"step-rank", Needs::nothing, stepRank},
+    {"next-rank", Needs::nothing, nextRank},
+    {"toggle-all-ranks", Needs::nothing, toggleAllRanks},
     {"step-source", Needs::nothing, stepSource},
     {"open", Needs::nothing, [](S s, P, A a) { s.select(s.library.add(pathFrom(a.text())).front()); }},
     {"open-part", Needs::frame, [](S s, P, A a) { s.select(s.library.addPart(s.current, a.text())); }},

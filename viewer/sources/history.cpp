@@ -59,7 +59,7 @@ void History::add(const std::string& name, const Frame& frame, const Part& gave,
     const Clock::time_point start = Clock::now();
     addBy(method, name, stamp, figures,
           KeptFrame{stamp, std::max<std::int64_t>(packedBytes(gave), 1),
-                    [part = downloaded(gave, stream)] { return part; }});
+                    [part = downloaded(gave, stream)] { return part; }, !figures.hasNonFinite});
     const std::lock_guard lock(mutex_);
     if (!isSlowToCopy(gave)) return;
     Clock::time_point& next = nextCopies_[name];

@@ -101,7 +101,7 @@ void Library::remove(SourceId id) {
 
 void Library::put(SourceId id, FramePtr frame) {
     Source& source = change(id);
-    source.ended = false;
+    markRunning(source);
     source.failure.reset();
     if (source.holdsBack()) {
         source.waiting = std::move(frame);
@@ -113,7 +113,7 @@ void Library::put(SourceId id, FramePtr frame) {
 
 void Library::markSummarized(SourceId id, bool hasNan) {
     Source& source = change(id);
-    source.ended = false;
+    markRunning(source);
     if (!source.holdsBack()) source.hasNan = hasNan;
 }
 

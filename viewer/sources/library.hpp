@@ -121,6 +121,7 @@ private:
     void relist(Folder& folder);
     void relistParts(SourceId id);
 
+    void markRunning(Source& source);
     void joinRanks(Source& source);
     void leaveRanks(const Source& source);
 

@@ -13,6 +13,13 @@ void Library::joinRanks(Source& source) {
     ranks->sources[source.rank] = source.id;
 }
 
+void Library::markRunning(Source& source) {
+    if (source.ended && !source.isOfEarlierJob && source.ranks) {
+        for (const auto& [rank, id] : source.ranks->sources) change(id).isOfEarlierJob = change(id).ended;
+    }
+    source.ended = source.isOfEarlierJob = false;
+}
+
 void Library::leaveRanks(const Source& source) {
     Ranks& ranks = *source.ranks;
     ranks.sources.erase(source.rank);

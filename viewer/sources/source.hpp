@@ -89,8 +89,9 @@ struct Source {
     std::size_t ordinal = 0;  ///< Its place among the files of its role.
 
     bool frozen = false;
-    FramePtr waiting;    ///< The newest frame of a source that holds it back.
-    bool ended = false;  ///< Its program has gone.
+    FramePtr waiting;             ///< The newest frame of a source that holds it back.
+    bool ended = false;           ///< Its program has gone.
+    bool isOfEarlierJob = false;  ///< Since then, another rank of its name has begun again.
 
     bool isListed() const { return !ranks || ranks->listed == id; }
 

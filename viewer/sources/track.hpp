@@ -16,6 +16,7 @@ struct KeptFrame {
     Stamp stamp;
     std::int64_t bytes = 0;      ///< Of host memory. A frame on disk takes none.
     std::function<Part()> read;  ///< Gives it in host memory. Any thread may call it.
+    bool isFinite = true;
 };
 
 /// A track over a number of columns, each of which stands for equally many steps.
@@ -50,7 +51,7 @@ public:
     /// takes the place of all, unless it numbers its steps on from the last.
     void add(const Stamp& stamp, const live::Figures& figures, std::optional<KeptFrame> frame);
 
-    /// For a call whose figures are added apart from its frame, and mostly before it. This adds their histogram.
+    /// Attaches a frame and its histogram to the figures that its call's summary has brought, or is about to.
     void complete(const Stamp& stamp, const live::Figures& figures, std::optional<KeptFrame> frame);
 
     /// The last kept frame up to a step, or else the first.

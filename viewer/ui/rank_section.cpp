@@ -21,8 +21,7 @@ void drawRankSection(const Session& session, Actions& actions) {
     if (const auto moved = slider(place, 0, std::ssize(ranks) - 1, format.c_str()))
         actions.emplace_back("select-rank", ranks.at(*moved));
     beside();
-    if (toggleButton("Tile", isAll, em(2.6f)))
-        actions.emplace_back("select-rank", isAll ? ranks.front() : viewer::Ranks::all);
+    if (toggleButton("Tile", isAll, em(2.6f))) actions.emplace_back("toggle-all-ranks");
     beside();
     const bool isCompared = session.reference != 0 && session.library[session.reference].ranks == source.ranks;
     if (toggleButton("Compare", isCompared, shareOfRow(1))) {

@@ -25,7 +25,7 @@ TEST_CASE("a name is listed once, and the rank stays when another name is chosen
     const std::vector<TreeRow> rows = treeOf(job.session.library, "", {});
     CHECK((rows.size() == 2 && rows[0].label == "a" && rows[1].label == "b"));
     CHECK(job.values() == Floats{2, 2});
-    job.play("shift+i");
+    job.play("i i");
     CHECK(job.values() == Floats{2, 1});
     job.play("up");
     CHECK(job.values() == Floats{1, 1});
@@ -57,13 +57,23 @@ TEST_CASE("all ranks are tiled along an axis of their own, at the timeline's ste
     CHECK(job.session.library.sources().empty());
 }
 
+TEST_CASE("the ranks of an earlier, larger job are left out") {
+    Job job;
+    for (const int rank : {0, 1, 2}) job.show("a", rank, {1, 1});
+    job.session.inbox.end({"a", "a (rank 1)", "a (rank 2)"});
+    job.receive();
+    for (const int rank : {1, 0}) job.show("a", rank, {2, 2});
+    job.play("shift+i");
+    CHECK(job.values() == Floats{2, 2, 2, 2});
+}
+
 TEST_CASE("shards are put in their places") {
     Job job;
     job.post("w", Job::frameOf({.rank = 0}, {2, 2}, {1, 2, 4, 5}, Shard{{2, 3}, {0, 0}}));
     for (const int replica : {1, 2})
         job.post("w", Job::frameOf({.rank = replica}, {2, 1}, {3, 6}, Shard{{2, 3}, {0, 2}}));
     job.receive();
-    job.act("select-rank", Ranks::all);
+    job.play("shift+i");
     CHECK((job.values() == Floats{1, 2, 3, 4, 5, 6} && job.frame().note.empty()));
 }
 

@@ -31,6 +31,7 @@ TEST_CASE("the viewer goes to the trapped element, with the last good frame besi
     hunt.post("b", Hunt::batch(3, false));
     hunt.receive();
     hunt.post("a", Hunt::batch(4, false));
+    hunt.post("a", Hunt::batch(5, true));
     hunt.trap("a", 7);
     hunt.post("a", Hunt::batch(9, true));
     hunt.receive();
