@@ -88,7 +88,8 @@ def main() -> None:
     def report_watch(where: str) -> None:
         outputs = ["*output", "*output_?"]
         report(f"watch, outputs, {where}", lambda: cuscope.watch(model, outputs), 10, 11)
-        report("  with weights and gradients", lambda: cuscope.watch(model), 10, 22)
+        report("  with their gradients", lambda: cuscope.watch(model, "*output*"), 10, 22)
+        report("  with the weights and their gradients too", lambda: cuscope.watch(model), 10, 22)
         report("  outputs, every=10", lambda: cuscope.watch(model, outputs, every=10), 20, 1.1)
         assert cuscope.first_nonfinite() is None
 

@@ -134,6 +134,7 @@ def test_options_reach_the_viewer(listen, route):
     script = """
         cuscope.show(np.ones((3, 8, 9)), "volume", kind="volume", spacing=(0.5, 0.5, 3))
         cuscope.show(np.full((5, 5), 2000, "u2"), "depth", intrinsics=(10, 20, 0, 0), color=np.ones((5, 5, 3)))
+        cuscope.flush(60)
     """
     run(script, **route)
     viewer.wait_for(name="volume", size=[9, 8, 3], spacing=[0.5, 0.5, 3])

@@ -50,10 +50,9 @@ int glObjects() {
     return count;
 }
 
-/// Both measurements follow the same round. Drivers fill their caches before the first.
+/// Both measurements follow the same round.
 template <class Round>
-void checkFlat(std::string_view what, int rounds, const Round& round) {
-    for (int i = std::max(std::min(period, rounds), rounds / 20); i-- > 0;) round(i);
+bool staysFlat(std::string_view what, int rounds, const Round& round) {
     const int objects = glObjects();
     const double host = hostMegabytes();
     const double device = deviceMegabytes();
@@ -65,8 +64,14 @@ void checkFlat(std::string_view what, int rounds, const Round& round) {
     fmt::print("{} rounds of {}: host {:+.1f} MB, device {:+.1f} MB, GL objects {:+}\n", rounds, what, moreHost,
                moreDevice, moreObjects);
     CHECK(moreObjects == 0);
-    CHECK(moreHost < 16);
-    CHECK(moreDevice < 8);
+    return moreHost < 16 && moreDevice < 8;
+}
+
+/// Drivers fill most of their caches in the first rounds, and some later. A leak shows in a second batch too.
+template <class Round>
+void checkFlat(std::string_view what, int rounds, const Round& round) {
+    for (int i = std::max(std::min(period, rounds), rounds / 20); i-- > 0;) round(i);
+    CHECK((staysFlat(what, rounds, round) || staysFlat(what, rounds, round)));
 }
 
 /// With the demo, five sources. The clouds are on either side of `splatsFrom`.
