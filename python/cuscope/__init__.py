@@ -98,7 +98,7 @@ def watch(
     those. `name` stands in front, and by default is that of the model's class. Only every `every`th step is looked at.
     A tensor is copied only while the viewer shows it.
     """
-    if _options.integers("every", [every])[0] < 1:
+    if _options.integer("every", every) < 1:
         raise ValueError(f"every is at least 1, and not {every!r}")
     globs = [_options.text("names", glob) for glob in (names if isinstance(names, list | tuple | set) else [names])]
     return Watch(model, globs, name, every, bool(allow_minus_infinity))

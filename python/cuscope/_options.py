@@ -111,6 +111,13 @@ def integers(option: str, given: Any) -> list[int]:
     return values
 
 
+def integer(option: str, given: Any) -> int:
+    if not hasattr(given, "__index__"):
+        raise ValueError(f"{option} takes integers, and not {given!r}")
+    [value] = integers(option, [given])
+    return value
+
+
 def indices(option: str, given: Iterable[Any]) -> list[list[int]]:
     """A bare tuple is refused, since each of its numbers would pass for an index."""
     if isinstance(given, tuple) and given and not isinstance(given[0], Iterable):
@@ -140,7 +147,7 @@ def convert(options: Mapping[str, Any]) -> _native.Options:
         elif option == "index":
             keywords[option] = integers(option, given)
         elif option == "step":
-            [keywords[option]] = integers(option, [given])
+            keywords[option] = integer(option, given)
         elif option == "depth_scale":
             keywords[option] = float(given)
         elif option in ("alpha", "trap", "allow_minus_infinity"):

@@ -94,7 +94,8 @@ class Watch:
         self._wants = functools.cache(lambda key: any(_native.matches_glob(glob, key) for glob in globs))
         self._current: Step | None = None
         self._awaiting_gradients: Step | None = None  # The last step that was shown, until its backward pass is over.
-        self._keys: set[str] = set()
+        self._globs = globs
+        self._keys: set[str] = set()  # That the globs have picked.
         self._outermost: str | None = None
         self._scales_loss = False
         self._handles: list[Any] = []
@@ -167,6 +168,8 @@ class Watch:
             if not is_recomputed:
                 self._show(key, tensor, step.with_trap)
             self._await_gradient(key, tensor, step)
+        if not self._keys and (prefix == "" or self.step > 2 and self._outermost is None):
+            _complain(f"names={self._globs} picks nothing so far. They are like 'fc.weight' and 'fc.output', or 'fc.*'")
 
     def _tensors_in(self, key: str, output: object) -> Iterator[tuple[str, Any]]:
         if isinstance(output, self._torch.Tensor):
@@ -195,6 +198,7 @@ class Watch:
     def _await_gradient(self, key: str, tensor: Any, step: Step) -> None:
         if not (tensor.requires_grad and self._wants(key := f"{key}_grad")):
             return
+        self._keys.add(key)
         _native.list_name(f"{self._name}.{key}")  # It gets its place in the list now, beside the tensor.
         if tensor.grad_fn is None:
             # Such a tensor outlives the step, and keeps its hook. A weight may be replaced at any step, though.

@@ -178,7 +178,7 @@ def test_what_cannot_be_watched_is_said_once_and_breaks_nothing(listen, library)
         model, x = Sparse(), torch.ones(5, 8, device=library.device)
         cuscope.watch(model)
         model(x), model(x)
-        cuscope.watch(block := Block().to(library.device))
+        cuscope.watch(block := Block().to(library.device), "up")
         print(torch.compile(block, fullgraph=True, backend="eager")(x).equal(block(x)))
         for arguments in ({"model": x}, {"model": model, "every": 0}, {"model": model, "names": 3}):
             try:
@@ -186,7 +186,8 @@ def test_what_cannot_be_watched_is_said_once_and_breaks_nothing(listen, library)
             except (TypeError, ValueError) as error:
                 print(error)
     """
-    printed, [warning] = watched(script, library)
+    printed, [warning, unmatched] = watched(script, library)
+    assert "['up'] picks nothing" in unmatched
     assert warning.startswith("cuscope: watch: Sparse.output: a tensor of layout")
     assert printed.splitlines() == [
         "True",

@@ -8,6 +8,10 @@ namespace cuscope::viewer {
 SourceId Session::referenceOf(SourceId source) const {
     if (const Pins* pins = reference == 0 ? pinsOf(source) : nullptr)
         return library.contains(pins->lastGood) ? pins->lastGood : 0;
+    if (reference == 0 && comparesRanks && source != 0 && library[source].ranks) {
+        const auto first = library[source].ranks->sources.upper_bound(Ranks::all);
+        return library[source].rank > first->first ? first->second : 0;
+    }
     if (reference == 0 || reference == source) return 0;
     const FilePlace& own = library[source].file;
     const FilePlace& other = library[reference].file;
@@ -48,6 +52,7 @@ void Session::select(SourceId id) {
     // A gathered frame is a copy, which is made again when it is needed.
     if (current != 0 && current != reference && library[current].origin == Origin::gathered)
         library.put(current, nullptr);
+    if (pinsOf(current) != nullptr) pane().state.camera.reset();  // It is close on one element.
     // The range of the flags is for the first source, which a listener gets only later.
     if (std::exchange(current, id) != 0) pane().state.display.releaseRange();
     lastNonFinite.reset();

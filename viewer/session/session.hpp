@@ -95,6 +95,7 @@ public:
     SourceId reference = 0;
     SourceId labels = 0;
     CompareMode compareMode = CompareMode::absolute;
+    bool comparesRanks = false;  ///< With no reference, a name's ranks are compared with its first.
     bool playing = false;
     std::optional<std::int64_t> lastNonFinite;  ///< Where the search for the next one goes on from.
 

@@ -38,6 +38,15 @@ void toggleAllRanks(Session& session, PaneState& state, const Action& action) {
     session.select(session.library.ofRank(session.current, Ranks::all));
 }
 
+void toggleRankComparison(Session& session, PaneState& state, const Action& action) {
+    session.comparesRanks = !session.comparesRanks;
+    session.setReference(0);
+    state.display.releaseRange();
+    // Neither the first rank nor all together have anything to be compared with.
+    for (int i = 0; i < 2 && session.comparesRanks && session.referenceOf(session.current) == 0; ++i)
+        nextRank(session, state, action);
+}
+
 void toggleReference(Session& session, SourceId id) {
     if (id != 0) session.setReference(id == session.reference ? 0 : id);
 }
@@ -110,6 +119,7 @@ constexpr ActionRow rows[] = {
     {"select-nth", Needs::nothing, [](S s, P, A a) { s.selectName(s.library.nth(a.integer())); }},
     {"select-name", Needs::nothing, [](S s, P, A a) { s.selectName(a.integer()); }},
     {"select-rank", Needs::nothing, selectRank},
+    {"toggle-rank-comparison", Needs::nothing, toggleRankComparison},
     {"next-rank", Needs::nothing, nextRank},
     {"toggle-all-ranks", Needs::nothing, toggleAllRanks},
     {"step-source", Needs::nothing, stepSource},

@@ -23,11 +23,7 @@ void drawRankSection(const Session& session, Actions& actions) {
     beside();
     if (toggleButton("Tile", isAll, em(2.6f))) actions.emplace_back("toggle-all-ranks");
     beside();
-    const bool isCompared = session.reference != 0 && session.library[session.reference].ranks == source.ranks;
-    if (toggleButton("Compare", isCompared, shareOfRow(1))) {
-        actions.emplace_back("reference", isCompared ? 0 : source.ranks->sources.at(ranks.front()));
-        if (!isCompared && place == 0) actions.emplace_back("select-rank", ranks.back());
-    }
+    if (toggleButton("Compare", session.comparesRanks, shareOfRow(1))) actions.emplace_back("toggle-rank-comparison");
     if (ImGui::IsItemHovered()) ImGui::SetTooltip("Compare each rank with the first");
     ImGui::PopID();
 }

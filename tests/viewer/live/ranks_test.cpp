@@ -30,9 +30,12 @@ TEST_CASE("a name is listed once, and the rank stays when another name is chosen
     job.play("up");
     CHECK(job.values() == Floats{1, 1});
 
-    job.act("reference", job.session.library.ofRank(job.session.current, 0));
-    job.play("i");
-    CHECK(job.session.comparison->difference().maxAbs == 2);
+    // Each name is compared with its own first rank.
+    job.act("toggle-rank-comparison");
+    job.play("i down");
+    CHECK((job.session.comparison->difference().maxAbs == 2 && job.session.comparison->difference().differing == 1));
+    job.play("shift+i");
+    CHECK((!job.session.comparison && !job.session.problem));
 }
 
 TEST_CASE("all ranks are tiled along an axis of their own, at the timeline's step") {
