@@ -6,6 +6,7 @@
 #define __global__
 #define __shared__
 #define __forceinline__ inline
+#define __noinline__
 #define __grid_constant__
 #define __launch_bounds__(...)
 
@@ -24,9 +25,13 @@ void __syncwarp();
 void __syncthreads();
 int __syncthreads_or(int);
 void __threadfence();
+void __threadfence_system();
+double __longlong_as_double(long long);
 template <class T> T __shfl_down_sync(unsigned, T, int);
 template <class T, class U> T atomicAdd(T*, U);
 template <class T, class U> T atomicExch(T*, U);
+template <class T, class U> T atomicMax(T*, U);
+template <class T, class U, class V> T atomicCAS(T*, U, V);
 unsigned atomicInc(unsigned*, unsigned);
 template <class T, class... A> T tex1D(A...);
 template <class T, class... A> T tex1Dfetch(A...);

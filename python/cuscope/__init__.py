@@ -92,11 +92,11 @@ def watch(
     every: int = 1,
     allow_minus_infinity: bool = False,
 ) -> Watch:
-    """Lists a PyTorch module's outputs, weights and gradients in the viewer, in the order of execution, with the trap on.
+    """Lists a PyTorch module's outputs, weights and gradients in the viewer, with the trap on.
 
-    They are named as in `fc.output`, `fc.output_grad`, `fc.weight` and `fc.weight_grad`, and the globs `names` pick among
-    those. `name` stands in front, and by default is that of the model's class. Only every `every`th step is looked at.
-    A tensor is copied only while the viewer shows it.
+    They are named as in `fc.output`, `fc.output_grad`, `fc.weight` and `fc.weight_grad`, and the globs `names` pick
+    among those. `name` stands in front, and by default is that of the model's class. Only every `every`th step is
+    looked at. A tensor is copied only while the viewer shows it.
     """
     if _options.integer("every", every) < 1:
         raise ValueError(f"every is at least 1, and not {every!r}")

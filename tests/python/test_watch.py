@@ -81,7 +81,8 @@ def test_no_result_changes_and_nothing_is_left(listen, library):
                     torch.save(model, file := io.BytesIO())
                     twin = copy.deepcopy(model)
             hooks = [m._forward_hooks or m._forward_pre_hooks for m in model.modules()]
-            print(any(hooks + [weight._backward_hooks for weight in model.parameters()]), b"cuscope._" in file.getvalue())
+            hooks += [weight._backward_hooks for weight in model.parameters()]
+            print(any(hooks), b"cuscope._" in file.getvalue())
         with cuscope.watch(model), torch.inference_mode():
             twin(torch.full((5, 8), torch.nan, device=library.device))
             model.eval()(torch.ones(5, 8, device=library.device))

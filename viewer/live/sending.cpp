@@ -122,7 +122,7 @@ std::optional<NonFinite> firstNonFinite(bool reset, std::chrono::milliseconds ti
     reportTrap(*client, true);
     const std::optional<TrappedFrame> caught = TrappedFrame::first(client->table());
     if (!caught) return std::nullopt;
-    const NonFinite element = caught->element();
+    NonFinite element = caught->element();
     if (!reset) return element;
 
     // The viewer and the recording get the frame before the trap can overwrite it.
