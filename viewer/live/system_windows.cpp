@@ -140,6 +140,7 @@ std::thread deafThread(std::function<void()> work) { return std::thread(std::mov
 bool haveThreadsBeenKilled() {
     // No header declares this function.
     const FARPROC found = GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "RtlDllShutdownInProgress");
+    // NOLINTNEXTLINE(bugprone-bitwise-pointer-cast): GCC warns of any cast between these two types of function.
     return std::bit_cast<BOOLEAN(NTAPI*)()>(found)() != FALSE;
 }
 
