@@ -12,6 +12,7 @@
 #include "python/inspection.hpp"
 #include "viewer/base/names.hpp"
 #include "viewer/io/write_file.hpp"
+#include "viewer/live/protocol.hpp"
 #include "viewer/live/sending.hpp"
 #include "viewer/web/page.hpp"
 
@@ -43,6 +44,7 @@ NB_MODULE(_native, module) {
     nb::register_exception_translator(translate);
     nb::set_leak_warnings(false);  // A watched model's hooks may well outlive the module.
     module.attr("version") = CUSCOPE_VERSION;
+    module.attr("most_names") = live::nameCount;
 
     nb::class_<Array>(module, "Array")
         .def_prop_ro("is_empty", [](const Array& array) { return std::ranges::count(array.tensor.shape, 0) > 0; })

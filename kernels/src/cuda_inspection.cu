@@ -61,6 +61,13 @@ struct Job {
     bool isCaughtByOneBlock;
 };
 
+/// A kernel that was launched early must call this before it touches any memory.
+__device__ void awaitEarlierKernels() {
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait; griddepcontrol.launch_dependents;" ::: "memory");
+#endif
+}
+
 /// The host sees it after all that this thread has written before.
 __device__ void publish(std::uint64_t& word, std::uint64_t value) {
     __threadfence_system();
@@ -90,6 +97,7 @@ __device__ __noinline__ void spring(const Inspection& inspection, std::int64_t p
 template <class Source>
 __global__ void __launch_bounds__(threadsInBlock, blocksOnMultiprocessor)
     tallyKernel(const __grid_constant__ TallyReduction<Source> reduction, const __grid_constant__ Job job) {
+    awaitEarlierKernels();
     Tally<typename Source::R> partial;
     accumulate(reduction.source.size(), reduction, partial);
     mergeBlock<TallyReduction<Source>>(partial);
@@ -114,6 +122,7 @@ __global__ void __launch_bounds__(threadsInBlock, blocksOnMultiprocessor)
 
 /// It ends at once, unless the kernel before it has claimed the trap.
 __global__ void __launch_bounds__(threadsInBlock) catchKernel(const __grid_constant__ Job job) {
+    awaitEarlierKernels();
     Totals& totals = allTotals[job.totals];
     if (!totals.hasClaimedTrap) return;
     const std::int64_t position = catchElements(job.catching, threadX(), std::int64_t{gridDim.x} * threadsInBlock);
@@ -133,24 +142,42 @@ void withSource(const Strided& stored, const Visit& visit) {
     });
 }
 
+struct Gpu {
+    int ordinal = -1;
+    unsigned multiprocessors = 0;
+
+    /// From Hopper on, a kernel can start while the one before it ends, which hides a quarter of a small inspection.
+    /// Code that was compiled for an older GPU would not wait for that kernel's results.
+    bool launchesEarly = false;
+};
+
+const Gpu& currentGpu() {
+    thread_local Gpu last;
+    int ordinal = 0;
+    check(cudaGetDevice(&ordinal), "find the GPU");
+    if (ordinal == last.ordinal) return last;
+    int multiprocessors = 0;
+    cudaFuncAttributes code{};
+    check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, ordinal), "find the GPU");
+    check(cudaFuncGetAttributes(&code, reinterpret_cast<const void*>(catchKernel)), "inspect a kernel");
+    return last = {ordinal, static_cast<unsigned>(multiprocessors), code.ptxVersion >= 90};
+}
+
 }  // namespace
 
 void inspect(const Tensor& tensor, const Inspection& inspection, cudaStream_t stream) {
-    int device = 0;
-    int multiprocessors = 0;
-    check(cudaGetDevice(&device), "find the GPU");
-    check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device), "find the GPU");
-
+    const Gpu& gpu = currentGpu();
+    const auto inBlocks = [&](unsigned blocks) { return Launch{blocks, threadsInBlock, 0, gpu.launchesEarly}; };
     const Strided stored(inStorageOrder(tensor));
     const Job job{inspection, CatchReduction(tensor, inspection), stored.size.count(), inspectionsBegun++ % totalsCount,
                   elementCount(tensor) <= mostForOneBlock};
     withSource(stored, [&]<class Source>(const Source& source) {
         const unsigned blocks = std::min<unsigned>(blocksFor(source.size().count(), threadsInBlock * Source::inFlight),
-                                                   blocksOnMultiprocessor * multiprocessors);
-        launch(tallyKernel<Source>, {blocks, threadsInBlock}, stream, TallyReduction<Source>{source}, job);
+                                                   blocksOnMultiprocessor * gpu.multiprocessors);
+        launch(tallyKernel<Source>, inBlocks(blocks), stream, TallyReduction<Source>{source}, job);
     });
     if (inspection.offence != Offence::none && !job.isCaughtByOneBlock)
-        launch(catchKernel, {static_cast<unsigned>(multiprocessors), threadsInBlock}, stream, job);
+        launch(catchKernel, inBlocks(gpu.multiprocessors), stream, job);
 }
 
 }  // namespace cuscope

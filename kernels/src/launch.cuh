@@ -14,6 +14,7 @@ struct Launch {
     dim3 grid;
     dim3 block;
     std::size_t sharedBytes = 0;
+    bool isEarly = false;  ///< Programmatic dependent launch: the kernel itself waits for the one before it.
 };
 
 /// Unlike chevrons, this reports the launch's own failure, and not an older one of the caller's.
@@ -21,8 +22,12 @@ template <class... Parameters>
 void launch(void (*kernel)(Parameters...), Launch shape, cudaStream_t stream,
             std::remove_cv_t<Parameters>... arguments) {
     void* pointers[] = {static_cast<void*>(&arguments)...};
-    const auto* function = reinterpret_cast<const void*>(kernel);
-    check(cudaLaunchKernel(function, shape.grid, shape.block, pointers, shape.sharedBytes, stream), "launch a kernel");
+    cudaLaunchAttribute early{};
+    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    early.val.programmaticStreamSerializationAllowed = 1;
+    const cudaLaunchConfig_t config{shape.grid, shape.block, shape.sharedBytes,
+                                    stream,     &early,      shape.isEarly ? 1U : 0U};
+    check(cudaLaunchKernelExC(&config, reinterpret_cast<const void*>(kernel), pointers), "launch a kernel");
 }
 
 constexpr unsigned blocksFor(std::int64_t threads, unsigned block) {

@@ -100,8 +100,7 @@ def watch(
     """
     if _options.integer("every", every) < 1:
         raise ValueError(f"every is at least 1, and not {every!r}")
-    globs = [_options.text("names", glob) for glob in (names if isinstance(names, list | tuple | set) else [names])]
-    return Watch(model, globs, name, every, bool(allow_minus_infinity))
+    return Watch(model, _options.texts("names", names), name, every, bool(allow_minus_infinity))
 
 
 class NonFinite(NamedTuple):

@@ -2,6 +2,7 @@ from collections.abc import Sequence
 from os import PathLike
 
 version: str
+most_names: int
 
 class Array:
     @property

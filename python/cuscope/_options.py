@@ -125,10 +125,9 @@ def indices(option: str, given: Iterable[Any]) -> list[list[int]]:
     return [integers(option, index) for index in given]
 
 
-def globs(options: Mapping[str, Any]) -> list[str] | None:
-    if (part := options.get("part")) is None:
-        return None
-    return [text("part", glob) for glob in (part if isinstance(part, list | tuple | set) else [part])]
+def texts(option: str, given: object) -> list[str]:
+    """One text, or several."""
+    return [text(option, each) for each in (given if isinstance(given, list | tuple | set) else [given])]
 
 
 def convert(options: Mapping[str, Any]) -> _native.Options:

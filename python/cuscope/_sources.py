@@ -7,7 +7,7 @@ from typing import Any
 from . import _native
 from ._arrays import export
 from ._containers import arrays_in, is_container
-from ._options import convert, globs, text
+from ._options import convert, text, texts
 
 NO_PARTS = "part picks entries of a dict, list or tuple, and this is one array"
 
@@ -19,7 +19,8 @@ def source_of(name: str, array: object, options: Mapping[str, Any]) -> _native.S
 
 def sources_in(name: str, container: object, options: Mapping[str, Any]) -> dict[str, _native.Source]:
     """By key. There is at least one."""
-    converted, wanted = convert(options), globs(options)
+    converted = convert(options)
+    wanted = None if options.get("part") is None else texts("part", options["part"])
     sources: dict[str, _native.Source] = {}
     others: list[str] = []
     for path, value in arrays_in(container):

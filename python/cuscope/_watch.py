@@ -7,7 +7,7 @@ import sys
 import warnings
 import weakref
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from typing import Any
 
 from . import _native, _options, _sources
@@ -16,7 +16,6 @@ from ._containers import arrays_in, is_container
 
 # A module that runs more often in a step, such as a recurrent cell, shows its further outputs under the last name.
 MOST_CALLS = 16
-MOST_NAMES = 4096  # That a program can list.
 
 _watches: weakref.WeakKeyDictionary[Any, Watch] = weakref.WeakKeyDictionary()
 
@@ -91,14 +90,16 @@ class Watch:
         self._torch = torch
         self._name = _options.text("name", type(model).__name__ if name is None else name)
         self._every, self._allow_minus_infinity = every, allow_minus_infinity
-        self._wants = functools.cache(lambda key: any(_native.matches_glob(glob, key) for glob in globs))
+        self._source_name = functools.cache(self._choose)
         self._current: Step | None = None
         self._awaiting_gradients: Step | None = None  # The last step that was shown, until its backward pass is over.
         self._globs = globs
-        self._keys: set[str] = set()  # That the globs have picked.
+        self._chosen = 0  # How many names the globs have picked.
         self._outermost: str | None = None
         self._scales_loss = False
-        self._handles: list[Any] = []
+        self._modules: dict[str, weakref.ref[Any]] = {}  # By the prefix of their names.
+        self._beginners = {""}  # Those that may begin a step. In a step that is not shown, only they have hooks.
+        self._handles: dict[str, tuple[Any, Any]] = {}
         self._leaf_handles: dict[str, tuple[weakref.ref[Any], Any]] = {}
         if _native.is_disabled():
             return
@@ -108,21 +109,43 @@ class Watch:
         _watches[model] = self
         for path, module in model.named_modules():
             if not isinstance(module, torch.jit.ScriptModule):
-                prefix = _options.text("name", f"{path}." if path else "")
-                self._handles.append(module.register_forward_pre_hook(Hook(torch, self._before, prefix)))
-                self._handles.append(module.register_forward_hook(Hook(torch, self._after, prefix)))
+                self._modules[_options.text("name", f"{path}." if path else "")] = weakref.ref(module)
+        self._keep_hooks_on(self._modules)
 
     def remove(self) -> None:
         """Takes all the hooks off the model."""
-        for handle in (*self._handles, *(handle for _, handle in self._leaf_handles.values())):
+        self._keep_hooks_on(())
+        for _, handle in self._leaf_handles.values():
             handle.remove()
-        self._handles, self._leaf_handles, self._current = [], {}, None
+        self._modules, self._leaf_handles, self._current = {}, {}, None
 
     def __enter__(self) -> Watch:
         return self
 
     def __exit__(self, *exception: object) -> None:
         self.remove()
+
+    def _keep_hooks_on(self, prefixes: Container[str]) -> None:
+        for prefix, reference in self._modules.items():
+            if prefix not in prefixes:
+                for handle in self._handles.pop(prefix, ()):
+                    handle.remove()
+            elif prefix not in self._handles and (module := reference()) is not None:
+                self._handles[prefix] = (
+                    module.register_forward_pre_hook(Hook(self._torch, self._before, prefix)),
+                    module.register_forward_hook(Hook(self._torch, self._after, prefix)),
+                )
+
+    def _choose(self, key: str) -> str | None:
+        """The name of a key's source, if the globs pick it."""
+        if not any(_native.matches_glob(glob, key) for glob in self._globs):
+            return None
+        self._chosen += 1
+        if self._chosen > _native.most_names:
+            _complain(
+                f"the viewer lists {_native.most_names} names of a program, so choose fewer with `names`; all are checked"
+            )
+        return f"{self._name}.{key}"
 
     def _is_recomputing(self) -> bool:
         """Checkpointing runs modules again, inside the backward pass."""
@@ -134,6 +157,7 @@ class Watch:
         # A program may call parts of the model and not the whole. The next step begins when one of those comes again.
         if self._outermost in (None, prefix):
             self._outermost = prefix
+            self._beginners.add(prefix)
             if self._current is None or prefix in self._current.begun_by:
                 self._current = self._next_step()
             self._current.begun_by.add(prefix)
@@ -143,6 +167,8 @@ class Watch:
     def _next_step(self) -> Step:
         step = Step(self.step, self.step % self._every == 0, self._allow_minus_infinity)
         self.step += 1
+        if self._current is None or self._current.is_shown != step.is_shown:
+            self._keep_hooks_on(self._modules if step.is_shown else self._beginners)
         if step.is_shown:
             self._awaiting_gradients = step
         elif self._awaiting_gradients is not None and self._awaiting_gradients.shown_gradients:
@@ -168,7 +194,7 @@ class Watch:
             if not is_recomputed:
                 self._show(key, tensor, step.with_trap)
             self._await_gradient(key, tensor, step)
-        if not self._keys and (prefix == "" or self.step > 2 and self._outermost is None):
+        if not self._chosen and (prefix == "" or self.step > 2 and self._outermost is None):
             _complain(f"names={self._globs} picks nothing so far. They are like 'fc.weight' and 'fc.output', or 'fc.*'")
 
     def _tensors_in(self, key: str, output: object) -> Iterator[tuple[str, Any]]:
@@ -196,10 +222,9 @@ class Watch:
                 self._show_unvisited(step, f"{prefix}{name}.", child)
 
     def _await_gradient(self, key: str, tensor: Any, step: Step) -> None:
-        if not (tensor.requires_grad and self._wants(key := f"{key}_grad")):
+        if not (tensor.requires_grad and (name := self._source_name(key := f"{key}_grad"))):
             return
-        self._keys.add(key)
-        _native.list_name(f"{self._name}.{key}")  # It gets its place in the list now, beside the tensor.
+        _native.list_name(name)  # It gets its place in the list now, beside the tensor.
         if tensor.grad_fn is None:
             # Such a tensor outlives the step, and keeps its hook. A weight may be replaced at any step, though.
             hooked = self._leaf_handles.get(key)
@@ -225,20 +250,15 @@ class Watch:
 
     def _show_gradient(self, key: str, step: Step, gradient: Any) -> None:
         step.shown_gradients.add(key)
-        if gradient is not None and self._handles:
+        if gradient is not None and self._modules:
             # Training in float16 scales the loss until gradients overflow, and then skips that step.
             self._show(key, gradient, step.without_trap if self._scales_loss else step.with_trap)
 
     def _show(self, key: str, tensor: Any, options: _native.Options) -> None:
-        if not self._wants(key):
+        if (name := self._source_name(key)) is None:
             return
-        self._keys.add(key)
-        if len(self._keys) > MOST_NAMES:
-            _complain(
-                f"the viewer lists {MOST_NAMES} names of a program, so choose fewer with `names`; all are checked"
-            )
         try:
             if not (array := export(tensor, None)).is_empty:
-                _sources.send([_native.Source(f"{self._name}.{key}", "", array, options)])
+                _sources.send([_native.Source(name, "", array, options)])
         except ValueError as error:
-            _complain(f"{self._name}.{key}: {error}")
+            _complain(f"{name}: {error}")

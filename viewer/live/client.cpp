@@ -12,6 +12,22 @@ namespace cuscope::live {
 
 using namespace std::chrono_literals;
 
+namespace {
+
+/// The GPU and the viewer write to shared memory, and wake nobody. False if time runs out.
+template <class Condition>
+bool pollUntil(std::unique_lock<std::mutex>& lock, std::chrono::milliseconds timeout, const Condition& isMet) {
+    using Clock = std::chrono::steady_clock;
+    for (const Clock::time_point start = Clock::now(); !isMet(); lock.lock()) {
+        if (std::chrono::duration_cast<std::chrono::milliseconds>(Clock::now() - start) >= timeout) return false;
+        lock.unlock();
+        std::this_thread::sleep_for(500us);
+    }
+    return true;
+}
+
+}  // namespace
+
 Client::Client(std::int64_t budget, std::filesystem::path socket)
     : slots_(budget, rankInJob()), socketPath_(std::move(socket)) {}
 
@@ -79,16 +95,11 @@ void Client::list(const std::string& name) {
 }
 
 bool Client::waitForInspections(std::chrono::milliseconds timeout) {
-    const Clock::time_point deadline = Clock::now() + timeout;
     std::unique_lock lock(mutex_);
-    const std::uint64_t last = table().summariesGiven;
     // A NaN often ends in an assertion on the GPU, after which no more of its work is done.
-    for (; !slots_.inspector().hasFinished(last) && !slots_.inspector().isDecided(); lock.lock()) {
-        lock.unlock();
-        if (Clock::now() >= deadline) return false;
-        std::this_thread::sleep_for(200us);
-    }
-    return true;
+    return pollUntil(lock, timeout, [this, last = table().summariesGiven.load()] {
+        return slots_.inspector().hasFinished(last) || slots_.inspector().isDecided();
+    });
 }
 
 std::optional<Client::Trapped> Client::takeTrapped(bool lastChance) {
@@ -102,16 +113,11 @@ std::optional<Client::Trapped> Client::takeTrapped(bool lastChance) {
 }
 
 void Client::resetTrap(std::chrono::milliseconds timeout) {
-    const Clock::time_point deadline = Clock::now() + timeout;
     std::unique_lock lock(mutex_);
     // Inspections that are still in a stream must not spring it again.
-    const auto isSettled = [this, last = table().summariesGiven.load()] {
+    pollUntil(lock, timeout, [this, last = table().summariesGiven.load()] {
         return slots_.inspector().hasFinished(last) && (!connection_ || slots_.inspector().hasDeliveredTrap());
-    };
-    for (; !isSettled() && Clock::now() < deadline; lock.lock()) {
-        lock.unlock();
-        std::this_thread::sleep_for(1ms);
-    }
+    });
     slots_.inspector().reset();
 }
 
@@ -133,21 +139,16 @@ bool Client::hasHeardAll() const {
 }
 
 bool Client::flush(std::chrono::milliseconds timeout) {
-    const Clock::time_point start = Clock::now();
     std::unique_lock lock(mutex_);
     const std::uint64_t last = slots_.lastFrame();
     const std::weak_ptr<Connection> used = connection_;
     if (!connection_ || closed_) return false;
     ++table().flushes;
     const std::shared_ptr<void> leave(nullptr, [this](void*) { --table().flushes; });
-    while (connection_ && connection_ == used.lock()) {
-        if (slots_.hasDelivered(last) && hasHeardAll()) return !slots_.takeLoss();
-        if (std::chrono::duration_cast<std::chrono::milliseconds>(Clock::now() - start) >= timeout) return false;
-        lock.unlock();
-        std::this_thread::sleep_for(1ms);
-        lock.lock();
-    }
-    return lastDelivered_ >= last;
+    const auto isConnected = [&] { return connection_ && connection_ == used.lock(); };
+    if (!pollUntil(lock, timeout, [&] { return !isConnected() || (slots_.hasDelivered(last) && hasHeardAll()); }))
+        return false;
+    return isConnected() ? !slots_.takeLoss() : lastDelivered_ >= last;
 }
 
 bool Client::isWaiting() {

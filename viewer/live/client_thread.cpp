@@ -152,12 +152,10 @@ bool Client::relay(Connection& connection, const TrappedFrame& caught) {
     lock.unlock();
 
     // Unlike a claim, a catch does not keep the program from writing, so even the host's is copied first.
-    const auto* first = static_cast<const char*>(from.block.data.get());
-    const auto copy = from.device ? nullptr : std::make_shared<std::string>(first, caught.bytes());
-    const std::shared_ptr<const void> data =
-        copy ? std::shared_ptr<const void>(copy, copy->data()) : onHost(from.block.data, caught.bytes(), from.device);
+    const std::shared_ptr<const void> data = onHost(from.block.data, caught.bytes(), from.device);
+    const std::string copy(static_cast<const char*>(data.get()), caught.bytes());
     constexpr FrameId noName{nameCount, 0};  // So that the news of a loss is ignored.
-    if (caught.isIntact()) relayFrame(connection, noName, caught.description(), data.get(), caught.bytes());
+    if (caught.isIntact()) relayFrame(connection, noName, caught.description(), copy.data(), caught.bytes());
     return true;
 }
 

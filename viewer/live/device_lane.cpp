@@ -47,22 +47,22 @@ public:
 
 private:
     /// Where the GPU finds something in the start of the table, which is the part that streams write.
-    CUdeviceptr addressOf(void* inTable) const {
-        // Asked each time, since a reset of the device ends the registration. The runtime would keep a failure in
+    CUdeviceptr addressOf(void* inTable) {
+        // Each lane asks, since a reset of the device ends the registration. The runtime would keep a failure in
         // place of the caller's last error.
-        CUdeviceptr mapped = 0;
-        if (driver().cuMemHostGetDevicePointer(&mapped, inTable, 0) != CUDA_SUCCESS) {
+        if (mappedTable_ == 0 && driver().cuMemHostGetDevicePointer(&mappedTable_, &table_, 0) != CUDA_SUCCESS) {
             constexpr std::size_t bytes = sizeof table_.done + sizeof table_.findings + sizeof table_.traps;
             check(cudaHostRegister(&table_, bytes, cudaHostRegisterPortable | cudaHostRegisterMapped),
                   "pin shared memory");
-            checkDriver(driver().cuMemHostGetDevicePointer(&mapped, inTable, 0), "pin shared memory");
+            checkDriver(driver().cuMemHostGetDevicePointer(&mappedTable_, &table_, 0), "pin shared memory");
         }
-        return mapped;
+        return mappedTable_ + (static_cast<char*>(inTable) - reinterpret_cast<char*>(&table_));
     }
 
     GuestScope scope_;
     cudaStream_t stream_;
     Table& table_;
+    CUdeviceptr mappedTable_ = 0;
 };
 
 }  // namespace

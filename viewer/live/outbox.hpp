@@ -14,9 +14,7 @@ class Outbox {
 public:
     explicit Outbox(const Socket& socket) : socket_(socket) {}
 
-    void post(Reply::Kind kind, std::string_view contents = {}) {
-        post(bytesOf(Reply{kind, static_cast<std::uint32_t>(contents.size())}).append(contents));
-    }
+    void post(Reply::Kind kind, std::string_view contents = {}) { post(replyOf(kind, contents)); }
 
     void post(std::string reply) {
         std::unique_lock lock(mutex_);

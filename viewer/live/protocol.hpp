@@ -240,6 +240,10 @@ inline std::string messageOf(Message::Kind kind, std::string_view contents, std:
     return bytesOf(Message{kind, std::ssize(contents) + more}).append(contents);
 }
 
+inline std::string replyOf(Reply::Kind kind, std::string_view contents) {
+    return bytesOf(Reply{kind, static_cast<std::uint32_t>(contents.size())}).append(contents);
+}
+
 static_assert(sizeof(Hello) == 12 && sizeof(Message) == 16 && sizeof(BlockOffer) == 40 && sizeof(FrameStart) == 24);
 static_assert(sizeof(Reply) == 8 && sizeof(Slot) == 64 && sizeof(NameRecord) == 64 && sizeof(Table) == 22'719'360);
 static_assert(sizeof(SummaryStart) == 72 && sizeof(SummaryRecord) == 56 && sizeof(Trap) == 1432);

@@ -86,9 +86,7 @@ void bridge(const Socket& program, const std::string& url) {
         const std::jthread replies([&] { pump(viewer, program); });
         pump(program, viewer);
     } catch (const std::exception& error) {
-        const std::string why = concat("CUSCOPE_URL: ", error.what());
-        const std::string reply =
-            bytesOf(Reply{Reply::Kind::unreachable, static_cast<std::uint32_t>(why.size())}) + why;
+        const std::string reply = replyOf(Reply::Kind::unreachable, concat("CUSCOPE_URL: ", error.what()));
         program.write(reply.data(), reply.size());
         program.shutDown();
     }

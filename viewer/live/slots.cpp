@@ -41,14 +41,16 @@ bool Slots::write(const Frame& frame, Lane& lane) {
 
     name.previousCall = std::exchange(name.lastCall, calls_);
     const Clock::time_point now = now_();
-    if (Entry* entry = scheduler_.place(name, frameBytes(frame), lane, now)) {
+    const std::int64_t bytes = frameBytes(frame);
+    if (Entry* entry = scheduler_.place(name, bytes, lane, now)) {
         entry->used = entry->region->used = now;
-        fill(*entry, frame, stamp, isSummarized, lane);
+        fill(*entry, frame, bytes, stamp, isSummarized, lane);
     }
     return scheduler_.losses() == lossesBefore && !hasForgottenLoss_;
 }
 
-void Slots::fill(Entry& entry, const Frame& frame, const Stamp& stamp, bool isSummarized, Lane& lane) {
+void Slots::fill(Entry& entry, const Frame& frame, std::int64_t bytes, const Stamp& stamp, bool isSummarized,
+                 Lane& lane) {
     const Name& name = *entry.name;
     Region& region = *entry.region;
     Slot& slot = table().slots[entry.slot];
@@ -60,7 +62,7 @@ void Slots::fill(Entry& entry, const Frame& frame, const Stamp& stamp, bool isSu
         entry.stream = lane.stream;
 
         const std::size_t length = describe(frame, stamp, table().descriptions[entry.slot], isSummarized);
-        slot.contents = {name.firstCall, region.index, region.number, entry.offset, frameBytes(frame), length};
+        slot.contents = {name.firstCall, region.index, region.number, entry.offset, bytes, length};
     } catch (...) {
         // A part of the copy may be in the stream, with nothing to say when it is done.
         arena_.disown(entry);

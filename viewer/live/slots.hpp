@@ -57,7 +57,7 @@ public:
 private:
     Name& nameOf(const std::string& sourceName);
     Name& nameOf(const Frame& frame) { return frame.key.empty() ? nameOf(frame.name) : nameOf(frame.sourceName()); }
-    void fill(Entry& entry, const Frame& frame, const Stamp& stamp, bool isSummarized, Lane& lane);
+    void fill(Entry& entry, const Frame& frame, std::int64_t bytes, const Stamp& stamp, bool isSummarized, Lane& lane);
 
     int rank_;
     std::function<Clock::time_point()> now_;

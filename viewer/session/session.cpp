@@ -9,7 +9,7 @@ SourceId Session::referenceOf(SourceId source) const {
     if (const Pins* pins = reference == 0 ? pinsOf(source) : nullptr)
         return library.contains(pins->lastGood) ? pins->lastGood : 0;
     if (reference == 0 && comparesRanks && source != 0 && library[source].ranks) {
-        const auto first = library[source].ranks->sources.upper_bound(Ranks::all);
+        const auto first = library[source].ranks->sources.begin();
         return library[source].rank > first->first ? first->second : 0;
     }
     if (reference == 0 || reference == source) return 0;
@@ -77,8 +77,7 @@ void Session::remove(SourceId id) {
     pane().chosenArrangements.erase(id);
     const std::shared_ptr<const Ranks> ranks = library[id].ranks;
     library.remove(id);
-    if (ranks && ranks->sources.size() == 2 && ranks->sources.contains(Ranks::all))
-        remove(ranks->sources.at(Ranks::all));
+    if (ranks && ranks->gathered != 0 && !ranks->areSeveral()) remove(ranks->gathered);
 }
 
 void Session::notify(std::string text, bool isError) {

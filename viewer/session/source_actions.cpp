@@ -10,7 +10,7 @@ using Needs = ActionRow::Needs;
 /// Among the lines of the list.
 void stepSource(Session& session, PaneState&, const Action& action) {
     const Source* current = session.currentSource();
-    SourceId next = current != nullptr && current->ranks ? current->ranks->listed : session.current;
+    SourceId next = current != nullptr ? current->listedAs() : 0;
     for (std::size_t tried = 0; tried < session.library.sources().size(); ++tried) {
         next = session.library.neighbour(next, static_cast<int>(action.integer()));
         const Source& source = session.library[next];
@@ -28,14 +28,14 @@ void nextRank(Session& session, PaneState&, const Action&) {
     const Source* current = session.currentSource();
     if (current == nullptr || !current->ranks) return;
     const std::map<int, SourceId>& sources = current->ranks->sources;
-    const auto next = sources.upper_bound(current->rank);
-    session.select((next != sources.end() ? next : sources.upper_bound(Ranks::all))->second);
+    const auto next = sources.upper_bound(current->rank.value_or(-1));
+    session.select((next != sources.end() ? next : sources.begin())->second);
 }
 
 void toggleAllRanks(Session& session, PaneState& state, const Action& action) {
     if (session.current == 0) return;
-    if (session.currentSource()->rank == Ranks::all) return nextRank(session, state, action);
-    session.select(session.library.ofRank(session.current, Ranks::all));
+    if (!session.currentSource()->rank) return nextRank(session, state, action);
+    session.select(session.library.ofRank(session.current, std::nullopt));
 }
 
 void toggleRankComparison(Session& session, PaneState& state, const Action& action) {
@@ -85,7 +85,7 @@ void advance(Session& session, PaneState& state, const Action& action) {
     const Source* current = session.currentSource();
     if (current == nullptr || !session.isSettled()) return;
     if (session.hasHistory()) return playHistory(session);
-    if (current->origin == Origin::live || current->origin == Origin::gathered) return;
+    if (current->followsProgram()) return;
     if (current->origin == Origin::demo) {
         state.seconds += action.number();
         return;

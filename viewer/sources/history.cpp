@@ -53,13 +53,14 @@ void History::add(const std::string& name, const Frame& frame, const Part& gave,
     const live::Figures figures =
         live::figuresOf(values.tensor, values.statistics, values.histogram, values.histogramRange);
     const Stamp& stamp = frame.stamp.value();
-    const auto method = isSummarized ? &Track::complete : &Track::add;
-    if (!shouldKeep(name, gave, stamp, figures.hasNonFinite)) return addBy(method, name, stamp, figures, std::nullopt);
+    if (!shouldKeep(name, gave, stamp, figures.hasNonFinite))
+        return add(name, stamp, figures, std::nullopt, isSummarized);
 
     const Clock::time_point start = Clock::now();
-    addBy(method, name, stamp, figures,
-          KeptFrame{stamp, std::max<std::int64_t>(packedBytes(gave), 1),
-                    [part = downloaded(gave, stream)] { return part; }, !figures.hasNonFinite});
+    add(name, stamp, figures,
+        KeptFrame{stamp, std::max<std::int64_t>(packedBytes(gave), 1),
+                  [part = downloaded(gave, stream)] { return part; }, !figures.hasNonFinite},
+        isSummarized);
     const std::lock_guard lock(mutex_);
     if (!isSlowToCopy(gave)) return;
     Clock::time_point& next = nextCopies_[name];
@@ -67,14 +68,12 @@ void History::add(const std::string& name, const Frame& frame, const Part& gave,
 }
 
 void History::add(const std::string& name, const Stamp& stamp, const live::Figures& figures,
-                  std::optional<KeptFrame> frame) {
-    addBy(&Track::add, name, stamp, figures, std::move(frame));
-}
-
-void History::addBy(decltype(&Track::add) method, const std::string& name, const Stamp& stamp,
-                    const live::Figures& figures, std::optional<KeptFrame> frame) {
+                  std::optional<KeptFrame> frame, bool isSummarized) {
     const std::lock_guard lock(mutex_);
-    change(tracks_[name], [&](Track& track) { (track.*method)(stamp, figures, std::move(frame)); });
+    change(tracks_[name], [&](Track& track) {
+        if (isSummarized) return track.complete(stamp, figures, std::move(frame));
+        track.add(stamp, figures, std::move(frame));
+    });
 
     const auto largest = [this](auto size) -> Track& {
         return std::ranges::max_element(tracks_, {}, [&](const auto& entry) { return (entry.second.*size)(); })->second;

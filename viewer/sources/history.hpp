@@ -23,7 +23,8 @@ public:
     void add(const std::string& name, const Frame& frame, const Part& gave, cudaStream_t stream,
              bool isSummarized = false);
 
-    void add(const std::string& name, const Stamp& stamp, const live::Figures& figures, std::optional<KeptFrame> frame);
+    void add(const std::string& name, const Stamp& stamp, const live::Figures& figures, std::optional<KeptFrame> frame,
+             bool isSummarized = false);
     void forget(const std::string& name);
 
     /// These are `Track`'s, and give nothing if there is no such track.
@@ -39,8 +40,6 @@ private:
     using Clock = std::chrono::steady_clock;
 
     bool shouldKeep(const std::string& name, const Part& part, const Stamp& stamp, bool hasNonFinite) const;
-    void addBy(decltype(&Track::add) method, const std::string& name, const Stamp& stamp, const live::Figures& figures,
-               std::optional<KeptFrame> frame);
     const Track* find(const std::string& name) const;
 
     /// Makes a change to a track, and keeps the sums right.

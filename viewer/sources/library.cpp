@@ -91,7 +91,7 @@ void Library::remove(SourceId id) {
     Source& source = change(id);
     setFrame(source, nullptr);
     rewound_.erase(id);
-    if (source.origin != Origin::gathered) history_.forget(source.track);
+    if (source.rank) history_.forget(source.track);
     if (source.ranks) leaveRanks(source);
     byName_.erase({source.origin, source.name});
     if (source.file.key) byKey_.erase({source.file.path, source.file.role, *source.file.key});

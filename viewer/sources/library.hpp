@@ -57,8 +57,9 @@ public:
     /// The next source in the list, or the one before, going round.
     SourceId neighbour(SourceId id, int step) const;
 
-    /// The source that a rank has for the same name as `id`, or else `id`. That for `Ranks::all` is added if it is new.
-    SourceId ofRank(SourceId id, int rank);
+    /// The source that a rank has for the same name as `id`, or else `id`. With no rank it is the gathered one, which
+    /// is added if it is new.
+    SourceId ofRank(SourceId id, std::optional<int> rank);
 
     /// The colour image of a depth frame: the only one, or the one at the same place in its folder.
     SourceId coloursOf(SourceId frame) const;

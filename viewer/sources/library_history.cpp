@@ -81,7 +81,7 @@ void Library::aim(const std::vector<SourceId>& needed) {
     }
     for (const SourceId id : needed) {
         Source& source = change(id);
-        if (source.track.empty() || source.frozen || source.origin == Origin::gathered) continue;
+        if (source.track.empty() || source.frozen || !source.rank) continue;
         const FramePtr& newest = source.holdsBack() ? source.waiting : source.frame;
         const bool isNewest =
             source.origin == Origin::live && (!step_ || (newest && newest->stamp.value_or(Stamp{}).step <= *step_));

@@ -9,8 +9,8 @@ void Library::joinRanks(Source& source) {
     std::shared_ptr<Ranks>& ranks = ranks_[track];
     if (!ranks) ranks = std::make_shared<Ranks>(Ranks{.listed = source.id});
     source.ranks = ranks;
-    source.rank = source.origin == Origin::gathered ? Ranks::all : rank;
-    ranks->sources[source.rank] = source.id;
+    if (source.rank) source.rank = rank;
+    (source.rank ? ranks->sources[rank] : ranks->gathered) = source.id;
 }
 
 void Library::markRunning(Source& source) {
@@ -22,7 +22,11 @@ void Library::markRunning(Source& source) {
 
 void Library::leaveRanks(const Source& source) {
     Ranks& ranks = *source.ranks;
-    ranks.sources.erase(source.rank);
+    if (!source.rank) {
+        ranks.gathered = 0;
+        return;
+    }
+    ranks.sources.erase(*source.rank);
     if (ranks.sources.empty()) {
         ranks_.erase(rankedName(source.track).name);
     } else if (ranks.listed == source.id) {
@@ -30,16 +34,17 @@ void Library::leaveRanks(const Source& source) {
     }
 }
 
-SourceId Library::ofRank(SourceId id, int rank) {
+SourceId Library::ofRank(SourceId id, std::optional<int> rank) {
     const Source& source = (*this)[id];
     if (!source.ranks || !source.ranks->areSeveral()) return id;
     const std::map<int, SourceId>& sources = source.ranks->sources;
-    if (const auto found = sources.find(rank); found != sources.end()) return found->second;
-    if (rank != Ranks::all) return id;
+    if (rank) return sources.contains(*rank) ? sources.at(*rank) : id;
+    if (source.ranks->gathered != 0) return source.ranks->gathered;
     // Its timeline is that of the lowest rank.
     return insert({.name = rankedName(source.name).name + " (all ranks)",
                    .origin = Origin::gathered,
-                   .track = (*this)[sources.begin()->second].track});
+                   .track = (*this)[sources.begin()->second].track,
+                   .rank = std::nullopt});
 }
 
 }  // namespace cuscope::viewer

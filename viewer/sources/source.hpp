@@ -52,10 +52,9 @@ constexpr const char* previousName = "the frame before";
 
 /// The sources that the ranks of a job have for one name. The list shows only the first that came.
 struct Ranks {
-    static constexpr int all = -1;  ///< Stands for the gathered source, once there is one.
-
     std::map<int, SourceId> sources;
     SourceId listed = 0;
+    SourceId gathered = 0;  ///< All of them together, once that has been asked for.
 
     bool areSeveral() const { return sources.size() > 1; }
 };
@@ -69,7 +68,7 @@ struct Source {
     SourceId id = 0;
 
     std::shared_ptr<Ranks> ranks;  ///< Set if it has a track.
-    int rank = 0;
+    std::optional<int> rank = 0;   ///< A gathered source has none.
 
     FramePtr frame;  ///< The last good one. Null until there is one, and once the memory budget has taken it.
 
@@ -93,7 +92,11 @@ struct Source {
     bool ended = false;           ///< Its program has gone.
     bool isOfEarlierJob = false;  ///< Since then, another rank of its name has begun again.
 
-    bool isListed() const { return !ranks || ranks->listed == id; }
+    /// The source whose line in the list stands for this one.
+    SourceId listedAs() const { return ranks ? ranks->listed : id; }
+    bool isListed() const { return listedAs() == id; }
+
+    bool followsProgram() const { return origin == Origin::live || origin == Origin::gathered; }
 
     /// What an error about it begins with.
     std::string subject() const {

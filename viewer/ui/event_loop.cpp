@@ -223,7 +223,7 @@ void EventLoop::measure() {
 void EventLoop::draw() {
     measure();
     const Source* source = session_.currentSource();
-    const bool isLive = source != nullptr && (source->origin == Origin::live || source->origin == Origin::gathered);
+    const bool isLive = source != nullptr && source->followsProgram();
 
     // The first picture is the one after all of --keys.
     const Clock::time_point start = Clock::now();

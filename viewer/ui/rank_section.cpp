@@ -9,15 +9,13 @@ namespace cuscope::ui {
 void drawRankSection(const Session& session, Actions& actions) {
     const viewer::Source& source = *session.currentSource();
     std::vector<int> ranks;
-    for (const auto& [rank, id] : source.ranks->sources) {
-        if (rank != viewer::Ranks::all) ranks.push_back(rank);
-    }
-    const bool isAll = source.rank == viewer::Ranks::all;
+    for (const auto& [rank, id] : source.ranks->sources) ranks.push_back(rank);
+    const bool isAll = !source.rank;
     const std::int64_t place = isAll ? 0 : std::ranges::find(ranks, source.rank) - ranks.begin();
 
     ImGui::PushID("ranks");
     ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x - em(8));
-    const std::string format = isAll ? fmt::format("all {} ranks", ranks.size()) : fmt::format("rank {}", source.rank);
+    const std::string format = isAll ? fmt::format("all {} ranks", ranks.size()) : fmt::format("rank {}", *source.rank);
     if (const auto moved = slider(place, 0, std::ssize(ranks) - 1, format.c_str()))
         actions.emplace_back("select-rank", ranks.at(*moved));
     beside();

@@ -21,10 +21,8 @@ Text tagOf(const Session& session, const Source& source) {
     const SourceId inUse = session.referenceOf(session.current);
     if (source.id == (inUse != 0 ? inUse : session.reference)) return {"reference", warningColour};
     if (source.id == session.labels) return {"labels", accentColour};
-    if (source.ranks && source.ranks->areSeveral() && !source.ended) {
-        const auto& ofRanks = source.ranks->sources;
-        return {fmt::format("{} ranks", ofRanks.size() - ofRanks.count(viewer::Ranks::all)), dimColour};
-    }
+    if (source.ranks && source.ranks->areSeveral() && !source.ended)
+        return {fmt::format("{} ranks", source.ranks->sources.size()), dimColour};
     if (source.frozen) return {"frozen", warningColour};
     if (source.loading) return {"loading", dimColour};
     if (source.failure && !source.frame && source.origin == viewer::Origin::file) return {"failed", errorColour};
@@ -38,7 +36,7 @@ bool holdsNan(const Session& session, const TreeRow& row) {
     return std::any_of(sources.find(row.first), sources.upper_bound(row.last), [&](const auto& entry) {
         const Source& source = entry.second;
         if (!source.ranks) return source.hasNan;
-        const auto hasNan = [&](const auto& ofRank) { return ofRank.first >= 0 && sources.at(ofRank.second).hasNan; };
+        const auto hasNan = [&](const auto& ofRank) { return sources.at(ofRank.second).hasNan; };
         return source.isListed() && std::ranges::any_of(source.ranks->sources, hasNan);
     });
 }
@@ -46,7 +44,7 @@ bool holdsNan(const Session& session, const TreeRow& row) {
 /// The source whose line stands for the current one.
 SourceId listedCurrent(const Session& session) {
     const Source* source = session.currentSource();
-    return source != nullptr && source->ranks ? source->ranks->listed : session.current;
+    return source != nullptr ? source->listedAs() : 0;
 }
 
 void drawArrow(ImDrawList& list, ImVec2 middle, bool folded) {
