@@ -1,5 +1,5 @@
 cuscope_library(kernels
-    src/convert.cpp src/cpu_engine.cpp src/cpu_inspection.cpp src/cpu_render.cpp src/cpu_tensor_engine.cpp
+    src/convert.cpp src/cpu_engine.cpp src/cpu_inspection.cpp src/cpu_layer_engine.cpp src/cpu_render.cpp src/cpu_tensor_engine.cpp
     src/cpu_volume_engine.cpp src/footprint.cpp src/painting.cpp src/parallel.cpp src/plot.cpp src/points.cpp src/ray_setup.cpp src/rays.cpp
     src/strided.cpp src/tensor_kernels.cpp src/texture3d.cpp src/tone.cpp src/video_decoder.cpp)
 target_link_libraries(cuscope_kernels PUBLIC cuscope::core PRIVATE Threads::Threads)
@@ -14,7 +14,7 @@ target_compile_options(cuscope_kernels PRIVATE $<$<AND:$<CONFIG:Debug>,$<COMPILE
 
 if(CUSCOPE_HAS_CUDA)
     target_sources(cuscope_kernels PRIVATE
-        src/array_surface.cpp src/cuda_engine.cu src/cuda_inspection.cu src/cuda_point_engine.cu
+        src/array_surface.cpp src/cuda_engine.cu src/cuda_inspection.cu src/cuda_layer_engine.cu src/cuda_point_engine.cu
         src/cuda_scratch.cpp src/cuda_tensor_engine.cu src/cuda_volume_engine.cu)
     target_link_libraries(cuscope_kernels PUBLIC cuscope::cuda)
 endif()

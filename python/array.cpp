@@ -117,7 +117,7 @@ bool Array::isBeingCaptured() const {
 
 StreamJoin::StreamJoin(std::vector<const Array*> arrays) : onDevice_(std::move(arrays)) {
     std::erase_if(onDevice_, [](const Array* array) {
-        return array == nullptr || array->tensor.memory == Memory::host || array->tensor.data == nullptr;
+        return array->tensor.memory == Memory::host || array->tensor.data == nullptr;
     });
 #if CUSCOPE_HAS_CUDA
     for (const Array* array : onDevice_) {

@@ -35,7 +35,7 @@ Array fromInterface(nanobind::object owner, std::uintptr_t address, const std::s
 Array fromDlpack(const nanobind::ndarray<nanobind::ro>& exported, std::uintptr_t stream, bool needsLease);
 
 /// While it lives, work in the first array's stream may read all the arrays: their streams wait for each other at
-/// both ends. Null arrays are skipped.
+/// both ends.
 class StreamJoin {
 public:
     explicit StreamJoin(std::vector<const Array*> arrays);

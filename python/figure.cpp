@@ -37,6 +37,7 @@ ColourBar barOf(const viewer::Layer& layer) {
 
 Figure figureOf(viewer::Session& session, const Tensor& tensor) {
     Snapshot pixels = viewer::snapshotOf(viewer::paintWithoutGl(session));
+    if (session.grouping != viewer::Grouping::single) return {std::move(pixels)};
     const viewer::Layer& layer = *session.layer();
     return {std::move(pixels), captionOf(layer, tensor),
             layer.mapsValues() ? std::optional(barOf(layer)) : std::nullopt};

@@ -4,6 +4,7 @@
 #include "viewer/session/embedded_session.hpp"
 #include "viewer/session/keys.hpp"
 #include "viewer/session/offscreen.hpp"
+#include "viewer/ui/figure.hpp"
 
 namespace cuscope::python {
 namespace {
@@ -11,16 +12,23 @@ namespace {
 using viewer::Action;
 using viewer::Session;
 
-/// Gives `work` a session that shows the source, on the source's GPU and without the GIL.
+/// Gives `work` a session that shows the first source, on the sources' GPU and without the GIL.
 template <class Work>
-auto inspect(const Source& source, const Source* reference, const Work& work) {
-    if (source.array().isBeingCaptured() || (reference != nullptr && reference->array().isBeingCaptured()))
+auto inspect(const std::vector<const Source*>& sources, const Source* reference, const Work& work) {
+    const auto isCaptured = [](const Source* source) { return source != nullptr && source->array().isBeingCaptured(); };
+    if (std::ranges::any_of(sources, isCaptured) || isCaptured(reference))
         throw InputError("an array has no values while a CUDA graph is being captured: look at it after a replay");
 
     viewer::EmbeddedSession embedded;
     Session& session = embedded.session();
-    viewer::SourceId id = 0;
-    source.read([&](const live::Frame& frame, cudaStream_t stream) { id = embedded.set(frame, stream); });
+    std::vector<viewer::SourceId> ids;
+    for (const Source* source : sources) {
+        source->read(
+            [&](const live::Frame& frame, cudaStream_t stream) { ids.push_back(embedded.set(frame, stream)); });
+        const viewer::Source& added = session.library[ids.back()];
+        if (!added.frame->note.empty()) viewer::report(added.name + ": " + added.frame->note);
+    }
+    const viewer::SourceId id = ids.at(0);
     if (reference != nullptr) {
         reference->read([&](live::Frame frame, cudaStream_t stream) {
             if (frame.sourceName() == session.library[id].name) frame.name = "the " + frame.name;
@@ -35,12 +43,13 @@ auto inspect(const Source& source, const Source* reference, const Work& work) {
 
 }  // namespace
 
-Figure snapshot(const Source& source, const Source* reference, std::optional<std::array<std::int64_t, 2>> size,
-                const std::vector<Action>& actions, std::string_view keys) {
+Figure snapshot(const std::vector<const Source*>& sources, const Source* reference,
+                std::optional<std::array<std::int64_t, 2>> size, const std::vector<Action>& actions,
+                std::string_view keys, bool annotate) {
     std::optional<Extent> extent;
     if (size) viewer::validateSize(extent.emplace(Extent{(*size)[0], (*size)[1]}));
     const std::vector<Action> presses = viewer::parseKeys(keys);
-    return inspect(source, reference, [&](Session& session) {
+    return inspect(sources, reference, [&](Session& session) {
         for (const Action& action : actions) {
             try {
                 session.act(action);
@@ -49,17 +58,21 @@ Figure snapshot(const Source& source, const Source* reference, std::optional<std
             }
         }
         viewer::playActions(session, extent, presses);
-        return figureOf(session, source.array().tensor);
+        if (!annotate) return figureOf(session, sources.front()->array().tensor);
+        return Figure{viewer::snapshotOf(
+            ui::annotatedFigure(session, size ? ui::FigureSize::canvas : ui::FigureSize::aroundCanvas))};
     });
 }
 
-std::string info(const Source& source, const Source* reference, std::vector<Index> places,
-                 std::vector<Index> elements) {
+std::string info(const Source& source, const Source* reference, std::vector<Index> places, std::vector<Index> elements,
+                 const std::optional<Index>& region, const std::optional<Index>& profile) {
     for (const Index& place : places) {
         if (place.empty() || place.size() > 3) throw InputError("a place is (x, y), (x, y, z) or an index");
     }
-    const viewer::InfoRequest request{.places = std::move(places), .elements = std::move(elements)};
-    return inspect(source, reference, [&](Session& session) { return viewer::describeCurrent(session, request); });
+    viewer::InfoRequest request{.places = std::move(places), .elements = std::move(elements)};
+    if (region) request.region = viewer::regionIn(*region);
+    if (profile) request.profile = viewer::profileIn(*profile);
+    return inspect({&source}, reference, [&](Session& session) { return viewer::describeCurrent(session, request); });
 }
 
 }  // namespace cuscope::python

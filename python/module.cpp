@@ -1,8 +1,10 @@
 #include <nanobind/stl/array.h>
 #include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
+#include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 #include <cuscope/error.hpp>
 #include <cuscope/show.hpp>
@@ -57,13 +59,28 @@ NB_MODULE(_native, module) {
     module.def("matches_glob", viewer::matchesGlob);
 
     nb::class_<Options>(module, "Options")
-        .def(nb::init<const Array*, const Array*, Word, Word, std::optional<std::array<double, 2>>, Word,
-                      std::optional<bool>, std::optional<std::vector<double>>, std::optional<std::array<float, 4>>,
-                      std::optional<float>, std::string, Index, std::optional<std::int64_t>, bool, bool, bool>(),
-             "labels"_a = none, "color"_a = none, "kind"_a = none, "layout"_a = none, "range"_a = none,
-             "colormap"_a = none, "alpha"_a = none, "spacing"_a = none, "intrinsics"_a = none, "depth_scale"_a = none,
-             "axes"_a = "", "index"_a = Index{}, "step"_a = none, "trap"_a = false, "allow_minus_infinity"_a = false,
-             "on_demand"_a = false);
+        .def(nb::init<Word, Word, std::optional<std::array<double, 2>>, Word, std::optional<bool>,
+                      std::optional<std::vector<double>>, std::optional<std::array<float, 4>>, std::optional<float>,
+                      std::string, Index, std::optional<std::int64_t>, bool, bool, bool>(),
+             "kind"_a = none, "layout"_a = none, "range"_a = none, "colormap"_a = none, "alpha"_a = none,
+             "spacing"_a = none, "intrinsics"_a = none, "depth_scale"_a = none, "axes"_a = "", "index"_a = Index{},
+             "step"_a = none, "trap"_a = false, "allow_minus_infinity"_a = false, "on_demand"_a = false)
+        .def("attach", &Options::attach)
+        .def(
+            "describe",
+            [](Options& options, std::string boxFormat, bool normalized, bool together,
+               decltype(SourceOptions::names) names, decltype(SourceOptions::ticks) ticks,
+               decltype(SourceOptions::style) style) {
+                SourceOptions& source = options.source;
+                source.boxFormat = std::move(boxFormat);
+                source.normalized = normalized;
+                source.together = together;
+                source.names = std::move(names);
+                source.ticks = std::move(ticks);
+                source.style = std::move(style);
+            },
+            "box_format"_a = "xyxy", "normalized"_a = false, "together"_a = false, "names"_a = nb::dict(),
+            "ticks"_a = nb::dict(), "style"_a = nb::dict());
     nb::class_<Source>(module, "Source")
         .def(nb::init<std::string_view, std::string_view, const Array&, const Options&>())
         .def("show", &Source::show)
@@ -112,8 +129,10 @@ NB_MODULE(_native, module) {
     nb::class_<viewer::Action>(module, "Action")
         .def(nb::init<std::string, std::string>())
         .def(nb::init<std::string, std::vector<double>>());
-    module.def("snapshot", snapshot, "source"_a, "reference"_a.none(), "size"_a.none(), "actions"_a, "keys"_a);
-    module.def("info", info, "source"_a, "reference"_a.none(), "places"_a, "elements"_a);
+    module.def("snapshot", snapshot, "sources"_a, "reference"_a.none(), "size"_a.none(), "actions"_a, "keys"_a,
+               "annotate"_a);
+    module.def("info", info, "source"_a, "reference"_a.none(), "places"_a, "elements"_a, "region"_a.none(),
+               "profile"_a.none());
 }
 
 }  // namespace cuscope::python

@@ -6,6 +6,7 @@
 #include "interop/src/text.hpp"
 #include "kernels/src/tone.hpp"
 #include "viewer/base/action.hpp"
+#include "viewer/base/attachments.hpp"
 #include "viewer/live/sending.hpp"
 #include "viewer/sources/frame.hpp"
 
@@ -25,11 +26,10 @@ Enum choice(std::string_view option, std::string_view word, std::span<const std:
 
 }  // namespace
 
-Options::Options(const Array* ids, const Array* colours, Word kind, Word layout,
-                 std::optional<std::array<double, 2>> range, Word colormap, std::optional<bool> alpha,
-                 std::optional<std::vector<double>> spacing, std::optional<std::array<float, 4>> intrinsics,
-                 std::optional<float> depthScale, std::string axes, Index index, std::optional<std::int64_t> step,
-                 bool trap, bool allowMinusInfinity, bool onDemand)
+Options::Options(Word kind, Word layout, std::optional<std::array<double, 2>> range, Word colormap,
+                 std::optional<bool> alpha, std::optional<std::vector<double>> spacing,
+                 std::optional<std::array<float, 4>> intrinsics, std::optional<float> depthScale, std::string axes,
+                 Index index, std::optional<std::int64_t> step, bool trap, bool allowMinusInfinity, bool onDemand)
     : isOnDemand(onDemand) {
     if (kind) source.kind = choice<Kind>("kind", *kind, viewer::kindNames);
     if (layout) source.layout = choice<Layout>("layout", *layout, viewer::layoutNames);
@@ -46,15 +46,22 @@ Options::Options(const Array* ids, const Array* colours, Word kind, Word layout,
     source.step = step;
     source.trap = trap;
     source.allowMinusInfinity = allowMinusInfinity;
-    if (ids != nullptr) source.labels = labels.emplace(*ids).tensor;
-    if (colours != nullptr) source.color = color.emplace(*colours).tensor;
+}
+
+void Options::attach(std::string_view name, const std::vector<const Array*>& given) {
+    std::vector<Tensor> tensors;
+    for (const Array* array : given) tensors.push_back(arrays.emplace_back(*array).tensor);
+    if (name == "labels") source.labels = tensors.at(0);
+    if (name == "color") source.color = tensors.at(0);
+    if (name == "y") source.y = tensors.at(0);
+    if (name == "z") source.z = tensors.at(0);
+    for (const Attachment& attachment : layerAttachments) {
+        if (attachment.name == name) source.*live::optionFor(attachment) = tensors;
+    }
 }
 
 Source::Source(std::string_view name, std::string_view key, const Array& array, const Options& options)
-    : array_(array),
-      labels_(options.labels),
-      color_(options.color),
-      frame_(live::readFrame(name, array.tensor, options.source, key)) {
+    : array_(array), attached_(options.arrays), frame_(live::readFrame(name, array.tensor, options.source, key)) {
     frame_.isOnDemand = options.isOnDemand;
     frame_.part.shard = array.shard;
     if (array.shard) live::validate(frame_);

@@ -13,15 +13,17 @@ using Word = std::optional<std::string_view>;
 
 /// Python's keywords as `SourceOptions`, with the arrays that those point into.
 struct Options {
-    Options(const Array* ids, const Array* colours, Word kind, Word layout, std::optional<std::array<double, 2>> range,
-            Word colormap, std::optional<bool> alpha, std::optional<std::vector<double>> spacing,
+    Options(Word kind, Word layout, std::optional<std::array<double, 2>> range, Word colormap,
+            std::optional<bool> alpha, std::optional<std::vector<double>> spacing,
             std::optional<std::array<float, 4>> intrinsics, std::optional<float> depthScale, std::string axes,
             Index index, std::optional<std::int64_t> step, bool trap, bool allowMinusInfinity, bool onDemand);
 
+    /// By the name of an attachment, or "y" or "z".
+    void attach(std::string_view name, const std::vector<const Array*>& given);
+
     SourceOptions source;
     bool isOnDemand;
-    std::optional<Array> labels;
-    std::optional<Array> color;
+    std::vector<Array> arrays;
 };
 
 /// A checked frame, and the arrays that it points into.
@@ -35,7 +37,9 @@ public:
     /// Runs `work` without the GIL, with the frame and a stream in which it may read all the arrays.
     template <class Work>
     void read(const Work& work) const {
-        const StreamJoin join({&array_, labels_ ? &*labels_ : nullptr, color_ ? &*color_ : nullptr});
+        std::vector<const Array*> all{&array_};
+        for (const Array& each : attached_) all.push_back(&each);
+        const StreamJoin join(std::move(all));
         {
             const nanobind::gil_scoped_release released;
             work(frame_, array_.stream);
@@ -51,8 +55,7 @@ public:
 
 private:
     Array array_;
-    std::optional<Array> labels_;
-    std::optional<Array> color_;
+    std::vector<Array> attached_;
     live::Frame frame_;
 };
 

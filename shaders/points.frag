@@ -3,7 +3,7 @@
 uniform sampler2D image;
 uniform bool textured;
 
-flat in vec4 paint;  // A colour, or coordinates in the image.
+in vec4 paint;  // A colour, or coordinates in the image.
 out vec4 colour;
 
 void main() { colour = textured ? vec4(textureLod(image, paint.xy, 0.0).rgb, 1.0) : paint; }

@@ -4,7 +4,7 @@ uniform mat4 toClip;
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec4 vertexPaint;
-flat out vec4 paint;
+out vec4 paint;
 
 void main() {
     // A point that is not finite goes behind the eye.

@@ -14,23 +14,27 @@ add_subdirectory(io)
 
 cuscope_library(viewer
     base/failure.cpp base/names.cpp
-    sources/alignment.cpp sources/backend.cpp sources/cloud.cpp sources/comparison.cpp sources/frame.cpp
-    sources/gathering.cpp sources/history.cpp sources/library_history.cpp sources/library_ranks.cpp
-    sources/recording.cpp sources/track.cpp
-    sources/inbox.cpp sources/info.cpp sources/labels.cpp sources/library.cpp sources/library_loading.cpp sources/loader.cpp
-    sources/opener.cpp sources/prepare.cpp sources/probe.cpp sources/reception.cpp sources/regrid.cpp sources/library_watch.cpp
-    layers/demo/demo_layer.cpp layers/first_view.cpp layers/image_layer.cpp layers/kinds.cpp layers/layer.cpp
-    layers/number_layer.cpp layers/planes_layer.cpp layers/plot_layer.cpp layers/points/cloud_view.cpp
-    layers/points/guide_lines.cpp layers/points/points_layer.cpp layers/range_smoother.cpp layers/rays/ray_caster.cpp
-    layers/rays/rays_layer.cpp layers/reading.cpp layers/readout.cpp layers/slice.cpp layers/slice_overlay.cpp
+    sources/alignment.cpp sources/attacher.cpp sources/backend.cpp sources/cloud.cpp sources/comparison.cpp
+    sources/frame.cpp sources/gathering.cpp sources/history.cpp sources/inbox.cpp sources/info.cpp sources/labels.cpp
+    sources/library.cpp sources/library_history.cpp sources/library_loading.cpp sources/library_ranks.cpp
+    sources/library_watch.cpp sources/loader.cpp sources/measurements.cpp sources/opener.cpp sources/prepare.cpp
+    sources/probe.cpp sources/reception.cpp sources/recording.cpp sources/regrid.cpp sources/track.cpp
+    layers/curve_layer.cpp layers/demo/demo_layer.cpp layers/first_view.cpp layers/image_layer.cpp layers/kinds.cpp
+    layers/label_legend.cpp layers/layer.cpp layers/number_layer.cpp layers/overlay.cpp layers/planes_layer.cpp
+    layers/plot_layer.cpp layers/points/cloud_painter.cpp layers/points/cloud_view.cpp layers/points/guide_lines.cpp
+    layers/points/scene_layer.cpp layers/range_smoother.cpp layers/rays/media.cpp layers/rays/ray_caster.cpp
+    layers/rays/ray_picture.cpp layers/rays/rays_layer.cpp layers/reading.cpp layers/readout.cpp layers/slice.cpp
+    layers/slice_layer.cpp layers/slice_measurer.cpp layers/slice_overlay.cpp layers/top/boxes_layer.cpp
+    layers/top/heat_layer.cpp layers/top/instance_layer.cpp layers/top/keypoints_layer.cpp layers/top/lines_layer.cpp
+    layers/top/masks_layer.cpp layers/top/top_layer.cpp layers/top/top_layers.cpp layers/top/vectors_layer.cpp
     session/actions.cpp session/display_actions.cpp session/embedded_session.cpp session/history_actions.cpp
-    session/keys.cpp session/offscreen.cpp
-    session/pane.cpp session/request.cpp session/session.cpp session/session_layout.cpp session/session_live.cpp
-    session/session_ranks.cpp session/session_trap.cpp session/source_actions.cpp
+    session/keys.cpp session/layer_actions.cpp session/layout.cpp session/offscreen.cpp session/pane.cpp
+    session/request.cpp session/session.cpp session/session_content.cpp session/session_layout.cpp
+    session/session_live.cpp session/session_ranks.cpp session/session_trap.cpp session/source_actions.cpp
     session/source_tree.cpp session/startup.cpp session/view_actions.cpp
-    ui/axes_section.cpp ui/display_section.cpp ui/event_loop.cpp ui/histogram.cpp ui/history_section.cpp
-    ui/imgui_host.cpp ui/overlays.cpp
-    ui/panel.cpp ui/plate.cpp ui/rank_section.cpp ui/source_list.cpp ui/theme.cpp ui/widgets.cpp
+    ui/axes_section.cpp ui/bitmap.cpp ui/display_section.cpp ui/event_loop.cpp ui/figure.cpp ui/histogram.cpp
+    ui/history_section.cpp ui/imgui_host.cpp ui/marks.cpp ui/measure_section.cpp ui/overlays.cpp ui/panel.cpp
+    ui/picture.cpp ui/plate.cpp ui/rank_section.cpp ui/rasterizer.cpp ui/source_list.cpp ui/theme.cpp ui/widgets.cpp
     gl/canvas.cpp gl/geometry_renderer.cpp gl/gl_objects.cpp gl/renderer.cpp gl/trial.cpp
     window/viewer.cpp window/window.cpp window/window_screen.cpp web/page.cpp
     cli/app.cpp cli/doctor.cpp cli/examiner.cpp cli/options.cpp cli/run_batch.cpp cli/run_listener.cpp
@@ -47,7 +51,7 @@ if(CMAKE_SYSTEM_NAME MATCHES "^(Linux|Windows)$")
     find_path(CUSCOPE_BOOST_INCLUDE_DIR boost/beast/websocket.hpp REQUIRED)
     target_sources(cuscope_viewer PRIVATE
         web/access.cpp web/bitmap.cpp web/browser.cpp web/browser_screen.cpp web/compositor.cpp web/encoding.cpp
-        web/frame.cpp web/link.cpp web/message.cpp web/picture.cpp web/rasterizer.cpp web/server.cpp cli/run_server.cpp)
+        web/frame.cpp web/link.cpp web/message.cpp web/server.cpp cli/run_server.cpp)
     target_include_directories(cuscope_viewer SYSTEM PRIVATE ${CUSCOPE_BOOST_INCLUDE_DIR})
     target_link_libraries(cuscope_viewer PRIVATE JPEG::JPEG $<$<BOOL:${WIN32}>:mswsock> $<$<BOOL:${WIN32}>:ws2_32>)
     target_compile_definitions(cuscope_viewer PRIVATE BOOST_ALL_NO_LIB)

@@ -33,6 +33,16 @@ struct CpuMachine {
             size, [&](std::int64_t x, std::int64_t y, std::int64_t) { rowOf(target, y)[x] = shader(x, y); }, stream);
     }
 
+    /// Gives each pixel of an `area` of a pane what `shader` makes of its place in the pane and its colour.
+    template <class Shader>
+    static void tint(const Shader& shader, const Target& target, Rect pane, Rect area, cudaStream_t stream) {
+        const auto change = [&](std::int64_t x, std::int64_t y, std::int64_t) {
+            Rgba8& pixel = rowOf(target, pane.y + area.y + y)[pane.x + area.x + x];
+            pixel = shader(area.x + x, area.y + y, pixel);
+        };
+        forEach({area.width, area.height}, change, stream);
+    }
+
     /// Runs are merged in order, so a sum does not depend on the threads' timing.
     template <class Reduction>
     static typename Reduction::Partial reduce(Extent size, const Reduction& reduction, cudaStream_t) {

@@ -48,13 +48,8 @@ public:
     }
 
     void overlay(const Painting& labels, LabelStyle style, const Target& target, cudaStream_t stream) const override {
-        const LabelShader shader(labels, style);
-        const Rect region = labels.region;
-        const auto tint = [&](std::int64_t x, std::int64_t y, std::int64_t) {
-            Rgba8& pixel = rowOf(target, region.y + y)[region.x + x];
-            pixel = shader(x, y, pixel);
-        };
-        CpuMachine::forEach({region.width, region.height}, tint, stream);
+        const Rect whole{0, 0, labels.region.width, labels.region.height};
+        CpuMachine::tint(LabelShader(labels, style), target, labels.region, whole, stream);
     }
 };
 

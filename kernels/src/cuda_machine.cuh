@@ -122,6 +122,17 @@ __global__ void __launch_bounds__(threadsInCount)
         result[own] = static_cast<std::int64_t>(atomicExch(&counters->bins[own], 0));
 }
 
+template <class Shader>
+struct TintingShader {
+    Shader shader;
+    PixelWriter pixels;
+    Rect area;
+
+    __device__ Rgba8 operator()(std::int64_t x, std::int64_t y) const {
+        return shader(area.x + x, area.y + y, pixels.load(x, y));
+    }
+};
+
 /// The loops of the engines, as kernels.
 struct CudaMachine {
     static constexpr Memory memory = Memory::device;
@@ -141,6 +152,14 @@ struct CudaMachine {
     static void shade(const Shader& shader, const Target& target, Extent size, cudaStream_t stream) {
         withWriter(target, {0, 0, size.x, size.y}, stream,
                    [&](const PixelWriter& out) { launchShader(shader, out, stream); });
+    }
+
+    template <class Shader>
+    static void tint(const Shader& shader, const Target& target, Rect pane, Rect area, cudaStream_t stream) {
+        withWriter(target, {pane.x + area.x, pane.y + area.y, area.width, area.height}, stream,
+                   [&](const PixelWriter& out) {
+                       launchShader(TintingShader<Shader>{shader, out, area}, out, stream);
+                   });
     }
 
     template <class Reduction>

@@ -35,13 +35,6 @@ __global__ void radiographKernel(const __grid_constant__ RadiographBatch batch) 
     if (threadX() < batch.size.x && y < batch.size.y) batch(threadX(), y, blockIdx.z);
 }
 
-struct OverlayShader {
-    LabelShader labels;
-    PixelWriter pixels;
-
-    __device__ Rgba8 operator()(std::int64_t x, std::int64_t y) const { return labels(x, y, pixels.load(x, y)); }
-};
-
 class CudaVolumeEngine final : public VolumeEngine {
 public:
     void fill(detail::Volume& volume, const VoxelReader& reader, cudaStream_t stream) const override {
@@ -84,9 +77,8 @@ public:
     }
 
     void overlay(const Painting& labels, LabelStyle style, const Target& target, cudaStream_t stream) const override {
-        withWriter(target, labels.region, stream, [&](const PixelWriter& out) {
-            launchShader(OverlayShader{{labels, style}, out}, out, stream);
-        });
+        const Rect whole{0, 0, labels.region.width, labels.region.height};
+        CudaMachine::tint(LabelShader(labels, style), target, labels.region, whole, stream);
     }
 };
 

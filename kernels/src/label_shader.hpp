@@ -1,9 +1,16 @@
 #pragma once
 
 #include "kernels/src/footprint.hpp"
+#include "kernels/src/numbers.hpp"
 #include "kernels/src/painting.hpp"
 
 namespace cuscope {
+
+/// The same for an id in every file and every run. Hues go round by the golden ratio, so neighbours are far apart.
+CUSCOPE_SHARED Rgba8 labelColour(std::int64_t id) {
+    const std::uint64_t turn = (static_cast<std::uint64_t>(id) - 1) * 0x9e3779b97f4a7c15ULL;
+    return colourOfHue(static_cast<float>(turn >> 48) * (6.f / 65536), (id & 4) != 0 ? 0.6f : 0.85f);
+}
 
 struct LabelColour {
     std::int64_t id;
@@ -18,26 +25,17 @@ struct LabelStyle {
     /// Ids that have colours of their own, in ascending order and in the kernel's memory.
     const LabelColour* colours = nullptr;
     int colourCount = 0;
+
+    CUSCOPE_SHARED Rgba8 colourOf(std::int64_t id) const {
+        for (int first = 0, end = colourCount; first < end;) {
+            const int middle = (first + end) / 2;
+            if (colours[middle].id == id) return colours[middle].colour;
+            if (colours[middle].id < id) first = middle + 1;
+            if (colours[middle].id > id) end = middle;
+        }
+        return labelColour(id);
+    }
 };
-
-/// An id with all its bits. One of u64 may come out negative; a float that is no id is background.
-CUSCOPE_SHARED std::int64_t loadLabel(Type type, const void* address) {
-    if (type == Type::u64 || type == Type::i64) return *static_cast<const std::int64_t*>(address);
-    const double value = loadDouble(type, address);
-    return value > -0x1p63 && value < 0x1p63 ? static_cast<std::int64_t>(value) : 0;
-}
-
-/// The same for an id in every file and every run. Hues go round by the golden ratio, so neighbours are far apart.
-CUSCOPE_SHARED Rgba8 labelColour(std::int64_t id) {
-    const std::uint64_t turn = static_cast<std::uint64_t>(id - 1) * 0x9e3779b97f4a7c15ULL;
-    const float hue = static_cast<float>(turn >> 48) * (6.f / 65536);
-    const float saturation = (id & 4) != 0 ? 0.6f : 0.85f;
-    const auto level = [&](float offset) {
-        const float k = hue + offset < 6 ? hue + offset : hue + offset - 6;
-        return toByte(255 * (1 - saturation * clamped(k < 2 ? k : 4 - k, 0.f, 1.f)));
-    };
-    return rgba8(level(5), level(3), level(1));
-}
 
 /// Tints the pixels of a painting by the labels under them. Ids are never blended, and 0 leaves a pixel as it is.
 class LabelShader {
@@ -60,25 +58,15 @@ public:
                                         idAt(x, y - reach) != id || idAt(x, y + reach) != id);
         const float share = edge ? 1 : highlighted ? style_.opacity + 0.3f * (1 - style_.opacity) : style_.opacity;
 
-        const Rgba8 over = colourOf(id);
+        const Rgba8 tint = style_.colourOf(id);
         const auto blend = [&](int shift) {
             const auto from = static_cast<float>(under >> shift & 0xffU);
-            return toByte(from + share * (static_cast<float>(over >> shift & 0xffU) - from));
+            return toByte(from + share * (static_cast<float>(tint >> shift & 0xffU) - from));
         };
         return rgba8(blend(0), blend(8), blend(16), blend(24));
     }
 
 private:
-    CUSCOPE_SHARED Rgba8 colourOf(std::int64_t id) const {
-        for (int first = 0, end = style_.colourCount; first < end;) {
-            const int middle = (first + end) / 2;
-            if (style_.colours[middle].id == id) return style_.colours[middle].colour;
-            if (style_.colours[middle].id < id) first = middle + 1;
-            if (style_.colours[middle].id > id) end = middle;
-        }
-        return labelColour(id);
-    }
-
     CUSCOPE_SHARED std::int64_t idAt(std::int64_t column, std::int64_t row) const {
         const Footprint x = middleOf(columns_.tiledFootprint(column), view_.size.x);
         const Footprint y = middleOf(rows_.tiledFootprint(row), view_.size.y);

@@ -81,7 +81,7 @@ struct Difference {
     }
 };
 
-enum class PointColour { rgb, intensity, height, distance };
+enum class PointColour { rgb, intensity, height, distance, values, plain };
 
 enum class Oddity { notFinite, notWhole };
 

@@ -12,10 +12,8 @@ public:
     virtual void run(const Unprojection& job, cudaStream_t stream) const = 0;
     virtual void run(const PointSifting& job, cudaStream_t stream) const = 0;
     virtual void run(const PointPainting& job, cudaStream_t stream) const = 0;
-    virtual void run(const Splatting& job, std::int64_t count, const Target& target, cudaStream_t stream) const = 0;
-
-    /// An index, or -1.
-    virtual std::int64_t run(const PointSearch& job, cudaStream_t stream) const = 0;
+    virtual void run(const Splatting& job, std::int64_t count, cudaStream_t stream) const = 0;
+    virtual Nearest run(const PointSearch& job, cudaStream_t stream) const = 0;
 };
 
 const PointEngine& pointEngineFor(Memory memory);
@@ -35,15 +33,12 @@ public:
         Machine::forEach(job.cloud.points.size, job, stream);
     }
 
-    void run(const Splatting& job, std::int64_t count, const Target& target, cudaStream_t stream) const override {
-        const Extent size{job.width, job.height};
-        Machine::forEach({size.count()}, KeyClearing{job.keys}, stream);
+    void run(const Splatting& job, std::int64_t count, cudaStream_t stream) const override {
         if (count > 0) Machine::forEach({count}, job, stream);
-        Machine::shade(SplatShader{job}, target, size, stream);
     }
 
-    std::int64_t run(const PointSearch& job, cudaStream_t stream) const override {
-        return Machine::reduce(job.cloud.points.size, job, stream).index;
+    Nearest run(const PointSearch& job, cudaStream_t stream) const override {
+        return Machine::reduce(job.cloud.points.size, job, stream);
     }
 };
 

@@ -3,10 +3,12 @@
 #include <cuscope/points.hpp>
 
 #include <algorithm>
-#include <atomic>
 #include <limits>
 
+#include "kernels/src/affine.hpp"
+#include "kernels/src/depth_buffer.hpp"
 #include "kernels/src/measures.hpp"
+#include "kernels/src/numbers.hpp"
 #include "kernels/src/tone.hpp"
 
 namespace cuscope {
@@ -32,19 +34,16 @@ struct Unprojection {
     }
 };
 
-/// Reads a row of points as floats about an origin, which is subtracted while all their digits are still there.
+/// Reads a row of points as floats about the middle of a scene, where they are moved while all their digits are there.
 struct CloudReader {
     View points;
-    double origin[3];
+    Affine toScene;
 
     CUSCOPE_SHARED double channel(std::int64_t i, int c) const {
         return loadDouble(points.type, points.address(i, 0, 0, c));
     }
 
-    CUSCOPE_SHARED Vec3 position(std::int64_t i) const {
-        const auto along = [&](int axis) { return static_cast<float>(channel(i, axis) - origin[axis]); };
-        return {along(0), along(1), along(2)};
-    }
+    CUSCOPE_SHARED Vec3 position(std::int64_t i) const { return toScene(channel(i, 0), channel(i, 1), channel(i, 2)); }
 };
 
 /// Copies points as packed doubles, and makes all of one NaN if its x, y or z is not finite.
@@ -66,135 +65,62 @@ struct PointPainting {
     CloudReader cloud;
     PointColour colour;
     const std::uint8_t* rgb;  ///< Packed.
+    Rgba8 plain;
+    Numbers values;  ///< The intensities, or the values.
+    Affine toWorld;  ///< Heights are measured there, and distances from the cloud's own origin.
     int heightAxis;
     Range range;
     Tone tone;
     ColoredPoint* out;
 
     CUSCOPE_SHARED void operator()(std::int64_t i, std::int64_t, std::int64_t) const {
-        const Vec3 p = cloud.position(i);
-        if (colour == PointColour::rgb) {
-            out[i] = {p, rgba8(rgb[3 * i], rgb[3 * i + 1], rgb[3 * i + 2])};
-            return;
-        }
-        const auto squared = [&](int axis) { return cloud.channel(i, axis) * cloud.channel(i, axis); };
-        const double value = colour == PointColour::distance
-                                 ? std::sqrt(squared(0) + squared(1) + squared(2))
-                                 : cloud.channel(i, colour == PointColour::height ? heightAxis : 3);
-        out[i] = {p, tone.colour(static_cast<float>(255 * (value - range.lo) / (range.hi - range.lo)), 0, 0, 1, 255)};
-    }
-};
-
-/// Takes points to pixels from the top left corner, and to their distance along the camera's forward.
-class PointProjection {
-public:
-    PointProjection(const RayCamera& camera, Extent size)
-        : eye_(camera.eye),
-          forward_(normalize(camera.forward)),
-          middle_{static_cast<float>(size.x) / 2, static_cast<float>(size.y) / 2},
-          across_(middle_.y * length(camera.forward) / dot(camera.right, camera.right) * camera.right),
-          down_(middle_.y * length(camera.forward) / dot(camera.down, camera.down) * camera.down) {}
-
-    CUSCOPE_SHARED Vec3 operator()(Vec3 point) const {
-        const Vec3 p = point - eye_;
-        const float depth = dot(p, forward_);
-        const float scale = 1 / depth;
-        return {middle_.x + dot(p, across_) * scale, middle_.y + dot(p, down_) * scale, depth};
+        out[i] = {cloud.position(i), colourOf(i)};
     }
 
 private:
-    Vec3 eye_;
-    Vec3 forward_;
-    Vec3 middle_;
-    Vec3 across_;
-    Vec3 down_;
+    CUSCOPE_SHARED Rgba8 colourOf(std::int64_t i) const {
+        if (colour == PointColour::plain) return plain;
+        if (colour == PointColour::rgb) return rgba8(rgb[3 * i], rgb[3 * i + 1], rgb[3 * i + 2]);
+        const double value = valueOf(i);
+        if (colour == PointColour::values && !isFinite(value)) return std::isnan(value) ? nanColour : infinityColour;
+        return tone.colour(static_cast<float>(255 * (value - range.lo) / (range.hi - range.lo)), 0, 0, 1, 255);
+    }
+
+    CUSCOPE_SHARED double valueOf(std::int64_t i) const {
+        if (colour == PointColour::intensity || colour == PointColour::values) return values(i);
+        const double x = cloud.channel(i, 0);
+        const double y = cloud.channel(i, 1);
+        const double z = cloud.channel(i, 2);
+        if (colour == PointColour::height) return toWorld.coordinate(heightAxis, x, y, z);
+        return std::sqrt(x * x + y * y + z * z);
+    }
 };
-
-/// A positive float's bits order as it does, so the least key has the nearest point in its high half.
-constexpr std::uint64_t emptyKey = ~std::uint64_t{0};
-
-CUSCOPE_SHARED std::uint64_t keyOf(float depth, std::uint32_t payload) {
-    return std::uint64_t{bitsOf(depth)} << 32 | payload;
-}
 
 struct Splatting {
     const ColoredPoint* points;
     PointProjection projection;
     SplatStyle style;
-    int width;
-    int height;
-    std::uint64_t* keys;
+    DepthBuffer buffer;
 
     CUSCOPE_SHARED void operator()(std::int64_t i, std::int64_t, std::int64_t) const {
         const ColoredPoint point = points[i];
         const Vec3 at = projection(point.position);
         // Written so that a NaN is left out too.
-        if (!(at.z >= style.nearest && at.x >= 0 && at.x < static_cast<float>(width) && at.y >= 0 &&
-              at.y < static_cast<float>(height)))
+        if (!(at.z >= style.nearest && at.x >= 0 && at.x < static_cast<float>(buffer.width) && at.y >= 0 &&
+              at.y < static_cast<float>(buffer.height)))
             return;
-        const std::uint64_t key = keyOf(at.z, point.color);
         const float reach = static_cast<float>(style.size - 1) / 2;
         const auto left = static_cast<int>(std::floor(at.x - reach));
         const auto top = static_cast<int>(std::floor(at.y - reach));
-        for (int y = std::max(top, 0); y < std::min(top + style.size, height); ++y) {
-            for (int x = std::max(left, 0); x < std::min(left + style.size, width); ++x)
-                lower(keys[std::int64_t{y} * width + x], key);
+        for (int y = std::max(top, 0); y < std::min(top + style.size, buffer.height); ++y) {
+            for (int x = std::max(left, 0); x < std::min(left + style.size, buffer.width); ++x)
+                buffer.draw(x, y, at.z, point.color);
         }
-    }
-
-private:
-    /// Most points lose, and a read tells them so for less than an atomic would.
-    CUSCOPE_SHARED static void lower(std::uint64_t& held, std::uint64_t key) {
-#ifdef __CUDA_ARCH__
-        if (key < held) atomicMin(reinterpret_cast<unsigned long long*>(&held), key);
-#else
-        const std::atomic_ref<std::uint64_t> shared(held);
-        for (std::uint64_t old = shared.load(std::memory_order_relaxed);
-             key < old && !shared.compare_exchange_weak(old, key);) {
-        }
-#endif
-    }
-};
-
-struct KeyClearing {
-    std::uint64_t* keys;
-    CUSCOPE_SHARED void operator()(std::int64_t i, std::int64_t, std::int64_t) const { keys[i] = emptyKey; }
-};
-
-/// Gives each pixel its point's colour, under the eye-dome lighting that shaders/eye_dome.frag has too.
-struct SplatShader {
-    Splatting splats;
-
-    CUSCOPE_SHARED Rgba8 operator()(std::int64_t x, std::int64_t y) const {
-        const std::uint64_t key = splats.keys[y * splats.width + x];
-        if (key == emptyKey) return 0;
-        const auto behind = [&](std::int64_t u, std::int64_t v) {
-            const bool inside = u >= 0 && v >= 0 && u < splats.width && v < splats.height;
-            const std::uint64_t other = inside ? splats.keys[v * splats.width + u] : emptyKey;
-            return other >> 32 < key >> 32 ? 1 - depthOf(other) / depthOf(key) : 0;
-        };
-        const int r = splats.style.size;
-        const float shade = 1 / (1 + splats.style.eyeDome *
-                                         (behind(x - r, y) + behind(x + r, y) + behind(x, y - r) + behind(x, y + r)));
-        const float lit = 0.35f + 0.65f * shade;
-        const auto channel = [&](int shift) { return toByte(lit * static_cast<float>(key >> shift & 0xffU)); };
-        return rgba8(channel(0), channel(8), channel(16));
-    }
-
-private:
-    CUSCOPE_SHARED static float depthOf(std::uint64_t key) {
-        return floatFromBits(static_cast<std::uint32_t>(key >> 32));
     }
 };
 
 /// Finds the nearest point within some pixels of a place.
-struct PointSearch {
-    static constexpr int inFlight = 1;
-    struct Partial {
-        double depth = HUGE_VAL;
-        std::int64_t index = -1;
-    };
-
+struct PointSearch : NearestSearch {
     CloudReader cloud;
     PointProjection projection;
     float nearest;
@@ -202,16 +128,10 @@ struct PointSearch {
     float y;
     float reach;
 
-    CUSCOPE_SHARED Partial fetch(std::int64_t i, std::int64_t, std::int64_t) const {
+    CUSCOPE_SHARED Nearest fetch(std::int64_t i, std::int64_t, std::int64_t) const {
         const Vec3 at = projection(cloud.position(i));
-        return at.z >= nearest && std::abs(at.x - x) <= reach && std::abs(at.y - y) <= reach ? Partial{at.z, i}
-                                                                                             : Partial{};
-    }
-
-    CUSCOPE_SHARED void add(Partial& partial, const Partial& point) const { merge(partial, point); }
-
-    CUSCOPE_SHARED static void merge(Partial& p, const Partial& o) {
-        if (o.depth < p.depth || (o.depth == p.depth && o.index < p.index)) p = o;
+        const bool isNear = at.z >= nearest && std::abs(at.x - x) <= reach && std::abs(at.y - y) <= reach;
+        return isNear ? Nearest{at.z, i} : Nearest{};
     }
 };
 

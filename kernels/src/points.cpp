@@ -4,6 +4,7 @@
 #include "interop/src/view_rules.hpp"
 #include "kernels/src/cpu_machine.hpp"
 #include "kernels/src/engine.hpp"
+#include "kernels/src/layer_engine.hpp"
 #include "kernels/src/point_engine.hpp"
 #include "kernels/src/target_rules.hpp"
 
@@ -37,8 +38,12 @@ void splat(const ColoredPoint* points, std::int64_t count, const RayCamera& came
         throw InputError("splats need points and scratch memory");
     if (style.size < 1 || style.size > 64 || !(style.nearest > 0))
         throw InputError("a splat is 1 to 64 pixels, and its nearest depth is above zero");
-    const Splatting job{points, {camera, size}, style, static_cast<int>(size.x), static_cast<int>(size.y), scratch};
-    pointEngineFor(target.memory).run(job, count, target, stream);
+    const DepthBuffer buffer{scratch, static_cast<int>(size.x), static_cast<int>(size.y)};
+    const LayerEngine& engine = layerEngineFor(target.memory);
+    const Rect whole{0, 0, size.x, size.y};
+    engine.clear(buffer, stream);
+    pointEngineFor(target.memory).run(Splatting{points, {camera, size}, style, buffer}, count, stream);
+    engine.tint(DepthShader{buffer, style.size, style.eyeDome}, target, whole, whole, stream);
 }
 
 }  // namespace cuscope

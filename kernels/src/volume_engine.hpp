@@ -4,12 +4,13 @@
 #include <variant>
 
 #include "kernels/src/label_shader.hpp"
+#include "kernels/src/media_shader.hpp"
 #include "kernels/src/radiographer.hpp"
 #include "kernels/src/ray_shaders.hpp"
 
 namespace cuscope {
 
-using RayShader = std::variant<MaximumShader, EmissionShader, IsosurfaceShader, RadiographShader>;
+using RayShader = std::variant<MaximumShader, EmissionShader, IsosurfaceShader, RadiographShader, MediaShader>;
 
 /// How much of a picture the CPU is to make now. A GPU makes all of it.
 struct Effort {

@@ -14,7 +14,6 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from . import _native, _options, _sources
-from ._containers import is_container as _is_container
 from ._options import SourceOptions
 from ._program import PROGRAM as _PROGRAM
 from ._snapshot import Snapshot
@@ -157,15 +156,20 @@ def snapshot(
     pose: Sequence[float] | None = None,
     hounsfield: bool = False,
     reference: object = None,
+    compare: Literal["signed", "absolute", "squared", "relative", "side-by-side", "wipe", "checkerboard"] | None = None,
+    panes: tuple[int, int] | None = None,
+    annotate: bool = False,
     **options: Unpack[SourceOptions],
 ) -> Snapshot:
     """Renders an array where it lies, with no window and no GL. The other keywords are those of `SourceOptions`.
 
     Without a `size`, (width, height), an image has one pixel a texel. `keys` are the viewer's, such as "e e c".
     `percentiles`, (lo, hi), choose the range, and `log` its scale. `channels` is one channel, or three as red, green
-    and blue. `complex` is what to show of complex numbers. With a `reference`, the picture is the absolute error.
+    and blue. `complex` is what to show of complex numbers. With a `reference`, the picture is the absolute error,
+    or what `compare` says.
     Each of `drr`, (distance, pitch) in mm, `pose`, (tx, ty, tz, rx, ry, rz) in mm and degrees, and `hounsfield`
-    makes it a radiograph. A dict, list or tuple must hold one array, or `part` must pick one.
+    makes it a radiograph. The arrays of a dict, list or tuple are side by side, in `panes`, (columns, rows), or
+    with `together=True` in one scene. `annotate` adds names, colour bars, a scale bar, a legend and captions.
     """
     if percentiles is not None and options.get("range") is not None:
         raise ValueError("give a range or percentiles, not both")
@@ -176,7 +180,7 @@ def snapshot(
     for action, numbers in (("percentiles", percentiles), ("drr", drr), ("pose", pose)):
         if numbers is not None:
             actions.append(_native.Action(action, _options.finite_numbers(action, numbers)))
-    for action, word in (("complex", complex), ("mode", mode)):
+    for action, word in (("complex", complex), ("mode", mode), ("compare", compare)):
         if word is not None:
             actions.append(_native.Action(action, _options.text(action, word)))
     for action, integers in (("channels", channels), ("slice", None if slice is None else [slice])):
@@ -187,10 +191,23 @@ def snapshot(
             actions.append(_native.Action(action, [1]))
 
     pairs = _sources.pairs_of("array", array, reference, options)
-    if len(pairs) > 1:
-        raise ValueError(f"a snapshot is of one array: choose among {_sources.listed(pairs)} with part=")
+    sources, references = zip(*pairs.values(), strict=True)
+    grid = None if panes is None else _options.sides(panes, "panes")
+    room = 32 if options.get("together") else 9 if grid is None else grid[0] * grid[1]
+    if (
+        len(pairs) > room
+        or len(set(references)) > 1
+        or (len(pairs) > 1 and compare in ("side-by-side", "wipe", "checkerboard"))
+    ):
+        raise ValueError(
+            f"these do not fit one snapshot: choose among {_sources.listed(pairs)} with part=, or give more panes"
+        )
+    if not options.get("together") and len(pairs) > 1:
+        actions.append(_native.Action("grouping", "panes") if grid is None else _native.Action("panes", grid))
     sides = None if size is None else _options.sides(size)
-    return Snapshot(_native.snapshot(*pairs.popitem()[1], sides, actions, _options.text("keys", keys)))
+    return Snapshot(
+        _native.snapshot(sources, references[0], sides, actions, _options.text("keys", keys), bool(annotate))
+    )
 
 
 def info(
@@ -200,21 +217,27 @@ def info(
     at: Iterable[int | Sequence[int]] = (),
     element: Iterable[int | Sequence[int]] = (),
     reference: object = None,
+    region: Sequence[int] | None = None,
+    profile: Sequence[int] | None = None,
     **options: Unpack[SourceOptions],
 ) -> Any:
     """What `cuscope --info` prints: a dict for an array, and a list of them for a dict, list or tuple of arrays.
 
     `at` is a list of places, each (x, y), (x, y, z) or an index. `element` is a list of indices as NumPy takes them.
+    With a `region`, (x, y, width, height), the figures cover only that. `profile`, (x0, y0, x1, y1) or (x0, y0, z0, x1,
+    y1, z1), adds the length of that line and the values along it.
     """
     name = _options.text("name", name)
     places, elements = _options.indices("at", at), _options.indices("element", element)
+    rectangle = None if region is None else _options.integers("region", region)
+    line = None if profile is None else _options.integers("profile", profile)
     pairs = _sources.pairs_of(name, array, reference, options)
-    if not _is_container(array):
-        return json.loads(_native.info(*pairs[""], places, elements))
+    if not _sources.has_parts(array, options):
+        return json.loads(_native.info(*pairs[""], places, elements, rectangle, line))
     described = []
     for key, pair in pairs.items():
         try:
-            described.append(json.loads(_native.info(*pair, places, elements)))
+            described.append(json.loads(_native.info(*pair, places, elements, rectangle, line)))
         except ValueError as error:
             raise ValueError(f"{name}:{key}: {error}") from None
     return described

@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
 
 version: str
@@ -25,8 +25,6 @@ def matches_glob(pattern: str, text: str, /) -> bool: ...
 class Options:
     def __init__(
         self,
-        labels: Array | None = None,
-        color: Array | None = None,
         kind: str | None = None,
         layout: str | None = None,
         range: Sequence[float] | None = None,
@@ -41,6 +39,16 @@ class Options:
         trap: bool = False,
         allow_minus_infinity: bool = False,
         on_demand: bool = False,
+    ) -> None: ...
+    def attach(self, name: str, arrays: Sequence[Array], /) -> None: ...
+    def describe(
+        self,
+        box_format: str = ...,
+        normalized: bool = ...,
+        together: bool = ...,
+        names: Mapping[int, str] = ...,
+        ticks: Mapping[str, Sequence[str]] = ...,
+        style: Mapping[str, float | str] = ...,
     ) -> None: ...
 
 class Source:
@@ -99,8 +107,18 @@ class Action:
     def __init__(self, name: str, arguments: str | Sequence[float], /) -> None: ...
 
 def snapshot(
-    source: Source, reference: Source | None, size: Sequence[int] | None, actions: Sequence[Action], keys: str
+    sources: Sequence[Source],
+    reference: Source | None,
+    size: Sequence[int] | None,
+    actions: Sequence[Action],
+    keys: str,
+    annotate: bool,
 ) -> Figure: ...
 def info(
-    source: Source, reference: Source | None, places: Sequence[Sequence[int]], elements: Sequence[Sequence[int]]
+    source: Source,
+    reference: Source | None,
+    places: Sequence[Sequence[int]],
+    elements: Sequence[Sequence[int]],
+    region: Sequence[int] | None,
+    profile: Sequence[int] | None,
 ) -> str: ...

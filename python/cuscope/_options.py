@@ -8,7 +8,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, TypedDict
 
 from . import _native
-from ._arrays import export
+from ._arrays import export, is_array
+from ._numbers import export_numbers
 
 FORMS = {
     "range": ("(lo, hi)", 2),
@@ -16,9 +17,24 @@ FORMS = {
     "spacing": ("(x, y, z)", 2, 3),
     "intrinsics": ("(fx, fy, cx, cy)", 4),
     "size": ("(width, height)", 2),
+    "panes": ("(columns, rows)", 2),
     "drr": ("(distance, pitch)", 2),
     "pose": ("(tx, ty, tz, rx, ry, rz)", 6),
 }
+ATTACHMENTS = (
+    "boxes",
+    "classes",
+    "scores",
+    "keypoints",
+    "edges",
+    "heat",
+    "masks",
+    "vectors",
+    "lines",
+    "values",
+    "faces",
+    "transform",
+)
 DEFAULTS = _native.Options()
 
 
@@ -41,6 +57,26 @@ class SourceOptions(TypedDict, total=False):
     trap: check every call for NaN and infinity, and keep the first frame that has one. See `first_nonfinite`.
     allow_minus_infinity: let that through the trap, as an attention mask needs.
     stream: the handle of the CUDA stream that makes the array, if that is not its library's current one.
+
+    What is drawn with the array. Each is an array, or for a batch a list with one for each item:
+
+    boxes: (N, 4), or with a score and a class (N, 6). On points (N, 7): a centre, a size and a yaw.
+    classes, scores: (N,), for each box or mask.
+    keypoints: (K, 2) or (N, K, 2), with any confidence as a third column. `edges`, (E, 2), joins them.
+    heat: a map of any size, or a second volume.
+    masks: (N, H, W), one for each instance.
+    vectors: flow as (H, W, 2) or (2, H, W), or (P, 3) on points.
+    lines: (N, 2, 2), or (N, 2, 3) on points.
+    values: a number for each point, to colour it by.
+    faces: (F, 3), which make points a mesh.
+    transform: the 4x4 pose of points, a mesh or a volume.
+
+    box_format: what the four numbers of a box are.
+    normalized: boxes, keypoints and lines are in fractions of the picture's sides.
+    names: of classes and labels, as a list, or a dict by their ids.
+    ticks: a text for each position of the axes of that length, or a dict of such lists by the axis's name.
+    style: how the layers look, as in {"scores.threshold": 0.9, "heat.colormap": "turbo"}.
+    together: show it in one 3D scene with the other sources that say so.
     """
 
     kind: Literal["image", "volume", "points"] | None
@@ -60,6 +96,24 @@ class SourceOptions(TypedDict, total=False):
     trap: bool | None
     allow_minus_infinity: bool | None
     stream: int | None
+    boxes: object
+    classes: object
+    scores: object
+    keypoints: object
+    edges: object
+    heat: object
+    masks: object
+    vectors: object
+    lines: object
+    values: object
+    faces: object
+    transform: object
+    box_format: Literal["xyxy", "xywh", "cxcywh"] | None
+    normalized: bool | None
+    names: Sequence[str] | Mapping[int, str] | None
+    ticks: Sequence[str] | Mapping[str, Sequence[str]] | None
+    style: Mapping[str, float | str] | None
+    together: bool | None
 
 
 def text(option: str, given: object) -> str:
@@ -90,11 +144,13 @@ def finite_numbers(option: str, given: Any) -> list[float]:
     return values
 
 
-def sides(size: Any) -> list[int]:
-    lengths = numbers("size", size)
+def sides(size: Any, option: str = "size") -> list[int]:
+    lengths = numbers(option, size)
     if not all(length.is_integer() for length in lengths):
-        raise ValueError(f"size is (width, height) in whole pixels, and not {size!r}")
-    return integers("size", [int(length) for length in lengths])
+        raise ValueError(
+            f"{option} is {FORMS[option][0]} in whole {'pixels' if option == 'size' else 'numbers'}, and not {size!r}"
+        )
+    return integers(option, [int(length) for length in lengths])
 
 
 def integers(option: str, given: Any) -> list[int]:
@@ -130,10 +186,51 @@ def texts(option: str, given: object) -> list[str]:
     return [text(option, each) for each in (given if isinstance(given, list | tuple | set) else [given])]
 
 
-def convert(options: Mapping[str, Any]) -> _native.Options:
-    if not options:
+def switch(option: str, given: object) -> bool:
+    if given not in (False, True):
+        raise ValueError(f"{option} is True or False, and not {given!r}")
+    return bool(given)
+
+
+def arrays(option: str, given: Any, stream: int | None) -> list[_native.Array]:
+    """One array, or a list with one for each item of a batch. An empty list among those is an empty array."""
+    if not isinstance(given, list | tuple) or is_array(given):
+        return [export(given, stream)]
+    if not all(is_array(item) or item in ([], ()) for item in given):
+        raise TypeError(f"{option} is an array, or a list with an array for each item")
+    return [export(item, stream) if is_array(item) else export_numbers([0], []) for item in given]
+
+
+def names(given: Any) -> dict[int, str]:
+    if isinstance(given, str):
+        raise TypeError("names is a list, or a dict by ids, and not a str")
+    pairs = given.items() if isinstance(given, Mapping) else enumerate(given)
+    # JSON, and a trace by torch.compile, have made text of a dict's keys.
+    return {integer("names", int(id) if isinstance(id, str) else id): text("a name", name) for id, name in pairs}
+
+
+def ticks(given: Any) -> dict[str, list[str]]:
+    by_axis = given if isinstance(given, Mapping) else {"": given}
+    return {text("an axis", axis): [text("a tick", str(tick)) for tick in each] for axis, each in by_axis.items()}
+
+
+def style(given: Any) -> dict[str, float | str]:
+    if not isinstance(given, Mapping):
+        raise TypeError(f"style is a dict, and not {type(given).__name__}")
+    return {
+        text("a key of style", key): text(key, value) if isinstance(value, str) else float(value)
+        for key, value in given.items()
+    }
+
+
+def convert(options: Mapping[str, Any], coordinates: Sequence[object] = ()) -> _native.Options:
+    """`coordinates` are the y and the z of points that come as separate arrays."""
+    if not options and not coordinates:
         return DEFAULTS
+    stream = options.get("stream")
     keywords: dict[str, Any] = {}
+    details: dict[str, Any] = {}
+    attached = {axis: [export(array, stream)] for axis, array in zip("yz", coordinates, strict=False)}
     for option, given in options.items():
         if option not in SourceOptions.__optional_keys__:
             raise TypeError(f"there is no option {option!r}: they are {', '.join(SourceOptions.__annotations__)}")
@@ -142,7 +239,9 @@ def convert(options: Mapping[str, Any]) -> _native.Options:
         if option in FORMS:
             keywords[option] = numbers(option, given)
         elif option in ("labels", "color"):
-            keywords[option] = export(given, options.get("stream"))
+            attached[option] = [export(given, stream)]
+        elif option in ATTACHMENTS:
+            attached[option] = arrays(option, given, stream)
         elif option == "index":
             keywords[option] = integers(option, given)
         elif option == "step":
@@ -150,9 +249,17 @@ def convert(options: Mapping[str, Any]) -> _native.Options:
         elif option == "depth_scale":
             keywords[option] = float(given)
         elif option in ("alpha", "trap", "allow_minus_infinity"):
-            if given not in (False, True):
-                raise ValueError(f"{option} is True or False, and not {given!r}")
-            keywords[option] = bool(given)
+            keywords[option] = switch(option, given)
+        elif option in ("normalized", "together"):
+            details[option] = switch(option, given)
+        elif option in ("names", "ticks", "style"):
+            details[option] = {"names": names, "ticks": ticks, "style": style}[option](given)
         else:
-            keywords[option] = text(option, given)
-    return _native.Options(**keywords)
+            (details if option == "box_format" else keywords)[option] = text(option, given)
+
+    converted = _native.Options(**keywords)
+    for name, each in attached.items():
+        converted.attach(name, each)
+    if details:
+        converted.describe(**details)
+    return converted

@@ -12,8 +12,20 @@ from ._options import convert, text, texts
 NO_PARTS = "part picks entries of a dict, list or tuple, and this is one array"
 
 
-def source_of(name: str, array: object, options: Mapping[str, Any]) -> _native.Source:
-    converted = convert(options)
+def are_coordinates(value: object, options: Mapping[str, Any]) -> bool:
+    """Three arrays of one axis each, which are said to be points, are their x, y and z."""
+    if options.get("kind") != "points" or not isinstance(value, list | tuple) or len(value) != 3:
+        return False
+    return all(len(getattr(array, "shape", ())) == 1 for array in value)
+
+
+def has_parts(value: object, options: Mapping[str, Any]) -> bool:
+    return is_container(value) and not are_coordinates(value, options)
+
+
+def source_of(name: str, array: Any, options: Mapping[str, Any]) -> _native.Source:
+    array, *coordinates = array if are_coordinates(array, options) else [array]
+    converted = convert(options, coordinates)
     return _native.Source(name, "", export(array, options.get("stream")), converted)
 
 
@@ -44,7 +56,7 @@ def sources_in(name: str, container: object, options: Mapping[str, Any]) -> dict
 
 
 def checked(name: str, value: object, options: Mapping[str, Any]) -> list[_native.Source]:
-    if is_container(value):
+    if has_parts(value, options):
         return list(sources_in(name, value, options).values())
     if options.get("part") is not None:
         raise ValueError(NO_PARTS)
@@ -69,16 +81,16 @@ def pairs_of(
     name: str, value: object, reference: object, options: Mapping[str, Any]
 ) -> dict[str, tuple[_native.Source, _native.Source | None]]:
     """Each source with its reference, by key. One array can be the reference of every entry."""
-    has_parts, reference_has_parts = is_container(value), is_container(reference)
-    if options.get("part") is not None and not has_parts and not reference_has_parts:
+    value_has_parts, reference_has_parts = has_parts(value, options), has_parts(reference, options)
+    if options.get("part") is not None and not value_has_parts and not reference_has_parts:
         raise ValueError(NO_PARTS)
-    sources = sources_in(name, value, options) if has_parts else {"": source_of(name, value, options)}
+    sources = sources_in(name, value, options) if value_has_parts else {"": source_of(name, value, options)}
     if not reference_has_parts:
         shared = None if reference is None else source_of("reference", reference, options)
         return {key: (source, shared) for key, source in sources.items()}
 
     references = sources_in("reference", reference, options)
-    if not has_parts:
+    if not value_has_parts:
         if len(references) > 1:
             raise ValueError(f"one array has one reference: choose among {listed(references)} with part=")
         return {"": (sources[""], references.popitem()[1])}

@@ -35,6 +35,7 @@ public:
 
     const std::string& name() const { return name_; }
     std::size_t size() const { return arguments_.size(); }
+    const std::variant<double, std::string>& argument(std::size_t i) const { return arguments_.at(i); }
     double number(std::size_t i = 0) const { return std::get<double>(arguments_.at(i)); }
     float real(std::size_t i = 0) const { return static_cast<float>(std::clamp(number(i), -1e30, 1e30)); }
     std::int64_t integer(std::size_t i = 0) const {

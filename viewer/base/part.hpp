@@ -38,6 +38,10 @@ struct Shard {
     Index origin;  ///< The index there of the piece's first element.
 };
 
+struct Details;
+struct Part;
+using PartPtr = std::shared_ptr<const Part>;
+
 /// One tensor of a file or of a program's call, whole and in its own type, with all that is known about it.
 struct Part {
     Tensor tensor;
@@ -80,11 +84,11 @@ struct Part {
     std::optional<DepthOptions> depth;
 
     /// A colour for each point, or an image that is registered with the depth. In the same memory as the tensor.
-    std::shared_ptr<const Part> colours;
+    PartPtr colours;
 
     /// An id for each texel, in the same memory. Each of their axes that is longer than 1 has the name and the length
     /// of one of the tensor's.
-    std::shared_ptr<const Part> labels;
+    PartPtr labels;
 
     /// Set in place of `tensor` by a file that holds YCbCr, which takes a kernel to turn into colours.
     std::optional<VideoFrame> video;
@@ -94,6 +98,15 @@ struct Part {
 
     std::optional<Shard> shard{};
 
+    // What is drawn with the tensor. attachments.hpp has their shapes.
+    PartPtr boxes{}, classes{}, scores{}, keypoints{}, edges{}, heat{}, masks{}, vectors{}, lines{}, values{}, faces{},
+        transform{};
+    std::shared_ptr<const Details> details{};
+
+    /// Set while a caller's tensor is still several, which follow each other once they are packed. Until then, `tensor`
+    /// only says what they will be.
+    std::vector<Tensor> pieces{};
+
     Kind kind() const { return axes.kind; }
     std::int64_t length(std::string_view axis) const { return lengthOf(axis, tensor, axes); }
     std::int64_t channels() const { return length("c"); }
@@ -102,10 +115,35 @@ struct Part {
     View view() const { return viewOf(tensor, axes); }
 };
 
-/// With its labels and colours.
+/// A tensor that goes with another, by the name that it has in Python and in a recording.
+struct Attachment {
+    std::string_view name;
+    PartPtr Part::*member;
+};
+
+/// The live protocol numbers them in this order, so new ones go at the end.
+constexpr std::array<Attachment, 14> attachments{{
+    {"labels", &Part::labels},
+    {"color", &Part::colours},
+    {"boxes", &Part::boxes},
+    {"classes", &Part::classes},
+    {"scores", &Part::scores},
+    {"keypoints", &Part::keypoints},
+    {"edges", &Part::edges},
+    {"heat", &Part::heat},
+    {"masks", &Part::masks},
+    {"vectors", &Part::vectors},
+    {"lines", &Part::lines},
+    {"values", &Part::values},
+    {"faces", &Part::faces},
+    {"transform", &Part::transform},
+}};
+
+/// With all that is attached to it.
 inline std::int64_t packedBytes(const Part& part) {
-    return packedBytes(part.tensor) + (part.labels ? packedBytes(*part.labels) : 0) +
-           (part.colours ? packedBytes(*part.colours) : 0);
+    std::int64_t bytes = packedBytes(part.tensor);
+    for (const auto& [name, member] : attachments) bytes += part.*member ? packedBytes(*(part.*member)) : 0;
+    return bytes;
 }
 
 /// An image, or with several slices a volume, of shape (D, H, W, C) without the D and C that are 1.

@@ -16,7 +16,7 @@ ExitStatus runWith(const Options& options) {
         return success;
     }
     if (options.serve) return runServer(options);
-    if (!options.info && !options.failAbove && !options.output) return runWindow(options);
+    if (!options.isWindowless()) return runWindow(options);
     return options.listen ? runListener(options) : runBatch(options);
 }
 

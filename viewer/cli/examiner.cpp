@@ -32,7 +32,7 @@ std::optional<Differences> Examiner::compare(SourceId id, SourceId reference) {
     if (frame->stamp && other->stamp && frame->stamp->step != other->stamp->step)
         fail({fmt::format("{}: its step {} is compared with step {}", subject, frame->stamp->step, other->stamp->step),
               options_.failAbove ? comparisonFailed : success});
-    const Comparison comparison(frame, other, session_.stream);
+    const Comparison comparison = comparisonFor(options_.request, frame, other, session_.stream);
     if (!comparison.caution().empty()) report(subject + ": " + comparison.caution());
     const std::string excess = options_.failAbove ? comparison.excessOver(*options_.failAbove, session_.stream) : "";
     if (!excess.empty()) fail({subject + ": " + excess, comparisonFailed});

@@ -71,8 +71,8 @@ public:
         return app_.add_flag(name, set, help)->group(group_);
     }
 
-    void flag(const std::string& name, const std::function<void()>& set, const std::string& help) {
-        app_.add_flag_callback(name, set, help)->group(group_);
+    CLI::Option* flag(const std::string& name, const std::function<void()>& set, const std::string& help) {
+        return app_.add_flag_callback(name, set, help)->group(group_);
     }
 
     CLI::Option* value(const std::string& name, const std::string& form, const std::string& help, const Take& take) {

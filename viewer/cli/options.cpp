@@ -6,8 +6,10 @@
 #include <cmath>
 
 #include "kernels/src/tone.hpp"
+#include "viewer/base/attachments.hpp"
 #include "viewer/base/names.hpp"
 #include "viewer/cli/flag_parser.hpp"
+#include "viewer/io/header_text.hpp"
 #include "viewer/session/keys.hpp"
 #include "viewer/session/offscreen.hpp"
 
@@ -137,6 +139,97 @@ void addVolumes(FlagParser& parser, Options& o) {
         "Show a radiograph of voxels that are Hounsfield units");
 }
 
+void addPanes(FlagParser& parser, Options& o) {
+    parser.group("Several sources");
+    auto* panes =
+        parser.value("--panes", "COLSxROWS", "Show the sources side by side, with linked cameras", [&](auto& text) {
+            const auto grid = numbersIn<std::int64_t>(text, 'x', 2, 2, "COLSxROWS");
+            o.actions.emplace_back("panes", grid);
+        });
+    parser
+        .flag(
+            "--together", [&] { o.actions.emplace_back("grouping", "scene"); },
+            "Show clouds, meshes and volumes in one 3D scene")
+        ->excludes(panes);
+}
+
+/// A text, and another after the first equals sign.
+std::pair<std::string, std::string> assignmentIn(const std::string& text, const char* form) {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string::npos) throw InputError(fmt::format("\"{}\" is not {}", text, form));
+    return {text.substr(0, equals), text.substr(equals + 1)};
+}
+
+void addLayers(FlagParser& parser, Options& o) {
+    parser.group("Layers. Give a FILE once for all sources, or once for each, with none for a source that has none");
+    constexpr std::array<const char*, layerAttachments.size()> helps{
+        "Boxes: (N,4), (N,6) with scores and classes, (N,7) on points, or COCO JSON",
+        "A class for each box or mask",
+        "A score for each box or mask",
+        "Keypoints: (K,2) or (N,K,2), or COCO JSON",
+        "Pairs of keypoints to join",
+        "A heat map of any size, or a second volume",
+        "A stack of instance masks",
+        "Flow (H,W,2), or (P,3) on points",
+        "Lines: (N,2,2), or (N,2,3) on points",
+        "A number for each point, to colour it by",
+        "Triangles that make points a mesh",
+        "The 4x4 pose of a cloud, mesh or volume"};
+    for (std::size_t i = 0; i < helps.size(); ++i) {
+        const std::string name(layerAttachments[i].name);
+        parser
+            .value("--" + name, "FILE", helps.at(i),
+                   [&o, name](auto& text) { o.attached[name].push_back(pathFrom(text == "none" ? "" : text)); })
+            ->take_all();
+    }
+    Details& details = o.open.attach.details;
+    parser.choice("--box-format", inOrder<BoxFormat>(boxFormatNames),
+                  "What the four numbers of a box are; xyxy by default",
+                  [&](BoxFormat format) { details.boxFormat = format; });
+    parser.flag("--normalized", details.normalized, "Boxes, keypoints and lines are in fractions of the picture");
+    parser.value("--names", "FILE", "The names of classes and labels, one a line, from id 0", [&](auto& text) {
+        const std::vector<std::string> names = readLines(pathFrom(text));
+        for (std::size_t id = 0; id < names.size(); ++id) {
+            if (!names[id].empty()) details.names[static_cast<std::int64_t>(id)] = names[id];
+        }
+    });
+    parser
+        .value("--ticks", "AXIS=FILE", "A text for each position of an axis, one a line; repeatable",
+               [&](auto& text) {
+                   const auto [axis, file] = assignmentIn(text, "AXIS=FILE");
+                   o.open.attach.ticks[axis] = readLines(pathFrom(file));
+               })
+        ->take_all();
+    parser
+        .value("--style", "KEY=VALUE", "How a layer looks, as in heat.opacity=0.8; repeatable",
+               [&](auto& text) {
+                   const auto [key, word] = assignmentIn(text, "KEY=VALUE");
+                   const std::optional<double> number = io::parseNumber<double>(word);
+                   Style().set(key, number ? Setting(*number) : word);
+                   o.actions.push_back(number ? Action("style", key, *number) : Action("style", key, word));
+               })
+        ->take_all();
+}
+
+void addMeasuring(FlagParser& parser, Options& o) {
+    parser.group("Measuring");
+    parser.value("--region", "X,Y,W,H", "Measure this rectangle; the figures of --info cover only this",
+                 [&](auto& text) {
+                     const Rect r = regionIn(numbersIn<std::int64_t>(text, ',', 4, 4, "X,Y,W,H"));
+                     if (std::min(r.x, r.y) < 0 || std::min(r.width, r.height) < 1 ||
+                         std::max({r.x, r.y, r.width, r.height}) > std::int64_t{1} << 36)
+                         throw InputError("a region starts at 0 or more, and its width and height are at least 1");
+                     o.request.region = r;
+                     o.actions.emplace_back("measure-rectangle", r.x, r.y, r.x + r.width - 1, r.y + r.height - 1);
+                 });
+    parser.value("--profile", "X,Y[,Z],X,Y[,Z]", "Measure this line; --info gives its length and its values",
+                 [&](auto& text) {
+                     const Index ends = numbersIn<std::int64_t>(text, ',', 4, 6, "X,Y,X,Y or X,Y,Z,X,Y,Z");
+                     o.request.profile = profileIn(ends);
+                     o.actions.emplace_back("measure-line", ends);
+                 });
+}
+
 void addDepth(FlagParser& parser, Options& o) {
     parser.group("Depth cameras");
     auto* depth =
@@ -164,15 +257,20 @@ void addReports(FlagParser& parser, Options& o) {
                    if (*o.failAbove < 0) throw InputError("an error cannot be below 0");
                })
         ->needs(reference);
-    parser.value("--output", "FILE", "Write the view as .png, its values as .npy, or a recording as .apng",
-                 [&](auto& text) {
-                     o.output = pathFrom(text);
-                     const std::string extension = CLI::detail::to_lower(textOf(o.output->extension()));
-                     if (extension != ".png" && extension != ".npy" && extension != ".apng")
-                         throw InputError(text + " must end in .png or .npy, or for an animation in .apng");
-                     o.outputAnimation = extension == ".apng";
-                     o.outputValues = extension == ".npy";
-                 });
+    auto* output = parser.value(
+        "--output", "FILE", "Write the view as .png, its values as .npy, or a recording as .apng", [&](auto& text) {
+            o.output = pathFrom(text);
+            const std::string extension = CLI::detail::to_lower(textOf(o.output->extension()));
+            if (extension != ".png" && extension != ".npy" && extension != ".apng")
+                throw InputError(text + " must end in .png or .npy, or for an animation in .apng");
+            o.outputAnimation = extension == ".apng";
+            o.outputValues = extension == ".npy";
+        });
+    parser.flag("--annotate", o.annotate, "Give --output names, colour bars, a scale bar and a legend")->needs(output);
+    parser.value("--save", "FILE", "Write the source as .npy, in its own shape and type", [&](auto& text) {
+        o.save = pathFrom(text);
+        if (CLI::detail::to_lower(textOf(o.save->extension())) != ".npy") throw InputError(text + " must end in .npy");
+    });
     parser.flag("--info", o.info, "Print one line of JSON for each source");
     parser
         .value("--at", "X,Y[,Z]|INDEX", "Add this texel's value to --info; repeatable",
@@ -196,7 +294,7 @@ void addReports(FlagParser& parser, Options& o) {
 void addServing(FlagParser& parser, Options& o) {
     parser.group("In a browser");
     auto* serve = parser.flag("--serve", o.serve, "Serve the viewer, and open no window; with no files it listens");
-    for (const char* other : {"--output", "--info", "--at", "--element", "--fail-above", "--doctor"})
+    for (const char* other : {"--output", "--save", "--info", "--at", "--element", "--fail-above", "--doctor"})
         serve->excludes(other);
     parser
         .value("--port", "N", "The port; a free one by default", [&](auto& text) { o.port = numberIn(text, 0, 65535); })
@@ -224,12 +322,13 @@ void warnOfUnused(const CLI::App& app, const Options& o) {
             if (unused && app.count(flag) > 0) report(fmt::format("{} has no effect {}", flag, why));
         }
     };
-    const bool window = !o.info && !o.failAbove && !o.output;
+    const bool window = !o.isWindowless();
     warn(!window && !o.output,
          {"--range", "--percentiles", "--log", "--colormap", "--exposure", "--channels", "--complex", "--mode",
-          "--size", "--keys", "--labels", "--drr", "--pose", "--hounsfield", "--color", "--compare"},
+          "--size", "--keys", "--labels", "--drr", "--pose", "--hounsfield", "--color", "--compare", "--panes",
+          "--together", "--style"},
          "without a window or --output");
-    warn(o.outputValues, {"--range", "--percentiles", "--log", "--colormap", "--exposure", "--labels"},
+    warn(o.outputValues, {"--range", "--percentiles", "--log", "--colormap", "--exposure", "--labels", "--annotate"},
          "on the values of a .npy output");
     warn(!window && !o.output && o.request.places.empty(), {"--slice"}, "without a picture or --at");
     warn(!window, {"--watch"}, "without a window");
@@ -237,6 +336,8 @@ void warnOfUnused(const CLI::App& app, const Options& o) {
     warn(!o.listen, {"--live-rate", "--history", "--record"}, "without --listen");
     warn(o.listen && o.paths.empty(),
          {"--as", "--layout", "--axes", "--index", "--part", "--raw", "--spacing", "--depth"}, "on live sources");
+    for (const auto& [name, files] : o.attached) warn(o.paths.empty(), {("--" + name).c_str()}, "on live sources");
+    warn(!window && !o.info && !o.failAbove && !o.annotate, {"--region", "--profile"}, "without --info or --annotate");
     warn(!o.open.read.raw || !o.open.read.raw->video, {"--ycbcr"}, "unless --raw gives nv12 or p010");
     warn(o.output && !o.reference && o.keys.empty(), {"--compare"}, "without a reference");
 }
@@ -264,6 +365,9 @@ std::optional<Options> parseOptions(std::vector<std::string> arguments) {
     addReading(parser, options);
     addHistory(parser, options);
     addDisplay(parser, options);
+    addPanes(parser, options);
+    addLayers(parser, options);
+    addMeasuring(parser, options);
     addVolumes(parser, options);
     addDepth(parser, options);
     addReports(parser, options);
@@ -279,7 +383,7 @@ std::optional<Options> parseOptions(std::vector<std::string> arguments) {
     takePaths(app.remaining(), options);
     options.listen |= options.serve && options.paths.empty() && !options.demo;
     warnOfUnused(app, options);
-    options.open.straighten = options.open.patientAxes || (!options.info && !options.failAbove && !options.output);
+    options.open.straighten = options.open.patientAxes || !options.isWindowless();
     if (options.open.patientAxes) options.actions.emplace_back("radiological");
     if (app.count("--mode") == 0 && app.count("--drr") + app.count("--pose") + app.count("--hounsfield") > 0)
         options.actions.emplace_back("mode", "drr");

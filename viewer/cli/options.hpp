@@ -26,10 +26,14 @@ struct Options : SessionOptions {
     std::optional<std::filesystem::path> output;
     bool outputValues = false;  ///< The output is .npy, not .png.
     bool outputAnimation = false;
+    bool annotate = false;
+    std::optional<std::filesystem::path> save;
     bool info = false;
     InfoRequest request;
     std::optional<double> failAbove;
     bool doctor = false;
+
+    bool isWindowless() const { return info || failAbove || output || save; }
 };
 
 /// Takes UTF-8 arguments, without the program's name. Gives nothing once it has printed the help or the version.

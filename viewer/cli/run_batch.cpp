@@ -7,6 +7,7 @@
 #include "viewer/gl/trial.hpp"
 #include "viewer/io/write_file.hpp"
 #include "viewer/session/offscreen.hpp"
+#include "viewer/ui/figure.hpp"
 
 namespace cuscope::viewer {
 namespace {
@@ -18,7 +19,7 @@ Array valuesOf(Session& session) {
     if (session.problem && session.currentSource()->origin != Origin::demo) session.problem->raise();
     if (!picture) {
         throw InputError(
-            "a .npy output takes one picture of values: not mpr, volume, iso, a plot, side by side, points or the "
+            "a .npy output takes one picture of values: not mpr, volume, iso, a plot, several panes, points or the "
             "demo");
     }
     const Engine& engine = engineFor(picture->view.memory);
@@ -80,11 +81,29 @@ void forEachOutput(Session& session, const std::filesystem::path& output, const 
     });
 }
 
-void writeAnimation(Session& session, const std::filesystem::path& output, bool withGl) {
+Array pixelsOf(Session& session, const Options& options, bool withGl) {
+    if (!options.annotate) return snapshot(session, withGl);
+    return ui::annotatedFigure(session, options.size ? ui::FigureSize::canvas : ui::FigureSize::aroundCanvas);
+}
+
+void save(Session& session, const std::filesystem::path& output) {
+    session.library.settle({session.current});
+    if (const std::optional<Failure>& failure = session.currentSource()->failure) failure->raise();
+    forEachOutput(session, output, [&](const std::filesystem::path& path) {
+        const Part array = currentArray(session);
+        const Type type = array.tensor.type;
+        if (io::numpyTypeFor(type) != type)
+            report(fmt::format("NumPy has no {}, so the same values are saved as f32", nameOf(type)));
+        io::writeNpy(path, array.tensor);
+    });
+}
+
+void writeAnimation(Session& session, const Options& options, bool withGl) {
     std::vector<std::string> frames;
-    forEachStep(session, [&](std::int64_t) { frames.push_back(io::encodePng(snapshot(session, withGl).view)); });
+    forEachStep(session,
+                [&](std::int64_t) { frames.push_back(io::encodePng(pixelsOf(session, options, withGl).view)); });
     if (frames.empty()) throw InputError("an animation needs a recording, with frames from --step on");
-    io::writeAnimation(output, frames);
+    io::writeAnimation(options.output.value(), frames);
 }
 
 }  // namespace
@@ -96,10 +115,10 @@ ExitStatus runBatch(const Options& options) {
 
     // Each file is looked at once, so none is kept after its turn.
     SessionOptions oneAtATime = options;
-    if (!options.output) oneAtATime.memoryBudget = 0;
+    if (!options.output && !options.save) oneAtATime.memoryBudget = 0;
     Startup startup(oneAtATime);
 
-    const bool draws = options.output && !options.outputValues;
+    const bool draws = options.output && !options.outputValues && !options.annotate;
     std::optional<OffscreenContext> context;
     std::string glProblem;
     try {
@@ -110,7 +129,9 @@ ExitStatus runBatch(const Options& options) {
     Session& session =
         startup.begin(draws ? findBackend(options.backend, glProblem) : findBackendWithoutGl(options.backend));
 
-    if (options.output) requireOutputIsNoInput(*options.output, session.library);
+    for (const std::optional<std::filesystem::path>& output : {options.output, options.save}) {
+        if (output) requireOutputIsNoInput(*output, session.library);
+    }
     for (const SourceId other : {startup.references().size() == 1 ? session.reference : 0, session.labels}) {
         if (other == 0) continue;
         session.library.settle({other, session.current, session.reference != 0 ? session.reference : other});
@@ -128,16 +149,17 @@ ExitStatus runBatch(const Options& options) {
         if (options.info || options.failAbove || isNeeded) examiner.examine(id);
     }
     if (options.info || options.failAbove) examiner.reportUnmatched(startup.references());
+    if (options.save && examiner.status() <= comparisonFailed) save(session, *options.save);
     if (!options.output || examiner.status() > comparisonFailed) return examiner.status();
 
     playActions(session, options.size, options.keys);
     if (options.outputAnimation) {
-        writeAnimation(session, *options.output, context.has_value());
+        writeAnimation(session, options, context.has_value());
         return examiner.status();
     }
     forEachOutput(session, *options.output, [&](const std::filesystem::path& path) {
-        if (options.outputValues) return io::writeNpy(path, valuesOf(session).view);
-        io::writePng(path, snapshot(session, context.has_value()).view);
+        if (options.outputValues) return io::writeNpy(path, tensorOf(valuesOf(session).view));
+        io::writePng(path, pixelsOf(session, options, context.has_value()).view);
     });
     return examiner.status();
 }

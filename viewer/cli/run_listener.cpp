@@ -9,7 +9,7 @@
 namespace cuscope::viewer {
 
 ExitStatus runListener(const Options& options) {
-    if (!options.paths.empty() || options.demo || options.reference || options.output)
+    if (!options.paths.empty() || options.demo || options.reference || options.output || options.save)
         throw InputError("without a window, --listen takes no files and no --output: only --info, --at and --element");
     Backend backend;
     std::mutex printing;
@@ -21,6 +21,7 @@ ExitStatus runListener(const Options& options) {
     listener.start(receptionFor({options.liveRate, options.open.read.sizeLimit, options.record}, backend,
                                 [&](const live::Frame& given, const FramePtr& frame) {
                                     const std::string name = given.sourceName();
+                                    if (!frame->note.empty()) report(name + ": " + frame->note);
                                     try {
                                         InfoRequest request = options.request;
                                         if (given.trappedAt)

@@ -15,6 +15,7 @@ using Primitive = Geometry::Primitive;
 
 std::size_t bytesOfVertex(Primitive primitive) {
     switch (primitive) {
+        case Primitive::triangles:
         case Primitive::colouredPoints: return sizeof(ColoredPoint);
         case Primitive::texturedPoints: return sizeof(TexturedPoint);
         case Primitive::surface: return 2 * sizeof(Vec3);
@@ -53,25 +54,26 @@ void GeometryRenderer::draw(const Geometry& geometry, std::uint64_t version, Ext
     const bool isPoints =
         geometry.primitive == Primitive::colouredPoints || geometry.primitive == Primitive::texturedPoints;
     // With no lighting to apply, a GPU draws points again for less than it would take to keep their picture.
-    const bool kept = isPoints && (geometry.memory == Memory::host || geometry.eyeDome != 0);
-    if (const std::uint64_t wanted = isPoints ? geometry.version : version;
-        geometry.vertices > 0 && filled_ != wanted) {
+    const bool hasVertices = isPoints || geometry.primitive == Primitive::triangles;
+    const bool kept = hasVertices && (geometry.memory == Memory::host || geometry.eyeDome != 0);
+    const bool isEmpty = hasVertices && geometry.vertices == 0;
+    if (const std::uint64_t wanted = isPoints ? geometry.version : version; !isEmpty && filled_ != wanted) {
         filled_ = 0;
         fill(geometry, stream);
         filled_ = wanted;
     }
-    if (kept && geometry.vertices > 0 && drawn_ != version) {
+    if (kept && !isEmpty && drawn_ != version) {
         drawn_ = 0;
-        drawPointsOffscreen(geometry, size);
+        drawPrimitivesOffscreen(geometry, size);
         drawn_ = version;
     }
 
     drawLines(geometry);
-    if (geometry.vertices == 0) return;
+    if (isEmpty) return;
     if (kept)
         return composite(framebuffer_->colourTexture(), framebuffer_->depthTexture(), geometry.pointSize,
                          geometry.eyeDome);
-    if (isPoints) return drawPoints(geometry, false);
+    if (hasVertices) return drawPrimitives(geometry, false);
     if (geometry.primitive == Primitive::surface) return drawSurface(geometry);
     composite(canvas_->texture(), canvas_->texture(), 0, 0);
 }
@@ -111,17 +113,18 @@ void GeometryRenderer::drawSurface(const Geometry& geometry) {
     gl().Disable(GL_DEPTH_TEST);
 }
 
-void GeometryRenderer::drawPoints(const Geometry& geometry, bool topFirst) {
+void GeometryRenderer::drawPrimitives(const Geometry& geometry, bool topFirst) {
     const glm::mat4 flip = glm::scale(glm::mat4(1), {1, topFirst ? -1 : 1, 1});
     gl().Enable(GL_DEPTH_TEST);
     gl().PointSize(static_cast<float>(geometry.pointSize));
     gl().BindTexture(GL_TEXTURE_2D, canvas_->texture());
-    drawVertices(glm::translate(flip * geometry.toClip, geometry.shift), GL_POINTS, canvas_->vertexBuffer(),
+    drawVertices(glm::translate(flip * geometry.toClip, geometry.shift),
+                 geometry.primitive == Primitive::triangles ? GL_TRIANGLES : GL_POINTS, canvas_->vertexBuffer(),
                  geometry.vertices, geometry.primitive == Primitive::texturedPoints);
     gl().Disable(GL_DEPTH_TEST);
 }
 
-void GeometryRenderer::drawPointsOffscreen(const Geometry& geometry, Extent size) {
+void GeometryRenderer::drawPrimitivesOffscreen(const Geometry& geometry, Extent size) {
     const GLint outer = glInteger(GL_DRAW_FRAMEBUFFER_BINDING);
     std::array<GLint, 4> viewport{};
     gl().GetIntegerv(GL_VIEWPORT, viewport.data());
@@ -130,7 +133,7 @@ void GeometryRenderer::drawPointsOffscreen(const Geometry& geometry, Extent size
     gl().Viewport(0, 0, viewport[2], viewport[3]);
     gl().ClearColor(0, 0, 0, 0);
     gl().Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    drawPoints(geometry, true);
+    drawPrimitives(geometry, true);
     gl().BindFramebuffer(GL_FRAMEBUFFER, outer);
     gl().Viewport(viewport[0], viewport[1], viewport[2], viewport[3]);
 }

@@ -24,8 +24,8 @@ private:
     void drawSurface(const Geometry& geometry);
 
     /// `topFirst` puts the picture's top in row 0, as kernels do.
-    void drawPoints(const Geometry& geometry, bool topFirst);
-    void drawPointsOffscreen(const Geometry& geometry, Extent size);
+    void drawPrimitives(const Geometry& geometry, bool topFirst);
+    void drawPrimitivesOffscreen(const Geometry& geometry, Extent size);
     void drawVertices(const glm::mat4& toClip, GLenum primitive, GLuint buffer, std::int64_t count, bool textured);
 
     /// Lays a picture over the viewport, darkened where its depths have nearer neighbours.

@@ -13,7 +13,7 @@ namespace {
 
 /// Nothing if GL draws the pane from geometry, or it is blank.
 std::optional<Memory> paintedIn(const Pane& pane) {
-    if (pane.layer() == nullptr || pane.layer()->geometry() != nullptr) return std::nullopt;
+    if (!pane.isDrawn() || pane.layer()->geometry() != nullptr) return std::nullopt;
     return pane.layer()->subject().frame->tensor.memory;
 }
 
@@ -38,7 +38,9 @@ void Renderer::draw(const Session& session, std::int64_t left) {
         drawn_.clear();
         for (const Memory memory : {Memory::host, Memory::device}) paint(session, memory);
     }
-    if (!std::ranges::all_of(session.panes, [](const Pane& pane) { return paintedIn(pane).has_value(); })) clear();
+    std::int64_t painted = 0;
+    for (const Pane& pane : session.panes) painted += paintedIn(pane) ? pane.region().width * pane.region().height : 0;
+    if (painted < session.canvas.count()) clear();
 
     // While a source loads, the buffers of the last one are kept for it.
     if (session.layer() != nullptr) geometries_.erase(geometries_.lower_bound(session.panes.size()), geometries_.end());
@@ -47,7 +49,7 @@ void Renderer::draw(const Session& session, std::int64_t left) {
         if (paintedIn(pane)) {
             geometries_.erase(i);
             drawCanvas(pane, session.canvas, left);
-        } else if (pane.layer() != nullptr) {
+        } else if (pane.isDrawn()) {
             setRectangle(gl().Viewport, pane.region(), session.canvas, left);
             geometries_.try_emplace(i, backend_)
                 .first->second.draw(*pane.layer()->geometry(), pane.version(), pane.layer()->subject().size, stream_);
@@ -69,7 +71,7 @@ void Renderer::paint(const Session& session, Memory memory) {
     if (!canvas) canvas = makeCanvas(memory, backend_);
     canvas->fill(session.canvas, 0, stream_, [&](const Target& target, void*) {
         for (const Pane& pane : session.panes) {
-            if (isHere(pane)) pane.layer()->paint(target, pane.region(), backdrop_.colour, stream_);
+            if (isHere(pane)) pane.paint(target, pane.region(), backdrop_.colour, stream_);
         }
     });
 }

@@ -14,7 +14,7 @@ find_path(CUSCOPE_STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 cuscope_library(io
     atomic_write.cpp grid.cpp header_fields.cpp header_text.cpp input.cpp orientation.cpp
     payload.cpp raster.cpp read_file.cpp read_options.cpp rescale.cpp stb_decoder.cpp unpacker.cpp
-    cloud.cpp records.cpp text_lines.cpp write_npy.cpp write_animation.cpp write_png.cpp
+    cloud.cpp coco.cpp faces.cpp records.cpp text_lines.cpp write_npy.cpp write_animation.cpp write_png.cpp
     file_formats.cpp list_parts.cpp stored_array.cpp zip.cpp
     formats/npz.cpp formats/pickle.cpp formats/pickle_search.cpp formats/pickled_tensor.cpp formats/safetensors.cpp
     formats/torch.cpp
@@ -22,7 +22,7 @@ cuscope_library(io
     formats/bmp.cpp formats/gif.cpp formats/hdr.cpp formats/jpeg.cpp formats/npy.cpp formats/pfm.cpp formats/png.cpp
     formats/pnm.cpp formats/raw.cpp formats/tga.cpp
     formats/kitti.cpp formats/lzf.cpp formats/pcd.cpp formats/ply.cpp formats/xyz.cpp formats/xyz_row.cpp
-    formats/las.cpp formats/xyz_columns.cpp formats/xyz_table.cpp
+    formats/las.cpp formats/obj.cpp formats/stl.cpp formats/xyz_columns.cpp formats/xyz_table.cpp
     formats/metaimage.cpp formats/nifti.cpp formats/nrrd.cpp
     files_of.cpp segment_ids.cpp straighten.cpp formats/slicer_segments.cpp
     formats/dicom_acquisitions.cpp formats/dicom_lookup_table.cpp formats/dicom_search.cpp

@@ -18,7 +18,8 @@
 namespace cuscope::io {
 
 /// What a stored value is to its point. The first four are also channel numbers. A packed colour is 0xAARRGGBB.
-enum class Role { x, y, z, intensity, red, green, blue, packedColour, none };
+/// The corners are a face's list of vertices.
+enum class Role { x, y, z, intensity, red, green, blue, packedColour, corners, none };
 
 /// One part of a file's record. Only its first value can have a role.
 struct Field {

@@ -54,6 +54,8 @@ const std::vector<FileFormat>& fileFormats() {
          readNifti},
         {"MetaImage", {".mha", ".mhd"}, {}, readMetaImage, startsAsMetaImage},
         {"PLY", {".ply"}, {"ply\n", "ply\r", "ply ", "PLY\n", "PLY\r", "\xef\xbb\xbfply"}, readPly},
+        {"OBJ", {".obj"}, {}, readObj},
+        {"STL", {".stl"}, {}, readStl},
         {"PCD", {".pcd"}, {}, readPcd, startsAsPcd},
         {"LAS", {".las", ".laz"}, {"LASF"}, readLas},
         {"XYZ text", {".xyz", ".xyzn", ".xyzrgb", ".pts", ".csv", ".tsv", ".txt"}, {}, readXyz},
@@ -78,10 +80,10 @@ const FileFormat* formatByName(const std::filesystem::path& path) {
     });
 }
 
-/// Points with no header may start with any bytes, or have none.
+/// Points with no header may start with any bytes, or have none. The title of an STL file is free too.
 bool isNamedAsBarePoints(const std::filesystem::path& name) {
     const FileFormat* format = formatByName(name);
-    return format != nullptr && (format->read == readXyz || format->read == readKitti);
+    return format != nullptr && (format->read == readXyz || format->read == readKitti || format->read == readStl);
 }
 
 const FileFormat& formatOf(std::string_view head, const std::filesystem::path& name) {

@@ -41,8 +41,13 @@ Type storedType(const Field& field) {
     return field.role == Role::packedColour && field.type == Type::f32 ? Type::u32 : field.type;
 }
 
+/// What is no index names no vertex.
+std::int64_t indexOf(double number) { return number >= 0 && number < 0x1p62 ? static_cast<std::int64_t>(number) : -1; }
+
 /// The slow way, for records whose lists give each its own size. `cloud` is null if no field has a role.
-void walkRecords(Input& input, const Records& records, std::string_view noun, std::endian order, Cloud* cloud) {
+void walkRecords(Input& input, const Records& records, std::string_view noun, std::endian order, Cloud* cloud,
+                 Faces* faces = nullptr) {
+    Index corners;
     for (std::int64_t index = 0; index < records.count; ++index) {
         const auto require = [&](std::int64_t bytes) {
             if (bytes > input.remaining()) throwEndsAt(noun, index, records.count);
@@ -58,6 +63,10 @@ void walkRecords(Input& input, const Records& records, std::string_view noun, st
             if (field.lengthType) {
                 unread = static_cast<std::int64_t>(std::min(read(*field.lengthType), 0x1p61));
                 if (unread < 0) throw InputError(fmt::format("{} {} has a list of length {}", noun, index + 1, unread));
+                if (faces != nullptr && field.role == Role::corners) {
+                    for (corners.clear(); unread > 0; --unread) corners.push_back(indexOf(read(field.type)));
+                    faces->add(corners);
+                }
             } else if (cloud != nullptr && field.role != Role::none) {
                 cloud->set(index, field.role, read(storedType(field)));
                 --unread;
@@ -104,6 +113,18 @@ void parseRecord(std::string_view line, std::int64_t point, Cloud& cloud, const 
         for (; unread > 0; --unread) take();
     }
     if (!line.empty()) lines.fail("it has more values than the header calls for");
+}
+
+/// A corner that is missing, or is no number, names no vertex.
+void parseFace(std::string_view line, std::span<const Field> fields, Faces& faces) {
+    const auto takeIndex = [&] { return indexOf(parseNumber<double>(takeWord(line)).value_or(-1)); };
+    for (const Field& field : fields) {
+        const std::int64_t length =
+            field.lengthType ? std::min<std::int64_t>(takeIndex(), std::ssize(line) + 3) : field.count;
+        Index corners;
+        for (std::int64_t i = 0; i < length; ++i) corners.push_back(takeIndex());
+        if (field.role == Role::corners) return faces.add(corners);
+    }
 }
 
 }  // namespace
@@ -167,8 +188,8 @@ void readBinaryRecords(Input& input, Cloud& cloud, std::endian order, std::int64
     }
 }
 
-void skipBinaryRecords(Input& input, const Records& records, std::string_view noun, std::endian order) {
-    if (hasLists(records.fields)) return walkRecords(input, records, noun, order, nullptr);
+void skipBinaryRecords(Input& input, const Records& records, std::string_view noun, std::endian order, Faces* faces) {
+    if (hasLists(records.fields)) return walkRecords(input, records, noun, order, nullptr, faces);
     checkBinaryCount(records, noun, input);
     input.skip(records.count * records.leastBytes());
 }
@@ -181,10 +202,12 @@ void readTextRecords(TextLines& lines, Cloud& cloud) {
     }
 }
 
-void skipTextRecords(TextLines& lines, const Records& records, std::string_view noun) {
+void skipTextRecords(TextLines& lines, const Records& records, std::string_view noun, Faces* faces) {
     if (records.fields.empty()) return;
     for (std::int64_t index = 0; index < records.count; ++index) {
-        if (!lines.next()) throwEndsAt(noun, index, records.count);
+        const std::optional<std::string_view> line = lines.next();
+        if (!line) throwEndsAt(noun, index, records.count);
+        if (faces != nullptr) parseFace(*line, records.fields, *faces);
     }
 }
 

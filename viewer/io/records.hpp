@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "viewer/io/cloud.hpp"
+#include "viewer/io/faces.hpp"
 #include "viewer/io/input.hpp"
 #include "viewer/io/text_lines.hpp"
 
@@ -35,10 +36,13 @@ void setColumn(Cloud& cloud, const Field& field, std::int64_t first, std::int64_
 
 /// `padding` bytes lie between records that have no lists.
 void readBinaryRecords(Input& input, Cloud& cloud, std::endian order, std::int64_t padding = 0);
-void skipBinaryRecords(Input& input, const Records& records, std::string_view noun, std::endian order);
+
+/// Both ways of skipping give `faces` the lists that have the role of corners.
+void skipBinaryRecords(Input& input, const Records& records, std::string_view noun, std::endian order,
+                       Faces* faces = nullptr);
 
 /// One to a line, with white space between the values.
 void readTextRecords(TextLines& lines, Cloud& cloud);
-void skipTextRecords(TextLines& lines, const Records& records, std::string_view noun);
+void skipTextRecords(TextLines& lines, const Records& records, std::string_view noun, Faces* faces = nullptr);
 
 }  // namespace cuscope::io

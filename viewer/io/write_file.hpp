@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cuscope/view.hpp>
+#include <cuscope/tensor.hpp>
 
 #include <filesystem>
 #include <span>
@@ -20,7 +20,13 @@ std::string encodePng(const View& pixels);
 /// An animated PNG of 25 frames a second, from what `encodePng` has given for pictures of one size.
 void writeAnimation(const std::filesystem::path& path, std::span<const std::string> pngs);
 
-/// `values` is packed f32 on the host. The shape is (H, W), or (H, W, C) if there are several channels.
-void writeNpy(const std::filesystem::path& path, const View& values);
+/// NumPy has no bfloat16 or float8. Their values are written as f32, which holds them exactly.
+constexpr Type numpyTypeFor(Type type) {
+    return type == Type::bf16 || type == Type::f8e4m3 || type == Type::f8e5m2 ? Type::f32 : type;
+}
+
+/// The tensor is on the host, and packed in C order.
+void writeNpy(const std::filesystem::path& path, const Tensor& tensor);
+std::string encodeNpy(const Tensor& tensor);
 
 }  // namespace cuscope::io

@@ -4,9 +4,10 @@
 
 #include <bit>
 #include <ostream>
+#include <sstream>
 #include <string>
 
-#include "interop/src/view_rules.hpp"
+#include "interop/src/element.hpp"
 #include "viewer/io/atomic_write.hpp"
 #include "viewer/io/write_file.hpp"
 
@@ -14,26 +15,43 @@ namespace cuscope::io {
 namespace {
 
 /// Format version 1.0: ten bytes, then a dictionary padded so that the samples start at a multiple of 64.
-std::string headerOf(const View& values) {
-    std::string dictionary =
-        fmt::format("{{'descr': '{}f4', 'fortran_order': False, 'shape': ({}, {}{}), }}",
-                    std::endian::native == std::endian::little ? '<' : '>', values.size.y, values.size.x,
-                    values.channels > 1 ? fmt::format(", {}", values.channels) : "");
+std::string headerOf(Type type, const Tensor& tensor) {
+    std::string dictionary = fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': {}, }}",
+                                         sizeOf(type) == 1                            ? '|'
+                                         : std::endian::native == std::endian::little ? '<'
+                                                                                      : '>',
+                                         nameOf(type).front(), sizeOf(type), shapeText(tensor));
     dictionary.append(63 - (10 + dictionary.size()) % 64, ' ').push_back('\n');
     return std::string("\x93NUMPY\x01\x00", 8) + static_cast<char>(dictionary.size()) + '\0' + dictionary;
 }
 
+void write(const Tensor& tensor, std::ostream& out) {
+    const Tensor run = collapsed(tensor);
+    const bool isInOrder = run.shape.empty() || run.strides == Index{sizeOf(tensor.type)} || elementCount(tensor) == 0;
+    if (tensor.memory != Memory::host || !isInOrder)
+        throw InputError("a NumPy file is written from packed elements on the host");
+    const auto* elements = static_cast<const char*>(tensor.data);
+    out << headerOf(numpyTypeFor(tensor.type), tensor);
+    if (numpyTypeFor(tensor.type) == tensor.type) {
+        out.write(elements, packedBytes(tensor));
+        return;
+    }
+    for (std::int64_t i = 0, count = elementCount(tensor); i < count; ++i) {
+        const auto value = static_cast<float>(loadDouble(tensor.type, elements + i * sizeOf(tensor.type)));
+        out.write(reinterpret_cast<const char*>(&value), sizeof value);
+    }
+}
+
 }  // namespace
 
-void writeNpy(const std::filesystem::path& path, const View& values) {
-    validate(values);
-    if (values.type != Type::f32 || values.memory != Memory::host || !isPacked(values) || values.size.z != 1) {
-        throw InputError("a NumPy file is written from one slice of packed f32 on the host");
-    }
-    writeAtomically(path, [&](std::ostream& out) {
-        out << headerOf(values);
-        out.write(static_cast<const char*>(values.data), packedBytes(values));
-    });
+void writeNpy(const std::filesystem::path& path, const Tensor& tensor) {
+    writeAtomically(path, [&](std::ostream& out) { write(tensor, out); });
+}
+
+std::string encodeNpy(const Tensor& tensor) {
+    std::ostringstream out;
+    write(tensor, out);
+    return std::move(out).str();
 }
 
 }  // namespace cuscope::io

@@ -15,6 +15,7 @@ struct Geometry {
         picture,         ///< The texture is the size of the pane, and clear where nothing is.
         colouredPoints,  ///< Each is a ColoredPoint.
         texturedPoints,  ///< Each is a TexturedPoint.
+        triangles,       ///< Each is three lit ColoredPoints.
         surface          ///< A square lattice of positions and normals, under the texture.
     };
 

@@ -7,57 +7,51 @@
 #include "kernels/src/volume_engine.hpp"
 #include "viewer/base/memo.hpp"
 #include "viewer/layers/kinds.hpp"
-#include "viewer/layers/slice.hpp"
+#include "viewer/layers/slice_layer.hpp"
 
 namespace cuscope::viewer {
 namespace {
 
-class ImageLayer final : public Layer {
+class ImageLayer final : public SliceLayer {
 public:
-    bool prepare(const Drawing&, std::optional<glm::dvec2> cursor, cudaStream_t stream) override {
+    bool prepare(const Drawing& drawing, std::optional<glm::dvec2> cursor, cudaStream_t stream) override {
         const Subject& s = subject();
         tileRanges_ = nullptr;
-        if (s.state.display.rangePerTile && slice_->tileCount() > 1) {
+        if (s.state.display.rangePerTile && slice().tileCount() > 1) {
             const auto fit = [&] {
                 const std::shared_ptr<void> ranges =
-                    s.frame->engine().allocate(slice_->tileCount() * std::int64_t{sizeof(Range)});
-                fitTileRanges(slice_->painting(display()), static_cast<Range*>(ranges.get()), stream);
+                    s.frame->engine().allocate(slice().tileCount() * std::int64_t{sizeof(Range)});
+                fitTileRanges(slice().painting(display()), static_cast<Range*>(ranges.get()), stream);
                 return ranges;
             };
             tileRanges_ = static_cast<const Range*>(fittedTiles_.get({s.frame, s.reading}, fit).get());
         } else {
             fittedTiles_.reset();
         }
-        const std::int64_t id = cursor ? slice_->labelUnder(*cursor, stream) : 0;
-        return std::exchange(highlighted_, id) != id;
+        return SliceLayer::prepare(drawing, cursor, stream);
     }
 
     void paint(const Target& target, Rect region, Rgba8 background, cudaStream_t stream) const override {
-        const PaneState& state = subject().state;
-        Painting samples = slice_->painting(display());
+        Painting samples = slice().painting(display());
         samples.background = background;
         samples.tileRanges = tileRanges_;
-        if (!asLabels())
-            return slice_->paint(samples, {state.labelOpacity, state.labelOutlines ? 1 : 0, highlighted_}, target,
-                                 region, stream);
-
-        // The ids are opaque labels, over a picture in which every value is black.
-        samples.display = {1e30, 2e30};
-        samples.tileRanges = nullptr;
-        samples.region = region;
-        engineFor(target.memory).render(samples, target, stream);
-        volumeEngineFor(target.memory).overlay(samples, {1, 0}, target, stream);
+        if (asLabels()) {
+            paintAsLabels(samples, target, region, stream);
+        } else {
+            slice().paint(samples, labelStyle(), target, region, stream);
+        }
+        paintTopLayers(target, region, stream);
     }
 
     void annotate(Overlay& overlay, std::optional<glm::dvec2> cursor, cudaStream_t stream) const override {
-        slice_->annotate(overlay, cursor, stream);
+        SliceLayer::annotate(overlay, cursor, stream);
         const double percent = 100 * camera_.zoom;
         for (const std::size_t axis : subject().reading.tiled) {
             overlay.status += fmt::format("{} 0 to {}    ", subject().reading.axes.names[axis],
                                           subject().frame->tensor.shape[axis] - 1);
         }
         overlay.status += fmt::format("{:.{}f}%", percent, percent < 10 ? 1 : 0);
-        if (leastScale_ != glm::dvec2(0) && slice_->scale().x != slice_->scale().y) overlay.status += ", stretched";
+        if (leastScale_ != glm::dvec2(0) && slice().scale().x != slice().scale().y) overlay.status += ", stretched";
     }
 
     std::vector<Control> controls() const override {
@@ -75,7 +69,7 @@ public:
                                                    s.reading.position[*axis], 0, s.frame->tensor.shape[*axis] - 1));
             }
         }
-        if (slice_->tileCount() > 1)
+        if (slice().tileCount() > 1)
             controls.push_back(
                 Control::toggle("A range for each tile", Action("range-per-tile"), s.state.display.rangePerTile));
         if (mayBeLabels() && (s.frame->plain || asLabels() || s.frame->extremes().hi < 255))
@@ -85,24 +79,26 @@ public:
 
     std::optional<Painting> values() const override {
         const Frame& frame = *subject().frame;
-        if (!subject().state.display.channels.empty()) return slice_->painting(display());
-        Painting all = slice_->paintingOf(frame.tensor, frame.view().channels);
+        if (!subject().state.display.channels.empty()) return slice().painting(display());
+        Painting all = slice().paintingOf(frame.tensor, frame.view().channels);
         all.display = display();
         return all;
     }
 
     /// The finer axis gets a pixel a texel.
     Extent naturalSize() const override {
-        const glm::dvec2 pixels = sizeOf(camera_) * glm::dvec2(1, slice_->aspect()) / std::min(slice_->aspect(), 1.0);
+        const glm::dvec2 pixels = sizeOf(camera_) * glm::dvec2(1, slice().aspect()) / std::min(slice().aspect(), 1.0);
         return {std::llround(pixels.x), std::llround(pixels.y)};
     }
 
-    bool showsAlpha() const override { return true; }
     bool mapsValues() const override { return !asLabels(); }
-    bool movesFlat() const override { return true; }
+    bool movesFlat() const override { return subject().state.measurement.tool == Tool::none; }
+
+    glm::dvec2 shareAt(glm::dvec2 pixel) const override { return slice().toPicture(pixel) / sizeOf(camera_); }
+    glm::dvec2 pixelAt(glm::dvec2 share) const override { return slice().toPane(share * sizeOf(camera_)); }
 
     void drag(PaneState& state, const Drag& drag) const override {
-        if (!adjustWindow(state, drag)) move(state, camera_.centre - drag.distance / slice_->scale(), camera_.zoom);
+        if (!adjustWindow(state, drag)) move(state, camera_.centre - drag.distance / slice().scale(), camera_.zoom);
     }
 
     void zoom(PaneState& state, double factor, std::optional<glm::dvec2> cursor) const override {
@@ -115,7 +111,7 @@ public:
 
     void reveal(PaneState& state) const override {
         constexpr double legible = 96;  // Pixels a texel, which hold its values.
-        move(state, slice_->positionOf(subject().reading.position) + 0.5, std::max(camera_.zoom, legible));
+        move(state, slice().positionOf(subject().reading.position) + 0.5, std::max(camera_.zoom, legible));
     }
 
     void lead(PaneState& follower) const override {
@@ -124,12 +120,12 @@ public:
     }
 
 private:
-    void frame() override {
+    std::vector<Slice> cut() override {
         const Subject& s = subject();
         shade(s.fitted, "samples");
-        slice_.emplace(s, s.reading.plane, Rect{0, 0, s.size.x, s.size.y});
+        Slice slice(s, s.reading.plane, Rect{0, 0, s.size.x, s.size.y});
 
-        const Extent picture = slice_->picture();
+        const Extent picture = slice.picture();
         const glm::dvec2 texels(picture.x, picture.y);
         // The short side of a very thin picture fills half the pane, until zooming has made the texels square.
         leastScale_ = {0, 0};
@@ -137,20 +133,33 @@ private:
             if (s.look.stretch && 8 * texels[side] < texels[1 - side])
                 leastScale_[side] = static_cast<double>(s.size[side]) / 2 / texels[side];
         }
+        aspect_ = slice.aspect();
 
-        camera_ = {texels / 2.0, slice_->fitZoom(), picture};
+        const double fit = slice.fitZoom();
+        camera_ = {texels / 2.0, fit, picture, fit};
         if (const std::optional<Camera>& chosen = s.state.camera; chosen && chosen->picture == picture) {
-            camera_ = *chosen;
-        } else if (chosen && s.linkedDisplay) {
-            const double ratio = texels.x / sizeOf(*chosen).x;
-            camera_ = {chosen->centre * ratio, chosen->zoom / ratio, picture};
+            camera_ = {chosen->centre, chosen->zoom, picture, fit};
+        } else if (chosen && chosen->picture.y > 0 && s.isLinked) {
+            camera_ = {chosen->centre * texels / sizeOf(*chosen), fit * (chosen->zoom / chosen->fit), picture, fit};
         }
-        slice_->aim(camera_.centre, scaleAt(camera_.zoom));
+        slice.aim(camera_.centre, scaleAt(camera_.zoom));
+        return {slice};
+    }
+
+    const Slice& slice() const { return slices().front(); }
+
+    /// The ids are opaque labels, over a picture in which every value is black.
+    static void paintAsLabels(Painting ids, const Target& target, Rect region, cudaStream_t stream) {
+        ids.display = {1e30, 2e30};
+        ids.tileRanges = nullptr;
+        ids.region = region;
+        engineFor(target.memory).render(ids, target, stream);
+        volumeEngineFor(target.memory).overlay(ids, {1, 0}, target, stream);
     }
 
     static glm::dvec2 sizeOf(const Camera& camera) { return {camera.picture.x, camera.picture.y}; }
 
-    glm::dvec2 scaleAt(double zoom) const { return glm::max(glm::dvec2(zoom, zoom * slice_->aspect()), leastScale_); }
+    glm::dvec2 scaleAt(double zoom) const { return glm::max(glm::dvec2(zoom, zoom * aspect_), leastScale_); }
 
     bool mayBeLabels() const {
         return subject().frame->channels() == 1 && !isFloat(subject().frame->tensor.type) && !subject().labels;
@@ -164,22 +173,21 @@ private:
 
     /// Part of the picture always stays in the middle of the pane, so it cannot be lost.
     void move(PaneState& state, glm::dvec2 centre, double zoom) const {
-        state.camera = {glm::clamp(centre, glm::dvec2(0), sizeOf(camera_)), zoom, camera_.picture};
+        state.camera = {glm::clamp(centre, glm::dvec2(0), sizeOf(camera_)), zoom, camera_.picture, camera_.fit};
     }
 
     /// What is under the cursor stays there.
     void zoomTo(PaneState& state, double zoom, std::optional<glm::dvec2> cursor) const {
-        const double fit = slice_->fitZoom();
+        const double fit = slice().fitZoom();
         zoom = std::clamp(zoom, std::min(fit / 4, 1.0), std::max(fit, 512.0));
         const glm::dvec2 middle = glm::dvec2(subject().size.x, subject().size.y) / 2.0;
         const glm::dvec2 offset = cursor.value_or(middle) - middle;
-        move(state, camera_.centre + offset / slice_->scale() - offset / scaleAt(zoom), zoom);
+        move(state, camera_.centre + offset / slice().scale() - offset / scaleAt(zoom), zoom);
     }
 
-    std::optional<Slice> slice_;
     Camera camera_{};
     glm::dvec2 leastScale_{0};
-    std::int64_t highlighted_ = 0;
+    double aspect_ = 1;
     Memo<std::pair<FramePtr, Reading>, std::shared_ptr<void>> fittedTiles_;
     const Range* tileRanges_ = nullptr;
 };

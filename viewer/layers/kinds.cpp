@@ -7,8 +7,8 @@ namespace cuscope::viewer {
 
 const LayerKind& kindFor(const Subject& subject) {
     // The last suits anything.
-    static constexpr std::array kinds{&demoLayer,   &pointsLayer, &raysLayer, &planesLayer,
-                                      &numberLayer, &plotLayer,   &imageLayer};
+    static constexpr std::array kinds{&demoLayer,  &sceneLayer,  &raysLayer, &planesLayer,
+                                      &curveLayer, &numberLayer, &plotLayer, &imageLayer};
     return **std::ranges::find_if(kinds, [&](const LayerKind* kind) { return kind->suits(subject); });
 }
 

@@ -15,9 +15,10 @@ const LayerKind& kindFor(const Subject& subject);
 
 // Each is defined in the file or the folder of its name.
 extern const LayerKind demoLayer;
-extern const LayerKind pointsLayer;
+extern const LayerKind sceneLayer;
 extern const LayerKind raysLayer;
 extern const LayerKind planesLayer;
+extern const LayerKind curveLayer;
 extern const LayerKind numberLayer;
 extern const LayerKind plotLayer;
 extern const LayerKind imageLayer;

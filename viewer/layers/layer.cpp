@@ -29,7 +29,18 @@ void nudge(float& value, int steps, float step, float lo, float hi) {
 
 void Layer::layOut(Subject subject) {
     subject_ = std::move(subject);
+    guests_.clear();
     frame();
+}
+
+std::uint64_t Layer::revision() const {
+    std::uint64_t latest = revision_;
+    for (const Layer* guest : guests_) latest = std::max(latest, guest->revision_);
+    return latest;
+}
+
+ColourBar Layer::colourBar() const {
+    return {subject_.title, display_, usesLookupTable(subject_) ? subject_.frame->lookupTable : std::vector<Rgba8>{}};
 }
 
 void Layer::shade(Range fitted, std::string_view quantity, Colormap usual) {
@@ -84,10 +95,14 @@ bool Layer::adjustWindow(PaneState& state, const Drag& drag) const {
     return true;
 }
 
-void Layer::paintBackground(const Target& target, Rect region, Rgba8 background, cudaStream_t stream) const {
+void fillWith(Rgba8 colour, const Tensor& any, const Target& target, Rect region, cudaStream_t stream) {
     // Every pixel lies outside this texel, so it is never read.
-    const View texel = View::packed(subject_.frame->tensor.data, Type::u8, {}, 1, target.memory);
-    engineFor(target.memory).render({texel, {}, {2, 2}, region, {}, background}, target, stream);
+    const View texel = View::packed(any.data, Type::u8, {}, 1, target.memory);
+    engineFor(target.memory).render({texel, {}, {2, 2}, region, {}, colour}, target, stream);
+}
+
+void Layer::paintBackground(const Target& target, Rect region, Rgba8 background, cudaStream_t stream) const {
+    fillWith(background, subject_.frame->tensor, target, region, stream);
 }
 
 void Layer::stepSlice(PaneState& state, int steps, bool wrap, std::optional<glm::dvec2>) const {

@@ -17,6 +17,7 @@ namespace cuscope::viewer {
 /// What a pane is asked to show. All its tensors have the shape of `frame`.
 struct Content {
     SourceId source = 0;
+    std::string name{};
     FramePtr frame;               ///< Null for the demo.
     std::optional<Metric> error;  ///< Set if the frame is the error of a comparison.
     std::optional<Labels> labels;
@@ -24,6 +25,14 @@ struct Content {
 
     /// What the probe reads besides the frame, under these titles.
     std::vector<std::pair<std::string, Tensor>> probed;
+
+    FramePtr annotated;  ///< The frame whose attachments are drawn, which for an error is the one that was compared.
+
+    /// All the sources of a scene, this one among them. Empty if it is alone.
+    std::vector<std::pair<SourceId, FramePtr>> company;
+
+    /// Set if the source has several steps.
+    std::function<std::optional<Overview>(int columns)> history;
 
     std::optional<RangeSmoother::Time> arrival;  ///< Of a live frame.
     bool playing = false;
@@ -34,6 +43,7 @@ struct Subject : Content {
     Reading reading;
     Look look;
     PaneState state;
+    Style style;          ///< The state's, over the source's own.
     Range fitted;         ///< The range, unless the user has set one.
     bool isFixed = true;  ///< It was asked for, and is not just the usual one for these values.
     std::string title;    ///< Of the frame's values in the probe, if it has other rows.
@@ -41,8 +51,11 @@ struct Subject : Content {
     Extent size;    ///< Of the pane, in pixels.
     double em = 0;  ///< The height of text, in pixels. 0 where no overlay is drawn.
 
-    /// A pane that is linked to another shows the same values in the same colours.
+    bool isLinked = false;  ///< It shares its view with other panes.
+
+    /// Set if it is to show the same values in the same colours as another pane.
     std::optional<Display> linkedDisplay;
+    bool isGuest = false;  ///< Another pane draws it.
 };
 
 /// A file's own colours hold until the user chooses a colour map.
@@ -95,12 +108,32 @@ public:
     /// Set if GL is to draw this in place of `paint`.
     virtual const Geometry* geometry() const { return nullptr; }
 
+    /// The layers of the other sources in its scene, which it draws too. They last until it is laid out again.
+    void setGuests(std::vector<Layer*> guests) { guests_ = std::move(guests); }
+
+    /// Its pane calls this whenever the picture has to be made anew.
+    void markChanged() { revision_ = newVersion(); }
+
     /// The lines that a geometry would have under it, for a screen that has no GL. They lie within the pane.
     virtual std::vector<Overlay::Line> guides() const { return {}; }
 
     /// Reads back the values that the overlay needs.
     virtual void annotate(Overlay&, std::optional<glm::dvec2> /*cursor*/, cudaStream_t) const {}
     virtual std::vector<Control> controls() const { return {}; }
+
+    /// One for each layer that lies over this one.
+    virtual std::vector<Section> sections() const { return {}; }
+
+    /// What a measuring tool takes hold of at a pixel.
+    virtual std::optional<Spot> spotAt(glm::dvec2, cudaStream_t) const { return std::nullopt; }
+    virtual bool hasTool(Tool tool) const { return tool == Tool::none; }
+
+    /// What pressing the left button there does beyond the pane, if anything.
+    virtual std::optional<Action> actionAt(glm::dvec2) const { return std::nullopt; }
+
+    /// Between pixels, and shares of the picture's sides. Linked panes agree on those.
+    virtual glm::dvec2 shareAt(glm::dvec2 pixel) const { return pixel / glm::dvec2(subject_.size.x, subject_.size.y); }
+    virtual glm::dvec2 pixelAt(glm::dvec2 share) const { return share * glm::dvec2(subject_.size.x, subject_.size.y); }
 
     /// The picture of values that a .npy output takes, if there is one.
     virtual std::optional<Painting> values() const { return std::nullopt; }
@@ -151,6 +184,7 @@ public:
 
     Range range() const { return range_; }  ///< Before any inversion.
     const Display& display() const { return display_; }
+    ColourBar colourBar() const;
     std::optional<RangeSmoother::Time> rangeDue() const { return smoother_.due(); }
 
 protected:
@@ -171,12 +205,22 @@ protected:
     /// The modes that the frame has, if it has several, and the rows that a volume has in any of them.
     std::vector<Control> modeControls() const;
 
+    const std::vector<Layer*>& guests() const { return guests_; }
+
+    /// Changes whenever its own picture or a guest's has to be made anew.
+    std::uint64_t revision() const;
+
 private:
     Subject subject_;
     Range range_;
     Display display_;
     RangeSmoother smoother_;
+    std::vector<Layer*> guests_;
+    std::uint64_t revision_ = 0;
 };
+
+/// Paints a region in one colour. It needs some tensor in the target's memory.
+void fillWith(Rgba8 colour, const Tensor& any, const Target& target, Rect region, cudaStream_t stream);
 
 /// Rounds to the step, so that going up and down again returns exactly.
 void nudge(float& value, int steps, float step, float lo, float hi);

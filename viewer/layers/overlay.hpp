@@ -7,6 +7,7 @@
 
 #include "kernels/src/painting.hpp"
 #include "viewer/base/action.hpp"
+#include "viewer/sources/measurements.hpp"
 
 // What a layer says of itself, as plain data that the user interface draws.
 
@@ -23,10 +24,49 @@ struct Text {
     Rgba8 colour = textColour;
 };
 
+/// Which colour stands for which value.
+struct ColourBar {
+    std::string title;
+    Display display;
+    std::vector<Rgba8> lookupTable{};
+
+    /// At a share of the way from the bottom to the top.
+    Rgba8 colourAt(double share) const;
+
+    /// About so many round values, each with its share.
+    std::vector<std::pair<double, double>> ticks(int count) const;
+};
+
+struct LegendRow {
+    Rgba8 colour;
+    std::string name;
+    std::string size{};  ///< A label's area or volume.
+};
+
+/// What a measuring tool has found.
+struct Measured {
+    struct Figure {
+        std::string name;
+        std::vector<double> values;
+        std::string unit{};
+
+        /// The values in a few digits, and the unit.
+        std::string brief() const;
+    };
+
+    std::vector<Figure> figures;
+    Profile profile{};
+    FramePtr region{};  ///< The statistics and the histogram of a rectangle.
+
+    /// With tabs between the columns, and all the digits.
+    std::string text() const;
+};
+
 /// What lies over a pane's picture. Positions are in pixels of the pane.
 struct Overlay {
     struct Label {
-        enum class Style { bare, backed, large };
+        /// An upright one reads from the bottom to the top, and has one line.
+        enum class Style { bare, backed, large, upright };
 
         glm::dvec2 position;
         glm::dvec2 anchor;  ///< The point of the label that lies there, from 0 to 1 on each axis.
@@ -38,6 +78,13 @@ struct Overlay {
         glm::dvec2 from;
         glm::dvec2 to;
         Rgba8 colour;
+        double width = 1;
+        std::optional<Rect> clip{};
+    };
+    struct Ruler {
+        Rect region;
+        double unitsPerPixel;
+        std::string_view unit;
     };
 
     std::vector<Line> lines;
@@ -46,11 +93,17 @@ struct Overlay {
 
     std::vector<std::vector<Text>> probe;  ///< Rows about what is under the cursor.
     std::string status;                    ///< The zoom, or the like.
+    std::optional<Measured> measured;
+
+    // What explains the picture in a figure.
+    std::vector<ColourBar> colourBars;
+    std::vector<Ruler> rulers;
+    std::vector<LegendRow> legend;
 };
 
 /// A row of the panel. Using it runs the action, with the new value or the chosen word as one more argument.
 struct Control {
-    enum class Type { note, choice, buttons, slider, number, toggle };
+    enum class Type { note, choice, buttons, slider, realSlider, number, toggle };
 
     Type type;
     std::string label;
@@ -76,6 +129,12 @@ struct Control {
         const auto place = static_cast<double>(std::ranges::find(words, current) - words.begin());
         return {Type::choice, std::move(label), std::move(action), place, {}, std::move(words)};
     }
+};
+
+/// A heading of the panel, with its rows.
+struct Section {
+    std::string title;
+    std::vector<Control> controls;
 };
 
 }  // namespace cuscope::viewer

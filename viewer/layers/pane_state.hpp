@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "kernels/src/tensor_kernels.hpp"
+#include "viewer/base/style.hpp"
 #include "viewer/sources/source.hpp"
 
 namespace cuscope::viewer {
@@ -35,7 +36,8 @@ T cycled(T value, std::int64_t step, std::size_t count) {
 struct Camera {
     glm::dvec2 centre;  ///< The texel position in the middle of the pane.
     double zoom;        ///< Pixels a texel.
-    Extent picture;     ///< A picture of another size is fitted instead.
+    Extent picture;     ///< A picture of another size is fitted instead, unless it is in a linked pane.
+    double fit = 1;     ///< The zoom at which all of that picture is in view.
 
     friend bool operator==(const Camera&, const Camera&) = default;
 };
@@ -89,13 +91,13 @@ struct BoundingSphere {
 struct CloudFraming {
     BoundingSphere sphere;
     std::array<Range, 3> box;  ///< The grid lies under it.
-    SourceId source = 0;       ///< The last one that was shown in it.
+    SourceId source = 0;       ///< The last one that was shown in it. A number below 0 stands for several together.
 
     friend bool operator==(const CloudFraming&, const CloudFraming&) = default;
 };
 
 constexpr std::array<std::string_view, 6> upNames{"+z", "-y", "+y", "-z", "+x", "-x"};
-constexpr std::array<std::string_view, 4> pointColourNames{"RGB", "intensity", "height", "distance"};
+constexpr std::array<std::string_view, 6> pointColourNames{"RGB", "intensity", "height", "distance", "values", "plain"};
 constexpr int largestPoint = 16;
 
 /// How points are shown. What is unset follows from the source.
@@ -136,6 +138,25 @@ struct DisplayState {
     friend bool operator==(const DisplayState&, const DisplayState&) = default;
 };
 
+/// A texel or a point that the user has chosen. It outlasts the frame, and means the same in a linked pane.
+struct Spot {
+    std::map<std::string, std::int64_t, std::less<>> index;  ///< By the axis's name.
+    SourceId source = 0;                                     ///< Of a point, among several clouds.
+
+    friend bool operator==(const Spot&, const Spot&) = default;
+};
+
+/// What a drag with the left button measures, if anything.
+enum class Tool { none, line, rectangle };
+constexpr std::array<std::string_view, 3> toolNames{"off", "line", "rectangle"};
+
+struct Measurement {
+    Tool tool = Tool::none;
+    std::optional<std::array<Spot, 2>> ends;
+
+    friend bool operator==(const Measurement&, const Measurement&) = default;
+};
+
 /// All that decides a pane's picture, apart from its tensors. Actions change it, and drawing only reads it.
 /// It carries over from source to source, as far as it applies.
 struct PaneState {
@@ -157,6 +178,9 @@ struct PaneState {
     float labelOpacity = 0.35f;
     bool labelOutlines = true;
     bool showLabels = true;
+    Style style;             ///< Where it says nothing, the source's own holds.
+    bool showLayers = true;  ///< Boxes, heat and the like.
+    Measurement measurement;
     double seconds = 0;  ///< Of the demo.
 
     void setMode(Mode next) {

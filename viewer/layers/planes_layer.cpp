@@ -4,34 +4,26 @@
 #include <algorithm>
 
 #include "viewer/layers/kinds.hpp"
-#include "viewer/layers/slice.hpp"
+#include "viewer/layers/slice_layer.hpp"
 
 namespace cuscope::viewer {
 namespace {
 
-class PlanesLayer final : public Layer {
+class PlanesLayer final : public SliceLayer {
 public:
-    bool prepare(const Drawing&, std::optional<glm::dvec2> cursor, cudaStream_t stream) override {
-        const std::int64_t id = cursor ? planeAt(cursor).labelUnder(*cursor, stream) : 0;
-        return std::exchange(highlighted_, id) != id;
-    }
-
     void paint(const Target& target, Rect region, Rgba8 background, cudaStream_t stream) const override {
-        const PaneState& state = subject().state;
-        for (const Slice& plane : planes_) {
+        for (const Slice& plane : slices()) {
             Painting samples = plane.painting(display());
             samples.background = background;
-            plane.paint(samples, {state.labelOpacity, state.labelOutlines ? 1 : 0, highlighted_}, target, region,
-                        stream);
+            plane.paint(samples, labelStyle(), target, region, stream);
         }
+        paintTopLayers(target, region, stream);
     }
 
     void annotate(Overlay& overlay, std::optional<glm::dvec2> cursor, cudaStream_t stream) const override {
-        for (const Slice& plane : planes_) {
-            drawCrosshair(overlay, plane);
-            plane.annotate(overlay, cursor, stream);
-        }
-        overlay.status = fmt::format("{:.0f}%", 100 * planes_.front().scale().x);
+        for (const Slice& plane : slices()) drawCrosshair(overlay, plane);
+        SliceLayer::annotate(overlay, cursor, stream);
+        overlay.status = fmt::format("{:.0f}%", 100 * slices().front().scale().x);
     }
 
     std::vector<Control> controls() const override {
@@ -47,12 +39,11 @@ public:
     }
 
     Extent naturalSize() const override { return {1200, 800}; }
-    bool showsAlpha() const override { return true; }
 
     /// The left button puts the crosshair under the cursor.
     void drag(PaneState& state, const Drag& drag) const override {
         if (adjustWindow(state, drag)) return;
-        const Slice& plane = planeAt(drag.start);
+        const Slice& plane = sliceAt(drag.start);
         if (drag.button != Button::left) return pan(state, plane, -drag.distance);
         if (const std::optional<Index> element = drag.cursor ? plane.elementUnder(*drag.cursor) : std::nullopt)
             subject().reading.moveTo(state, *element);
@@ -62,26 +53,26 @@ public:
         double& magnification = state.planes.magnification;
         const double before = std::exchange(magnification, std::clamp(magnification * factor, 0.5, 256.0));
         if (!cursor) return;
-        const Rect region = planeAt(cursor).region();
+        const Rect region = sliceAt(cursor).region();
         const glm::dvec2 offset =
             *cursor - glm::dvec2(region.x, region.y) - glm::dvec2(region.width, region.height) / 2.0;
-        pan(state, planeAt(cursor), offset * (1 - before / magnification));
+        pan(state, sliceAt(cursor), offset * (1 - before / magnification));
     }
 
     void zoomToActualSize(PaneState& state, std::optional<glm::dvec2> cursor) const override {
-        zoom(state, 1 / planes_.front().scale().x, cursor);
+        zoom(state, 1 / slices().front().scale().x, cursor);
     }
 
     /// Through the slices of the plane under the cursor.
     void stepSlice(PaneState& state, int steps, bool wrap, std::optional<glm::dvec2> cursor) const override {
         const Subject& s = subject();
-        if (const std::optional<std::size_t> axis = s.reading.axes.find(spaceAxes[planeAt(cursor).order().axes[2]]))
+        if (const std::optional<std::size_t> axis = s.reading.axes.find(spaceAxes[sliceAt(cursor).order().axes[2]]))
             s.reading.step(state, *axis, s.frame->tensor.shape[*axis], steps, wrap);
     }
 
 private:
     /// Axial beside coronal over sagittal, each as radiologists look at it.
-    void frame() override {
+    std::vector<Slice> cut() override {
         const Subject& s = subject();
         shade(s.fitted, "samples");
         const auto [axial, coronal, sagittal] = planesOf(*s.frame);
@@ -91,10 +82,10 @@ private:
                                                      {{left, 0, s.size.x - left, top}, coronal},
                                                      {{left, top, s.size.x - left, s.size.y - top}, sagittal}};
 
-        planes_.clear();
+        std::vector<Slice> planes;
         for (const auto& [region, order] : layout) {
             if (region.width == 0 || region.height == 0) continue;
-            Slice& plane = planes_.emplace_back(s, order, region);
+            Slice& plane = planes.emplace_back(s, order, region);
             glm::dvec2 centre;
             for (const int i : {0, 1}) {
                 const double share = s.state.planes.centre[plane.order().axes[i]];
@@ -103,13 +94,7 @@ private:
             const double zoom = std::min(0.96 * plane.fitZoom() * s.state.planes.magnification, 1024.0);
             plane.aim(centre, {zoom, zoom * plane.aspect()});
         }
-    }
-
-    /// The plane under a pixel, or else the first.
-    const Slice& planeAt(std::optional<glm::dvec2> pixel) const {
-        const auto found =
-            std::ranges::find_if(planes_, [&](const Slice& plane) { return pixel && plane.contains(*pixel); });
-        return found != planes_.end() ? *found : planes_.front();
+        return planes;
     }
 
     /// Moves the middle of all three by some pixels of one.
@@ -139,9 +124,6 @@ private:
             }
         }
     }
-
-    std::vector<Slice> planes_;
-    std::int64_t highlighted_ = 0;
 };
 
 }  // namespace

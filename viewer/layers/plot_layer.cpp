@@ -161,13 +161,16 @@ private:
     void tickPositions(Overlay& overlay) const {
         const double em = subject().em;
         const auto step = static_cast<std::int64_t>(roundStep(std::max(1.0, 6 * em / camera_.zoom)));
+        const std::optional<std::size_t> axis = subject().reading.axes.find("w");
         const auto first = static_cast<std::int64_t>(std::max(0.0, std::ceil(plot_.first - 0.5)));
         for (std::int64_t i = (first + step - 1) / step * step; i < plot_.values.size.x; i += step) {
             const double x = std::floor(pixelOf(static_cast<double>(i) + 0.5));
             if (x > right()) break;
             overlay.lines.push_back({{x, top()}, {x, bottom() + 0.3 * em}, gridColour});
-            overlay.labels.push_back(
-                {{x, bottom() + 0.4 * em}, {0.5, 0}, {{std::to_string(i), dimColour}}, Overlay::Label::Style::bare});
+            overlay.labels.push_back({{x, bottom() + 0.4 * em},
+                                      {0.5, 0},
+                                      {{axis ? tickAt(subject(), *axis, i) : "0", dimColour}},
+                                      Overlay::Label::Style::bare});
         }
     }
 

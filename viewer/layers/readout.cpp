@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "viewer/base/details.hpp"
 #include "viewer/sources/alignment.hpp"
 #include "viewer/sources/probe.hpp"
 
@@ -42,6 +43,10 @@ void describeTexel(Overlay& overlay, const Subject& subject, const Index& elemen
         if (const std::optional<std::size_t> axis = frame.axes.find(spaceAxes[i]))
             place.push_back({fmt::format("{} {}", "xyz"[i], element[*axis]), dimColour});
     }
+    for (std::size_t axis = 0; axis < element.size(); ++axis) {
+        if (const std::vector<std::string>* ticks = axis != channelAxis ? ticksOf(subject, axis) : nullptr)
+            place.push_back({ticks->at(element[axis]), accentColour});
+    }
 
     const auto addValues = [&](const std::string& title, const Tensor& tensor) {
         if (!title.empty()) overlay.probe.push_back({{title, dimColour}});
@@ -55,6 +60,21 @@ void describeTexel(Overlay& overlay, const Subject& subject, const Index& elemen
     };
     for (const auto& [title, tensor] : subject.probed) addValues(title, tensor);
     if (subject.probed.empty() || !subject.title.empty()) addValues(subject.title, frame.tensor);
+}
+
+const std::vector<std::string>* ticksOf(const Subject& subject, std::optional<std::size_t> axis) {
+    const Part& part = subject.annotated ? *subject.annotated : *subject.frame;
+    const auto found = axis ? detailsOf(part).ticks.find(*axis) : detailsOf(part).ticks.end();
+    return found != detailsOf(part).ticks.end() ? &found->second : nullptr;
+}
+
+std::string tickAt(const Subject& subject, std::size_t axis, std::int64_t position) {
+    const std::vector<std::string>* ticks = ticksOf(subject, axis);
+    if (ticks == nullptr) return std::to_string(position);
+    const std::string& text = ticks->at(position);
+    std::size_t end = 0;
+    for (int characters = 0; end < text.size() && ((text[end] & 0xc0) == 0x80 || ++characters <= 12);) ++end;
+    return end < text.size() ? text.substr(0, end) + "..." : text;
 }
 
 double roundStep(double least) {

@@ -15,6 +15,12 @@ std::vector<std::int64_t> printedChannels(const Frame& frame, const Reading& rea
 /// The probe's rows for a texel: its index, and its values in each of the subject's tensors.
 void describeTexel(Overlay& overlay, const Subject& subject, const Index& element, cudaStream_t stream);
 
+/// The texts of a stored axis's positions, or null if it has none.
+const std::vector<std::string>* ticksOf(const Subject& subject, std::optional<std::size_t> axis);
+
+/// The text of a position, cut to a length that fits beside an axis, or else its number.
+std::string tickAt(const Subject& subject, std::size_t axis, std::int64_t position);
+
 /// The round number of at least `least` that is 1, 2 or 5 times a power of ten.
 double roundStep(double least);
 

@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "kernels/src/volume_engine.hpp"
+#include "viewer/layers/readout.hpp"
+#include "viewer/layers/top/top_layers.hpp"
 
 namespace cuscope::viewer {
 namespace {
@@ -32,8 +34,9 @@ Slice::Slice(const Subject& subject, const AxisOrder& order, Rect region)
 }
 
 double Slice::fitZoom() const {
-    // Around a grid there is room for its numbers and the status line.
-    const double margins = subject_->reading.tiled.empty() ? 0 : 5.5 * subject_->em;
+    // Around a grid there is room for its numbers and the status line, and beside an axis for its ticks.
+    const bool hasTicks = ticksOf(*subject_, axes_[0]) != nullptr || ticksOf(*subject_, axes_[1]) != nullptr;
+    const double margins = (hasTicks ? 13 : subject_->reading.tiled.empty() ? 0 : 5.5) * subject_->em;
     const auto room = [&](std::int64_t side) {
         return std::max(static_cast<double>(side) - margins, static_cast<double>(side) / 2);
     };
@@ -96,6 +99,39 @@ std::optional<Index> Slice::elementUnder(glm::dvec2 pixel) const {
         texel.y >= tiles_.y)
         return std::nullopt;
     return elementOf(tile, texel);
+}
+
+std::vector<Sight> Slice::sights() const {
+    const Frame& frame = *subject_->frame;
+    const glm::dvec2 size = glm::dvec2(tiles_.x, tiles_.y) * scale();
+    const glm::dvec2 topLeft(region_.x, region_.y);
+    const auto pixelFrom = [&](glm::dvec2 edge) {
+        return glm::i64vec2(
+            glm::clamp(glm::ceil(edge - 0.5), topLeft, topLeft + glm::dvec2(region_.width, region_.height)));
+    };
+    std::vector<Sight> sights;
+    const auto [first, end] = visibleTiles();
+    for (glm::i64vec2 tile = first; tile.y < end.y; ++tile.y) {
+        for (tile.x = first.x; tile.x < end.x && tile.y * grid_.columns + tile.x < tiles_.z; ++tile.x) {
+            const Index element = elementOf(tile, {0, 0});
+            const glm::dvec2 corner = toPane(cornerOf(tile));
+            glm::dmat4 place(0);
+            for (const int i : {0, 1}) {
+                place[order_.axes[i]][i] = order_.flips[i] ? -scale()[i] : scale()[i];
+                place[3][i] = order_.flips[i] ? corner[i] + size[i] : corner[i];
+            }
+            const std::optional<std::size_t> normal = frame.axes.find(spaceAxes[order_.axes[2]]);
+            place[order_.axes[2]][2] = place[3][3] = 1;
+            place[3][2] = -0.5 - (normal ? static_cast<double>(element[*normal]) : 0);
+
+            const glm::i64vec2 from = pixelFrom(corner);
+            const glm::i64vec2 to = pixelFrom(corner + size);
+            const Rect area{from.x, from.y, to.x - from.x, to.y - from.y};
+            sights.push_back(
+                {itemAt(frame, element), place, {tiles_.z > 1 ? area : region_, penWidthFor(subject_->em)}, area});
+        }
+    }
+    return sights;
 }
 
 Painting Slice::paintingOf(const Tensor& tensor, int channels) const {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/src/label_shader.hpp"
-#include "viewer/layers/layer.hpp"
+#include "viewer/layers/top/top_layer.hpp"
 #include "viewer/sources/alignment.hpp"
 
 namespace cuscope::viewer {
@@ -36,6 +36,9 @@ public:
     glm::dvec2 positionOf(const Index& element) const;
     std::optional<Index> elementUnder(glm::dvec2 pixel) const;
 
+    /// One for each tile that is in view.
+    std::vector<Sight> sights() const;
+
     /// Of the subject's frame, with the channels that are chosen.
     Painting painting(const Display& display) const;
 
@@ -48,7 +51,7 @@ public:
     /// The id under a pixel, or 0.
     std::int64_t labelUnder(glm::dvec2 pixel, cudaStream_t stream) const;
 
-    /// The patient's sides, the tiles' numbers, the values in texels that have room for them, and the probe.
+    /// The patient's sides, the tiles' numbers, the ticks, the values in texels that have room for them, and the probe.
     void annotate(Overlay& overlay, std::optional<glm::dvec2> cursor, cudaStream_t stream) const;
 
     /// The patient's sides at the left, right, top and bottom, if they are known.
@@ -62,6 +65,7 @@ private:
     /// The first tile in view, and the one past the last.
     std::pair<glm::i64vec2, glm::i64vec2> visibleTiles() const;
     void numberTiles(Overlay& overlay) const;
+    void printTicks(Overlay& overlay, int side) const;
     void printValues(Overlay& overlay, glm::i64vec2 tile, int digits, cudaStream_t stream) const;
 
     const Subject* subject_;

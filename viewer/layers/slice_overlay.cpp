@@ -47,6 +47,10 @@ void Slice::annotate(Overlay& overlay, std::optional<glm::dvec2> cursor, cudaStr
         }
     }
     if (!subject_->reading.tiled.empty()) numberTiles(overlay);
+    for (const int side : {0, 1}) printTicks(overlay, side);
+    const std::string_view unit = unitOf(*subject_->frame);
+    overlay.rulers.push_back(
+        {region_, subject_->frame->spacing[order_.axes[0]] / scale().x, unit.empty() ? "texels" : unit});
     letterSides(overlay, sides(), region_, subject_->em);
 
     const std::optional<Index> element = cursor && contains(*cursor) ? elementUnder(*cursor) : std::nullopt;
@@ -72,8 +76,10 @@ void Slice::numberTiles(Overlay& overlay) const {
     if (std::min(pixels.x, pixels.y) >= (twoAxes ? 6 : 4.5) * em) {
         for (glm::i64vec2 tile = first; tile.y < end.y; ++tile.y) {
             for (tile.x = first.x; tile.x < end.x && tile.y * grid_.columns + tile.x < tiles_.z; ++tile.x) {
-                const std::string number =
-                    twoAxes ? fmt::format("{}, {}", tile.y, tile.x) : std::to_string(tile.y * grid_.columns + tile.x);
+                const Index element = elementOf(tile, {0, 0});
+                std::string number;
+                for (const std::size_t axis : subject_->reading.tiled)
+                    number += (number.empty() ? "" : ", ") + tickAt(*subject_, axis, element[axis]);
                 overlay.labels.push_back({toPane(cornerOf(tile)), {0, 0}, {{number}}});
             }
         }
@@ -91,6 +97,35 @@ void Slice::numberTiles(Overlay& overlay) const {
             glm::dvec2 anchor(outside ? 1 : 0);
             anchor[side] = 0.5;
             overlay.labels.push_back({place, anchor, {{std::to_string(twoAxes ? i : i * grid_.columns), dimColour}}});
+        }
+    }
+}
+
+/// Along the top or the left of the picture, or of the pane if that edge is out of view. As many as have room.
+void Slice::printTicks(Overlay& overlay, int side) const {
+    if (ticksOf(*subject_, axes_[side]) == nullptr) return;
+    const double em = subject_->em;
+    const glm::dvec2 topLeft(region_.x, region_.y);
+    const glm::dvec2 bottomRight = topLeft + glm::dvec2(region_.width, region_.height);
+    const double edge = toPane({0, 0})[1 - side];
+    const bool isOutside = edge - topLeft[1 - side] > 3 * em;
+    const auto every = static_cast<std::int64_t>(std::ceil(1.15 * em / scale()[side]));
+    const auto [first, end] = visibleTiles();
+    if (every > tiles_[side] && tiles_.z > 1) return;
+    for (glm::i64vec2 tile(0); (tile[side] = std::max(tile[side], first[side])) < end[side]; ++tile[side]) {
+        const auto inView = [&](glm::dvec2 pixel) { return (toPicture(pixel) - cornerOf(tile))[side]; };
+        const auto from = static_cast<std::int64_t>(std::max(0.0, inView(topLeft))) / every * every;
+        for (std::int64_t i = from; i < tiles_[side] && static_cast<double>(i) < inView(bottomRight); i += every) {
+            glm::dvec2 place = toPane(cornerOf(tile) + static_cast<double>(i) + 0.5);
+            place[1 - side] = isOutside ? edge - 0.2 * em : topLeft[1 - side];
+            glm::dvec2 anchor(isOutside ? 1 : 0);
+            anchor[side] = 0.5;
+            overlay.labels.push_back(
+                {place,
+                 anchor,
+                 {{tickAt(*subject_, *axes_[side], order_.flips[side] ? tiles_[side] - 1 - i : i)}},
+                 side == 0 ? Overlay::Label::Style::upright : Overlay::Label::Style::backed,
+                 region_});
         }
     }
 }

@@ -1,6 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 
 cuscope_library(client
+    ../base/attachments.cpp ../base/details.cpp ../base/style.cpp
     figures.cpp frame.cpp frame_decoder.cpp frame_rules.cpp recording_format.cpp recording_writer.cpp show.cpp)
 target_link_libraries(cuscope_client PUBLIC cuscope::kernels PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 

@@ -7,6 +7,8 @@
 #endif
 #include <cuscope/error.hpp>
 
+#include <algorithm>
+
 #include "interop/src/cuda_support.hpp"
 #include "interop/src/text.hpp"
 
@@ -63,9 +65,15 @@ void checkDriver(CUresult status, std::string_view action) {
 
 int deviceOf(const Frame& frame) {
     const int device = ordinalAt(frame.part.tensor.data);
-    for (const Part* part : {frame.part.labels.get(), frame.part.colours.get()}) {
-        if (part != nullptr && ordinalAt(part->tensor.data) != device)
-            throw InputError("labels and colours must be on the same GPU as their source");
+    const auto requireHere = [&](const Part& part, std::string_view name) {
+        if (part.tensor.memory == Memory::host || elementCount(part.tensor) == 0) return;
+        const auto isElsewhere = [&](const Tensor& piece) { return ordinalAt(piece.data) != device; };
+        if ((&part != &frame.part && isElsewhere(part.tensor)) || std::ranges::any_of(part.pieces, isElsewhere))
+            throw InputError(concat("the ", name, " must be on the same GPU as the source"));
+    };
+    requireHere(frame.part, "coordinates");
+    for (const auto& [name, member] : attachments) {
+        if (frame.part.*member) requireHere(*(frame.part.*member), name);
     }
     return device;
 }

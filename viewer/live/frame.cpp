@@ -5,6 +5,10 @@
 #include <chrono>
 
 #include "interop/src/text.hpp"
+#include "kernels/src/engine.hpp"
+#include "kernels/src/tensor_kernels.hpp"
+#include "viewer/base/action.hpp"
+#include "viewer/base/attachments.hpp"
 
 namespace cuscope::live {
 namespace {
@@ -127,15 +131,96 @@ void applyOptions(const SourceOptions& options, Part& part) {
         part.guessed = false;
 }
 
+/// Three arrays as the rows of one cloud.
+Part readCoordinates(const Samples& samples, const SourceOptions& options) {
+    if (!options.y || !options.z) throw InputError("points as separate arrays need x, y and z");
+    if (options.trap) throw InputError("the trap checks one array, and not points as separate arrays");
+    const std::vector<Tensor> pieces{tensorIn(samples), withStrides(*options.y), withStrides(*options.z)};
+    const Tensor& x = pieces.front();
+    for (const Tensor& piece : pieces) {
+        validate(piece);
+        if (piece.shape != x.shape || piece.type != x.type || piece.memory != x.memory)
+            throw InputError("the x, y and z of points have one shape, one type and one memory");
+    }
+    Part part{packedTensor(x.data, x.type, {3, elementCount(x)}, x.memory), nullptr, Axes::parse("cp")};
+    if (elementCount(x) > 0) part.pieces = pieces;
+    return part;
+}
+
+/// The first attachment that only one kind of source takes decides.
+std::optional<Kind> kindOf(const SourceOptions& options) {
+    // With intrinsics, the points are made of an image.
+    if (options.intrinsics && options.kind != Kind::volume) return Kind::image;
+    std::optional<Kind> kind = options.kind;
+    for (const Attachment& attachment : layerAttachments) {
+        const std::vector<Tensor>& given = options.*optionFor(attachment);
+        for (const Tensor& tensor : given) kind = kind ? kind : kindThatTakes(attachment, tensor);
+        if (!kind && given.size() > 1 && attachment.member != &Part::heat && attachment.member != &Part::transform)
+            kind = Kind::image;
+    }
+    return kind;
+}
+
+void readAttachments(const SourceOptions& options, Frame& frame) {
+    Part& part = frame.part;
+    Details details{.normalized = options.normalized, .names = options.names, .together = options.together};
+    try {
+        details.boxFormat = viewer::choiceOf<BoxFormat>(options.boxFormat, boxFormatNames);
+    } catch (const InputError& error) {
+        throw InputError(concat("the format of boxes: ", error.what()));
+    }
+    for (const auto& [key, setting] : options.style) details.style.set(key, setting);
+    for (const auto& [axis, texts] : options.ticks) addTicks(details, part, axis, texts);
+
+    for (const Attachment& attachment : layerAttachments) {
+        std::vector<Part> given;
+        for (const Tensor& tensor : options.*optionFor(attachment)) given.push_back({.tensor = tensor, .plain = true});
+        if (given.empty() || elementCount(part.tensor) == 0) continue;
+        attach(part, attachment, std::move(given), details);
+        // The caller's memory may be pinned, and a GPU would then read it after the call has returned.
+        PartPtr& attached = part.*attachment.member;
+        if (attached->tensor.memory == Memory::host && part.tensor.memory == Memory::device &&
+            packedBytes(attached->tensor) <= mostUploadedBytes)
+            attached = std::make_shared<Part>(packedCopy(*attached, nullptr));
+    }
+    if (details == detailsOf(part)) return;
+    frame.detailsText = jsonTextOf(details);
+    if (std::ssize(frame.detailsText) > mostUploadedBytes)
+        throw InputError(concat("the names and the ticks of a call take at most ", mostUploadedBytes, " bytes"));
+    part.details = std::make_shared<Details>(std::move(details));
+}
+
 }  // namespace
 
+std::vector<Tensor> SourceOptions::*optionFor(const Attachment& attachment) {
+    using O = SourceOptions;
+    constexpr std::array<std::vector<Tensor> O::*, layerAttachments.size()> inOrder{
+        &O::boxes, &O::classes, &O::scores, &O::keypoints, &O::edges, &O::heat,
+        &O::masks, &O::vectors, &O::lines,  &O::values,    &O::faces, &O::transform};
+    return inOrder.at(std::ranges::find(layerAttachments, attachment.member, &Attachment::member) -
+                      layerAttachments.begin());
+}
+
+Part packedCopy(Part part, cudaStream_t stream) {
+    if (elementCount(part.tensor) == 0) return part;
+    const std::shared_ptr<void> storage = engineFor(part.tensor.memory).allocate(packedBytes(part.tensor));
+    char* out = static_cast<char*>(storage.get());
+    for (const Tensor& piece : part.pieces.empty() ? std::vector{part.tensor} : std::exchange(part.pieces, {})) {
+        pack(piece, out, stream);
+        out += packedBytes(piece);
+    }
+    part.tensor = packedTensor(storage.get(), part.tensor.type, part.tensor.shape, part.tensor.memory);
+    part.storage = storage;
+    return part;
+}
+
 Frame readFrame(std::string_view name, const Samples& samples, const SourceOptions& options, std::string_view key) {
-    // With intrinsics, the points are made of an image.
-    const bool isDepth = options.intrinsics && options.kind != Kind::volume;
     Frame frame{std::string(name), std::string(key),
-                options.axes.empty() ? read(samples, isDepth ? Kind::image : options.kind, options.layout)
-                                     : readNamed(samples, options)};
+                options.y || options.z ? readCoordinates(samples, options)
+                : options.axes.empty() ? read(samples, kindOf(options), options.layout)
+                                       : readNamed(samples, options)};
     applyOptions(options, frame.part);
+    readAttachments(options, frame);
     frame.askedStep = options.step;
     if (options.trap) frame.offence = options.allowMinusInfinity ? Offence::nanOrPlusInfinity : Offence::nonFinite;
     validate(frame);

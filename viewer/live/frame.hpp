@@ -17,6 +17,9 @@ using viewer::Stamp;
 /// In bytes, of a name and also of a key.
 constexpr std::size_t longestName = 255;
 
+/// CUDA copies this many bytes from the host to a GPU without waiting for the stream.
+constexpr std::int64_t mostUploadedBytes = 64 << 10;
+
 /// One tensor of a call of `show`, read and checked.
 struct Frame {
     std::string name;
@@ -34,11 +37,22 @@ struct Frame {
     bool isSummarized = false;                ///< Its figures come apart from it, in a Summary.
     std::optional<std::int64_t> trappedAt{};  ///< If it has sprung the trap, the position of the element that did.
 
+    std::string detailsText{};  ///< The part's details, as they travel.
+
     std::string sourceName() const { return key.empty() ? name : name + ':' + key; }
+
+    /// The name, if the tensor is an entry of a dict or list.
+    std::string container() const { return key.empty() ? "" : name; }
 
     /// What the channel and the viewer's list call it, once it has its stamp.
     std::string listedName() const { return viewer::nameOfRank(sourceName(), stamp.rank); }
 };
+
+/// The option that gives an attachment other than labels and colours.
+std::vector<Tensor> SourceOptions::*optionFor(const Attachment& attachment);
+
+/// A part in one run of memory of its own, with its pieces put together.
+Part packedCopy(Part part, cudaStream_t stream);
 
 /// The part has no storage. Throws an InputError that says what would be accepted.
 Frame readFrame(std::string_view name, const Samples& samples, const SourceOptions& options, std::string_view key = {});

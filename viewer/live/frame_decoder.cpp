@@ -1,5 +1,7 @@
 // The viewer's half of frame_codec.hpp.
+#include "kernels/src/engine.hpp"
 #include "kernels/src/tone.hpp"
+#include "viewer/base/details.hpp"
 #include "viewer/live/fields.hpp"
 #include "viewer/live/frame_codec.hpp"
 
@@ -27,6 +29,14 @@ Part decodePart(std::string_view description, const Payload& payload, std::int64
         part.depth = {*intrinsics, fields.value<float>(Tag::depthScale)};
     if (fields.find(Tag::whole)) part.shard = {fields.integers(Tag::whole), fields.integers(Tag::origin)};
     return part;
+}
+
+std::string textIn(const Payload& payload, std::int64_t offset, std::int64_t bytes) {
+    if (bytes < 1 || bytes > mostUploadedBytes) throw InputError("a frame's details are empty, or too long");
+    const Tensor text = partIn(payload, offset, {nullptr, Type::u8, {bytes}, {1}}, bytes).tensor;
+    const Array copy =
+        engineFor(text.memory).probe(View::packed(text.data, Type::u8, {bytes}, 1, text.memory), nullptr);
+    return {static_cast<const char*>(copy.view.data), static_cast<std::size_t>(bytes)};
 }
 
 }  // namespace
@@ -74,10 +84,14 @@ Frame frameOf(std::string_view description, const Payload& payload, std::int64_t
     frame.isSummarized = fields.find(Tag::summarized).has_value();
     frame.isOnDemand = fields.find(Tag::onDemand).has_value();
     frame.trappedAt = fields.value<std::int64_t>(Tag::trappedAt);
-    if (const auto labels = fields.find(Tag::labels))
-        frame.part.labels = std::make_shared<Part>(decodePart(*labels, payload, sizeLimit));
-    if (const auto colours = fields.find(Tag::colours))
-        frame.part.colours = std::make_shared<Part>(decodePart(*colours, payload, sizeLimit));
+    for (std::size_t i = 0; i < attachments.size(); ++i) {
+        if (const auto attached = fields.find(tagOfAttachment(i)))
+            frame.part.*attachments[i].member = std::make_shared<Part>(decodePart(*attached, payload, sizeLimit));
+    }
+    if (const auto place = fields.value<std::array<std::int64_t, 2>>(Tag::details)) {
+        frame.detailsText = textIn(payload, (*place)[0], (*place)[1]);
+        frame.part.details = parseDetails(frame.detailsText);
+    }
     validate(frame);
     return frame;
 }

@@ -17,7 +17,8 @@ struct Placement {
     bool isOneRun;
 };
 
-/// Calls `visit` with the tag, the part and the placement of each tensor. Gives the bytes of them all.
+/// Calls `visit` with the tag, the part and the placement of each tensor. Gives the bytes of them all, which
+/// the details follow.
 template <class Visit>
 std::int64_t layOut(const Frame& frame, const Visit& visit) {
     std::int64_t end = 0;
@@ -31,8 +32,8 @@ std::int64_t layOut(const Frame& frame, const Visit& visit) {
         end = placement.start + placement.span.size;
     };
     place(Tag::samples, &frame.part);
-    place(Tag::labels, frame.part.labels.get());
-    place(Tag::colours, frame.part.colours.get());
+    for (std::size_t i = 0; i < attachments.size(); ++i)
+        place(tagOfAttachment(i), (frame.part.*attachments[i].member).get());
     return end;
 }
 
@@ -84,13 +85,16 @@ void describeCall(const Frame& frame, const Stamp& stamp, bool isSummarized, Fie
 }  // namespace
 
 std::int64_t frameBytes(const Frame& frame) {
-    return layOut(frame, [](Tag, const Part&, const Placement&) {});
+    return layOut(frame, [](Tag, const Part&, const Placement&) {}) + std::ssize(frame.detailsText);
 }
 
 std::size_t describe(const Frame& frame, const Stamp& stamp, std::span<char> out, bool isSummarized) {
     FieldWriter fields(out);
     describeCall(frame, stamp, isSummarized, fields);
-    layOut(frame, [&](Tag tag, const Part& part, const Placement& at) { describePart(tag, part, at, fields); });
+    const std::int64_t end =
+        layOut(frame, [&](Tag tag, const Part& part, const Placement& at) { describePart(tag, part, at, fields); });
+    if (!frame.detailsText.empty())
+        fields.value(Tag::details, std::array<std::int64_t, 2>{end, std::ssize(frame.detailsText)});
     return fields.size();
 }
 
@@ -102,12 +106,23 @@ std::size_t describeCatch(const Frame& frame, const Stamp& stamp, std::span<char
 }
 
 void copyFrame(const Frame& frame, void* to, Lane& lane) {
-    layOut(frame, [&](Tag, const Part& part, const Placement& placement) {
-        char* start = static_cast<char*>(to) + placement.start;
+    char* bytes = static_cast<char*>(to);
+    const std::int64_t end = layOut(frame, [&](Tag, const Part& part, const Placement& placement) {
+        char* start = bytes + placement.start;
+        for (const Tensor& piece : part.pieces) {
+            const std::int64_t size = packedBytes(piece);
+            if (collapsed(piece).strides == Index{sizeOf(piece.type)}) {
+                lane.copy(start, piece.data, size);
+            } else {
+                lane.pack(start, piece);
+            }
+            start += size;
+        }
         if (!placement.isOneRun) return lane.pack(start, part.tensor);
-        if (placement.span.size > 0)
+        if (placement.span.size > 0 && part.pieces.empty())
             lane.copy(start, static_cast<const char*>(part.tensor.data) + placement.span.offset, placement.span.size);
     });
+    if (!frame.detailsText.empty()) lane.copy(bytes + end, frame.detailsText.data(), std::ssize(frame.detailsText));
 }
 
 }  // namespace cuscope::live

@@ -6,6 +6,7 @@
 
 #include "interop/src/element.hpp"
 #include "interop/src/text.hpp"
+#include "viewer/base/attachments.hpp"
 #include "viewer/live/frame.hpp"
 
 namespace cuscope::live {
@@ -71,6 +72,16 @@ void validateColours(const Part& colours, const Part& source) {
         throw InputError(concat("color: the colours, ", shapeAndAxes(colours), ", do not fit ", shapeAndAxes(source)));
 }
 
+void validateMemory(const Attachment& attachment, const Tensor& tensor, Memory source) {
+    if (tensor.memory == source || elementCount(tensor) == 0) return;
+    if (source == Memory::host)
+        throw InputError(concat("the source is on the host, so its ", attachment.name, " must be there too"));
+    if (packedBytes(tensor) > mostUploadedBytes) {
+        throw InputError(concat("the source is on a GPU, so its ", attachment.name,
+                                " must be there too, unless it takes at most ", mostUploadedBytes, " bytes"));
+    }
+}
+
 void validateShard(const Shard& shard, const Tensor& tensor) {
     bool fits = shard.whole.size() == tensor.shape.size() && shard.origin.size() == tensor.shape.size();
     for (std::size_t axis = 0; fits && axis < tensor.shape.size(); ++axis) {
@@ -105,6 +116,11 @@ void validate(const Frame& frame) {
     validateOptions(part);
     if (part.labels) validateLabels(*part.labels, part);
     if (part.colours) validateColours(*part.colours, part);
+    validateAttachments(part);
+    for (const Attachment& attachment : layerAttachments) {
+        if (const PartPtr& attached = part.*attachment.member)
+            validateMemory(attachment, attached->tensor, part.tensor.memory);
+    }
     if (part.shard) validateShard(*part.shard, part.tensor);
     if (frame.trappedAt && (*frame.trappedAt < 0 || *frame.trappedAt >= elementCount(part.tensor)))
         throw InputError("the trapped element is outside its frame");

@@ -119,7 +119,7 @@ enum class Tag : std::uint16_t {
     step,     ///< i64
     time,     ///< f64
     rank,     ///< i32
-    samples,  ///< These three hold the fields of a tensor, which are those below.
+    samples,  ///< These three, and the other attachments, hold the fields of a tensor, which are those below.
     labels,
     colours,
     call,        ///< i64. Without it, the step.
@@ -127,6 +127,7 @@ enum class Tag : std::uint16_t {
     onDemand,    ///< Empty. The name's frames are copied only while it is preferred.
     trappedAt,   ///< i64: the position in C order of the element that has sprung the trap
     trapBlock,   ///< 2 i64, in a trap's note: the index of the block that gets the frame, and the frame's bytes
+    details,     ///< 2 i64: where a JSON text lies among the frame's bytes, and its length
 
     type = 32,   ///< i32
     offset,      ///< i64: of the element at index 0, in the frame's bytes
@@ -142,8 +143,16 @@ enum class Tag : std::uint16_t {
     intrinsics,  ///< 4 f32
     depthScale,  ///< f32
     whole,       ///< i64 each: the shape that a shard is part of
-    origin       ///< i64 each: where it lies in that
+    origin,      ///< i64 each: where it lies in that
+
+    boxes = 64  ///< The attachments after the colours are numbered from here on.
 };
+
+/// Of the attachment at this place in `attachments`.
+constexpr Tag tagOfAttachment(std::size_t place) {
+    return static_cast<Tag>(place < 2 ? place + static_cast<std::size_t>(Tag::labels)
+                                      : place - 2 + static_cast<std::size_t>(Tag::boxes));
+}
 
 /// A place for one frame.
 struct Slot {

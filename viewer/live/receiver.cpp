@@ -172,11 +172,17 @@ private:
         bool isWhole = true;
         const auto tellOfLoss = [table = table_, id = claim.id()] { markLost(*table, id); };
         const bool shown = intake_.hasRoomFor([&] {
-            const Payload payload = intake_.startCopy(from, at.offset, at.bytes);
-            const Frame frame = frameOf(claim.description(), payload, reception_.sizeLimit);
-            const Reception::Delivery delivery = reception_.prepare(frame);
-            isWhole = claim.isIntact();
-            if (isWhole) intake_.deliver(frame.listedName(), delivery, tellOfLoss);
+            try {
+                const Payload payload = intake_.startCopy(from, at.offset, at.bytes);
+                const Frame frame = frameOf(claim.description(), payload, reception_.sizeLimit);
+                const Reception::Delivery delivery = reception_.prepare(frame);
+                isWhole = claim.isIntact();
+                if (isWhole) intake_.deliver(frame.listedName(), delivery, tellOfLoss);
+            } catch (const InputError&) {
+                // The details of a frame that was overwritten meanwhile make no sense.
+                isWhole = claim.isIntact();
+                if (isWhole) throw;
+            }
         });
         if (!shown) tellOfLoss();
         if (isWhole) claim.finish();

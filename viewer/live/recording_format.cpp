@@ -7,6 +7,7 @@
 #include "interop/src/view_rules.hpp"
 #include "kernels/src/tone.hpp"
 #include "viewer/base/action.hpp"
+#include "viewer/base/details.hpp"
 
 namespace cuscope::live {
 namespace {
@@ -30,6 +31,7 @@ Json jsonOf(const Part& part) {
     if (part.depth && part.depth->scale) json["depth_scale"] = *part.depth->scale;
     if (part.shard) json["whole"] = part.shard->whole;
     if (part.shard) json["origin"] = part.shard->origin;
+    if (part.details) json["details"] = Json::parse(jsonTextOf(*part.details));
     return json;
 }
 
@@ -54,6 +56,7 @@ Part partOf(const Json& description, const Payload& payload) {
     }
     if (description.contains("whole"))
         part.shard = {description["whole"].get<Index>(), description.at("origin").get<Index>()};
+    if (description.contains("details")) part.details = parseDetails(description["details"].dump());
     part.plain = true;
     return part;
 }

@@ -170,8 +170,10 @@ void RecordingWriter::writeFile(std::span<const Frame> frames) {
     for (const Frame& frame : frames) {
         const std::string key = bundle.add(concat(frame.sourceName(), '@', frame.stamp.step), frame.part);
         Json description = jsonOf(frame.part);
-        for (const auto& [role, part] : {std::pair("labels", frame.part.labels), {"color", frame.part.colours}}) {
+        for (const Attachment& attachment : attachments) {
+            const PartPtr& part = frame.part.*attachment.member;
             if (!part) continue;
+            const std::string role(attachment.name);
             description[role] = jsonOf(*part);
             description[role]["key"] = bundle.add(concat(key, '/', role), *part);
         }

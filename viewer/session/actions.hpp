@@ -8,7 +8,7 @@ namespace cuscope::viewer {
 
 /// One row of the tables behind `Session::act`.
 struct ActionRow {
-    /// An action is passed over while the first pane lacks what it needs.
+    /// An action is passed over while the current source's pane lacks what it needs.
     enum class Needs {
         nothing,
         layer,
@@ -32,6 +32,9 @@ std::span<const ActionRow> viewActions();
 
 /// How values become colours.
 std::span<const ActionRow> displayActions();
+
+/// Panes, the layers over a picture, and measuring.
+std::span<const ActionRow> layerActions();
 
 /// Throws an InputError unless the action's number is within the limits.
 double numberWithin(const Action& action, double least, double most, std::size_t i = 0);

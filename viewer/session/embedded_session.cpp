@@ -43,7 +43,9 @@ std::shared_ptr<void> EmbeddedSession::enter() const {
 }
 
 SourceId EmbeddedSession::set(const live::Frame& frame, cudaStream_t stream) {
-    for (const Part* part : {&frame.part, frame.part.labels.get(), frame.part.colours.get()}) {
+    std::vector<const Part*> parts{&frame.part};
+    for (const auto& [name, member] : attachments) parts.push_back((frame.part.*member).get());
+    for (const Part* part : parts) {
         const std::optional<int> device = part != nullptr ? deviceOf(part->tensor) : std::nullopt;
         if (device && device_ && device != device_)
             throw InputError(fmt::format("the samples are on GPU {}, and this viewer uses GPU {}", *device, *device_));
@@ -51,7 +53,7 @@ SourceId EmbeddedSession::set(const live::Frame& frame, cudaStream_t stream) {
     }
     const std::shared_ptr<void> scope = enter();
     session_.receive();  // What has been chosen since the last call must not be the one to make room.
-    session_.inbox.post(frame.sourceName(), arrived(borrow(frame.part, stream)));
+    session_.inbox.post(frame.sourceName(), arrived(borrow(frame.part, stream), {}, frame.container()));
     session_.receive();
     return idOf(frame.sourceName());
 }
@@ -73,7 +75,7 @@ std::string describeCurrent(Session& session, const InfoRequest& request) {
     const auto frame = frameOf(session.current);
     std::optional<Differences> differences;
     if (session.reference != 0 && session.reference != session.current) {
-        const Comparison comparison(frame, frameOf(session.reference), session.stream);
+        const Comparison comparison = comparisonFor(request, frame, frameOf(session.reference), session.stream);
         differences = {comparison.difference(), comparison.peak()};
     }
     return infoOf(session.library[session.current].name, *frame, request, differences, session.stream);

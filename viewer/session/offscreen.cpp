@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cstring>
 
+#include "viewer/live/frame.hpp"
 #include "viewer/session/request.hpp"
+#include "viewer/sources/prepare.hpp"
 
 namespace cuscope::viewer {
 
@@ -13,12 +15,20 @@ void validateSize(Extent size) {
 }
 
 void fitCanvas(Session& session, std::optional<Extent> size) {
-    session.library.settle(session.neededSources());
-    session.canvas = size.value_or(Extent{2, 1});
+    // A picture among the sources of a scene may have made way for one that is not loaded yet.
+    do {
+        session.library.settle(session.neededSources());
+    } while (!session.isSettled());
+    session.canvas = size.value_or(Extent{mostPanes, mostPanes});
     if (size) return;
     session.layOut();
-    session.canvas = session.layer() != nullptr ? session.layer()->naturalSize() : Extent{1280, 720};
-    session.canvas.x *= std::ssize(session.panes);
+    Extent largest = session.layer() != nullptr ? session.layer()->naturalSize() : Extent{1280, 720};
+    for (const Pane& pane : session.panes) {
+        if (session.grouping != Grouping::panes || !pane.isDrawn()) continue;
+        const Extent own = pane.layer()->naturalSize();
+        largest = {std::max(largest.x, own.x), std::max(largest.y, own.y)};
+    }
+    session.canvas = {largest.x * session.cells.x, largest.y * session.cells.y};
 }
 
 void playActions(Session& session, std::optional<Extent> size, const std::vector<Action>& actions) {
@@ -35,13 +45,13 @@ void playActions(Session& session, std::optional<Extent> size, const std::vector
     checkRequest(session, asked);
 }
 
-Array paintOnHost(const Layer& layer, Rgba8 background, cudaStream_t stream, live::SpareBuffers* spares) {
-    const Frame& frame = *layer.subject().frame;
-    const Extent size = layer.subject().size;
+Array paintOnHost(const Pane& pane, Rgba8 background, cudaStream_t stream, live::SpareBuffers* spares) {
+    const Frame& frame = *pane.layer()->subject().frame;
+    const Extent size = pane.layer()->subject().size;
     const std::int64_t bytes = 4 * size.count();
     const bool reuses = spares != nullptr && frame.tensor.memory == Memory::device;
     const std::shared_ptr<void> pixels = reuses ? spares->take(bytes) : frame.engine().allocate(bytes);
-    layer.paint(Target(pixels.get(), size, frame.tensor.memory), {0, 0, size.x, size.y}, background, stream);
+    pane.paint(Target(pixels.get(), size, frame.tensor.memory), {0, 0, size.x, size.y}, background, stream);
     const Array picture{View::packed(pixels.get(), Type::u8, size, 4, frame.tensor.memory), pixels};
     return frame.tensor.memory == Memory::host ? picture : frame.engine().probe(picture.view, stream);
 }
@@ -51,18 +61,25 @@ Array paintWithoutGl(Session& session) {
     if (session.problem) session.problem->raise();
     if (session.layer() == nullptr) throw InputError("there is no source");
 
-    std::vector<Array> pictures;
-    for (const Pane& pane : session.panes) pictures.push_back(paintOnHost(*pane.layer(), 0, session.stream));
-    if (pictures.size() == 1) return pictures.front();
+    if (session.cells.count() == 1) return paintOnHost(session.pane(), 0, session.stream);
 
     const auto whole = std::make_shared<std::vector<Rgba8>>(session.canvas.count());
-    for (std::size_t i = 0; i < pictures.size(); ++i) {
-        const Rect region = session.panes[i].region();
-        for (std::int64_t y = 0; y < region.height; ++y)
-            std::memcpy(&(*whole)[(region.y + y) * session.canvas.x + region.x], pictures[i].view.address(0, y),
+    for (const Pane& pane : session.panes) {
+        const Rect region = pane.region();
+        const Array picture = pane.isDrawn() ? paintOnHost(pane, 0, session.stream) : Array{};
+        for (std::int64_t y = 0; y < region.height && pane.isDrawn(); ++y)
+            std::memcpy(&(*whole)[(region.y + y) * session.canvas.x + region.x], picture.view.address(0, y),
                         4 * region.width);
     }
     return {View::packed(whole->data(), Type::u8, session.canvas, 4, Memory::host), whole};
+}
+
+Part currentArray(const Session& session) {
+    const Source* source = session.currentSource();
+    if (source == nullptr || !source->frame) throw InputError("there is no array to save");
+    const Frame& frame = source->frame->depthImage ? *source->frame->depthImage : *source->frame;
+    const Part alone{frame.tensor, frame.storage};
+    return downloaded(live::packedCopy(alone, session.stream), session.stream);
 }
 
 }  // namespace cuscope::viewer

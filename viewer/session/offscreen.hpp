@@ -17,11 +17,14 @@ void fitCanvas(Session& session, std::optional<Extent> size);
 /// show all that has been asked for.
 void playActions(Session& session, std::optional<Extent> size, const std::vector<Action>& actions);
 
-/// Paints a layer that has been prepared without GL where its tensor is, and gives packed RGBA on the host.
+/// Paints a pane that has been prepared without GL where its tensor is, and gives packed RGBA on the host.
 /// Whoever paints often passes `spares`, since allocating and freeing device memory stalls the GPU's other programs.
-Array paintOnHost(const Layer& layer, Rgba8 background, cudaStream_t stream, live::SpareBuffers* spares = nullptr);
+Array paintOnHost(const Pane& pane, Rgba8 background, cudaStream_t stream, live::SpareBuffers* spares = nullptr);
 
 /// The panes as packed RGBA on the host, with alpha kept, drawn by kernels alone. A cloud has no grid.
 Array paintWithoutGl(Session& session);
+
+/// The current source's tensor in its own shape and type, packed on the host.
+Part currentArray(const Session& session);
 
 }  // namespace cuscope::viewer

@@ -6,6 +6,8 @@
 #include <numeric>
 #include <utility>
 
+#include "kernels/src/layer_engine.hpp"
+#include "viewer/base/details.hpp"
 #include "viewer/sources/comparison.hpp"
 
 namespace cuscope::viewer {
@@ -37,20 +39,33 @@ std::optional<Range> roughPercentiles(const Frame& frame, Range percents) {
     return Range{std::max(edge(first), frame.bounds().lo), std::min(edge(last + 1), frame.bounds().hi)};
 }
 
+/// Puts a volume's crosshair at the place where the leader has its own, whatever their grids.
+void matchPlaces(PaneState& state, const Subject& leader, const Frame& frame) {
+    const Frame& led = *leader.frame;
+    if (frame.view().size != led.view().size) state.measurement.ends.reset();
+    if (frame.kind() != Kind::volume || led.kind() != Kind::volume) return;
+    glm::dvec4 place(0.5, 0.5, 0.5, 1);
+    for (int i = 0; i < 3; ++i) {
+        if (const std::optional<std::size_t> axis = led.axes.find(spaceAxes[i]))
+            place[i] += static_cast<double>(leader.reading.position[*axis]);
+    }
+    place = glm::clamp(texelsBetween(led, frame) * place, 0.0, 0x1p36);
+    for (int i = 0; i < 3; ++i) state.index[std::string(spaceAxes[i])] = static_cast<std::int64_t>(place[i]);
+}
+
 }  // namespace
 
 Arrangement Pane::arrangementFor(const Content& content, const Setting& setting) const {
     const Frame& frame = *content.frame;
-    if (setting.leader != nullptr) {
+    if (setting.leader != nullptr && setting.link == Link::all) {
         const bool alike = setting.leader->layer()->subject().frame->tensor.shape == frame.tensor.shape;
         return alike ? setting.leader->arrangement() : Arrangement{frame.axes};
     }
     // A live source may have changed its rank since.
-    const auto chosen = chosenArrangements.find(content.source);
-    if (chosen != chosenArrangements.end() && chosen->second.axes.names.size() == frame.tensor.shape.size())
-        return chosen->second;
+    if (setting.chosen != nullptr && setting.chosen->axes.names.size() == frame.tensor.shape.size())
+        return *setting.chosen;
     // Whoever asks for a slice, or for a mode of volumes, means the volume that was read.
-    const bool wantsVolume = state.slice || needsVolume(state.mode.value_or(Mode::slice));
+    const bool wantsVolume = state.slice || !content.company.empty() || needsVolume(state.mode.value_or(Mode::slice));
     if (!setting.firstViews || (wantsVolume && frame.kind() == Kind::volume)) return {frame.axes};
     return usefulArrangement(setting.arrangedAs != nullptr ? *setting.arrangedAs : frame);
 }
@@ -59,6 +74,11 @@ void Pane::read(Subject& subject, const Setting& setting, cudaStream_t stream) {
     arrangement_ = arrangementFor(subject, setting);
     FramePtr& frame = subject.frame;
     frame = rearranged_.get({frame, arrangement_.axes}, [&] { return withAxes(frame, arrangement_.axes, stream); });
+    if (FramePtr& annotated = subject.annotated) {
+        subject.style = subject.style.over(detailsOf(*annotated).style);
+        // Boxes and the like mean nothing once the user has made other axes the picture's.
+        if (annotated->axes != frame->axes || annotated->tensor.memory != frame->tensor.memory) annotated.reset();
+    }
     if (frame->isEmpty() && frame->kind() != Kind::points)
         throw InputError("an array of shape " + shapeText(frame->tensor) + " is empty: it holds no samples");
 
@@ -125,20 +145,49 @@ void Pane::fitRange(Subject& subject, bool firstViews, cudaStream_t stream) {
     subject.fitted = found.lo < found.hi && helps ? found : all;
 }
 
-void Pane::layOut(Content content, const Setting& setting, cudaStream_t stream) {
-    region_ = setting.region;
-    Subject subject{std::move(content)};
-    if (setting.leader != nullptr) {
-        const Layer& leader = *setting.leader->layer();
-        state = setting.leader->state;
+void Pane::follow(const Pane& leader, const Frame* frame) {
+    const PaneState own = std::exchange(state, leader.state);
+    state.display = own.display;
+    state.complexPart = own.complexPart;
+    state.cloud.colour = own.cloud.colour;
+    state.cloud.size = own.cloud.size;
+    if (frame != nullptr && leader.layer_ && leader.layer_->subject().frame)
+        matchPlaces(state, leader.layer_->subject(), *frame);
+}
+
+void Pane::link(Subject& subject, const Setting& setting) {
+    const Layer& leader = *setting.leader->layer();
+    PaneState led = setting.leader->state;
+    leader.lead(led);
+    if (setting.link == Link::all) {
+        state = led;
         state.complexPart = leader.subject().state.complexPart;
-        leader.lead(state);
         subject.linkedDisplay = setting.ownDisplay.value_or(leader.display());
         if (setting.ownDisplay) state.display = {};
+        subject.state = state;
+        return;
     }
+    follow(*setting.leader, subject.frame.get());
+    if (setting.isGuest) state.cloud.up = led.cloud.up;
     subject.state = state;
+    if (setting.link != Link::viewAndRange || !leader.mapsValues()) return;
+    subject.state.display = led.display;
+    subject.state.display.range = leader.range();
+    subject.state.display.colormap = leader.display().colormap;
+}
+
+void Pane::layOut(Content content, const Setting& setting, cudaStream_t stream) {
+    region_ = setting.region;
+    guests_.clear();
+    cutout_.reset();
+    Subject subject{std::move(content)};
+    subject.state = state;
+    if (setting.leader != nullptr) link(subject, setting);
+    subject.style = state.style;
     subject.size = {region_.width, region_.height};
     subject.em = setting.em;
+    subject.isLinked = setting.isLinked;
+    subject.isGuest = setting.isGuest;
     if (subject.frame) read(subject, setting, stream);
 
     if (const LayerKind* kind = &kindFor(subject); std::exchange(kind_, kind) != kind) layer_ = kind->make();
@@ -146,28 +195,63 @@ void Pane::layOut(Content content, const Setting& setting, cudaStream_t stream) 
     layer_->remember(state);
 
     const Subject& s = layer_->subject();
-    Appearance appearance{
-        s.frame, s.labels ? s.labels->part : nullptr, s.colourImage, state, s.reading, region_, s.em, layer_->range()};
+    Appearance appearance{s.frame,         s.labels ? s.labels->part : nullptr,
+                          s.colourImage,   s.annotated,
+                          s.company,       state,
+                          s.state.display, s.reading,
+                          region_,         s.em,
+                          layer_->range()};
     if (appearance_ == appearance) return;
     appearance_ = std::move(appearance);
+    layer_->markChanged();
     version_ = newVersion();
 }
 
-void Pane::prepare(const Drawing& drawing, std::optional<glm::dvec2> cursor, cudaStream_t stream) {
+void Pane::host(std::vector<Pane*> guests, std::optional<Cutout> cutout) {
+    std::vector<Layer*> layers;
+    for (const Pane* guest : guests) layers.push_back(guest->layer_.get());
+    if (!cutout) layer_->setGuests(std::move(layers));
+    guests_ = std::move(guests);
+    cutout_ = cutout;
+}
+
+std::uint64_t Pane::version() const {
+    std::uint64_t latest = version_;
+    for (const Pane* guest : guests_) latest = std::max(latest, guest->version_);
+    return latest;
+}
+
+void Pane::prepare(Drawing drawing, std::optional<glm::dvec2> cursor, cudaStream_t stream) {
     overlay_ = {};
     if (!layer_) return;
-    if (layer_->prepare(drawing, local(cursor), stream)) {
+    // Two pictures can be cut together only if kernels paint both.
+    drawing.withGl &= !cutout_ && isDrawn();
+    const bool hasNewCutout = std::exchange(drawnCutout_, cutout_) != cutout_;
+    if (layer_->prepare(drawing, cursor, stream) || hasNewCutout) {
         appearance_->range = layer_->range();
         version_ = newVersion();
     }
-    if (layer_->subject().em > 0) layer_->annotate(overlay_, local(cursor), stream);
+    if (layer_->subject().em > 0) layer_->annotate(overlay_, cursor, stream);
 }
 
-void Pane::clear() {
+void Pane::paint(const Target& target, Rect region, Rgba8 background, cudaStream_t stream) const {
+    layer_->paint(target, region, background, stream);
+    if (!cutout_) return;
+    const Rect whole{0, 0, region.width, region.height};
+    auto* pixels = guestPixels_.reserve<Rgba8>(region.width * region.height, target.memory);
+    guests_.front()->paint(Target(pixels, {region.width, region.height}, target.memory), whole, background, stream);
+    layerEngineFor(target.memory).tint(CutoutTint{{pixels, region.width}, *cutout_}, target, region, whole, stream);
+}
+
+void Pane::clear(Rect region) {
+    region_ = region;
     kind_ = nullptr;
     layer_.reset();
     overlay_ = {};
     appearance_.reset();
+    guests_.clear();
+    cutout_.reset();
+    guestPixels_ = {};
     rearranged_.reset();
     realPart_.reset();
     percentiles_.reset();

@@ -17,7 +17,9 @@ void reportUnused(const Session& session, const PaneState& asked) {
         if (unused) report(fmt::format("{}: {}", session.currentSource()->name, text));
     };
     if (subject.labels && subject.labels->mayBeMirrored) report(fmt::format("--labels: {}", unorientedCaution));
-    warn(subject.labels && (castsRays(mode) || mode == Mode::plot), "labels are not drawn in this mode");
+    warn(subject.labels && mode == Mode::plot, "labels are not drawn in this mode");
+    warn(session.layout.grouping == Grouping::together && subject.frame->kind() == Kind::image,
+         "a picture has no place in a 3D scene");
     warn(asked.mode == subject.state.mode && asked.mode.value_or(mode) != mode && !needsVolume(*asked.mode),
          "that mode does not apply to it");
     warn(asked.radiography != Radiography{} && mode != Mode::drr,
@@ -26,8 +28,9 @@ void reportUnused(const Session& session, const PaneState& asked) {
          "a cloud has no picture of its error: compare side-by-side");
     warn(session.currentSource()->frame->depthImage && !points && (session.reference != 0 || session.labels != 0),
          "a reference and labels are not drawn while depth is shown as an image");
-    warn(points && !asked.display.channels.empty(), "channels cannot be chosen for points");
-    warn(!layer.mapsValues() && asked.display != DisplayState{},
+    warn(points && !asked.display.channels.empty(),
+         "channels cannot be chosen for points: the style points.column colours them by one");
+    warn(session.grouping == Grouping::single && !layer.mapsValues() && asked.display != DisplayState{},
          "its points have colours of their own, which no range or colour map changes");
 }
 

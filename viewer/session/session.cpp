@@ -25,26 +25,20 @@ SourceId Session::referenceOf(SourceId source) const {
 std::vector<SourceId> Session::neededSources() const {
     if (current == 0) return {};
     std::vector<SourceId> needed{current};
-    for (const SourceId other : {referenceOf(current), labels, library.coloursOf(current),
-                                 playing ? library.coloursOf(library.neighbour(current, 1)) : 0}) {
-        if (other != 0 && std::ranges::count(needed, other) == 0) needed.push_back(other);
+    const auto need = [&](SourceId id) {
+        if (id != 0 && std::ranges::count(needed, id) == 0) needed.push_back(id);
+    };
+    for (const SourceId shown : group().sources) {
+        for (const SourceId id : {shown, referenceOf(shown), labels, library.coloursOf(shown)}) need(id);
     }
+    if (playing) need(library.coloursOf(library.neighbour(current, 1)));
     if (library[current].origin != Origin::gathered) return needed;
-    for (const auto& [rank, id] : library[current].ranks->sources) {
-        if (std::ranges::count(needed, id) == 0) needed.push_back(id);
-    }
+    for (const auto& [rank, id] : library[current].ranks->sources) need(id);
     return needed;
 }
 
 bool Session::isSettled() const {
     return std::ranges::all_of(neededSources(), [this](SourceId id) { return library[id].isSettled(); });
-}
-
-std::optional<glm::dvec2> Session::cursorInPane() const {
-    for (const Pane& each : panes) {
-        if (const std::optional<glm::dvec2> inside = each.local(cursor)) return inside;
-    }
-    return std::nullopt;
 }
 
 void Session::select(SourceId id) {
@@ -54,7 +48,9 @@ void Session::select(SourceId id) {
         library.put(current, nullptr);
     if (pinsOf(current) != nullptr) pane().state.camera.reset();  // It is close on one element.
     // The range of the flags is for the first source, which a listener gets only later.
-    if (std::exchange(current, id) != 0) pane().state.display.releaseRange();
+    const bool isInView = std::ranges::count(group().sources, id) > 0;
+    if (std::exchange(current, id) != 0 && !isInView) pane().state.display.releaseRange();
+    assignPanes(group().sources);
     lastNonFinite.reset();
 }
 
@@ -74,7 +70,8 @@ void Session::remove(SourceId id) {
     if (id == current) current = 0;
     if (id == reference) setReference(0);
     if (id == labels) labels = 0;
-    pane().chosenArrangements.erase(id);
+    chosenArrangements.erase(id);
+    layout.chosen.erase(id);
     const std::shared_ptr<const Ranks> ranks = library[id].ranks;
     library.remove(id);
     if (ranks && ranks->gathered != 0 && !ranks->areSeveral()) remove(ranks->gathered);

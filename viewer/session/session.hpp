@@ -4,6 +4,7 @@
 #include <deque>
 #include <set>
 
+#include "viewer/session/layout.hpp"
 #include "viewer/session/pane.hpp"
 #include "viewer/sources/backend.hpp"
 #include "viewer/sources/comparison.hpp"
@@ -13,8 +14,12 @@
 namespace cuscope::viewer {
 
 /// How a source is shown when it is compared. The first four are in the order of `Metric`.
-enum class CompareMode { signedError, absolute, squared, relative, sideBySide };
-constexpr std::array<std::string_view, 5> compareModeNames{"signed", "absolute", "squared", "relative", "side-by-side"};
+enum class CompareMode { signedError, absolute, squared, relative, sideBySide, wipe, checkerboard, flicker };
+constexpr std::array<std::string_view, 8> compareModeNames{"signed",       "absolute", "squared",      "relative",
+                                                           "side-by-side", "wipe",     "checkerboard", "flicker"};
+
+/// What the user has asked to be given as a file.
+enum class Saving { view, figure, array };
 
 /// The controller: it holds the panes and what they show, and runs actions. It needs no window and no GL.
 /// What draws it gets it as const, and asks for changes with actions.
@@ -36,16 +41,17 @@ public:
     /// The same, and makes them ready to draw.
     void prepare(const Drawing& drawing);
 
-    /// Leaves one pane, with nothing in it until the next `layOut`.
-    void clearPanes() {
-        panes.resize(1);
-        pane().clear();
-    }
+    /// Leaves nothing in the panes until the next `layOut`.
+    void clearPanes();
 
     /// Takes the live frames that have come. True if what is on screen may have changed.
     bool receive();
 
-    /// The current source, then its reference, its labels, its colours and the ranks that it gathers.
+    /// The sources that have panes, or are in the scene.
+    PaneLayout::Group group() const;
+
+    /// The current source, then the others of its group, their references, labels and colours, and the ranks that it
+    /// gathers.
     std::vector<SourceId> neededSources() const;
     bool isSettled() const;
 
@@ -61,16 +67,20 @@ public:
     /// Null while there are no sources.
     const Source* currentSource() const { return library.contains(current) ? &library[current] : nullptr; }
 
-    /// The first pane, which the others follow, and its layer, which is null while there is nothing to show.
-    Pane& pane() { return panes.front(); }
-    const Pane& pane() const { return panes.front(); }
+    /// The current source's pane, which the others follow, and its layer, which is null while there is nothing to show.
+    Pane& pane() { return panes[focus_]; }
+    const Pane& pane() const { return panes[focus_]; }
     const Layer* layer() const { return pane().layer(); }
 
     /// One for each pane. They stay the same for as long as the picture does.
     std::vector<std::uint64_t> paneVersions() const;
 
-    /// The cursor in pixels of the pane that it is over.
+    /// The pane that the cursor is over, or null, and the cursor in its pixels.
+    const Pane* hoveredPane() const;
     std::optional<glm::dvec2> cursorInPane() const;
+
+    /// Where a pane's probe reads: at the cursor, or at the same place in a linked pane.
+    std::optional<glm::dvec2> probePlaceIn(const Pane& each) const;
 
     // These serve the actions. The first two do nothing if there is no such source.
     void select(SourceId id);
@@ -95,29 +105,38 @@ public:
     SourceId reference = 0;
     SourceId labels = 0;
     CompareMode compareMode = CompareMode::absolute;
+    double wipe = 0.5;         ///< The reference is shown from this share of the width on.
+    bool isFlickered = false;  ///< It is the reference's turn.
+    PaneLayout layout;
+    std::map<SourceId, Arrangement> chosenArrangements;
     bool comparesRanks = false;  ///< With no reference, a name's ranks are compared with its first.
     bool playing = false;
     std::optional<std::int64_t> lastNonFinite;  ///< Where the search for the next one goes on from.
 
     // What `layOut` has found.
     std::shared_ptr<const Comparison> comparison;
+    Grouping grouping = Grouping::single;
+    Extent cells;                    ///< The columns and the rows of panes.
     std::optional<Failure> problem;  ///< Why the source, its comparison or its labels cannot be shown.
 
     // Where it is shown. A window sets these.
     Extent canvas;
+    Extent margins{0, 0};  ///< To the right of each pane and above it, for a figure's colour bars and names.
     double em = 0;
     bool firstViews = false;
     bool listening = false;
     bool mayWriteFiles = false;        ///< A browser may not.
     std::optional<glm::dvec2> cursor;  ///< In pixels of the canvas, while it is over it.
     std::optional<Drag> grip;          ///< The drag that is under way.
+    bool holdsWipe = false;            ///< It moves the wipe.
 
     // The user interface.
     std::string filter;
     std::set<std::string> folded;  ///< Groups of the list, by the start that their names share.
     bool showPanel = true;
     bool showHelp = false;
-    bool saveRequested = false;
+    std::optional<Saving> saveRequested;
+    std::optional<std::string> copyRequested;
     bool quitRequested = false;
 
     struct Notice {
@@ -147,26 +166,63 @@ private:
     /// Makes the frame of the current source, which is a gathered one.
     void gather();
 
+    /// What was costly to find out for one pane.
+    struct Memos {
+        Memo<std::pair<FramePtr, FramePtr>, std::shared_ptr<const Comparison>> comparisons;
+        Memo<std::pair<std::shared_ptr<const Comparison>, Metric>, FramePtr> errors;
+        Memo<PartPtr, std::string> labelChecks;
+        Memo<std::pair<PartPtr, FramePtr>, std::variant<Labels, std::string>> placedLabels;
+    };
+
+    /// What a source gives its pane, and for a pair what goes beside it.
+    struct Contents {
+        Content own;
+        std::optional<Content> beside{};
+        std::optional<Display> besideDisplay{};
+        const Frame* arrangedAs = nullptr;
+    };
+
     /// False, with `problem` set, if the work threw.
     template <class Work>
-    bool attempt(const Work& work);
+    bool attempt(SourceId subject, const Work& work);
 
-    /// A frame that the current source needs beside it, or null with the reason in `problem`.
+    // session_content.cpp
+    Contents contentsOf(const Source& source, Memos& memos, bool mayBePair);
+
+    /// A frame that a source needs beside it, or null with the reason in `problem`.
     FramePtr companion(SourceId id);
     FramePtr colourImageOf(const Source& source);
-    std::optional<Labels> labelsOf(const Source& source);
+    std::optional<Labels> labelsOf(const Source& source, Memos& memos);
 
-    /// Makes `content` the error, or gives what is to be shown beside it.
-    std::optional<Content> compare(Content& content);
+    /// Makes the content the error, or gives what is to be shown beside it.
+    std::optional<Content> compare(Content& content, Memos& memos, bool mayBePair);
 
-    Memo<std::pair<FramePtr, FramePtr>, std::shared_ptr<const Comparison>> comparisons_;
-    Memo<std::pair<std::shared_ptr<const Comparison>, Metric>, FramePtr> errors_;
-    Memo<std::shared_ptr<const Part>, std::string> labelChecks_;
-    Memo<std::pair<std::shared_ptr<const Part>, FramePtr>, std::variant<Labels, std::string>> placedLabels_;
+    // session_layout.cpp
+    /// Gives each source of the group a pane, and the current one's the lead.
+    void assignPanes(const std::vector<SourceId>& sources);
+    Rect regionOf(std::int64_t cell) const;
+    Pane::Setting settingFor(SourceId source, const Contents& contents, Rect region) const;
+    void layOutAlone(const Source& source);
+    void layOutGroup(const std::vector<SourceId>& sources);
+    std::optional<Cutout> cutoutOfPair() const;
+
+    std::size_t focus_ = 0;
+    std::deque<Memos> memos_;
     Memo<std::map<int, FramePtr>, FramePtr> gathered_;
     std::int64_t liveBudget_;
     std::set<std::string> frozenNames_;
     std::map<int, Pins> pins_;
 };
+
+template <class Work>
+bool Session::attempt(SourceId subject, const Work& work) {
+    try {
+        work();
+        return true;
+    } catch (const std::exception& error) {
+        if (!problem) problem = Failure::of(error, library[subject].subject());
+        return false;
+    }
+}
 
 }  // namespace cuscope::viewer

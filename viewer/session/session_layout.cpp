@@ -1,100 +1,134 @@
-// What a session's panes show.
-#include <fmt/format.h>
-
-#include <cstdlib>
+// Where a session's panes lie, and which of them leads.
+#include <algorithm>
 
 #include "viewer/session/session.hpp"
-#include "viewer/sources/alignment.hpp"
 
 namespace cuscope::viewer {
 
-template <class Work>
-bool Session::attempt(const Work& work) {
-    try {
-        work();
-        return true;
-    } catch (const std::exception& error) {
-        if (!problem) problem = Failure::of(error, library[current].subject());
-        return false;
+PaneLayout::Group Session::group() const {
+    if (current == 0) return {};
+    const bool isCompared = referenceOf(current) != 0;
+    if (isCompared && compareMode >= CompareMode::sideBySide) return {Grouping::single, {current}};
+    return layout.groupAround(current, library, isCompared);
+}
+
+void Session::assignPanes(const std::vector<SourceId>& sources) {
+    while (panes.size() < sources.size()) panes.emplace_back().state = pane().state;
+    if (sources.empty()) return;
+
+    const auto place = static_cast<std::size_t>(std::ranges::find(sources, current) - sources.begin());
+    if (place != focus_ && panes[place].source == current) {
+        panes[place].follow(pane(), library[current].frame.get());
+    } else if (place != focus_) {
+        panes[place].state = pane().state;
+    }
+    focus_ = place;
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+        if (std::exchange(panes[i].source, sources[i]) != sources[i] && i != focus_)
+            panes[i].state.display.releaseRange();
     }
 }
 
-FramePtr Session::companion(SourceId id) {
-    if (id == 0) return nullptr;
-    if (!library[id].frame && !problem) problem = library[id].failure;
-    return library[id].frame;
-}
-
-FramePtr Session::colourImageOf(const Source& source) {
-    const FramePtr& depthImage = source.frame->depthImage;
-    FramePtr image = source.frame->colourImage ? source.frame->colourImage : companion(library.coloursOf(source.id));
-    if (!depthImage || !image) return nullptr;
-    const Extent depth = depthImage->view().size;
-    const Extent colours = image->view().size;
-    if (image->kind() != Kind::image || stackAxisOf(*image) ||
-        std::abs(colours.x * depth.y - colours.y * depth.x) > colours.x)
-        throw InputError("the colour image must be registered with the depth image, and so have its proportions");
-    if (image->tensor.memory != depthImage->tensor.memory)
-        throw MachineError("the depth and the colours do not both fit the GPU");
-    return image;
-}
-
-std::optional<Labels> Session::labelsOf(const Source& source) {
-    const std::shared_ptr<const Part> ids = source.frame->labels ? source.frame->labels : companion(labels);
-    if (!ids || !pane().state.showLabels) return std::nullopt;
-    const std::string& whyNot = labelChecks_.get(ids, [&] { return whyNotLabels(*ids, stream); });
-    if (!whyNot.empty()) {
-        problem = Failure::of(InputError(whyNot), (source.frame->labels ? source : library[labels]).subject());
-        return std::nullopt;
+void Session::clearPanes() {
+    if (grouping == Grouping::single) {
+        panes.front().state = pane().state;
+        panes.resize(1);
+        focus_ = 0;
     }
-    const auto& placed = placedLabels_.get({ids, source.frame}, [&]() -> std::variant<Labels, std::string> {
-        try {
-            return placeLabels(ids, *source.frame, stream);
-        } catch (const InputError& error) {
-            return error.what();
-        }
+    for (Pane& each : panes) each.clear();
+}
+
+/// Of a pair, the second takes the odd pixel. The panes of a grid all have one size, so that they line up exactly.
+Rect Session::regionOf(std::int64_t cell) const {
+    const std::int64_t width = canvas.x / cells.x;
+    const std::int64_t height = canvas.y / cells.y;
+    const std::int64_t odd = grouping == Grouping::single && cell == 1 ? canvas.x % 2 : 0;
+    if (width <= margins.x || height <= margins.y) throw InputError("the picture is too small for its panes");
+    return {cell % cells.x * width, cell / cells.x * height + margins.y, width + odd - margins.x, height - margins.y};
+}
+
+Pane::Setting Session::settingFor(SourceId source, const Contents& contents, Rect region) const {
+    const auto chosen = chosenArrangements.find(source);
+    return {region, em, firstViews, contents.arrangedAs,
+            chosen != chosenArrangements.end() ? &chosen->second : nullptr};
+}
+
+std::optional<Cutout> Session::cutoutOfPair() const {
+    const std::int64_t width = canvas.x - margins.x;
+    if (compareMode == CompareMode::wipe) return Cutout{std::llround(wipe * static_cast<double>(width))};
+    if (compareMode == CompareMode::checkerboard)
+        return Cutout{0, std::max<std::int64_t>(1, std::min(width, canvas.y - margins.y) / 8)};
+    if (compareMode == CompareMode::flicker) return Cutout{isFlickered ? 0 : width};
+    return std::nullopt;
+}
+
+void Session::layOutAlone(const Source& source) {
+    memos_.resize(1);
+    Contents contents = contentsOf(source, memos_.front(), canvas.x > 1);
+    const std::optional<Cutout> cutout =
+        contents.beside && contents.beside->source != current ? cutoutOfPair() : std::nullopt;
+    panes.resize(contents.beside ? 2 : 1);
+    cells = {contents.beside && !cutout ? 2 : 1};
+    const bool isLaidOut = attempt(current, [&] {
+        Pane::Setting setting = settingFor(current, contents, regionOf(0));
+        pane().layOut(std::move(contents.own), setting, stream);
+        if (!contents.beside) return;
+        setting.region = regionOf(cells.x - 1);
+        setting.isLinked = true;
+        setting.leader = &pane();
+        setting.isGuest = cutout.has_value();
+        setting.ownDisplay = contents.besideDisplay;
+        // Pictures of different kinds each keep their own range.
+        if (cutout && contents.beside->probed.empty() && contents.beside->frame->kind() != Kind::points)
+            setting.link = Pane::Link::view;
+        panes.back().source = contents.beside->source;
+        panes.back().layOut(std::move(*contents.beside), setting, stream);
+        if (cutout) pane().host({&panes.back()}, cutout);
     });
-    if (const auto* why = std::get_if<std::string>(&placed)) throw InputError(*why);
-    return std::get<Labels>(placed);
+    if (isLaidOut) return;
+    clearPanes();
+    // With no layer the panel has no axes to change, so those that were chosen must go by themselves.
+    if (chosenArrangements.erase(current) == 0) return;
+    notify(problem->message, true);
+    layOut();
 }
 
-std::optional<Content> Session::compare(Content& content) {
-    const SourceId id = referenceOf(current);
-    if (id == 0 && reference != 0 && library[current].file.role == Role::picture &&
-        library[reference].file.role == Role::reference)
-        throw InputError("the reference has no part of this name");
-    const FramePtr other = companion(id);
-    if (!other) return std::nullopt;
-
-    const bool sideBySide = compareMode == CompareMode::sideBySide && canvas.x > 1;
-    const bool clouds = content.frame->kind() == Kind::points && other->kind() == Kind::points;
-    Content beside{.source = id, .frame = other, .colourImage = other->colourImage, .arrival = other->arrival};
-    // Two clouds can be looked at together whatever their sizes.
-    if (clouds && sideBySide && content.frame->tensor.shape != other->tensor.shape) return beside;
-
-    comparison = comparisons_.get({content.frame, other},
-                                  [&] { return std::make_shared<Comparison>(content.frame, other, stream); });
-    content.probed =
-        beside.probed = {{"source", content.frame->tensor}, {"reference", comparison->reference()->tensor}};
-    if (!sideBySide) {
-        if (content.frame->kind() == Kind::points || content.frame->isEmpty()) return std::nullopt;
-        const auto metric =
-            static_cast<Metric>(compareMode == CompareMode::sideBySide ? CompareMode::absolute : compareMode);
-        content.frame = errors_.get({comparison, metric}, [&] { return comparison->error(metric, stream); });
-        content.error = metric;
-        if (content.labels && content.labels->ids.memory != content.frame->tensor.memory) content.labels.reset();
-        return std::nullopt;
+/// A source that is loading, or cannot be shown, leaves its pane empty, and the others stay.
+void Session::layOutGroup(const std::vector<SourceId>& sources) {
+    const bool isScene = grouping == Grouping::together;
+    panes.resize(sources.size());
+    memos_.resize(sources.size());
+    cells = isScene ? Extent{} : layout.gridFor(std::ssize(sources));
+    std::vector<std::pair<SourceId, FramePtr>> company;
+    for (const SourceId id : sources) {
+        if (isScene && library[id].frame) company.emplace_back(id, library[id].frame);
     }
 
-    // The reference shows no labels but its own, which are turned as it is.
-    beside.frame = comparison->reference();
-    if (other->labels && pane().state.showLabels) {
-        beside.labels = placeLabels(other->labels, *other, stream);
-        Part ids = *other;
-        ids.tensor = beside.labels->ids;
-        beside.labels->ids = alignedTo(*content.frame, ids, Fit::exact);
+    std::vector<Pane*> guests;
+    for (std::size_t turn = 0; turn < sources.size(); ++turn) {
+        const std::size_t i = (focus_ + turn) % sources.size();
+        const Source& source = library[sources[i]];
+        const Pane* leader = i != focus_ && layer() != nullptr ? &pane() : nullptr;
+        if (!source.frame && !problem) problem = source.failure;
+        Rect region{};
+        const bool isLaidOut = attempt(source.id, [&] {
+            region = regionOf(isScene ? 0 : static_cast<std::int64_t>(i));
+            if ((!source.frame && source.origin != Origin::demo) || (isScene && i != focus_ && leader == nullptr))
+                return panes[i].clear(region);
+            Contents contents = contentsOf(source, memos_[i], false);
+            contents.own.company = company;
+            Pane::Setting setting = settingFor(source.id, contents, region);
+            if (isScene) setting.chosen = nullptr;
+            setting.isLinked = true;
+            setting.leader = leader;
+            setting.link = layout.linksRanges ? Pane::Link::viewAndRange : Pane::Link::view;
+            setting.isGuest = isScene && leader != nullptr;
+            panes[i].layOut(std::move(contents.own), setting, stream);
+            if (setting.isGuest) guests.push_back(&panes[i]);
+        });
+        if (!isLaidOut) panes[i].clear(region);
     }
-    return beside;
+    if (!guests.empty()) pane().host(std::move(guests));
 }
 
 void Session::layOut() {
@@ -106,65 +140,57 @@ void Session::layOut() {
     } else {
         gathered_.reset();
     }
-    if (source == nullptr || (!source->frame && source->origin != Origin::demo)) {
-        if (source != nullptr) problem = source->failure;
-        return clearPanes();
-    }
-
-    // Labels, colours or a comparison that fail leave the source on screen, with the reason.
-    Content content{.source = current, .frame = source->frame, .playing = playing};
-    std::optional<Content> beside;
-    Pane::Setting setting{{0, 0, canvas.x, canvas.y}, em, firstViews, source->frame.get()};
-    if (const FramePtr& frame = source->frame) {
-        content.arrival = frame->arrival;
-        attempt([&] { content.colourImage = colourImageOf(*source); });
-        if (frame->depthImage && pane().state.cloud.flat) {
-            content.frame = frame->depthImage;
-            setting.arrangedAs = nullptr;
-            if (content.colourImage && canvas.x > 1) beside = {.source = current, .frame = content.colourImage};
-            if (beside) setting.ownDisplay = content.colourImage->nominalDisplay();
-        } else {
-            attempt([&] { content.labels = labelsOf(*source); });
-            attempt([&] { beside = compare(content); });
-        }
-    }
-    if (!content.labels && !problem) labelChecks_.reset();
-    if (!content.labels && !problem) placedLabels_.reset();
-    if (!content.error) errors_.reset();
-    if (!comparison) comparisons_.reset();
-
-    panes.resize(beside ? 2 : 1);
-    if (beside) setting.region.width = canvas.x / 2;
-    const bool laidOut = attempt([&] {
-        pane().layOut(std::move(content), setting, stream);
-        if (!beside) return;
-        setting.region = {canvas.x / 2, 0, canvas.x - canvas.x / 2, canvas.y};
-        setting.leader = &pane();
-        panes.back().layOut(std::move(*beside), setting, stream);
-    });
-    if (laidOut) return;
+    const PaneLayout::Group shown = group();
+    grouping = shown.grouping;
+    assignPanes(shown.sources);
+    if (grouping != Grouping::single) return layOutGroup(shown.sources);
+    if (source != nullptr && (source->frame || source->origin == Origin::demo)) return layOutAlone(*source);
+    if (source != nullptr) problem = source->failure;
+    cells = {};
     clearPanes();
-    // With no layer the panel has no axes to change, so those that were chosen must go by themselves.
-    if (pane().chosenArrangements.erase(current) == 0) return;
-    notify(problem->message, true);
-    layOut();
 }
 
 std::vector<std::uint64_t> Session::paneVersions() const {
     std::vector<std::uint64_t> versions;
-    for (const Pane& each : panes) versions.push_back(each.layer() != nullptr ? each.version() : 0);
+    for (const Pane& each : panes) versions.push_back(each.isDrawn() ? each.version() : 0);
     return versions;
 }
 
-void Session::prepare(const Drawing& drawing) {
+const Pane* Session::hoveredPane() const {
+    const auto found =
+        std::ranges::find_if(panes, [this](const Pane& each) { return each.isDrawn() && each.local(cursor); });
+    return found != panes.end() ? &*found : nullptr;
+}
+
+std::optional<glm::dvec2> Session::cursorInPane() const {
+    const Pane* hovered = hoveredPane();
+    return hovered != nullptr ? hovered->local(cursor) : std::nullopt;
+}
+
+std::optional<glm::dvec2> Session::probePlaceIn(const Pane& each) const {
+    const Pane* hovered = hoveredPane();
+    if (hovered == nullptr || each.layer() == nullptr) return std::nullopt;
     // Searching a cloud for the point under the cursor is wasted while the view is being dragged.
-    const Frame* shown = layer() != nullptr ? layer()->subject().frame.get() : nullptr;
-    const bool searches = grip && shown != nullptr && shown->kind() == Kind::points;
+    const Subject& subject = each.layer()->subject();
+    if (grip && subject.frame && subject.frame->kind() == Kind::points) return std::nullopt;
+    if (hovered == &each) return cursorInPane();
+    // The probe of a comparison has both values already.
+    if (grouping == Grouping::single && (!pane().cutout() || !subject.probed.empty())) return std::nullopt;
+    const glm::dvec2 place = each.layer()->pixelAt(hovered->layer()->shareAt(glm::floor(*cursorInPane()) + 0.5));
+    return each.local(place + glm::dvec2(each.region().x, each.region().y));
+}
+
+void Session::prepare(const Drawing& drawing) {
+    const auto preparePane = [&](Pane& each) {
+        if (!attempt(current, [&] { each.prepare(drawing, probePlaceIn(each), stream); })) clearPanes();
+    };
+    layOut();
+    preparePane(pane());
+    if (panes.size() == 1) return;
+    // Preparing a radiograph finds its range, which the other panes follow.
+    if (layer() != nullptr && layer()->shown() != layer()->subject().frame) layOut();
     for (std::size_t i = 0; i < panes.size(); ++i) {
-        // Preparing a radiograph finds its range, which the next pane follows.
-        layOut();
-        if (i < panes.size() && !attempt([&] { panes[i].prepare(drawing, searches ? std::nullopt : cursor, stream); }))
-            clearPanes();
+        if (i != focus_) preparePane(panes[i]);
     }
 }
 

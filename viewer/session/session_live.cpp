@@ -38,6 +38,7 @@ bool Session::receive() {
         traps.emplace_back(std::move(trapped), id != 0 ? library[id].frame : nullptr);
     }
 
+    std::set<SourceId> renewed;
     for (Inbox::News& news : inbox.take()) {
         SourceId id = library.find(news.name, Origin::live);
         if (news.removed) {
@@ -64,9 +65,10 @@ bool Session::receive() {
         if (news.dropped)
             library.drop(id, {news.name + ": its last frame did not fit within --memory-budget", machineCannot});
         if (news.ended) library.markEnded(id);
-        changed |= listed != std::tie(source.shape, source.hasNan, source.ended) ||
-                   (!source.frozen && std::ranges::count(neededSources(), id) > 0);
+        changed |= listed != std::tie(source.shape, source.hasNan, source.ended);
+        if (!source.frozen) renewed.insert(id);
     }
+    changed |= std::ranges::any_of(neededSources(), [&](SourceId id) { return renewed.contains(id); });
 
     for (const auto& [trapped, newest] : traps) pinTrapped(trapped, newest);
 
@@ -77,13 +79,16 @@ bool Session::receive() {
 }
 
 void Session::toggleFrozen() {
-    const Source& source = library[current];
-    if (source.frozen) {
-        library.thaw(current);
-        frozenNames_.erase(source.name);
-    } else if (source.frame) {
-        library.freeze(current, owned(source.frame, stream));
-        frozenNames_.insert(source.name);
+    const bool thaws = library[current].frozen;
+    for (const SourceId id : group().sources) {
+        const Source& source = library[id];
+        if (thaws && source.frozen) {
+            library.thaw(id);
+            frozenNames_.erase(source.name);
+        } else if (!thaws && !source.frozen && source.frame && source.origin == Origin::live) {
+            library.freeze(id, owned(source.frame, stream));
+            frozenNames_.insert(source.name);
+        }
     }
 }
 

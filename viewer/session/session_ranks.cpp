@@ -22,7 +22,7 @@ void Session::gather() {
             const Arrangement own = usefulArrangement(*ofRanks.begin()->second);
             FramePtr all = gathered(ofRanks, own.axes, liveBudget_, stream);
             if (!areShards(ofRanks) && all->kind() != Kind::points)
-                pane().chosenArrangements.try_emplace(current, Arrangement{all->axes, {0}});
+                chosenArrangements.try_emplace(current, Arrangement{all->axes, {0}});
             return all;
         }));
     } catch (const std::exception& error) {

@@ -56,6 +56,12 @@ void setComparison(Session& session, CompareMode mode) {
     session.pane().state.display.releaseRange();
 }
 
+/// Goes round the ways to show a pair of pictures.
+void stepPairing(Session& session, PaneState&, const Action&) {
+    const bool isLast = session.compareMode < CompareMode::sideBySide || session.compareMode == CompareMode::flicker;
+    setComparison(session, isLast ? CompareMode::sideBySide : cycled(session.compareMode, 1, compareModeNames.size()));
+}
+
 void togglePlay(Session& session, PaneState&, const Action&) {
     const bool isLive = session.currentSource() != nullptr && session.currentSource()->origin == Origin::live;
     const bool freezes = isLive && !session.library.step();
@@ -139,6 +145,7 @@ constexpr ActionRow rows[] = {
     {"compare", Needs::nothing, [](S s, P, A a) { setComparison(s, choiceOf<CompareMode>(a.text(), compareModeNames)); }},
     // V goes round the first five, and no kind that is added later.
     {"step-comparison", Needs::nothing, [](S s, P, A a) { setComparison(s, cycled(s.compareMode, a.integer(), 5)); }},
+    {"step-pairing", Needs::nothing, stepPairing},
 
     {"toggle-play", Needs::nothing, togglePlay},
     {"advance", Needs::nothing, advance},
@@ -148,7 +155,9 @@ constexpr ActionRow rows[] = {
     {"toggle-panel", Needs::nothing, [](S s, P, A) { s.showPanel = !s.showPanel; }},
     {"toggle-help", Needs::nothing, [](S s, P, A) { s.showHelp = !s.showHelp; }},
     {"close-help", Needs::nothing, [](S s, P, A) { s.showHelp = false; }},
-    {"save", Needs::nothing, [](S s, P, A) { s.saveRequested = true; }},
+    {"save", Needs::nothing, [](S s, P, A) { s.saveRequested = Saving::view; }},
+    {"save-figure", Needs::nothing, [](S s, P, A) { s.saveRequested = Saving::figure; }},
+    {"save-array", Needs::nothing, [](S s, P, A) { s.saveRequested = Saving::array; }},
     {"quit", Needs::nothing, [](S s, P, A) { s.quitRequested = true; }},
 };
 // clang-format on

@@ -5,6 +5,22 @@
 #include <algorithm>
 
 namespace cuscope::viewer {
+namespace {
+
+AttachedFiles attachedTo(std::size_t path, const SessionOptions& options) {
+    AttachedFiles attached;
+    for (const auto& [name, files] : options.attached) {
+        if (files.size() != 1 && files.size() != options.paths.size()) {
+            throw InputError(fmt::format("--{} is given once, or once for each file, and not {} times for {}", name,
+                                         files.size(), options.paths.size()));
+        }
+        if (const std::filesystem::path& file = files[files.size() > 1 ? path : 0]; !file.empty())
+            attached[name] = file;
+    }
+    return attached;
+}
+
+}  // namespace
 
 Startup::Startup(const SessionOptions& options)
     : backend_(promise_.get_future()),
@@ -13,8 +29,9 @@ Startup::Startup(const SessionOptions& options)
                options.historyBytes) {
     library_.seek(options.step, {});
     if (options.demo) named_.push_back(library_.add("demo", Origin::demo));
-    for (const std::filesystem::path& path : options.paths)
-        std::ranges::copy(library_.add(path), std::back_inserter(named_));
+    for (std::size_t i = 0; i < options.paths.size(); ++i)
+        std::ranges::copy(library_.add(options.paths[i], Role::picture, attachedTo(i, options)),
+                          std::back_inserter(named_));
 
     const auto isPart = [this](SourceId id) { return library_[id].file.key.has_value(); };
     const auto requireOne = [](const std::filesystem::path& path, std::size_t count) {

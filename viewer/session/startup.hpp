@@ -14,6 +14,10 @@ struct SessionOptions {
     std::optional<std::filesystem::path> reference;
     std::optional<std::filesystem::path> labels;
     std::optional<std::filesystem::path> colours;
+
+    /// By the name of an attachment: one file for all the paths, or one for each. An empty one stands for none.
+    std::map<std::string, std::vector<std::filesystem::path>> attached;
+
     bool demo = false;
     bool watch = false;
     OpenOptions open;

@@ -20,7 +20,7 @@ void arrange(Session& session, const Axes& axes) {
     validate(axes, session.layer()->subject().frame->tensor);
     Arrangement next{axes, session.pane().arrangement().tiled};
     std::erase_if(next.tiled, [&](std::size_t axis) { return !axes.isIndex(axis); });
-    session.pane().chosenArrangements[session.current] = next;
+    session.chosenArrangements[session.current] = next;
 }
 
 /// A third axis takes the place of the outer of the two.
@@ -35,7 +35,7 @@ void setTiled(Session& session, PaneState& state, const Action& action) {
         if (tiled.size() == 2) tiled.erase(tiled.begin());
         tiled.insert(std::ranges::upper_bound(tiled, *axis), *axis);
     }
-    session.pane().chosenArrangements[session.current] = {reading.axes, tiled};
+    session.chosenArrangements[session.current] = {reading.axes, tiled};
     // With no mode chosen, each source is a grid if it has tiles.
     state.setMode(Mode::slice);
     state.mode.reset();
@@ -136,7 +136,28 @@ void zoomTo(Session& session, PaneState& state, const Action& action) {
     if (session.layer() != nullptr) session.layer()->zoom(state, zoom, session.cursorInPane());
 }
 
+/// The left button moves a wipe, or measures, or does what the layer has for it. False if it does none of those.
+bool point(Session& session, PaneState& state, bool isPress) {
+    if (!session.grip || session.grip->button != Button::left) return false;
+    const std::optional<glm::dvec2> cursor = session.pane().local(session.cursor);
+    const Layer& layer = *session.layer();
+    if (session.holdsWipe) {
+        if (cursor) session.wipe = cursor->x / static_cast<double>(layer.subject().size.x);
+        return true;
+    }
+    if (auto& [tool, ends] = state.measurement; tool != Tool::none && layer.hasTool(tool)) {
+        const std::optional<Spot> spot = cursor ? layer.spotAt(*cursor, session.stream) : std::nullopt;
+        if (isPress) ends.reset();
+        if (spot) ends = {ends ? ends->front() : *spot, *spot};
+        return true;
+    }
+    const std::optional<Action> action = cursor ? layer.actionAt(*cursor) : std::nullopt;
+    if (action) session.act(*action);
+    return action.has_value();
+}
+
 void drag(Session& session, glm::dvec2 distance) {
+    if (point(session, session.pane().state, false)) return;
     Drag moved = session.grip.value_or(Drag{});
     moved.distance = distance;
     moved.cursor = session.cursorInPane();
@@ -144,9 +165,13 @@ void drag(Session& session, glm::dvec2 distance) {
 }
 
 /// Among three planes a press alone moves the crosshair.
-void grab(Session& session, PaneState&, const Action& action) {
+void grab(Session& session, PaneState& state, const Action& action) {
     session.grip = {.button = static_cast<Button>(action.integer()),
                     .start = session.cursorInPane().value_or(glm::dvec2(0))};
+    const std::optional<Cutout>& cutout = session.pane().cutout();
+    session.holdsWipe = cutout && session.compareMode == CompareMode::wipe &&
+                        std::abs(session.grip->start.x - static_cast<double>(cutout->left)) <= session.em;
+    if (point(session, state, true)) return;
     if (session.layer()->subject().reading.mode == Mode::mpr && session.grip->button == Button::left)
         drag(session, {0, 0});
 }

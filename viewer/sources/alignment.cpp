@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <cuscope/error.hpp>
 #include <glm/glm.hpp>
+#include <glm/gtc/matrix_transform.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -33,10 +34,7 @@ View stackOf(const Part& part) {
 }
 
 glm::dvec3 placeOf(const std::array<std::int64_t, 3>& voxel, const Part& volume) {
-    glm::dvec3 place = vectorOf(volume.orientation->origin);
-    for (int axis = 0; axis < 3; ++axis)
-        place += static_cast<double>(voxel[axis]) * volume.spacing[axis] * vectorOf(volume.orientation->axes[axis]);
-    return place;
+    return voxelsToWorld(volume) * glm::dvec4(voxel[0], voxel[1], voxel[2], 1);
 }
 
 /// If the corners meet, so does all between them.
@@ -130,6 +128,24 @@ View AxisOrder::apply(const View& stored) const {
     View view = stored.permuted(axes[0], axes[1], axes[2]);
     for (int i = 0; i < 3; ++i) view = flips[i] ? view.flipped(i) : view;
     return view;
+}
+
+glm::dmat4 voxelsToWorld(const Part& part) {
+    // A tilted scan's axes are not at right angles.
+    const Orientation orientation = part.orientation.value_or(patientFrame);
+    glm::dmat4 matrix(1);
+    for (int axis = 0; axis < 3; ++axis) matrix[axis] = {part.spacing[axis] * vectorOf(orientation.axes[axis]), 0};
+    matrix[3] = {vectorOf(orientation.origin), 1};
+    return matrix;
+}
+
+glm::dmat4 texelsBetween(const Part& from, const Part& to) {
+    const auto sizeOf = [](const Part& part) {
+        return glm::dvec3(part.length("w"), part.length("h"), part.length("d"));
+    };
+    if (!from.orientation || !to.orientation) return glm::scale(glm::dmat4(1), sizeOf(to) / sizeOf(from));
+    const auto cornersToWorld = [](const Part& part) { return glm::translate(voxelsToWorld(part), glm::dvec3(-0.5)); };
+    return glm::inverse(cornersToWorld(to)) * cornersToWorld(from);
 }
 
 char sideOf(const std::array<double, 3>& direction) {

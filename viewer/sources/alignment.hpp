@@ -1,5 +1,7 @@
 #pragma once
 
+#include <glm/mat4x4.hpp>
+
 #include <array>
 #include <optional>
 #include <string_view>
@@ -44,6 +46,13 @@ std::array<AxisOrder, 3> planesOf(const Part& part);
 
 /// The same elements with their axes in space in that order. A part with no orientation stays as it is.
 Part inPatientOrder(Part part);
+
+/// From a voxel's index to its centre in millimetres: in the patient, if the part has an orientation.
+glm::dmat4 voxelsToWorld(const Part& part);
+
+/// From one part's texels to another's, each counted from its corner. Two scans meet in the patient, and any others
+/// by their extents.
+glm::dmat4 texelsBetween(const Part& from, const Part& to);
 
 /// L, R, P, A, S or I: the side of the patient that a direction in that frame points to.
 char sideOf(const std::array<double, 3>& direction);

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "viewer/base/attachments.hpp"
 #include "viewer/sources/cloud.hpp"
 
 namespace cuscope::viewer {
@@ -65,11 +66,13 @@ Part realPartOf(const Part& numbers, ComplexPart which, double smallest, cudaStr
 
 std::int64_t Frame::bytes() const {
     if (lent) return 0;
-    std::int64_t total = packedBytes(tensor);
-    for (const Part* part :
-         std::initializer_list<const Part*>{colours.get(), labels.get(), depthImage.get(), colourImage.get()})
-        total += part != nullptr ? packedBytes(part->tensor) : 0;
+    std::int64_t total = packedBytes(*this);
+    for (const FramePtr& image : {depthImage, colourImage}) total += image ? packedBytes(image->tensor) : 0;
     return total;
+}
+
+glm::dmat4 Frame::transformOf(std::int64_t item) const {
+    return transforms.empty() ? glm::dmat4(1) : transforms[transforms.size() > 1 ? item : 0];
 }
 
 std::int64_t Frame::nanCount() const {
@@ -154,6 +157,9 @@ void assignAxes(Part& part, const Axes& axes) {
     }
     if (!isKept("c")) part.alpha = part.plain && usuallyHasAlpha(part.tensor, axes);
     if (!isKept("p")) part.colours.reset();
+    if (axes != part.axes) {
+        for (const Attachment& attachment : layerAttachments) (part.*attachment.member).reset();
+    }
     // A position holds for as long as the index axes are the same ones.
     const std::vector<std::size_t> before = part.axes.indexAxes();
     const auto same = static_cast<std::size_t>(std::ranges::mismatch(before, axes.indexAxes()).in1 - before.begin());
@@ -166,6 +172,7 @@ FramePtr withAxes(const FramePtr& frame, const Axes& axes, cudaStream_t stream) 
     if (axes == frame->axes) return frame;
     Frame result = *frame;
     assignAxes(result, axes);
+    result.transforms.clear();
     if (axes.find("c") == frame->axes.find("c") && axes.find("p") == frame->axes.find("p"))
         return std::make_shared<Frame>(std::move(result));
     return std::make_shared<Frame>(measure(static_cast<const Part&>(result), stream));

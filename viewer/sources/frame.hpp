@@ -1,5 +1,7 @@
 #pragma once
 
+#include <glm/mat4x4.hpp>
+
 #include <array>
 #include <chrono>
 #include <memory>
@@ -36,6 +38,12 @@ struct Frame : Part {
     /// Where points lie along each axis, without any strays that are far from all the rest.
     std::array<Range, 3> box;
 
+    Range valueRange;                    ///< Of the attached values.
+    std::vector<glm::dmat4> transforms;  ///< The attached ones: none, one, or one for each item.
+
+    /// The name of the call, if the tensor was an entry of a dict or a list.
+    std::string container;
+
     /// The image that points were made from, if they were, and the colours that came with it.
     FramePtr depthImage;
     DepthCamera depthCamera;
@@ -50,6 +58,8 @@ struct Frame : Part {
     const Engine& engine() const { return engineFor(tensor.memory); }
     bool isEmpty() const { return elementCount(tensor) == 0; }
     bool isScan() const { return kind() == Kind::volume || orientation; }
+
+    glm::dmat4 transformOf(std::int64_t item) const;
 
     /// The memory that the viewer holds for it.
     std::int64_t bytes() const;

@@ -10,6 +10,7 @@
 #include "interop/src/text.hpp"
 #include "viewer/base/action.hpp"
 #include "viewer/sources/alignment.hpp"
+#include "viewer/sources/measurements.hpp"
 #include "viewer/sources/probe.hpp"
 
 namespace cuscope::viewer {
@@ -84,7 +85,40 @@ std::vector<ChannelStatistics> statisticsOf(const Frame& frame, cudaStream_t str
     return measure(std::move(first), stream).statistics;
 }
 
+/// Where the index axes stand.
+Json jsonOfProfile(const Frame& frame, Extent from, Extent to, cudaStream_t stream) {
+    if (frame.kind() == Kind::points || frame.isEmpty()) throw InputError("a profile is of a picture or a volume");
+    Tensor item = frame.tensor;
+    for (std::size_t i = 0; i < frame.index.size(); ++i)
+        item = narrowed(item, frame.axes.indexAxes()[i], frame.index[i]);
+    const Profile profile = profileOf(viewOf(item, frame.axes), from, to, stream);
+    Json values(profile.samples(), Json::array());
+    for (std::size_t i = 0; i < profile.values.size(); ++i)
+        values[i / profile.channels].push_back(jsonOf(profile.values[i]));
+    return {{"length", distanceBetween(frame, from, to)}, {"values", values}};
+}
+
 }  // namespace
+
+Rect regionIn(const Index& numbers) {
+    if (numbers.size() != 4) throw InputError("a region is four numbers: x, y, a width and a height");
+    return {numbers[0], numbers[1], numbers[2], numbers[3]};
+}
+
+std::array<Extent, 2> profileIn(const Index& n) {
+    if (n.size() == 4) return {{{n[0], n[1], 0}, {n[2], n[3], 0}}};
+    if (n.size() == 6) return {{{n[0], n[1], n[2]}, {n[3], n[4], n[5]}}};
+    throw InputError("a profile is the x and y, or the x, y and z, of each of its two ends");
+}
+
+Comparison comparisonFor(const InfoRequest& request, const FramePtr& frame, const FramePtr& reference,
+                         cudaStream_t stream) {
+    Comparison whole(frame, reference, stream);
+    if (!request.region) return whole;
+    const auto cropped = std::make_shared<Frame>(*regionOf(*whole.reference(), *request.region, stream));
+    cropped->nominalRange = whole.reference()->nominalRange;
+    return {regionOf(*frame, *request.region, stream), cropped, stream};
+}
 
 std::string infoOf(const std::string& name, const Frame& frame, const InfoRequest& request,
                    const std::optional<Differences>& differences, cudaStream_t stream,
@@ -104,14 +138,17 @@ std::string infoOf(const std::string& name, const Frame& frame, const InfoReques
         info["rank"] = frame.stamp->rank;
     }
     if (request.trapped) info["trapped"] = *request.trapped;
+    if (frame.faces) info["faces"] = frame.faces->tensor.shape[1];
 
-    for (const ChannelStatistics& channel : statisticsOf(frame, stream)) {
+    const FramePtr region = request.region ? regionOf(frame, *request.region, stream) : nullptr;
+    const Frame& measured = region ? *region : frame;
+    for (const ChannelStatistics& channel : statisticsOf(measured, stream)) {
         info["min"].push_back(jsonOf(channel.min));
         info["max"].push_back(jsonOf(channel.max));
         info["mean"].push_back(jsonOf(channel.mean));
     }
-    info["nan"] = frame.nanCount();
-    info["inf"] = frame.infCount();
+    info["nan"] = measured.nanCount();
+    info["inf"] = measured.infCount();
     info["spacing"] = frame.spacing;
     if (frame.kind() == Kind::image) info["spacing"].erase(2);
 
@@ -126,6 +163,8 @@ std::string infoOf(const std::string& name, const Frame& frame, const InfoReques
         const Probe probe(frame.tensor, checkedElement(index, frame.tensor), {}, stream);
         info["elements"].push_back({{"index", index}, {"value", jsonOf(probe.number())}});
     }
+    if (request.profile)
+        info["profile"] = jsonOfProfile(frame, request.profile->front(), request.profile->back(), stream);
 
     if (differences) {
         const Difference& difference = differences->total;

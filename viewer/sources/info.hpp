@@ -12,6 +12,9 @@ struct InfoRequest {
     std::optional<std::int64_t> slice;  ///< The Z of a place that has none.
     std::vector<Index> elements;
     std::optional<Index> trapped{};  ///< The element that has sprung a trap, if this frame did.
+
+    std::optional<Rect> region{};                    ///< The figures cover only this, of every slice.
+    std::optional<std::array<Extent, 2>> profile{};  ///< The texels at the ends of a line.
 };
 
 /// How a source differs from its reference, over all the parts that both have.
@@ -19,6 +22,14 @@ struct Differences {
     Difference total;
     double peak = 1;
 };
+
+/// Of the request's region, if it has one.
+Comparison comparisonFor(const InfoRequest& request, const FramePtr& frame, const FramePtr& reference,
+                         cudaStream_t stream);
+
+/// These two take what --region and --profile do, and throw an InputError for another count of numbers.
+Rect regionIn(const Index& numbers);
+std::array<Extent, 2> profileIn(const Index& numbers);
 
 /// The line of JSON that --info prints. Throws an InputError if a place or an element is outside the frame.
 /// `steps` is how many frames a recording has of the source.

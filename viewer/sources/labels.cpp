@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "viewer/base/details.hpp"
 #include "viewer/sources/alignment.hpp"
 #include "viewer/sources/prepare.hpp"
 #include "viewer/sources/probe.hpp"
@@ -53,8 +54,9 @@ LabelStyle Labels::styled(LabelStyle style) const {
 std::string Labels::nameOf(std::int64_t id) const {
     const std::string number =
         ids.type == Type::u64 ? fmt::to_string(static_cast<std::uint64_t>(id)) : fmt::to_string(id);
-    const auto named = part->labelNames.find(id);
-    return named != part->labelNames.end() ? fmt::format("{} ({})", named->second, number) : "label " + number;
+    const auto& names = details && details->names.contains(id) ? details->names : part->labelNames;
+    const auto named = names.find(id);
+    return named != names.end() ? fmt::format("{} ({})", named->second, number) : "label " + number;
 }
 
 std::string whyNotLabels(const Part& part, cudaStream_t stream) {
@@ -70,6 +72,7 @@ Labels placeLabels(const std::shared_ptr<const Part>& part, const Part& frame, c
     const Memory memory = frame.tensor.memory;
     if (part->tensor.memory != memory) throw MachineError("the labels and the source do not both fit the GPU");
     Labels labels{part, {}, part->orientation.has_value() != frame.orientation.has_value()};
+    labels.details = frame.details;
     try {
         if (needsRegridding(*part, frame))
             labels.part = std::make_shared<Part>(movedTo(memory, regridded(onHost(*part, stream), frame), stream));

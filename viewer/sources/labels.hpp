@@ -19,6 +19,9 @@ struct Labels {
     /// The file's own colours, as LabelColour rows in the memory of the ids.
     std::shared_ptr<const void> colours;
 
+    /// Of the frame. Its names come before the file's own.
+    std::shared_ptr<const Details> details;
+
     std::int64_t idAt(const Index& element, cudaStream_t stream) const;
 
     /// The file's name for a segment, with its id.

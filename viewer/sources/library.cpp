@@ -9,16 +9,17 @@ namespace cuscope::viewer {
 
 namespace fs = std::filesystem;
 
-std::vector<SourceId> Library::add(const fs::path& path, Role role) {
+std::vector<SourceId> Library::add(const fs::path& path, Role role, const AttachedFiles& attached) {
     if (!opener_) throw InputError("this viewer opens no files");
     if (path.empty()) throw InputError("a path is empty");
     std::vector<SourceId> added;
     if (std::error_code error; !fs::is_directory(path, error)) {
-        for (Source& source : opener_->sourcesOf({path, role})) added.push_back(insert(std::move(source)));
+        for (Source& source : opener_->sourcesOf({.path = path, .role = role, .attached = attached}))
+            added.push_back(insert(std::move(source)));
         return added;
     }
     if (auto recording = opener_->recordingIn(path)) return addRecording(path, role, std::move(recording));
-    Folder folder{path, role};
+    Folder folder{path, role, attached};
     for (Source& source : seriesOf(folder)) added.push_back(insert(std::move(source)));
     for (Source& source : newFilesOf(folder)) added.push_back(insert(std::move(source)));
     if (added.empty()) {
@@ -34,7 +35,9 @@ std::vector<Source> Library::seriesOf(Folder& folder) const {
     std::vector<Source> sources;
     std::set<fs::path> holders{folder.path};
     for (const io::Series& series : opener_->seriesIn(folder.path)) {
-        sources.push_back({.name = series.name, .file = {.path = folder.path, .role = folder.role, .series = series}});
+        sources.push_back(
+            {.name = series.name,
+             .file = {.path = folder.path, .role = folder.role, .series = series, .attached = folder.attached}});
         for (const fs::path& file : series.files) holders.insert(file.parent_path());
     }
     folder.watched.assign(holders.begin(), holders.end());
@@ -55,7 +58,9 @@ std::vector<Source> Library::newFilesOf(Folder& folder) const {
     std::vector<Source> sources;
     for (const auto& [name, path] : files) {
         folder.known.insert(path);
-        std::ranges::move(opener_->sourcesOf({path, folder.role, {}, folder.path}), std::back_inserter(sources));
+        std::ranges::move(
+            opener_->sourcesOf({.path = path, .role = folder.role, .folder = folder.path, .attached = folder.attached}),
+            std::back_inserter(sources));
     }
     return sources;
 }

@@ -22,7 +22,8 @@ public:
 
     /// Adds a file or its parts, a recording's sources, or a folder's DICOM series and then its files in natural order.
     /// A folder with none becomes a source that fails to load.
-    std::vector<SourceId> add(const std::filesystem::path& path, Role role = Role::picture);
+    std::vector<SourceId> add(const std::filesystem::path& path, Role role = Role::picture,
+                              const AttachedFiles& attached = {});
 
     /// The source that is another part of a source's file. It is added if it is new.
     SourceId addPart(SourceId sibling, const std::string& key);
@@ -100,6 +101,7 @@ private:
     struct Folder {
         std::filesystem::path path;
         Role role;
+        AttachedFiles attached;
         std::set<std::filesystem::path> known;
         SourceId placeholder = 0;                    ///< The error that stands for it while it is empty.
         std::vector<std::filesystem::path> watched;  ///< Itself, and the subfolders that hold its series.

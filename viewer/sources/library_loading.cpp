@@ -1,6 +1,7 @@
 // Which of a library's files are in memory.
 #include <algorithm>
 
+#include "viewer/base/details.hpp"
 #include "viewer/sources/library.hpp"
 
 namespace cuscope::viewer {
@@ -21,6 +22,9 @@ void Library::setFrame(Source& source, FramePtr frame) {
     if (!source.frame) return;
     source.shape = describeShape(source.frame->tensor);
     source.bytes = source.frame->bytes();
+    if (!source.frame->container.empty() && source.origin == Origin::live) source.container = source.frame->container;
+    source.together =
+        detailsOf(*source.frame).together && source.origin != Origin::pinned && source.origin != Origin::previous;
     // The points of a depth image are NaN wherever there is no depth.
     source.hasNan = (source.frame->depthImage ? source.frame->depthImage : source.frame)->nanCount() > 0;
     if (source.origin != Origin::file) return;

@@ -82,6 +82,9 @@ void noteUnusedFlags(Part& part, const OpenOptions& options) {
 
 }  // namespace
 
+Opener::Opener(OpenOptions options, std::shared_future<Backend> backend)
+    : options_(std::move(options)), attacher_(options_.attach, options_.read), backend_(std::move(backend)) {}
+
 std::vector<Source> Opener::sourcesOf(const FilePlace& file) const {
     Source whole{.name = textOf(file.path.has_filename() ? file.path.filename() : file.path), .file = file};
     const auto listing = std::make_shared<io::Listing>(io::listParts(file.path, readOptionsFor(file, options_.read)));
@@ -124,6 +127,7 @@ FramePtr Opener::open(const FilePlace& file) const {
         throw InputError("--spacing does not apply to a file that says where its voxels lie in the patient");
     }
     if (options_.depth && (isPicture || file.role == Role::reference)) part.depth = options_.depth;
+    if (isPicture) attacher_.attachTo(part, file);
 
     const auto frame = std::make_shared<Frame>(prepare(std::move(part), backend_.get()));
     frame->otherParts = std::move(otherParts);
@@ -149,7 +153,9 @@ bool Opener::takesPart(const std::string& key, Role role) const {
 }
 
 std::vector<fs::path> Opener::filesOf(const FilePlace& file) const {
-    return file.series ? file.series->files : io::filesOf(file.path);
+    std::vector<fs::path> files = file.series ? file.series->files : io::filesOf(file.path);
+    for (const auto& [name, path] : file.attached) files.push_back(path);
+    return files;
 }
 
 std::vector<io::Series> Opener::seriesIn(const fs::path& folder) const { return io::findSeries(folder); }

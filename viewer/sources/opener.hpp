@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "viewer/sources/attacher.hpp"
 #include "viewer/sources/backend.hpp"
 #include "viewer/sources/recording.hpp"
 #include "viewer/sources/source.hpp"
@@ -21,6 +22,7 @@ struct OpenOptions {
     std::optional<DepthOptions> depth;
     bool straighten = false;   ///< A scan with tilted or uneven slices is resampled onto a square grid.
     bool patientAxes = false;  ///< A scan's x, y and z are the patient's.
+    AttachOptions attach{};
 };
 
 /// Turns files into sources, and a source's file into its frame. Any thread may use it.
@@ -28,8 +30,7 @@ struct OpenOptions {
 class Opener {
 public:
     /// Decoding does not wait for the back end.
-    Opener(OpenOptions options, std::shared_future<Backend> backend)
-        : options_(std::move(options)), backend_(std::move(backend)) {}
+    Opener(OpenOptions options, std::shared_future<Backend> backend);
     virtual ~Opener() = default;
 
     /// The file itself, or its parts. One that cannot be listed is a source that fails to load.
@@ -46,7 +47,7 @@ public:
     /// False if --part leaves this one out.
     virtual bool takesPart(const std::string& key, Role role) const;
 
-    /// All that reading it opens: detached data, shards, or a series' slices.
+    /// All that reading it opens: detached data, shards, a series' slices, and the files that are attached to it.
     virtual std::vector<std::filesystem::path> filesOf(const FilePlace& file) const;
 
     /// What a folder offers: its DICOM series, and the files that this takes.
@@ -55,6 +56,7 @@ public:
 
 private:
     OpenOptions options_;
+    Attacher attacher_;
     std::shared_future<Backend> backend_;
 };
 

@@ -1,12 +1,18 @@
 #include "viewer/sources/prepare.hpp"
 
+#include <glm/gtc/matrix_access.hpp>
+
 #include <cmath>
 #include <limits>
 #include <utility>
 #include <vector>
 
 #include "interop/src/text.hpp"
+#include "kernels/src/layer_engine.hpp"
+#include "viewer/base/attachments.hpp"
+#include "viewer/live/frame.hpp"
 #include "viewer/sources/cloud.hpp"
+#include "viewer/sources/measurements.hpp"
 
 namespace cuscope::viewer {
 namespace {
@@ -31,37 +37,80 @@ void decodeVideo(Part& part, const VideoFrame& video, Type type) {
     part.storage = samples;
 }
 
-/// Changes a part, and its labels and colours too.
+/// Changes a part, and all that is attached to it.
 template <class Change>
-Part withCompanions(Part part, const Change& change) {
-    for (std::shared_ptr<const Part>* companion : {&part.labels, &part.colours}) {
-        if (*companion) *companion = std::make_shared<Part>(change(**companion));
+Part withAttachments(Part part, const Change& change) {
+    for (const auto& [name, member] : attachments) {
+        if (part.*member) part.*member = std::make_shared<Part>(change(*(part.*member)));
     }
     return change(std::move(part));
 }
 
-Part copied(Part part, cudaStream_t stream) {
-    if (elementCount(part.tensor) == 0) return part;
-    const auto [copy, out] = allocateLike(part, part.tensor.type);
-    pack(part.tensor, out, stream);
-    part.tensor = copy.tensor;
-    part.storage = copy.storage;
-    return part;
+/// A face or an edge that names what is not there is never drawn, and the user is told.
+void noteStrays(Frame& frame, const Attachment& indices, std::int64_t limit, std::string_view named,
+                cudaStream_t stream) {
+    const Tensor& all = (frame.*indices.member)->tensor;
+    for (std::int64_t item = 0; item < all.shape.front() && elementCount(all) > 0; ++item) {
+        const Tensor rows = permuted(narrowed(all, 0, item), std::array<std::size_t, 2>{1, 2});
+        const auto [count, first] = layerEngineFor(all.memory).run(StraySearch{Numbers(rows), limit}, stream);
+        if (count == 0) continue;
+        frame.note += concat(frame.note.empty() ? "" : "; ", count, " of the ", indices.name, " point outside the ",
+                             limit, ' ', named, ", and are not drawn: the first is number ", first);
+        return;
+    }
+}
+
+void readTransforms(Frame& frame, cudaStream_t stream) {
+    Part onItsHost = frame;
+    onItsHost.transform = std::make_shared<Part>(downloaded(*frame.transform, stream));
+    const bool isShared = frame.transform->tensor.shape.front() == 1 && !detailsOf(frame).counts.contains("transform");
+    for (std::int64_t item = 0; item < (isShared ? 1 : itemCount(frame)); ++item) {
+        const Numbers rows(itemOf(onItsHost, &Part::transform, item));
+        glm::dmat4 matrix(1);
+        for (int i = 0; i < 4 * rows.rows(); ++i) matrix[i % 4][i / 4] = rows(i / 4, i % 4);
+        if (glm::length(glm::row(matrix, 3) - glm::dvec4(0, 0, 0, 1)) < 1e-4 &&
+            std::isnormal(glm::determinant(matrix))) {
+            frame.transforms.push_back(matrix);
+        } else {
+            frame.transforms.emplace_back(1);
+            frame.note = "a transform is left out: it must be finite and invertible, and its fourth row 0, 0, 0, 1";
+        }
+    }
+}
+
+void measureAttachments(Frame& frame, cudaStream_t stream) {
+    if (frame.transform) readTransforms(frame, stream);
+    if (frame.values) frame.valueRange = extremesOf(frame.values->tensor, stream);
+    if (frame.faces) noteStrays(frame, {"faces", &Part::faces}, frame.length("p"), "vertices", stream);
+    if (frame.edges && elementCount(frame.keypoints->tensor) > 0)
+        noteStrays(frame, {"edges", &Part::edges}, frame.keypoints->tensor.shape[2], "keypoints", stream);
+}
+
+/// What is attached to a depth image goes with its points.
+Frame pointsOf(Frame depthImage, cudaStream_t stream) {
+    const PartPtr colours = std::exchange(depthImage.colours, nullptr);
+    const DepthOptions depth = depthImage.depth.value();
+    depthImage.colormap = depthImage.colormap.value_or(Colormap::turbo);
+    depthImage.plain = false;
+    const auto image = std::make_shared<Frame>(std::move(depthImage));
+    Frame points = unprojected(image, depth, stream);
+    if (colours) points.colourImage = std::make_shared<Frame>(measure(*colours, stream));
+    for (const auto& [name, member] : layerAttachments) points.*member = std::exchange(image.get()->*member, nullptr);
+    if (image->details) {
+        Details details = *image->details;
+        details.ticks.clear();
+        points.details = std::make_shared<Details>(std::move(details));
+    }
+    return points;
 }
 
 Frame frameOf(Part part, cudaStream_t stream) {
     Frame frame = measure(std::move(part), stream);
     if (frame.kind() == Kind::points) packColours(frame, stream);
     frame.lookupColours = copyTo(frame.tensor.memory, std::as_bytes(std::span(frame.lookupTable)), stream);
-    if (!frame.depth) return frame;
-
-    const std::shared_ptr<const Part> colours = std::exchange(frame.colours, nullptr);
-    const DepthOptions depth = *frame.depth;
-    frame.colormap = frame.colormap.value_or(Colormap::turbo);
-    frame.plain = false;
-    Frame points = unprojected(std::make_shared<Frame>(std::move(frame)), depth, stream);
-    if (colours) points.colourImage = std::make_shared<Frame>(measure(*colours, stream));
-    return points;
+    if (frame.depth) frame = pointsOf(std::move(frame), stream);
+    measureAttachments(frame, stream);
+    return frame;
 }
 
 }  // namespace
@@ -97,7 +146,7 @@ Frame prepare(Part part, const Backend& backend) {
     try {
         const cudaStream_t stream = backend.enter();
         const auto move = [&](Part each) { return movedTo(backend.memory(), std::move(each), stream); };
-        return frameOf(withCompanions(part, move), stream);
+        return frameOf(withAttachments(part, move), stream);
     } catch (const CudaError& error) {
         if (part.tensor.memory != Memory::host) throw;
         Frame frame = frameOf(std::move(part), nullptr);
@@ -107,12 +156,17 @@ Frame prepare(Part part, const Backend& backend) {
 }
 
 Frame borrow(const Part& part, cudaStream_t stream) {
-    Frame frame = frameOf(part, stream);
+    const auto gather = [&](Part each) {
+        return movedTo(part.tensor.memory,
+                       each.pieces.empty() ? std::move(each) : live::packedCopy(std::move(each), stream), stream);
+    };
+    Frame frame = frameOf(withAttachments(part, gather), stream);
     frame.lent = std::make_shared<Part>(part);
     return frame;
 }
 
-FramePtr arrived(Frame frame, std::optional<Stamp> stamp) {
+FramePtr arrived(Frame frame, std::optional<Stamp> stamp, std::string container) {
+    frame.container = std::move(container);
     frame.arrival = std::chrono::steady_clock::now();
     frame.stamp = stamp;
     frame.plain = true;
@@ -121,12 +175,14 @@ FramePtr arrived(Frame frame, std::optional<Stamp> stamp) {
 
 FramePtr owned(FramePtr frame, cudaStream_t stream) {
     if (!frame->lent) return frame;
-    const auto copy = [&](Part each) { return copied(std::move(each), stream); };
-    return arrived(frameOf(withCompanions(*frame->lent, copy), stream), frame->stamp);
+    const auto copy = [&](Part each) {
+        return movedTo(frame->tensor.memory, live::packedCopy(std::move(each), stream), stream);
+    };
+    return arrived(frameOf(withAttachments(*frame->lent, copy), stream), frame->stamp);
 }
 
 Part downloaded(const Part& part, cudaStream_t stream) {
-    return withCompanions(part, [&](Part each) {
+    return withAttachments(part, [&](Part each) {
         if (each.tensor.memory == Memory::host || elementCount(each.tensor) == 0) return each;
         const ByteSpan span = byteSpan(each.tensor);
         const char* first = static_cast<const char*>(each.tensor.data) + span.offset;
@@ -139,7 +195,7 @@ Part downloaded(const Part& part, cudaStream_t stream) {
 }
 
 Part onHost(Part part, cudaStream_t stream) {
-    return part.tensor.memory == Memory::host ? part : downloaded(copied(std::move(part), stream), stream);
+    return part.tensor.memory == Memory::host ? part : downloaded(live::packedCopy(std::move(part), stream), stream);
 }
 
 }  // namespace cuscope::viewer

@@ -14,7 +14,7 @@ Frame prepare(Part part, const Backend& backend);
 Frame borrow(const Part& part, cudaStream_t stream);
 
 /// Marks a frame as one that a program has just given.
-FramePtr arrived(Frame frame, std::optional<Stamp> stamp = {});
+FramePtr arrived(Frame frame, std::optional<Stamp> stamp = {}, std::string container = {});
 
 /// The frame itself, or a copy if it is borrowed.
 FramePtr owned(FramePtr frame, cudaStream_t stream);
@@ -22,7 +22,7 @@ FramePtr owned(FramePtr frame, cudaStream_t stream);
 /// A part of the host's in another memory, with the same strides. Any other part stays where it is.
 Part movedTo(Memory memory, Part part, cudaStream_t stream);
 
-/// A part with its labels and colours in host memory, with the same strides.
+/// A part with its attachments in host memory, with the same strides.
 Part downloaded(const Part& part, cudaStream_t stream);
 
 /// A small table, where kernels can read it. Null if it is empty.

@@ -36,6 +36,11 @@ Number Probe::number(std::int64_t i) const {
     return isFloat(type) ? Number(value) : Number(static_cast<std::int64_t>(value));
 }
 
+double Probe::real(std::int64_t i) const {
+    return loadDouble(samples_.view.type,
+                      static_cast<const char*>(samples_.view.data) + i * sizeOf(samples_.view.type));
+}
+
 std::string Probe::text(std::int64_t i, int digits) const {
     const Number element = number(i);
     const Type type = realTypeOf(samples_.view.type);

@@ -23,6 +23,7 @@ public:
 
     std::int64_t size() const { return samples_.view.size.count() * samples_.view.channels; }
     Number number(std::int64_t i = 0) const;
+    double real(std::int64_t i = 0) const;
 
     /// The shortest text that tells the element from its neighbours in its type, or else `digits` digits of a float.
     std::string text(std::int64_t i = 0, int digits = 0) const;

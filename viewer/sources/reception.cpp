@@ -27,7 +27,7 @@ live::Reception receptionFor(const LiveOptions& options, const Backend& backend,
     const live::FrameSink record = options.record.empty() ? nullptr : live::recordingSink(options.record);
     reception.prepare = [&backend, record, take = std::move(take)](live::Frame given) {
         given.stamp.program = programOfThread();
-        return [=, &backend, frame = arrived(prepare(given.part, backend), given.stamp)] {
+        return [=, &backend, frame = arrived(prepare(given.part, backend), given.stamp, given.container())] {
             if (record) record(given, backend.enter());
             take(given, frame);
         };

@@ -49,9 +49,9 @@ public:
     Part frame(const std::string& key) {
         const Json description = Json::parse(header_.at("__metadata__").at(key).get<std::string>());
         live::Frame frame{.name = "recorded", .part = part(key, description)};
-        for (const auto& [role, attached] : {std::pair("labels", &frame.part.labels), {"color", &frame.part.colours}}) {
-            if (description.contains(role))
-                *attached = std::make_shared<Part>(part(description[role].at("key"), description[role]));
+        for (const auto& [name, member] : attachments) {
+            if (const std::string role(name); description.contains(role))
+                frame.part.*member = std::make_shared<Part>(part(description[role].at("key"), description[role]));
         }
         live::validate(frame);
         return frame.part;

@@ -6,29 +6,16 @@
 #include <cstring>
 
 #include "kernels/src/cpu_machine.hpp"
+#include "viewer/sources/alignment.hpp"
 
 namespace cuscope::viewer {
-namespace {
-
-/// From a voxel's index to its centre in the patient. A tilted scan's axes are not at right angles.
-glm::dmat4 toPatient(const Part& volume) {
-    glm::dmat4 matrix(1);
-    for (int row = 0; row < 3; ++row) {
-        for (int axis = 0; axis < 3; ++axis)
-            matrix[axis][row] = volume.orientation->axes[axis][row] * volume.spacing[axis];
-        matrix[3][row] = volume.orientation->origin[row];
-    }
-    return matrix;
-}
-
-}  // namespace
 
 Part regridded(const Part& ids, const Part& scan) {
     const View from = ids.view();
     const Extent size = scan.view().size;
     const int bytes = sizeOf(from.type);
     const std::shared_ptr<void> storage = CpuMachine::allocate(size.count() * bytes);
-    const glm::dmat4 toIds = glm::inverse(toPatient(ids)) * toPatient(scan);
+    const glm::dmat4 toIds = glm::inverse(voxelsToWorld(ids)) * voxelsToWorld(scan);
 
     std::atomic<bool> met = false;
     const auto sample = [&](std::int64_t x, std::int64_t y, std::int64_t z) {

@@ -29,6 +29,9 @@ struct FileVersion {
 /// What a file was opened as. Only pictures are played, and only they must fit the flags for reading.
 enum class Role { picture, reference, labels, colours };
 
+/// The files that hold a picture's attachments, by their names.
+using AttachedFiles = std::map<std::string, std::filesystem::path, std::less<>>;
+
 /// Where a source's tensor is read from.
 struct FilePlace {
     std::filesystem::path path;
@@ -42,6 +45,8 @@ struct FilePlace {
 
     /// Set for the frame of a history that is to be shown. A live source has one only while it shows an earlier step.
     std::optional<KeptFrame> kept;
+
+    AttachedFiles attached{};
 };
 
 /// Only a file can be loaded again. A live source gets its frames from a program. The `previous` source has the
@@ -76,6 +81,8 @@ struct Source {
     std::string shape;
     std::int64_t bytes = 0;
     bool hasNan = false;
+    std::string container;  ///< As its frames have it.
+    bool together = false;  ///< Its frames ask to be in one scene with others.
 
     std::optional<Failure> failure;  ///< Of the last load. Its message names the file.
     bool loading = false;

@@ -4,8 +4,11 @@
 #include <cmath>
 #include <utility>
 
+#include "viewer/io/write_file.hpp"
 #include "viewer/session/keys.hpp"
+#include "viewer/session/offscreen.hpp"
 #include "viewer/session/request.hpp"
+#include "viewer/ui/figure.hpp"
 #include "viewer/ui/imgui_host.hpp"
 
 namespace cuscope::viewer {
@@ -16,6 +19,7 @@ using namespace std::chrono_literals;
 constexpr auto watchPeriod = 200ms;
 constexpr auto playbackPeriod = 40ms;
 constexpr auto animationPeriod = 16ms;
+constexpr auto flickerPeriod = 500ms;
 constexpr auto settlingDelay = 150ms;
 
 template <class Work>
@@ -83,12 +87,9 @@ bool EventLoop::step(std::optional<double> seconds) {
         feed_->prefer(session_.shownLiveNames());
         feed_->setSeen(canDraw());
     }
-    if (std::exchange(session_.saveRequested, false)) {
-        attempt(session_, [this] {
-            if (session_.currentSource() == nullptr) throw InputError("there is no view to save");
-            session_.notify(screen_.save(session_, fileStemFor(*session_.currentSource())));
-        });
-    }
+    if (const std::optional<Saving> saving = std::exchange(session_.saveRequested, std::nullopt))
+        attempt(session_, [&] { session_.notify(save(*saving)); });
+    if (session_.copyRequested) imgui_.copy(*std::exchange(session_.copyRequested, std::nullopt));
 
     if (hadEvents || sourcesChanged) framesDue_ = ui::framesToSettle;
     if (framesDue_ > 0 && screen_.isReady()) {
@@ -96,6 +97,16 @@ bool EventLoop::step(std::optional<double> seconds) {
         if (canDraw()) draw();
     }
     return !screen_.shouldClose() && !(session_.quitRequested && mayQuit_) && !nothingOpened();
+}
+
+std::string EventLoop::save(Saving saving) {
+    if (session_.currentSource() == nullptr) throw InputError("there is no view to save");
+    const std::string stem = fileStemFor(*session_.currentSource());
+    if (saving == Saving::array) return screen_.save(stem, ".npy", io::encodeNpy(currentArray(session_).tensor));
+    if (saving == Saving::figure)
+        return screen_.save(stem + "-figure", ".png",
+                            io::encodePng(ui::annotatedFigure(session_, ui::FigureSize::aroundCanvas).view));
+    return screen_.save(stem + "-view", ".png", io::encodePng(screen_.pixelsOf(session_).view));
 }
 
 void EventLoop::act(const Action& action) {
@@ -123,6 +134,7 @@ void EventLoop::handle(const ui::Key& key) {
 
 void EventLoop::handle(const ui::Click& click) {
     untouched_ = false;
+    if (click.down) act(Action("focus"));
     act(click.down && session_.cursor ? Action("grab", click.button) : Action("release"));
 }
 
@@ -134,7 +146,9 @@ void EventLoop::handle(const ui::Motion& motion) {
 }
 
 void EventLoop::handle(const ui::Scroll& scroll) {
-    if (session_.cursor) act(Action("zoom", std::exp2(scroll.notches / 4)));
+    if (!session_.cursor) return;
+    act(Action("focus"));
+    act(Action("zoom", std::exp2(scroll.notches / 4)));
 }
 
 void EventLoop::handle(const ui::Drop& drop) {
@@ -152,6 +166,11 @@ bool EventLoop::passTime() {
         const bool demo = session_.currentSource()->origin == Origin::demo;
         nextStep_ = std::max(nextStep_ + (demo ? animationPeriod : playbackPeriod), now);
         if (session_.playing) act(Action("advance", std::clamp(elapsed.count(), 0.016, 0.1)));
+        changed = true;
+    }
+    if (flickers() && now >= nextFlicker_) {
+        nextFlicker_ = now + flickerPeriod;
+        act(Action("flicker"));
         changed = true;
     }
     if (followsDisk() && now >= nextWatch_) {
@@ -274,6 +293,7 @@ std::optional<double> EventLoop::secondsToSleep() const {
     if (framesDue_ > 0 && screen_.isReady()) return 0;
     Clock::time_point next = Clock::time_point::max();
     if (isAnimated()) next = nextStep_;
+    if (flickers()) next = std::min(next, nextFlicker_);
     if (followsDisk()) next = std::min(next, nextWatch_);
     if (nextSettling_) next = std::min(next, *nextSettling_);
     if (session_.notice) next = std::min(next, session_.notice->until);

@@ -56,6 +56,10 @@ private:
 
     void heedFailure(const Source& source);
     void complain(const Failure& failure, bool ofCommandLine);
+
+    /// Says where the file went.
+    std::string save(Saving saving);
+
     void measure();
     void draw();
 
@@ -63,6 +67,9 @@ private:
     bool canDraw() const { return screen_.size().count() > 0; }
     std::optional<double> secondsToSleep() const;
     bool isAnimated() const;
+    bool flickers() const {
+        return session_.compareMode == CompareMode::flicker && session_.pane().cutout() && canDraw();
+    }
     bool followsDisk() const { return watching_ || session_.library.hasRecordings(); }
     bool nothingOpened() const;
 
@@ -90,6 +97,7 @@ private:
     Clock::time_point nextStep_ = Clock::now();
     std::optional<Clock::time_point> nextSettling_;  ///< Of the panel and the range, if no more live frames come.
     Clock::time_point nextWatch_ = Clock::now();
+    Clock::time_point nextFlicker_ = Clock::now();
 };
 
 }  // namespace cuscope::viewer

@@ -28,11 +28,11 @@ struct Axis {
 
 /// Heights go by the square root, and are scaled to the second tallest bin, so that a flat background does not
 /// flatten everything else.
-void drawBars(const Layer& layer, const Axis& axis, float top, float bottom) {
-    const viewer::Frame& frame = *layer.shown();
+void drawBars(const viewer::Frame& frame, const std::vector<std::int64_t>& channels, const Axis& axis, float top,
+              float bottom) {
     const bool pooled = frame.channels() > 4;
-    const bool one = !pooled && layer.shownChannels().size() == 1;
-    const int first = one ? static_cast<int>(layer.shownChannels().front()) : 0;
+    const bool one = !pooled && channels.size() == 1;
+    const int first = one ? static_cast<int>(channels.front()) : 0;
     const int end = one || pooled ? first + 1 : frame.colourChannels();
     std::int64_t tallest = 1;
     for (int c = first; c < end; ++c) {
@@ -87,6 +87,14 @@ void dragRange(const Layer& layer, const Axis& axis, Actions& actions) {
 
 }  // namespace
 
+void drawPlainHistogram(const viewer::Frame& frame) {
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const Axis axis{frame.histogramRange, corner.x, ImGui::GetContentRegionAvail().x};
+    ImGui::Dummy({axis.width, em(4)});
+    ImGui::GetWindowDrawList()->AddRectFilled(corner, {corner.x + axis.width, corner.y + em(4)}, wellColour);
+    drawBars(frame, {}, axis, corner.y + em(0.3f), corner.y + em(4));
+}
+
 void drawHistogram(const Layer& layer, Actions& actions) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const auto [lo, hi] = std::minmax({layer.shown()->histogramRange.lo, layer.shown()->histogramRange.hi,
@@ -99,7 +107,7 @@ void drawHistogram(const Layer& layer, Actions& actions) {
 
     ImDrawList& list = *ImGui::GetWindowDrawList();
     list.AddRectFilled({axis.left, corner.y}, {right, baseline}, wellColour);
-    drawBars(layer, axis, corner.y + em(0.3f), baseline);
+    drawBars(*layer.shown(), layer.shownChannels(), axis, corner.y + em(0.3f), baseline);
     drawScale(layer, axis, baseline + em(0.15f), corner.y + em(5.2f));
 
     const auto [from, to] = std::minmax({axis.positionOf(layer.range().lo), axis.positionOf(layer.range().hi)});

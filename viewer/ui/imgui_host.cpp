@@ -157,7 +157,7 @@ Actions ImGuiHost::draw(const Session& session, Extent screen, double frameSecon
     wantsKeyboard_ = io.WantTextInput;
     pointer_ = pointerFor(ImGui::GetMouseCursor());
     const char* copied = key_ == ImGuiKey_C || key_ == ImGuiKey_X ? ImGui::GetClipboardText() : nullptr;
-    copied_ = copied != nullptr ? std::optional<std::string>(copied) : std::nullopt;
+    copied_ = copied != nullptr ? std::optional<std::string>(copied) : std::exchange(toCopy_, std::nullopt);
     moved_ = clicked_ = false;
     releaseKey();
     return actions;

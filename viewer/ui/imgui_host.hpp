@@ -47,7 +47,10 @@ public:
 
     Pointer pointer() const { return pointer_; }
 
-    /// What the user copied from a field in the last frame.
+    /// The next frame gives this text as copied.
+    void copy(std::string text) { toCopy_ = std::move(text); }
+
+    /// What the user copied in the last frame.
     const std::optional<std::string>& copied() const { return copied_; }
 
 private:
@@ -63,6 +66,7 @@ private:
     bool moved_ = false;
     bool clicked_ = false;
     std::optional<ImGuiKey> key_;
+    std::optional<std::string> toCopy_;
 
     // Of the last frame:
     bool wantsMouse_ = false;

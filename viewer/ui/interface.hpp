@@ -22,16 +22,18 @@ private:
 };
 
 /// What lies over the canvas: the panes' overlays, messages, and the list of keys.
-void drawOverlays(const Session& session, Placement placement, Actions& actions);
-
-/// A scalar over its steps, in place of its number. False if the current source is none, or has one step.
-bool drawCurve(const Session& session, Placement placement, Actions& actions);
+void drawOverlays(const Session& session, Placement placement);
 
 // The panel's sections. Each is drawn only for a layer with a frame, and only if it fits that frame.
 void drawAxesSection(const Session& session, Actions& actions);
 void drawHistorySection(const Session& session, Actions& actions);
 void drawRankSection(const Session& session, Actions& actions);
 void drawDisplaySection(const Session& session, Actions& actions);
+void drawMeasureSection(const Session& session, Actions& actions);
+void drawLegend(const std::vector<viewer::LegendRow>& rows);
+
+/// The bars of a frame's histogram at the cursor, as wide as the panel.
+void drawPlainHistogram(const viewer::Frame& frame);
 
 /// The histogram with the two ends of the range as handles, and under it the colour that each value gets.
 void drawHistogram(const Layer& layer, Actions& actions);

@@ -6,63 +6,49 @@
 #include "kernels/src/tone.hpp"
 #include "viewer/session/keys.hpp"
 #include "viewer/ui/interface.hpp"
+#include "viewer/ui/marks.hpp"
 #include "viewer/ui/plate.hpp"
 
 namespace cuscope::ui {
 namespace {
 
-using viewer::Overlay;
-
-void drawLabel(const Overlay::Label& label, ImVec2 position) {
-    ImDrawList& list = *ImGui::GetBackgroundDrawList();
-    const bool large = label.style == Overlay::Label::Style::large;
-    if (large) ImGui::PushFont(largeFont());
-    ImVec2 size{0, em(static_cast<float>(label.lines.size()))};
-    for (const viewer::Text& line : label.lines) size.x = std::max(size.x, widthOf(line.words));
-
-    // No one colour of text reads on every texel, so most labels have a dark back.
-    const ImVec2 margin = label.style == Overlay::Label::Style::backed ? ImVec2{em(0.2f), em(0.1f)} : ImVec2{};
-    const ImVec2 outer{size.x + 2 * margin.x, size.y + 2 * margin.y};
-    ImVec2 corner{position.x - static_cast<float>(label.anchor.x) * outer.x,
-                  position.y - static_cast<float>(label.anchor.y) * outer.y};
-    if (margin.x > 0)
-        list.AddRectFilled(corner, {corner.x + outer.x, corner.y + outer.y}, IM_COL32(14, 15, 18, 190), em(0.25f));
-    for (const viewer::Text& line : label.lines) {
-        list.AddText(ImGui::GetFont(), em(),
-                     {std::round(corner.x + (outer.x - widthOf(line.words)) / 2), std::round(corner.y + margin.y)},
-                     line.colour, line.words.c_str());
-        corner.y += em();
-    }
-    if (large) ImGui::PopFont();
-}
-
-void drawMarks(const viewer::Pane& pane, Placement placement) {
-    ImDrawList& list = *ImGui::GetBackgroundDrawList();
-    const auto at = [&](glm::dvec2 pixel) {
-        return placement.at(pixel + glm::dvec2(pane.region().x, pane.region().y));
-    };
-    const auto clipTo = [&](Rect region) {
-        list.PushClipRect(at({region.x, region.y}), at({region.x + region.width, region.y + region.height}), true);
-    };
-    clipTo({0, 0, pane.region().width, pane.region().height});
-    for (const Overlay::Line& line : pane.overlay().lines) list.AddLine(at(line.from), at(line.to), line.colour);
-    for (const glm::dvec2 centre : pane.overlay().rings) list.AddCircle(at(centre), em(0.5f), textColour);
-    for (const Overlay::Label& label : pane.overlay().labels) {
-        if (label.clip) clipTo(*label.clip);
-        drawLabel(label, at(label.position));
-        if (label.clip) list.PopClipRect();
-    }
-    list.PopClipRect();
-}
-
-void drawProbe(const Overlay& overlay, Placement placement) {
+/// One probe reads all the panes.
+void drawProbe(const Session& session, Placement placement) {
+    const auto hasRows = [](const viewer::Pane& pane) { return !pane.overlay().probe.empty(); };
+    const auto reading = std::ranges::count_if(session.panes, hasRows);
+    if (reading == 0) return;
     const Plate plate("probe", placement, {0, 1});
     plate.stopWrapping();
-    for (const std::vector<viewer::Text>& row : overlay.probe) {
-        for (const viewer::Text& words : row) {
-            if (&words != &row.front()) ImGui::SameLine(0, em(0.8f));
-            text(words.words, words.colour);
+    for (const viewer::Pane& pane : session.panes) {
+        if (reading > 1 && hasRows(pane)) text(pane.layer()->subject().name, accentColour);
+        for (const std::vector<viewer::Text>& row : pane.overlay().probe) {
+            for (const viewer::Text& words : row) {
+                if (&words != &row.front() || (reading > 1 && &row == &pane.overlay().probe.front()))
+                    ImGui::SameLine(0, em(0.8f));
+                text(words.words, words.colour);
+            }
         }
+    }
+}
+
+/// Each has its name and an edge, and the place that the probe reads.
+void drawGrid(const Session& session, Placement placement) {
+    ImDrawList& list = *ImGui::GetBackgroundDrawList();
+    for (const viewer::Pane& pane : session.panes) {
+        const Rect region = pane.region();
+        const glm::dvec2 corner(region.x, region.y);
+        const bool isCurrent = &pane == &session.pane();
+        list.AddRect(placement.at(corner), placement.at(corner + glm::dvec2(region.width, region.height)),
+                     isCurrent ? accentColour : viewer::ruleColour);
+        const float room = static_cast<float>(region.width) - em(1);
+        std::vector<viewer::Text> lines{{elided(titleOf(session, pane), room), isCurrent ? accentColour : textColour}};
+        if (pane.layer() == nullptr && session.library.contains(pane.source))
+            lines.push_back({session.library[pane.source].failure ? "cannot be shown" : "waiting", dimColour});
+        drawLabel({{}, {0, 0}, lines}, placement.at(corner + 0.3 * session.em));
+
+        const std::optional<glm::dvec2> probed =
+            &pane != session.hoveredPane() ? session.probePlaceIn(pane) : std::nullopt;
+        if (probed) list.AddCircle(placement.at(corner + *probed), em(0.3f), warningColour, 0, em(0.1f));
     }
 }
 
@@ -82,18 +68,20 @@ void drawStatus(const viewer::Pane& pane, Placement placement) {
 }
 
 void drawDivider(const Session& session, Placement placement) {
-    const std::int64_t middle = session.panes.back().region().x;
-    ImGui::GetBackgroundDrawList()->AddLine(placement.at({middle, 0}), placement.at({middle, session.canvas.y}),
-                                            dimColour);
+    if (const std::int64_t middle = session.panes.back().region().x; middle > 0)
+        ImGui::GetBackgroundDrawList()->AddLine(placement.at({middle, 0}), placement.at({middle, session.canvas.y}),
+                                                dimColour);
     if (session.panes.back().layer()->subject().source == session.current) return;
     const Plate plate("sides", placement, {0.5f, 0});
     const auto stepOf = [](const viewer::Pane& pane) {
         const std::optional<viewer::Stamp>& stamp = pane.layer()->subject().frame->stamp;
         return stamp ? fmt::format(", step {}", stamp->step) : "";
     };
-    text("source" + stepOf(session.pane()));
+    const bool flickers = session.compareMode == viewer::CompareMode::flicker;
+    text("source" + stepOf(session.pane()), flickers && session.isFlickered ? viewer::ruleColour : textColour);
     ImGui::SameLine(0, em(2));
-    text("reference" + stepOf(session.panes.back()), warningColour);
+    text("reference" + stepOf(session.panes.back()),
+         flickers && !session.isFlickered ? viewer::ruleColour : warningColour);
 }
 
 /// Decoders report no progress, so this shows only that one is at work.
@@ -155,14 +143,13 @@ void drawHelp() {
 
 }  // namespace
 
-void drawOverlays(const Session& session, Placement placement, Actions& actions) {
-    const bool isCurve = drawCurve(session, placement, actions);
+void drawOverlays(const Session& session, Placement placement) {
     for (const viewer::Pane& pane : session.panes) {
-        if (isCurve) break;
-        drawMarks(pane, placement);
-        if (!pane.overlay().probe.empty()) drawProbe(pane.overlay(), placement);
+        if (pane.isDrawn()) drawMarks(pane, placement);
     }
-    if (session.panes.size() > 1) drawDivider(session, placement);
+    drawProbe(session, placement);
+    if (session.grouping == viewer::Grouping::panes) drawGrid(session, placement);
+    if (session.grouping == viewer::Grouping::single && session.panes.size() > 1) drawDivider(session, placement);
     if (!session.pane().overlay().status.empty()) drawStatus(session.pane(), placement);
     drawMessages(session, placement);
     if (session.showHelp) drawHelp();

@@ -53,6 +53,8 @@ void drawComparison(const Session& session, Actions& actions) {
     const std::vector<std::string_view> modes{viewer::compareModeNames.begin(), viewer::compareModeNames.end()};
     drawControl(Control::choice("Show", Action("compare"), viewer::wordFor(session.compareMode, modes), modes),
                 actions);
+    if (session.compareMode == viewer::CompareMode::wipe)
+        drawControl({Control::Type::realSlider, "Wipe", Action("wipe"), session.wipe, {0, 1}}, actions);
     if (!session.comparison) return;
     if (const auto& other = session.library[session.referenceOf(session.current)].frame; other && other->stamp)
         figure("With step", fmt::to_string(other->stamp->step));
@@ -100,6 +102,26 @@ void drawStatistics(const Layer& layer) {
     ImGui::EndTable();
 }
 
+void drawPanes(const Session& session, Actions& actions) {
+    drawControl({Control::Type::buttons,
+                 "Show",
+                 Action("grouping"),
+                 static_cast<double>(session.grouping),
+                 {},
+                 {viewer::groupingNames.begin(), viewer::groupingNames.end()}},
+                actions);
+    if (session.grouping != viewer::Grouping::single)
+        drawControl(Control::toggle("One range for all", Action("link-ranges"), session.layout.linksRanges), actions);
+    wrappedText("Ctrl+click in the list adds a source, or takes it away.", dimColour);
+}
+
+void drawSection(const viewer::Section& rows, Actions& actions) {
+    if (rows.controls.empty() || !section(rows.title.c_str())) return;
+    ImGui::PushID(rows.title.c_str());
+    for (const Control& control : rows.controls) drawControl(control, actions);
+    ImGui::PopID();
+}
+
 void drawSections(const Session& session, Actions& actions) {
     const Layer& layer = *session.layer();
     const viewer::Subject& subject = layer.subject();
@@ -110,19 +132,28 @@ void drawSections(const Session& session, Actions& actions) {
         drawControl(Control::choice("Other parts", Action("open-part"), "", keys), actions);
     }
 
+    // What is seldom used comes last, until it is in use.
+    const bool isMeasuring = subject.state.measurement.tool != viewer::Tool::none;
+    const bool canMeasure = layer.hasTool(viewer::Tool::line);
+    if (canMeasure && isMeasuring && section("MEASURE")) drawMeasureSection(session, actions);
+
     // The axes of a photograph are seldom changed, so there they come last.
     const bool hasAxes = !source.depthImage && !source.tensor.shape.empty();
     const bool axesFirst = (source.plain && source.kind() != Kind::points) || !subject.reading.axes.indexAxes().empty();
     if (hasAxes && axesFirst && section("AXES")) drawAxesSection(session, actions);
-    if (const std::vector<Control> controls = layer.controls(); !controls.empty() && section("VIEW")) {
-        for (const Control& control : controls) drawControl(control, actions);
-    }
+    drawSection({"VIEW", layer.controls()}, actions);
+    for (const viewer::Section& rows : layer.sections()) drawSection(rows, actions);
     if (session.referenceOf(session.current) != 0 && section("COMPARISON")) drawComparison(session, actions);
-    if ((session.labels != 0 || source.labels) && !viewer::castsRays(subject.reading.mode) && section("LABELS"))
-        drawLabels(subject, actions);
+    if ((session.labels != 0 || source.labels) && section("LABELS")) drawLabels(subject, actions);
+    const std::vector<viewer::LegendRow>& legend = session.pane().overlay().legend;
+    const bool isLegendShort = legend.size() <= 12;
+    if (!legend.empty() && isLegendShort && section("LEGEND")) drawLegend(legend);
     if (layer.mapsValues() && section("DISPLAY")) drawDisplaySection(session, actions);
     if (section("STATISTICS")) drawStatistics(layer);
     if (hasAxes && !axesFirst && section("AXES##last", false)) drawAxesSection(session, actions);
+    if (canMeasure && !isMeasuring && section("MEASURE")) drawMeasureSection(session, actions);
+    if (session.library.sources().size() > 1 && section("PANES")) drawPanes(session, actions);
+    if (!isLegendShort && section("LEGEND")) drawLegend(legend);
 }
 
 void drawFooter(const Session& session, double frameSeconds) {
@@ -139,7 +170,7 @@ void drawFooter(const Session& session, double frameSeconds) {
 Actions Interface::draw(const Session& session, Placement placement, double frameSeconds) {
     Actions actions;
     if (placement.left > 0) drawPanel(session, placement.left, frameSeconds, actions);
-    drawOverlays(session, placement, actions);
+    drawOverlays(session, placement);
     return actions;
 }
 

@@ -52,8 +52,11 @@ public:
     /// Waits until the panes have been drawn.
     virtual void finish() {}
 
-    /// Gives the user the view as a PNG file whose name begins with `stem`, and says where it went.
-    virtual std::string save(viewer::Session& session, const std::string& stem) = 0;
+    /// The panes as packed RGBA on the host.
+    virtual Array pixelsOf(viewer::Session& session) = 0;
+
+    /// Gives the user a file, and says where it went. It replaces none.
+    virtual std::string save(const std::string& stem, const std::string& extension, const std::string& bytes) = 0;
 };
 
 }  // namespace cuscope::ui

@@ -65,6 +65,8 @@ void drawRow(const Session& session, const TreeRow& row, float height, Actions& 
     const bool clicked = ImGui::InvisibleButton("source", {width, height});
     if (!isGroup && (ImGui::IsItemClicked(ImGuiMouseButton_Right) || (clicked && ImGui::GetIO().KeyShift))) {
         actions.emplace_back("toggle-reference", source.id);
+    } else if (!isGroup && clicked && ImGui::GetIO().KeyCtrl) {
+        actions.emplace_back("toggle-chosen", source.id);
     } else if (clicked) {
         actions.push_back(isGroup ? Action("toggle-group", row.group) : Action("select-name", source.id));
     }
@@ -72,7 +74,9 @@ void drawRow(const Session& session, const TreeRow& row, float height, Actions& 
     ImDrawList& list = *ImGui::GetWindowDrawList();
     const bool current =
         (!isGroup || folded) && row.first <= listedCurrent(session) && listedCurrent(session) <= row.last;
-    if (current || ImGui::IsItemHovered()) {
+    const bool isInPane = !isGroup && session.grouping != viewer::Grouping::single &&
+                          std::ranges::count(session.panes, source.id, &viewer::Pane::source) > 0;
+    if (current || isInPane || ImGui::IsItemHovered()) {
         list.AddRectFilled(corner, {corner.x + width, corner.y + height},
                            ImGui::GetColorU32(current ? ImGuiCol_Header : ImGuiCol_FrameBg), em(0.3f));
     }

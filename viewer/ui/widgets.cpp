@@ -81,7 +81,11 @@ void drawControl(const Control& control, Actions& actions) {
     } else if (control.type == Type::slider) {
         if (const auto moved = slider(whole(control.value), whole(control.limits.lo), whole(control.limits.hi)))
             give(*moved);
-    } else if (double value = control.value; control.type == Type::number) {
+    } else if (double value = control.value; control.type == Type::realSlider) {
+        if (ImGui::SliderScalar("##slider", ImGuiDataType_Double, &value, &control.limits.lo, &control.limits.hi,
+                                "%.4g", ImGuiSliderFlags_NoRoundToFormat))
+            give(value);
+    } else if (control.type == Type::number) {
         if (ImGui::DragScalar("##number", ImGuiDataType_Double, &value, control.speed, &control.limits.lo,
                               &control.limits.hi, "%.2f", ImGuiSliderFlags_AlwaysClamp))
             give(value);

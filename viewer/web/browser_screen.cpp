@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "viewer/io/write_file.hpp"
 #include "viewer/session/offscreen.hpp"
 #include "viewer/ui/imgui_host.hpp"
 #include "viewer/web/encoding.hpp"
@@ -154,8 +153,11 @@ std::vector<viewer::Action> BrowserScreen::drawInterface(const viewer::Session& 
     state.pointer = imgui_->pointer();
     state.isTyping = imgui_->wantsKeyboard();
     state.movable.clear();
-    if (session.layer() != nullptr && session.layer()->movesFlat() && !imgui_->wantsMouse()) {
-        for (const viewer::Pane& pane : session.panes) state.movable.push_back(pane.region());
+    if (session.layer() != nullptr && session.layer()->movesFlat() && !session.pane().cutout() &&
+        !imgui_->wantsMouse()) {
+        for (const viewer::Pane& pane : session.panes) {
+            if (pane.isDrawn() && pane.layer()->movesFlat()) state.movable.push_back(pane.region());
+        }
     }
     if (Page* page = find(lastActive_); page != nullptr && imgui_->copied())
         page->browser.sendAside({.copied = imgui_->copied()});
@@ -175,11 +177,13 @@ void BrowserScreen::present(const std::string& title) {
     updatePages();
 }
 
-std::string BrowserScreen::save(viewer::Session& session, const std::string& stem) {
+Array BrowserScreen::pixelsOf(viewer::Session& session) { return viewer::paintWithoutGl(session); }
+
+std::string BrowserScreen::save(const std::string& stem, const std::string& extension, const std::string& bytes) {
     Page* page = find(lastActive_);
-    if (page == nullptr) throw InputError("press Ctrl+S in a browser to download the view");
-    const std::string name = stem + "-view.png";
-    page->browser.sendAside({.download = Download{name, io::encodePng(viewer::paintWithoutGl(session).view)}});
+    if (page == nullptr) throw InputError("press that key in a browser, to download the file");
+    const std::string name = stem + extension;
+    page->browser.sendAside({.download = Download{name, bytes}});
     return "Downloaded " + name;
 }
 

@@ -42,7 +42,8 @@ public:
     void present(const std::string& title) override;
 
     /// As a download, in the page that last had a key or a click.
-    std::string save(viewer::Session& session, const std::string& stem) override;
+    Array pixelsOf(viewer::Session& session) override;
+    std::string save(const std::string& stem, const std::string& extension, const std::string& bytes) override;
 
 private:
     struct Page {

@@ -4,9 +4,9 @@
 
 #include <utility>
 
+#include "viewer/ui/picture.hpp"
+#include "viewer/ui/rasterizer.hpp"
 #include "viewer/ui/theme.hpp"
-#include "viewer/web/picture.hpp"
-#include "viewer/web/rasterizer.hpp"
 
 namespace cuscope::web {
 
@@ -14,7 +14,7 @@ bool Compositor::drawPanes(const viewer::Session& session, std::int64_t left, fl
     composite.state.left = left;
     if (panes_ && panes_->size == session.canvas && paneVersions_ == session.paneVersions()) return false;
     marks_.reset();
-    panes_ = std::make_shared<Bitmap>(pictureOf(session, scale, spares_));
+    panes_ = std::make_shared<Bitmap>(ui::pictureOf(session, scale, spares_));
     paneVersions_ = session.paneVersions();
     return true;
 } catch (...) {
@@ -26,11 +26,11 @@ bool Compositor::drawPanes(const viewer::Session& session, std::int64_t left, fl
 void Compositor::drawInterface(Extent screen) {
     // Marks, such as the values in texels, are part of the picture: they change with it, and pan with it.
     const ImDrawList* marks = ImGui::GetBackgroundDrawList();
-    if (std::string fingerprint = fingerprintOf(*marks); marks_ != fingerprint) {
+    if (std::string fingerprint = ui::fingerprintOf(*marks); marks_ != fingerprint) {
         composite.picture = panes_;
         if (!marks->VtxBuffer.empty()) {
             const auto marked = std::make_shared<Bitmap>(*panes_);
-            rasterize(*marks, *marked, composite.state.left);
+            ui::rasterize(*marks, *marked, composite.state.left);
             composite.picture = marked;
         }
         marks_ = std::move(fingerprint);
@@ -40,11 +40,11 @@ void Compositor::drawInterface(Extent screen) {
     std::vector<const ImDrawList*> lists;
     std::string fingerprint;
     for (int i = 0; i < data.CmdListsCount; ++i) {
-        if (data.CmdLists[i] != marks) fingerprint += fingerprintOf(*lists.emplace_back(data.CmdLists[i]));
+        if (data.CmdLists[i] != marks) fingerprint += ui::fingerprintOf(*lists.emplace_back(data.CmdLists[i]));
     }
     if (composite.panel && composite.panel->size == screen && fingerprint == panel_) return;
     const auto panel = std::make_shared<Bitmap>(screen);
-    for (const ImDrawList* list : lists) rasterize(*list, *panel);
+    for (const ImDrawList* list : lists) ui::rasterize(*list, *panel);
     composite.panel = panel;
     composite.state.size = screen;
     panel_ = std::move(fingerprint);

@@ -6,6 +6,7 @@
 #include "viewer/session/keys.hpp"
 #include "viewer/session/offscreen.hpp"
 #include "viewer/ui/event_loop.hpp"
+#include "viewer/ui/figure.hpp"
 #include "viewer/window/window_screen.hpp"
 
 #if CUSCOPE_HAS_CUDA
@@ -124,6 +125,7 @@ void Viewer::setChannels(const std::vector<std::int64_t>& channels) { state_->ac
 void Viewer::setMode(std::string_view mode) { state_->act(Action("mode", mode)); }
 void Viewer::setComparison(std::string_view kind) { state_->act(Action("compare", kind)); }
 void Viewer::setIndex(const std::vector<std::int64_t>& index) { state_->act(Action("indices", index)); }
+void Viewer::setPanes(int columns, int rows) { state_->act(Action("panes", columns, rows)); }
 void Viewer::setZoom(double pixelsPerTexel) { state_->act(Action("zoom-to", pixelsPerTexel)); }
 void Viewer::setLabelOpacity(float opacity) { state_->act(Action("label-opacity", opacity)); }
 void Viewer::setPointSize(int pixels) { state_->act(Action("point-size", pixels)); }
@@ -149,6 +151,15 @@ Snapshot Viewer::snapshot() {
     const Array pixels = viewer::snapshot(session, state_->window.has_value());
     if (session.problem) session.problem->raise();
     return viewer::snapshotOf(pixels);
+}
+
+Snapshot Viewer::figure() {
+    const State::Scope scope = state_->enter();
+    viewer::Session& session = state_->embedded->session();
+    if (!state_->window) viewer::fitCanvas(session, state_->size);
+    const bool isExact = !state_->window && state_->size;
+    return viewer::snapshotOf(
+        ui::annotatedFigure(session, isExact ? ui::FigureSize::canvas : ui::FigureSize::aroundCanvas));
 }
 
 std::string Viewer::info(const std::vector<std::vector<std::int64_t>>& elements) {

@@ -4,7 +4,7 @@
 #include <imgui.h>
 #include <imgui_impl_opengl3.h>
 
-#include "viewer/io/write_file.hpp"
+#include "viewer/io/atomic_write.hpp"
 #include "viewer/ui/imgui_host.hpp"
 
 namespace cuscope::viewer {
@@ -52,11 +52,12 @@ void WindowScreen::present(const std::string& title) {
 
 void WindowScreen::finish() { gl().Finish(); }
 
-std::string WindowScreen::save(Session& session, const std::string& stem) {
-    const Array pixels = snapshot(session, true);
-    std::string name = stem + "-view.png";
-    for (int n = 2; std::filesystem::exists(pathFrom(name)); ++n) name = fmt::format("{}-view-{}.png", stem, n);
-    io::writePng(pathFrom(name), pixels.view);
+Array WindowScreen::pixelsOf(Session& session) { return snapshot(session, true); }
+
+std::string WindowScreen::save(const std::string& stem, const std::string& extension, const std::string& bytes) {
+    std::string name = stem + extension;
+    for (int n = 2; std::filesystem::exists(pathFrom(name)); ++n) name = fmt::format("{}-{}{}", stem, n, extension);
+    io::writeAtomically(pathFrom(name), [&](std::ostream& out) { out << bytes; });
     return "Saved " + textOf(std::filesystem::absolute(pathFrom(name)));
 }
 

@@ -29,7 +29,8 @@ public:
     void finish() override;
 
     /// Into the working folder, under a name that is not taken.
-    std::string save(Session& session, const std::string& stem) override;
+    Array pixelsOf(Session& session) override;
+    std::string save(const std::string& stem, const std::string& extension, const std::string& bytes) override;
 
 private:
     Window& window_;

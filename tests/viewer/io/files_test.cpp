@@ -90,7 +90,8 @@ TEST_CASE("a written NumPy file is laid out as numpy.save does it") {
     const std::vector<float> values{1, 2, 3, 4, 5, 6};
     const auto [width, channels, shape] =
         GENERATE(table<int, int, std::string>({{3, 1, "(2, 3)"}, {1, 3, "(2, 1, 3)"}}));
-    io::writeNpy(folder / "a.npy", View::packed(values.data(), Type::f32, {width, 2}, channels, Memory::host));
+    io::writeNpy(folder / "a.npy",
+                 tensorOf(View::packed(values.data(), Type::f32, {width, 2}, channels, Memory::host)));
 
     std::string header =
         "\x93NUMPY" + bytes({1, 0, 118, 0}) + "{'descr': '<f4', 'fortran_order': False, 'shape': " + shape + ", }";
@@ -103,7 +104,7 @@ TEST_CASE("a view that a format cannot hold is refused") {
     const std::uint16_t sample = 0;
     const View view = View::packed(&sample, Type::u16, {1, 1}, 1, Memory::host);
     CHECK_THROWS_AS(io::writePng(folder / "a.png", view), InputError);
-    CHECK_THROWS_AS(io::writeNpy(folder / "a.npy", view), InputError);
+    CHECK_THROWS_AS(io::writeNpy(folder / "a.npy", Tensor{&sample, Type::u16, {2}, {0}, Memory::host}), InputError);
     CHECK(entriesIn(folder) == 0);
 }
 

@@ -50,11 +50,12 @@ public:
     // These set what keys step through. Words are those of the flags and the panel, and a word or a number that is not
     // accepted throws an InputError. A setting carries over to other sources as it does when a key has made it.
     void setReference(std::optional<std::string_view> name);
-    void setComparison(std::string_view kind);  ///< "signed", "absolute", "squared", "relative" or "side-by-side".
+    void setComparison(std::string_view kind);  ///< As --compare takes it, such as "absolute" or "wipe".
     void setMode(std::string_view mode);
     void setSlice(std::int64_t slice, std::string_view across = "z");  ///< Of a volume, or the image of a batch.
     void setIndex(const std::vector<std::int64_t>& index);        ///< Of the current source's index axes, in order.
     void setChannels(const std::vector<std::int64_t>& channels);  ///< None for all, one, or red, green and blue.
+    void setPanes(int columns, int rows);  ///< Shows the sources side by side, or with 1 and 1 only the current one.
     void setZoom(double pixelsPerTexel);
     void setRange(std::optional<Range> range);  ///< Unset: the source's own.
     void setColormap(Colormap colormap);
@@ -63,7 +64,7 @@ public:
     void setGamma(float gamma);
     void setLabelOpacity(float opacity);
     void setPointSize(int pixels);
-    void setPointColor(std::string_view by);  ///< "RGB", "intensity", "height" or "distance".
+    void setPointColor(std::string_view by);  ///< "RGB", "intensity", "height", "distance", "values" or "plain".
     void setUpAxis(std::string_view axis);    ///< Of a cloud: "+z", "-y" and so on.
 
     /// Handles the window's events, and draws if anything has changed. It waits for neither events nor the screen's
@@ -72,6 +73,9 @@ public:
 
     /// The current view, with no panel.
     Snapshot snapshot();
+
+    /// The same with names, colour bars, a scale bar and a legend, as --annotate gives it.
+    Snapshot figure();
 
     /// The JSON that `cuscope --info` prints for the current source, with the values at these indices, as for
     /// --element.

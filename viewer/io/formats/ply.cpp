@@ -68,13 +68,15 @@ Element parseElement(const Words& words, const TextLines& lines) {
     return {lowerCase(words[1]), {.count = count}};
 }
 
-Field parseProperty(const Words& words, const TextLines& lines) {
+Field parseProperty(const Words& words, const Element& element, const TextLines& lines) {
     if (words.size() < 3) lines.fail("a property needs a type and a name");
     if (words[1] != "list") return namedField(words.size() == 3 ? words[2] : "", parseType(words[1], lines));
     if (words.size() < 5) lines.fail("a list needs two types and a name");
     const Type lengthType = parseType(words[2], lines);
     if (isFloat(lengthType)) lines.fail("the length of a list is not an integer");
-    return {.type = parseType(words[3], lines), .lengthType = lengthType};
+    const bool isCorners = element.name == "face" && (words[4] == "vertex_indices" || words[4] == "vertex_index");
+    return {
+        .role = isCorners ? Role::corners : Role::none, .type = parseType(words[3], lines), .lengthType = lengthType};
 }
 
 Header readHeader(TextLines& lines) {
@@ -89,7 +91,7 @@ Header readHeader(TextLines& lines) {
             header.elements.push_back(parseElement(words, lines));
         } else if (words[0] == "property") {
             if (header.elements.empty()) lines.fail("a property comes before any element");
-            header.elements.back().records.fields.push_back(parseProperty(words, lines));
+            header.elements.back().records.fields.push_back(parseProperty(words, header.elements.back(), lines));
         }
     }
     if (!hasFormat) lines.fail("the header ends without a format");
@@ -106,9 +108,10 @@ Part readPly(Input& input, const ReadOptions& options) {
                                        [](const Element& element) { return element.name == "vertex"; });
     if (vertices == header.elements.end()) throw InputError("the PLY file has no 'vertex' element");
 
+    Faces faces(options);
     const auto skip = [&](const Element& element) {
-        if (header.order) return skipBinaryRecords(input, element.records, quote(element.name), *header.order);
-        skipTextRecords(lines, element.records, quote(element.name));
+        if (header.order) return skipBinaryRecords(input, element.records, quote(element.name), *header.order, &faces);
+        skipTextRecords(lines, element.records, quote(element.name), element.name == "face" ? &faces : nullptr);
     };
     std::for_each(header.elements.begin(), vertices, skip);
 
@@ -122,7 +125,7 @@ Part readPly(Input& input, const ReadOptions& options) {
 
     // Only walking the rest shows whether the file is whole.
     std::for_each(vertices + 1, header.elements.end(), skip);
-    return cloud.finish("PLY");
+    return faces.attachTo(cloud.finish("PLY"));
 }
 
 }  // namespace cuscope::io

@@ -1,8 +1,6 @@
 #include "viewer/layers/rays/ray_caster.hpp"
 
-#include <chrono>
 #include <cmath>
-#include <thread>
 #include <utility>
 
 #include "kernels/src/tone.hpp"
@@ -26,18 +24,21 @@ RayCamera cameraFor(const Subject& subject, float diagonal) {
             toVoxelAxes(narrow * camera.down)};
 }
 
-RadiographShader radiographOf(const Texture3D& volume, const Radiography& r, Extent size) {
+std::pair<Detector, Pose> setUpOf(const Texture3D& volume, const Radiography& r, Extent size) {
     const float diagonal = diagonalOf(volume);
     const float distance = r.distance.value_or(4 * diagonal);
     const float pitch = r.pitch.value_or(2 * diagonal / static_cast<float>(std::min(size.x, size.y))) / r.magnification;
     const glm::vec3 position = r.position.value_or(glm::vec3(0, 0, distance / 2));
     const Pose pose{{position.x, position.y, position.z}, {r.degrees.x, r.degrees.y, r.degrees.z}};
-    return {Radiographer(detail::Volume::of(volume), {size, distance, pitch}), PoseFrame(pose, distance)};
+    return {{size, distance, pitch}, pose};
 }
 
 RayShader shaderFor(const Subject& subject, Display display, const Texture3D& volume) {
     const Mode mode = subject.reading.mode;
-    if (mode == Mode::drr) return radiographOf(volume, subject.state.radiography, subject.size);
+    if (mode == Mode::drr) {
+        const auto [detector, pose] = setUpOf(volume, subject.state.radiography, subject.size);
+        return RadiographShader{Radiographer(detail::Volume::of(volume), detector), PoseFrame(pose, detector.distance)};
+    }
 
     const float diagonal = diagonalOf(volume);
     const Marcher marcher(detail::Volume::of(volume), cameraFor(subject, diagonal), subject.size, {.step = 0.5f});
@@ -49,12 +50,6 @@ RayShader shaderFor(const Subject& subject, Display display, const Texture3D& vo
     // What is absorbed on the way dims every colour, so grey gets a brighter curve than in a slice.
     display.gamma *= display.colormap == Colormap::grey ? 1.8f : 1;
     return EmissionShader(marcher, TransferFunction::ramp(display, 60 / diagonal));
-}
-
-/// About as many rays as the cores cast in a twentieth of a second.
-int coarseBlockFor(Extent size) {
-    const double rays = 6000.0 * std::max(1U, std::thread::hardware_concurrency());
-    return static_cast<int>(std::ceil(std::sqrt(static_cast<double>(size.count()) / rays)));
 }
 
 }  // namespace
@@ -71,12 +66,6 @@ bool RayCaster::cast(const Subject& subject, const Display& display, Pace pace, 
     const Mode mode = subject.reading.mode;
     const Memory memory = subject.frame->tensor.memory;
     const RayShader shader = shaderFor(subject, display, texture_.value());
-    const auto publish = [&] {
-        picture_ = {
-            View::packed(pixels_.get(), isShaded(mode) ? Type::u8 : Type::f32, size, isShaded(mode) ? 4 : 1, memory),
-            pixels_};
-        return true;
-    };
 
     const Display shading = isShaded(mode) ? display : Display{};
     const Shot shot{size,
@@ -87,22 +76,33 @@ bool RayCaster::cast(const Subject& subject, const Display& display, Pace pace, 
                     shading.colormap,
                     shading.gamma,
                     shading.logarithmic};
-    if (shot_ == shot) {
-        if (!isUnfinished()) return false;
-        castSome(shader, size, pace);
-        return !isUnfinished() && publish();
-    }
-
-    // A picture of the same size is overwritten in place, which spares the GPU an allocation each frame.
-    if (const std::optional<Shot> last = std::exchange(shot_, std::nullopt); !last || last->size != size)
-        pixels_ = engineFor(memory).allocate(4 * size.count());
-    const int block = memory == Memory::host && pace == Pace::interactive ? coarseBlockFor(size) : 1;
-    volumeEngineFor(memory).cast(shader, Target(pixels_.get(), size, memory), size, {.block = block}, stream);
-    rowsDone_ = block == 1 ? size.y : 0;
-    publish();
-    if (block > 1) pixels_ = engineFor(memory).allocate(4 * size.count());
+    const bool isNew = std::exchange(shot_, std::nullopt) != shot;
+    const bool hasChanged = rays_.cast(shader, isNew, size, memory, pace, stream);
     shot_ = shot;
-    return true;
+    picture_ = {
+        View::packed(rays_.pixels().get(), isShaded(mode) ? Type::u8 : Type::f32, size, isShaded(mode) ? 4 : 1, memory),
+        rays_.pixels()};
+    return hasChanged;
+}
+
+RayCamera RayCaster::camera(const Subject& subject) const {
+    const Texture3D& volume = texture_.value();
+    if (subject.reading.mode != Mode::drr) return cameraFor(subject, diagonalOf(volume));
+    const auto [detector, pose] = setUpOf(volume, subject.state.radiography, subject.size);
+    const PoseFrame frame(pose, detector.distance);
+    const float half = detector.pitch * static_cast<float>(subject.size.y) / 2 / detector.distance;
+    return {frame.source, -1 * frame.axes[2], half * frame.axes[0], half * frame.axes[1]};
+}
+
+glm::dmat4 RayCaster::toTexels(const Frame& frame) const {
+    glm::dmat4 matrix(0);
+    for (int i = 0; i < 3; ++i) {
+        const int stored = voxels_.order.axes[i];
+        matrix[i][stored] = (voxels_.order.flips[i] ? -1 : 1) / frame.spacing[stored];
+        matrix[3][stored] = static_cast<double>(frame.length(spaceAxes[stored])) / 2;
+    }
+    matrix[3][3] = 1;
+    return matrix;
 }
 
 void RayCaster::prepareTexture(const Subject& subject, cudaStream_t stream) {
@@ -124,16 +124,6 @@ void RayCaster::prepareTexture(const Subject& subject, cudaStream_t stream) {
     const Vec3 spacing{spacingOf(0), spacingOf(1), spacingOf(2)};
     texture_.emplace(view, VolumeOptions{spacing, {}, {edge, edge, edge}, voxels.hounsfield}, stream);
     voxels_ = voxels;
-}
-
-/// Only the CPU leaves rows for later.
-void RayCaster::castSome(const RayShader& shader, Extent size, Pace pace) {
-    const auto until = std::chrono::steady_clock::now() + std::chrono::milliseconds(40);
-    const std::int64_t rows = 2 * std::max(1U, std::thread::hardware_concurrency());
-    while (rowsDone_ < size.y && (pace == Pace::whole || std::chrono::steady_clock::now() < until)) {
-        cpuVolumeEngine().cast(shader, Target(pixels_.get(), size, Memory::host), size, {rowsDone_, rows}, nullptr);
-        rowsDone_ = std::min(size.y, rowsDone_ + rows);
-    }
 }
 
 }  // namespace cuscope::viewer

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "kernels/src/volume_engine.hpp"
-#include "viewer/layers/layer.hpp"
+#include "viewer/layers/rays/ray_picture.hpp"
 
 namespace cuscope::viewer {
 
@@ -13,7 +12,11 @@ public:
 
     /// Pixels in the modes `volume` and `iso`, and else floats.
     const Array& picture() const { return picture_; }
-    bool isUnfinished() const { return shot_ && rowsDone_ < shot_->size.y; }
+    bool isUnfinished() const { return rays_.isUnfinished(); }
+
+    /// Of the last cast, in millimetres from the volume's centre, and the way from there to the frame's texels.
+    RayCamera camera(const Subject& subject) const;
+    glm::dmat4 toTexels(const Frame& frame) const;
 
 private:
     /// All that the texture depends on, and then all that the picture does.
@@ -40,13 +43,11 @@ private:
     };
 
     void prepareTexture(const Subject& subject, cudaStream_t stream);
-    void castSome(const RayShader& shader, Extent size, Pace pace);
 
     Voxels voxels_;
     std::optional<Texture3D> texture_;
     std::optional<Shot> shot_;
-    std::shared_ptr<void> pixels_;  ///< Being cast.
-    std::int64_t rowsDone_ = 0;
+    RayPicture rays_;
     Array picture_;
 };
 

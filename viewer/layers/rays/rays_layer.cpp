@@ -3,9 +3,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "viewer/layers/kinds.hpp"
+#include "viewer/layers/label_legend.hpp"
+#include "viewer/layers/rays/media.hpp"
 #include "viewer/layers/rays/ray_caster.hpp"
 #include "viewer/layers/slice.hpp"
 #include "viewer/sources/probe.hpp"
@@ -13,25 +14,14 @@
 namespace cuscope::viewer {
 namespace {
 
-/// From the mean to all but the brightest thousandth: air and the bulk fall away, and metal does not dim the rest.
-Range solidRangeOf(const Frame& frame, std::int64_t channel) {
-    const auto& bins = frame.histogram[frame.channels() > 4 ? 0 : channel];
-    std::int64_t above = std::accumulate(bins.begin(), bins.end(), std::int64_t{0}) / 1000;
-    int top = histogramBins - 1;
-    while (top > 0 && (above -= bins[top]) >= 0) --top;
-
-    const ChannelStatistics& statistics = frame.statistics[channel];
-    const double bright = std::lerp(frame.histogramRange.lo, frame.histogramRange.hi, (top + 1.0) / histogramBins);
-    // In a volume that is nearly all background, the brightest thousandth is all there is to see.
-    const bool sparse = bins[top] == *std::max_element(bins.begin(), bins.end());
-    const Range range{statistics.mean, sparse ? statistics.max : std::min(bright, statistics.max)};
-    return range.lo < range.hi ? range : frame.extremes({channel});
-}
-
 class RaysLayer final : public Layer {
 public:
     bool prepare(const Drawing& drawing, std::optional<glm::dvec2>, cudaStream_t stream) override {
-        if (!caster_.cast(subject(), display(), drawing.pace, stream)) return false;
+        tops_.prepare(stream);
+        legend_.prepare(subject(), stream);
+        const bool hasCast = caster_.cast(subject(), display(), drawing.pace, stream);
+        const bool hasCastMedia = castMedia(drawing.pace, stream);
+        if (!hasCast) return hasCastMedia;
         if (mode() != Mode::drr) return true;
         const auto radiograph =
             std::make_shared<Frame>(measure(partOf(caster_.picture().view, caster_.picture().storage), stream));
@@ -44,12 +34,18 @@ public:
     void paint(const Target& target, Rect region, Rgba8 background, cudaStream_t stream) const override {
         const Display pixels = isShaded(mode()) ? Display(0, 255) : display();
         engineFor(target.memory).render({caster_.picture().view, pixels, {}, region, {}, background}, target, stream);
+        if (!overlaid_) return;
+        const PictureTint media{static_cast<const Rgba8*>(overlaid_->pixels().get()), region.width};
+        layerEngineFor(target.memory).tint(media, target, region, {0, 0, region.width, region.height}, stream);
     }
 
     /// The values of a projection are its own, and a shaded picture has none.
     void annotate(Overlay& overlay, std::optional<glm::dvec2> cursor, cudaStream_t stream) const override {
         const Subject& s = subject();
         overlay.status = fmt::format("{}{}", wordFor(mode(), modeNames), isUnfinished() ? ", refining" : "");
+        if (mode() != Mode::iso) overlay.colourBars.push_back(colourBar());
+        legend_.addTo(overlay);
+        tops_.annotate({}, overlay, cursor, stream);
         if (s.frame->orientation && mode() != Mode::drr) {
             const RayCamera camera = patientCamera(s.state.orbit, 1);
             std::string sides;
@@ -79,13 +75,15 @@ public:
         return controls;
     }
 
+    std::vector<Section> sections() const override { return tops_.sections(); }
+
     std::optional<Painting> values() const override {
         if (isShaded(mode())) return std::nullopt;
         return Painting{caster_.picture().view, display(), {}, {0, 0, subject().size.x, subject().size.y}};
     }
 
     Extent naturalSize() const override { return {768, 768}; }
-    bool isUnfinished() const override { return caster_.isUnfinished(); }
+    bool isUnfinished() const override { return caster_.isUnfinished() || (overlaid_ && overlaid_->isUnfinished()); }
     const FramePtr& shown() const override { return radiograph_ ? radiograph_ : subject().frame; }
     std::vector<std::int64_t> shownChannels() const override {
         return radiograph_ ? std::vector<std::int64_t>{} : Layer::shownChannels();
@@ -118,8 +116,21 @@ public:
 private:
     Mode mode() const { return subject().reading.mode; }
 
+    /// Labels and heat shine through the volume, so that what is inside it can be seen. True if their picture is new.
+    bool castMedia(Pace pace, cudaStream_t stream) {
+        const Subject& s = subject();
+        MediaShader shader;
+        media_.addOverlays(shader, s, tops_, {caster_.camera(s), caster_.toTexels(*s.frame)}, stream);
+        if (shader.count == 0) overlaid_.reset();
+        if (shader.count == 0) return false;
+        const bool isNew = std::exchange(castRevision_, revision()) != revision() || !overlaid_;
+        if (!overlaid_) overlaid_.emplace();
+        return overlaid_->cast(shader, isNew, s.size, s.frame->tensor.memory, pace, stream);
+    }
+
     void frame() override {
         const Subject& s = subject();
+        tops_.layOut(s);
         if (mode() != Mode::drr) radiograph_.reset();
         if (radiograph_) return shade(radiograph_->extremes(), "radiograph");
         if (!isShaded(mode()) || s.isFixed || s.error == Metric::signedError) return shade(s.fitted, "samples");
@@ -129,6 +140,11 @@ private:
 
     RayCaster caster_;
     FramePtr radiograph_;
+    TopLayers tops_;
+    LabelLegend legend_;
+    Media media_;
+    std::optional<RayPicture> overlaid_;
+    std::uint64_t castRevision_ = 0;
 };
 
 }  // namespace

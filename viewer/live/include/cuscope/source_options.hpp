@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <variant>
@@ -57,6 +58,32 @@ struct SourceOptions {
 
     /// With `trap`: minus infinity, as in an attention mask, is let through.
     bool allowMinusInfinity = false;
+
+    // What is drawn with the source. Each is one tensor, or one for each item of a batch. They are in the source's
+    // memory, but those of up to 64 KiB may be on the host. docs/layers.md and docs/points.md have their shapes.
+    std::vector<Tensor> boxes{}, classes{}, scores{}, keypoints{}, edges{}, heat{}, masks{}, vectors{}, lines{},
+        values{}, faces{}, transform{};
+
+    /// "xyxy", "xywh" or "cxcywh".
+    std::string boxFormat = "xyxy";
+
+    /// Boxes, keypoints and lines are in fractions of the picture's sides, and not in texels.
+    bool normalized = false;
+
+    /// Of classes and of labels, by their ids.
+    std::map<std::int64_t, std::string> names{};
+
+    /// A text for each position of an axis, by the axis's name. The empty name stands for all axes of that length.
+    std::map<std::string, std::vector<std::string>> ticks{};
+
+    /// How the layers look at first, as in {{"scores.threshold", 0.9}, {"heat.colormap", "turbo"}}.
+    std::map<std::string, std::variant<double, std::string>> style{};
+
+    /// The clouds, meshes and volumes that say so are shown in one scene.
+    bool together = false;
+
+    /// With both, the samples are the x of some points. All three have one axis, one length and one type.
+    std::optional<Tensor> y{}, z{};
 };
 
 }  // namespace cuscope

@@ -1,11 +1,11 @@
-#include "viewer/web/picture.hpp"
+#include "viewer/ui/picture.hpp"
 
 #include <cmath>
 
 #include "viewer/session/offscreen.hpp"
 #include "viewer/ui/theme.hpp"
 
-namespace cuscope::web {
+namespace cuscope::ui {
 namespace {
 
 /// One pixel wide. Both ends are in the pane, or on its edge.
@@ -24,7 +24,7 @@ void drawPane(const viewer::Pane& pane, int checkerSize, cudaStream_t stream, li
     const Rect region = pane.region();
     for (const viewer::Overlay::Line& line : pane.layer()->guides()) drawLine(line, region, bitmap);
 
-    const Array painted = viewer::paintOnHost(*pane.layer(), ui::backdropColour, stream, &spares);
+    const Array painted = viewer::paintOnHost(pane, backdropColour, stream, &spares);
     const bool checkered = pane.layer()->showsAlpha();
     for (std::int64_t y = 0; y < region.height; ++y) {
         const auto* from = static_cast<const Rgba8*>(painted.view.address(0, y));
@@ -42,12 +42,12 @@ void drawPane(const viewer::Pane& pane, int checkerSize, cudaStream_t stream, li
 }  // namespace
 
 Bitmap pictureOf(const viewer::Session& session, float scale, live::SpareBuffers& spares) {
-    Bitmap bitmap(session.canvas, ui::backdropColour);
+    Bitmap bitmap(session.canvas, backdropColour);
     for (const viewer::Pane& pane : session.panes) {
-        if (pane.layer() != nullptr) drawPane(pane, ui::checkerSize(scale), session.stream, spares, bitmap);
+        if (pane.isDrawn()) drawPane(pane, checkerSize(scale), session.stream, spares, bitmap);
     }
     spares.trim({});
     return bitmap;
 }
 
-}  // namespace cuscope::web
+}  // namespace cuscope::ui

@@ -1,4 +1,4 @@
-#include "viewer/web/rasterizer.hpp"
+#include "viewer/ui/rasterizer.hpp"
 
 #include <imgui.h>
 #include <glm/gtc/packing.hpp>
@@ -8,7 +8,7 @@
 #include <array>
 #include <cmath>
 
-namespace cuscope::web {
+namespace cuscope::ui {
 namespace {
 
 /// The font's atlas, which is the only texture.
@@ -127,4 +127,4 @@ std::string fingerprintOf(const ImDrawList& list) {
     return bytes;
 }
 
-}  // namespace cuscope::web
+}  // namespace cuscope::ui

@@ -2,11 +2,11 @@
 
 #include <string>
 
-#include "viewer/web/bitmap.hpp"
+#include "viewer/ui/bitmap.hpp"
 
 struct ImDrawList;
 
-namespace cuscope::web {
+namespace cuscope::ui {
 
 /// Draws one of Dear ImGui's lists as GL would, with the font of the current context. The bitmap's first column is
 /// column `left` of the screen.
@@ -15,4 +15,4 @@ void rasterize(const ImDrawList& list, Bitmap& bitmap, std::int64_t left = 0);
 /// Two lists with the same fingerprint draw the same pixels.
 std::string fingerprintOf(const ImDrawList& list);
 
-}  // namespace cuscope::web
+}  // namespace cuscope::ui

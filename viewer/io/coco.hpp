@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+
+#include "viewer/base/part.hpp"
+#include "viewer/io/read_options.hpp"
+
+namespace cuscope::io {
+
+/// The annotations of a COCO data set, or a list of results in its form. Segmentations are left out.
+class Coco {
+public:
+    /// Throws an InputError that names the cause.
+    Coco(const std::filesystem::path& path, const ReadOptions& options);
+
+    /// What one picture has, as arrays by the names of attachments: boxes as x, y, width and height, classes, and any
+    /// scores, keypoints and edges. Nothing if the file lists its pictures, and this is not among them.
+    std::optional<std::map<std::string, Part>> of(const std::filesystem::path& picture) const;
+
+    const std::map<std::int64_t, std::string>& names() const { return names_; }
+
+private:
+    struct Annotation {
+        std::array<double, 4> box;
+        double category;
+        std::optional<double> score;
+        std::vector<double> keypoints;
+    };
+
+    std::map<std::string, std::string> pictures_;  ///< Their ids, by their file names.
+    std::map<std::string, std::vector<Annotation>> annotations_;
+    std::map<std::int64_t, std::string> names_;
+    std::vector<std::int64_t> edges_;
+};
+
+}  // namespace cuscope::io

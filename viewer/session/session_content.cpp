@@ -1,0 +1,130 @@
+// What a source gives its pane to show: its frame or its error, with labels and colours.
+#include <cstdlib>
+
+#include "viewer/session/session.hpp"
+#include "viewer/sources/alignment.hpp"
+
+namespace cuscope::viewer {
+
+FramePtr Session::companion(SourceId id) {
+    if (id == 0) return nullptr;
+    if (!library[id].frame && !problem) problem = library[id].failure;
+    return library[id].frame;
+}
+
+FramePtr Session::colourImageOf(const Source& source) {
+    const FramePtr& depthImage = source.frame->depthImage;
+    FramePtr image = source.frame->colourImage ? source.frame->colourImage : companion(library.coloursOf(source.id));
+    if (!depthImage || !image) return nullptr;
+    const Extent depth = depthImage->view().size;
+    const Extent colours = image->view().size;
+    if (image->kind() != Kind::image || stackAxisOf(*image) ||
+        std::abs(colours.x * depth.y - colours.y * depth.x) > colours.x)
+        throw InputError("the colour image must be registered with the depth image, and so have its proportions");
+    if (image->tensor.memory != depthImage->tensor.memory)
+        throw MachineError("the depth and the colours do not both fit the GPU");
+    return image;
+}
+
+std::optional<Labels> Session::labelsOf(const Source& source, Memos& memos) {
+    const PartPtr ids = source.frame->labels ? source.frame->labels : companion(labels);
+    if (!ids || !pane().state.showLabels) return std::nullopt;
+    const std::string& whyNot = memos.labelChecks.get(ids, [&] { return whyNotLabels(*ids, stream); });
+    if (!whyNot.empty()) {
+        problem = Failure::of(InputError(whyNot), (source.frame->labels ? source : library[labels]).subject());
+        return std::nullopt;
+    }
+    const auto& placed = memos.placedLabels.get({ids, source.frame}, [&]() -> std::variant<Labels, std::string> {
+        try {
+            return placeLabels(ids, *source.frame, stream);
+        } catch (const InputError& error) {
+            return error.what();
+        }
+    });
+    if (const auto* why = std::get_if<std::string>(&placed)) throw InputError(*why);
+    return std::get<Labels>(placed);
+}
+
+std::optional<Content> Session::compare(Content& content, Memos& memos, bool mayBePair) {
+    const SourceId id = referenceOf(content.source);
+    if (id == 0 && reference != 0 && library[content.source].file.role == Role::picture &&
+        library[reference].file.role == Role::reference)
+        throw InputError("the reference has no part of this name");
+    const FramePtr other = companion(id);
+    if (!other) return std::nullopt;
+
+    const bool isPair = compareMode >= CompareMode::sideBySide && mayBePair;
+    const bool clouds = content.frame->kind() == Kind::points && other->kind() == Kind::points;
+    const bool isCut = isPair && compareMode != CompareMode::sideBySide;
+    if (isCut && content.frame->tensor.memory != other->tensor.memory)
+        throw MachineError("the source and the reference are not in one memory");
+    Content beside{.source = id,
+                   .name = library[id].name,
+                   .frame = other,
+                   .colourImage = other->colourImage,
+                   .annotated = other,
+                   .arrival = other->arrival};
+    // Two clouds can be looked at together whatever their sizes, and two pictures can be laid over each other.
+    if (isPair && (clouds ? content.frame->tensor.shape != other->tensor.shape
+                          : isCut && (content.frame->view().size.count() != other->view().size.count() ||
+                                      content.frame->channels() != other->channels())))
+        return beside;
+
+    const auto compared = memos.comparisons.get(
+        {content.frame, other}, [&] { return std::make_shared<Comparison>(content.frame, other, stream); });
+    if (content.source == current) comparison = compared;
+    content.probed = beside.probed = {{"source", content.frame->tensor}, {"reference", compared->reference()->tensor}};
+    if (!isPair) {
+        if (content.frame->kind() == Kind::points || content.frame->isEmpty()) return std::nullopt;
+        const auto metric =
+            static_cast<Metric>(compareMode >= CompareMode::sideBySide ? CompareMode::absolute : compareMode);
+        content.frame = memos.errors.get({compared, metric}, [&] { return compared->error(metric, stream); });
+        content.error = metric;
+        if (content.labels && content.labels->ids.memory != content.frame->tensor.memory) content.labels.reset();
+        return std::nullopt;
+    }
+
+    // The reference shows no labels but its own, which are turned as it is.
+    beside.frame = compared->reference();
+    if (other->tensor.shape != beside.frame->tensor.shape) beside.annotated.reset();
+    if (other->labels && pane().state.showLabels) {
+        beside.labels = placeLabels(other->labels, *other, stream);
+        Part ids = *other;
+        ids.tensor = beside.labels->ids;
+        beside.labels->ids = alignedTo(*content.frame, ids, Fit::exact);
+    }
+    return beside;
+}
+
+/// Labels, colours or a comparison that fail leave the source on screen, with the reason.
+Session::Contents Session::contentsOf(const Source& source, Memos& memos, bool mayBePair) {
+    const FramePtr& frame = source.frame;
+    Contents contents{
+        .own = {.source = source.id, .name = source.name, .frame = frame, .annotated = frame, .playing = playing},
+        .arrangedAs = frame.get()};
+    if (!frame) return contents;
+    Content& own = contents.own;
+    own.arrival = frame->arrival;
+    if (library.history().hasSeveralSteps(source.track))
+        own.history = [this, track = source.track](int columns) { return library.history().overview(track, columns); };
+
+    attempt(source.id, [&] { own.colourImage = colourImageOf(source); });
+    if (frame->depthImage && pane().state.cloud.flat && grouping != Grouping::together) {
+        own.frame = own.annotated = frame->depthImage;
+        contents.arrangedAs = nullptr;
+        if (own.colourImage && mayBePair) {
+            contents.beside = {.source = source.id, .frame = own.colourImage};
+            contents.besideDisplay = own.colourImage->nominalDisplay();
+        }
+    } else {
+        attempt(source.id, [&] { own.labels = labelsOf(source, memos); });
+        attempt(source.id, [&] { contents.beside = compare(own, memos, mayBePair); });
+    }
+    if (!own.labels && !problem) memos.labelChecks.reset();
+    if (!own.labels && !problem) memos.placedLabels.reset();
+    if (!own.error) memos.errors.reset();
+    if (own.probed.empty()) memos.comparisons.reset();
+    return contents;
+}
+
+}  // namespace cuscope::viewer
