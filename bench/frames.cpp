@@ -2,6 +2,8 @@
 #include <fmt/format.h>
 #include <cuscope/cuda_texture.hpp>
 
+#include <random>
+
 #include "bench/report.hpp"
 #include "bench/rivals.hpp"
 #include "bench/viewer_frame.hpp"
@@ -48,6 +50,33 @@ FramePtr imageOf(const Array& picture) {
 FramePtr activationsOf(const Array& picture, std::int64_t channels, std::int64_t side) {
     return frameOf({packedTensor(picture.view.data, Type::f32, {channels, side, side}, Memory::device), picture.storage,
                     Axes::parse("nhw")});
+}
+
+void benchPanes(const Backend& backend, const Work& floor, Report& report) {
+    ViewerFrame panes(backend, {Action("panes", 2, 2)});
+    for (const char* name : {"a", "b", "c", "d"}) panes.show(imageOf(makePicture(Type::f32, size4k, 3)), name);
+    const std::vector<double> us = medianTimes({std::ref(panes), floor}, 40);
+    report.insert(report.end(), {{"four 4K panes", us[0], "us"}, {"four 4K panes / floor", us[0] / us[1], "x", 1.6}});
+}
+
+/// They lie anywhere on the picture, and their sides are 20 to 400 texels.
+void benchBoxes(const Backend& backend, const Array& picture, const Work& without, Report& report) {
+    constexpr std::int64_t count = 10'000;
+    std::mt19937 random(1);
+    const auto between = [&](float lo, float hi) { return std::uniform_real_distribution(lo, hi)(random); };
+    std::vector<float> rows;
+    for (std::int64_t i = 0; i < count; ++i) {
+        rows.insert(rows.end(), {between(0, size4k.x), between(0, size4k.y), between(20, 400), between(20, 400),
+                                 between(0, 1), std::floor(between(0, 80))});
+    }
+    const Array boxes =
+        cudaEngine().adopt({View::packed(rows.data(), Type::f32, {6, count}, 1, Memory::host), nullptr}, nullptr);
+    SourceOptions options{.range = Range{0, 255}, .boxFormat = "cxcywh"};
+    options.boxes = {{boxes.view.data, Type::f32, {count, 6}}};
+    ViewerFrame with(backend);
+    with.show(frameOf(picture.view, options));
+    const std::vector<double> us = medianTimes({std::ref(with), without}, 40);
+    report.push_back({"10,000 boxes add", us[0] - us[1], "us", 300});
 }
 
 }  // namespace
@@ -98,6 +127,9 @@ void benchFrames(Report& report) {
         const std::string name = fmt::format("grid of 2048 channels of {0}x{0}", side);
         report.insert(report.end(), {{name, times[0], "us"}, {name + " / floor", times[0] / times[1], "x", 1.3}});
     }
+
+    benchPanes(backend, frames.back(), report);
+    benchBoxes(backend, picture, frames.front(), report);
 
     ViewerFrame largeFrame(backend);
     largeFrame.show(imageOf(makePicture(Type::f32, size16k, 3)));

@@ -52,7 +52,10 @@ int main(int argc, char** argv) try {
         benchKernels(report);
         benchVolumes(report);
     }
-    if (!machine.contains("skipped")) benchClouds(report);
+    if (!machine.contains("skipped")) {
+        benchClouds(report);
+        benchMeshes(report);
+    }
 #endif
     benchCpu(report);
     json ? printJson(machine, report) : printTable(machine, report);

@@ -15,4 +15,9 @@ Array makePicture(Type type, Extent size, int channels, bool planar = false);
 /// Points of f32 in device memory.
 Array makeLandscape(std::int64_t count);
 
+/// A square grid in device memory, with this many vertices along a side: three floats for each vertex, and two
+/// triangles for each cell.
+void writeWave(float* vertices, int side, float phase);
+void writeGridFaces(int* faces, int side);
+
 }  // namespace cuscope::bench

@@ -37,6 +37,7 @@ void benchFrames(Report& report);
 void benchKernels(Report& report);
 void benchVolumes(Report& report);
 void benchClouds(Report& report);
+void benchMeshes(Report& report);
 void benchCpu(Report& report);
 
 }  // namespace cuscope::bench

@@ -2,7 +2,9 @@
 
 #include "bench/picture.hpp"
 #include "viewer/gl/renderer.hpp"
+#include "viewer/live/frame.hpp"
 #include "viewer/session/startup.hpp"
+#include "viewer/sources/prepare.hpp"
 
 namespace cuscope::bench {
 
@@ -16,13 +18,14 @@ public:
         session_.canvas = size1080p;
     }
 
-    void show(viewer::FramePtr frame) {
-        session_.inbox.post("frame", std::move(frame));
+    void show(viewer::FramePtr frame, const std::string& name = "frame") {
+        session_.inbox.post(name, std::move(frame));
         session_.receive();
     }
 
     void operator()() {
-        ++session_.pane().state.seconds;  // A changed state, or no kernel would run.
+        // A changed state, or no kernel would run.
+        for (viewer::Pane& pane : session_.panes) ++pane.state.seconds;
         session_.prepare({viewer::Pace::interactive, true});
         if (session_.problem) session_.problem->raise();
         renderer_.draw(session_);
@@ -37,6 +40,11 @@ private:
 
 inline viewer::FramePtr frameOf(Part part) {
     return std::make_shared<viewer::Frame>(viewer::measure(std::move(part), nullptr));
+}
+
+/// As `Viewer::set` makes it.
+inline viewer::FramePtr frameOf(const Samples& samples, const SourceOptions& options) {
+    return viewer::arrived(viewer::borrow(live::readFrame("frame", samples, options).part, nullptr), {});
 }
 
 }  // namespace cuscope::bench

@@ -5,6 +5,7 @@
 #include <fstream>
 #include <vector>
 
+#include "interop/src/tensor.hpp"
 #include "kernels/src/rgba8.hpp"
 #include "viewer/io/write_file.hpp"
 
@@ -61,7 +62,7 @@ void writeRoom(const std::filesystem::path& folder) {
         metres.push_back(z);
         colours.push_back(colourOf(colour));
     }
-    io::writeNpy(folder / "room_depth.npy", View::packed(metres.data(), Type::f32, size, 1, Memory::host));
+    io::writeNpy(folder / "room_depth.npy", tensorOf(View::packed(metres.data(), Type::f32, size, 1, Memory::host)));
     io::writePng(folder / "room_color.png", View::packed(colours.data(), Type::u8, size, 4, Memory::host));
 }
 

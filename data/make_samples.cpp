@@ -8,6 +8,7 @@
 
 #include "data/make_clouds.hpp"
 #include "data/make_phantom.hpp"
+#include "interop/src/tensor.hpp"
 #include "kernels/src/rgba8.hpp"
 #include "viewer/io/write_file.hpp"
 
@@ -80,7 +81,7 @@ void writeInterference(const std::filesystem::path& path) {
             values.push_back(static_cast<float>(wave(120, 90) + wave(200, 110)));
         }
     }
-    io::writeNpy(path, View::packed(values.data(), Type::f32, size, 1, Memory::host));
+    io::writeNpy(path, tensorOf(View::packed(values.data(), Type::f32, size, 1, Memory::host)));
 }
 
 }  // namespace

@@ -58,7 +58,8 @@ cuscope_tests(cuscope_tests
     kernels/convert_test.cpp kernels/measures_test.cpp kernels/rays_test.cpp kernels/resample_test.cpp
     kernels/elements_test.cpp kernels/plot_test.cpp kernels/points_test.cpp kernels/sampler_test.cpp
     kernels/tiles_test.cpp kernels/tone_test.cpp viewer/cloud_test.cpp viewer/parts_test.cpp viewer/tensor_view_test.cpp
-    viewer/info_test.cpp viewer/output_test.cpp viewer/session_test.cpp viewer/volume_test.cpp ${everywhere})
+    viewer/info_test.cpp viewer/output_test.cpp viewer/panes_test.cpp viewer/scene_test.cpp viewer/session_test.cpp
+    viewer/volume_test.cpp ${everywhere})
 
 if(WIN32)
     cuscope_tests(cuscope_tests viewer/win32_window_test.cpp ${everywhere})
@@ -88,6 +89,7 @@ if(TARGET cuscope::cuda)
         interop/failure_test.cpp interop/sharing_test.cpp interop/stand_in_objects.cpp interop/stand_in_runtime.cpp)
     cuscope_optimize(cuscope_stand_in_tests -O0)
     target_link_libraries(cuscope_stand_in_tests PRIVATE cuscope_test_main cuscope::interop cuscope_glad)
+    target_include_directories(cuscope_stand_in_tests PRIVATE ${PROJECT_SOURCE_DIR}/kernels/include)
     cuscope_tests(cuscope_stand_in_tests interop/call_order_test.cpp)
     foreach(stem IN ITEMS failure_test sharing_test)
         foreach(name IN ITEMS stand_in stand_in_gl33)

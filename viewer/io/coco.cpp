@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "viewer/base/names.hpp"
 #include "viewer/io/file_formats.hpp"
 #include "viewer/io/header_text.hpp"
 #include "viewer/io/raster.hpp"
@@ -46,8 +47,9 @@ Coco::Coco(const std::filesystem::path& path, const ReadOptions& options) try {
     }
     if (json.is_array()) return;
     for (const Json& image : json.value("images", Json::array())) {
-        const std::string name = image.at("file_name");
-        pictures_[name.substr(name.find_last_of("/\\") + 1)] = idOf(image.at("id"));
+        std::string name = '/' + image.at("file_name").get<std::string>();
+        std::ranges::replace(name, '\\', '/');
+        pictures_.emplace(name.substr(name.rfind('/') + 1), Picture{name, idOf(image.at("id"))});
     }
     for (const Json& category : json.value("categories", Json::array())) {
         names_[category.at("id")] = category.at("name");
@@ -61,11 +63,23 @@ Coco::Coco(const std::filesystem::path& path, const ReadOptions& options) try {
     throwDamaged("COCO", cause.substr(cause.find(' ') + 1));
 }
 
+const Coco::Picture* Coco::find(const std::filesystem::path& picture) const {
+    std::string own = viewer::textOf(std::filesystem::absolute(picture).lexically_normal());
+    std::ranges::replace(own, '\\', '/');
+    const auto commonEnd = [&](const auto& listed) {
+        const std::string& path = listed.second.path;
+        const auto rest = std::mismatch(path.rbegin(), path.rend(), own.rbegin(), own.rend()).first;
+        return std::pair(std::count(path.rbegin(), rest, '/'), rest == path.rend());
+    };
+    const auto [first, last] = pictures_.equal_range(fileName(picture));
+    return first != last ? &std::ranges::max_element(first, last, {}, commonEnd)->second : nullptr;
+}
+
 std::optional<std::map<std::string, Part>> Coco::of(const std::filesystem::path& picture) const {
     // Results list no pictures. COCO's own files are named by their ids, with zeros in front.
     std::string id = fileName(picture.stem());
-    if (const auto listed = pictures_.find(fileName(picture)); listed != pictures_.end()) {
-        id = listed->second;
+    if (const Picture* listed = find(picture)) {
+        id = listed->id;
     } else if (!pictures_.empty()) {
         return std::nullopt;
     } else if (const auto number = parseNumber<std::int64_t>(id.substr(id.rfind('_') + 1));

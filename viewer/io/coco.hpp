@@ -27,7 +27,15 @@ private:
         std::vector<double> keypoints;
     };
 
-    std::map<std::string, std::string> pictures_;  ///< Their ids, by their file names.
+    struct Picture {
+        std::string path;  ///< As the file has it, with forward slashes.
+        std::string id;
+    };
+
+    /// Of the listed pictures with this one's file name, that whose folders match best.
+    const Picture* find(const std::filesystem::path& picture) const;
+
+    std::multimap<std::string, Picture> pictures_;  ///< By their file names.
     std::map<std::string, std::vector<Annotation>> annotations_;
     std::map<std::int64_t, std::string> names_;
     std::vector<std::int64_t> edges_;

@@ -127,8 +127,11 @@ void drawMeasurement(Overlay& overlay, Tool tool, glm::dvec2 from, glm::dvec2 to
             overlay.lines.push_back({path[i - 1], path[i], colour, width, clip});
     }
     const Measured::Figure& first = measured.figures.front();
-    overlay.labels.push_back({glm::dvec2(to.x, to.y + 0.6 * em),
-                              {0.5, 0},
+    // Near an edge, the label leans inwards.
+    const glm::dvec2 share = (to - glm::dvec2(clip.x, clip.y)) / glm::dvec2(clip.width, clip.height);
+    const bool isAbove = (1 - share.y) * static_cast<double>(clip.height) < 2 * em;
+    overlay.labels.push_back({glm::dvec2(to.x, to.y + (isAbove ? -0.6 : 0.6) * em),
+                              {std::clamp(share.x, 0.0, 1.0), isAbove ? 1 : 0},
                               {{first.name + ' ' + first.brief(), warningColour}},
                               Overlay::Label::Style::backed,
                               clip});

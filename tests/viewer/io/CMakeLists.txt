@@ -19,7 +19,7 @@ cuscope_tests(cuscope_io_tests
     array_formats_test.cpp bare_points_test.cpp cut_files_test.cpp dicom_test.cpp files_test.cpp image_formats_test.cpp
     nifti_test.cpp npz_safetensors_test.cpp nrrd_metaimage_test.cpp ply_pcd_test.cpp)
 cuscope_tests(cuscope_io_tests dicom_series_test.cpp segmentations_test.cpp)
-cuscope_tests(cuscope_io_tests mrc_flo_test.cpp picture_quirks_test.cpp)
+cuscope_tests(cuscope_io_tests meshes_test.cpp mrc_flo_test.cpp picture_quirks_test.cpp)
 set_source_files_properties(cut_files_test.cpp exr_test.cpp torch_test.cpp
     PROPERTIES COMPILE_DEFINITIONS CUSCOPE_DOCS="${PROJECT_SOURCE_DIR}/docs")
 
