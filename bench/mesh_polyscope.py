@@ -11,6 +11,7 @@ import sys
 import time
 
 import polyscope
+import polyscope.device_interop
 import torch
 
 SIDE = 2238
@@ -27,6 +28,8 @@ def main() -> None:
         if "triangles" in figure["name"]:
             print(f"cuscope, {figure['name']}: {figure['value'] / 1000:.2f} ms")
 
+    # It shares buffers only with a window, although EGL can too. With no window it has none to present, like cuscope.
+    polyscope.device_interop.check_device_module_availibility = lambda: None
     polyscope.set_use_prefs_file(False)
     polyscope.set_window_size(1920, 1080)
     polyscope.init("openGL3_egl")

@@ -3,11 +3,13 @@
 import contextlib
 import os
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
 
 import cuscope
+import PIL.Image
 import PIL.ImageGrab
 import skimage.data
 import timm
@@ -76,6 +78,14 @@ def main(folder):
     labels = ("--labels", "data/phantom_labels.nrrd")
     with screenshot("volumes", "data/phantom.nrrd", *labels, "--mode", "mpr", cursor=(520, 170)):
         pass
+    with screenshot("measuring", "data/phantom.nrrd", "--slice", "40", "--profile", "20,60,100,60", cursor=(900, 200)):
+        pass
+    with screenshot("layers", "--panes", "2x1", cursor=(480, 380)):
+        PIL.Image.fromarray(skimage.data.coffee()).save(folder / "coffee.png")  # It is under CC0 too.
+        subprocess.run([sys.executable, DOCS.parent / "examples" / "detect.py", folder / "coffee.png"], check=True)
+    if has_gpu():
+        with screenshot("mesh", cursor=(700, 330)):
+            subprocess.run([DOCS.parent / "build" / "example_wave", "150"], check=True)
     with screenshot("tutorial-pytorch", cursor=(470, 130)):
         run("\n".join(blocks("pytorch", "python")[:2]))
         xdotool("mousemove", 470, 130, "sleep", 1, "key", "f")

@@ -17,6 +17,14 @@ DUMPS = {
     "sweep.bin": 5 * 34688 * 4,
 }
 ARRAYS = {"result": (8, 8, 8), "expected": (8, 8, 8), "activations": (8, 64, 56, 56), "attention": (2, 12, 16, 16)}
+ARRAYS |= {"boxes": (3, 4), "saliency": (7, 7)}
+TEXTS = {"part.obj": "v 0 0 0\nv 1 0 0\nv 0 1 1\nf 1 2 3\n", "instances.json": '{"annotations": []}'}
+VARIABLES = """
+import numpy
+tensor = volume = numpy.ones((8, 8, 8))
+photo, boxes, scores, classes = numpy.ones((3, 8, 8)), numpy.ones((2, 4)), numpy.ones(2), numpy.arange(2)
+vertices, faces = numpy.ones((8, 3)), numpy.array([[0, 1, 2]])
+"""
 
 
 def samples(pattern):
@@ -35,6 +43,9 @@ def test_a_command_line_makes_a_picture(arguments, tmp_path):
         (tmp_path / name).write_bytes(bytes(size))
     for name, shape in ARRAYS.items():
         numpy.save(tmp_path / name, numpy.ones(shape, "f4"))
+    for name, text in TEXTS.items():
+        (tmp_path / name).write_text(text)
+    (tmp_path / "photo.png").symlink_to(ROOT / "data" / "julia.png")
     header = b'{"fc.weight": {"dtype": "U8", "shape": [2, 2], "data_offsets": [0, 4]}}'
     (tmp_path / "model.safetensors").write_bytes(len(header).to_bytes(8, "little") + header + bytes(4))
     subprocess.run([VIEWER, *shlex.split(arguments, comments=True), "--output", "view.png"], cwd=tmp_path, check=True)
@@ -45,8 +56,8 @@ def test_a_command_line_makes_a_picture(arguments, tmp_path):
 def test_a_sample_shows_or_saves_its_array(listen, sample, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     viewer = listen()
-    assert run("import numpy\ntensor = volume = numpy.ones((8, 8, 8))\n" + sample) == ("", [])
-    assert list(tmp_path.glob("*.png")) or viewer.wait_for(size=[8, 8, 8])
+    assert run(VARIABLES + sample) == ("", [])
+    assert list(tmp_path.glob("*.png")) or viewer.wait_for(nan=0)
 
 
 @pytest.mark.parametrize("sample", samples(r"(?s)```python\n(v = cuscope.view.*?)```"))

@@ -100,18 +100,25 @@ Mesh CloudPainter::mesh(cudaStream_t stream) {
     return mesh;
 }
 
-void CloudPainter::draw(const DepthBuffer& buffer, cudaStream_t stream) {
-    const Mesh all = mesh(stream);
+void CloudPainter::prepareDrawing(cudaStream_t stream) {
     const Memory memory = points().memory;
-    const PointProjection projection(view_->camera, subject_->size);
-    if (all.faces.rows() == 0) {
-        pointEngineFor(memory).run(Splatting{all.vertices, projection, view_->style, buffer}, all.vertexCount, stream);
+    drawing_ = {mesh(stream), {view_->camera, subject_->size}, view_->style.nearest};
+    drawing_.largeFaces =
+        largeFaceScratch_.reserve<std::uint64_t>(memory == Memory::device ? 1 + drawing_.mesh.faces.rows() : 1, memory);
+}
+
+void CloudPainter::draw(const DepthBuffer& buffer, cudaStream_t stream) const {
+    MeshDrawing job = drawing_;
+    job.buffer = buffer;
+    const Memory memory = points().memory;
+    if (job.mesh.faces.rows() == 0) {
+        pointEngineFor(memory).run(Splatting{job.mesh.vertices, job.projection, view_->style, buffer},
+                                   job.mesh.vertexCount, stream);
     } else if (shading() == "wireframe") {
-        const Pen pen{{0, 0, buffer.width, buffer.height}, 1, view_->style.nearest, projection};
-        layerEngineFor(memory).draw(Wireframe{all}, pen, buffer, stream);
+        const Pen pen{{0, 0, buffer.width, buffer.height}, 1, job.nearest, job.projection};
+        layerEngineFor(memory).draw(Wireframe{job.mesh}, pen, buffer, stream);
     } else {
-        auto* large = largeFaces_.reserve<std::uint64_t>(memory == Memory::device ? 1 + all.faces.rows() : 1, memory);
-        layerEngineFor(memory).run(MeshDrawing{all, projection, view_->style.nearest, buffer, large}, stream);
+        layerEngineFor(memory).run(job, stream);
     }
 }
 

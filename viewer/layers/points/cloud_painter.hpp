@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/src/mesh.hpp"
+#include "kernels/src/mesh_drawing.hpp"
 #include "viewer/layers/points/cloud_view.hpp"
 #include "viewer/layers/scratch.hpp"
 
@@ -12,7 +12,9 @@ public:
     /// Both outlive the painter. Call it before either way of drawing.
     void prepare(const Subject& subject, const CloudView& view, const Display& display, cudaStream_t stream);
 
-    void draw(const DepthBuffer& buffer, cudaStream_t stream);
+    /// For kernels to draw it. Only the first of these allocates.
+    void prepareDrawing(cudaStream_t stream);
+    void draw(const DepthBuffer& buffer, cudaStream_t stream) const;
 
     /// False if GL cannot draw it, or on this back end would be slower than kernels.
     bool suitsGl() const;
@@ -61,9 +63,10 @@ private:
 
     Scratch vertexScratch_;
     Scratch normalScratch_;
-    Scratch largeFaces_;
+    Scratch largeFaceScratch_;
     const ColoredPoint* vertices_ = nullptr;  ///< Each is null while it is out of date.
     const std::uint64_t* normals_ = nullptr;
+    MeshDrawing drawing_{};
 };
 
 }  // namespace cuscope::viewer

@@ -23,7 +23,7 @@ public:
         if (isDrawnByAnother()) return false;
         for (SceneLayer* member : membersWith(this)) member->prepareOwn(stream);
         const bool byGl = drawing.withGl && guests().empty() && !isVolume() && tops_.areEmpty() && painter_.suitsGl();
-        const bool hasChanged = !byGl && drawByKernels(drawing.pace, stream);
+        const bool hasChanged = !byGl && prepareKernels(drawing.pace, stream);
         geometry_.reset();
         if (drawing.withGl) geometry_ = geometryFor(byGl, stream);
         return hasChanged;
@@ -33,6 +33,7 @@ public:
     void paint(const Target& target, Rect region, Rgba8, cudaStream_t stream) const override {
         const LayerEngine& engine = layerEngineFor(target.memory);
         const Rect whole{0, 0, region.width, region.height};
+        if (!volumes_) drawSolids(stream);
         engine.tint(DepthShader{solids_, view_->style.size, view_->style.eyeDome}, target, region, whole, stream);
         if (volumes_)
             engine.tint(PictureTint{static_cast<const Rgba8*>(volumes_->pixels().get()), region.width}, target, region,
@@ -169,29 +170,35 @@ private:
         if (!isVolume()) painter_.prepare(subject(), *view_, display(), stream);
     }
 
-    /// True if the picture of the volumes is new.
-    bool drawByKernels(Pace pace, cudaStream_t stream) {
+    /// True if the picture of the volumes is new. Rays end at what is solid, so with volumes that is drawn here. With
+    /// none it is left to `paint`: a kernel that runs before the texture is mapped makes the GPU change contexts again.
+    bool prepareKernels(Pace pace, cudaStream_t stream) {
         const Extent size = subject().size;
-        const bool isNew = drawnRevision_ != revision();
-        if (isNew) {
-            solids_ = {keys_.reserve<std::uint64_t>(size.count(), memory()), static_cast<int>(size.x),
-                       static_cast<int>(size.y)};
-            layerEngineFor(memory()).clear(solids_, stream);
-        }
+        solids_ = {keys_.reserve<std::uint64_t>(size.count(), memory()), static_cast<int>(size.x),
+                   static_cast<int>(size.y)};
         MediaShader shader{.solids = solids_};
         for (SceneLayer* member : membersWith(this)) {
             if (member->memory() != memory()) throw MachineError("the sources of a scene are not all in one memory");
-            if (member->isVolume()) member->addMedia(shader, stream);
-            if (!member->isVolume() && isNew) member->painter_.draw(solids_, stream);
+            member->isVolume() ? member->addMedia(shader, stream) : member->painter_.prepareDrawing(stream);
         }
-        for (const SceneLayer* member : membersWith(this)) {
-            if (!member->isVolume() && isNew) member->tops_.draw(member->sight(), solids_, stream);
+        if (shader.count == 0) {
+            volumes_.reset();
+            return false;
         }
-        if (shader.count == 0) volumes_.reset();
-        if (shader.count > 0 && !volumes_) volumes_.emplace();
-        const bool hasCast = volumes_ && volumes_->cast(shader, isNew, size, memory(), pace, stream);
+        const bool isNew = !volumes_ || drawnRevision_ != revision();
+        if (!volumes_) volumes_.emplace();
+        if (isNew) drawSolids(stream);
+        const bool hasCast = volumes_->cast(shader, isNew, size, memory(), pace, stream);
         drawnRevision_ = revision();
         return hasCast;
+    }
+
+    void drawSolids(cudaStream_t stream) const {
+        layerEngineFor(memory()).clear(solids_, stream);
+        std::vector<const SceneLayer*> members = membersWith(this);
+        std::erase_if(members, [](const SceneLayer* member) { return member->isVolume(); });
+        for (const SceneLayer* member : members) member->painter_.draw(solids_, stream);
+        for (const SceneLayer* member : members) member->tops_.draw(member->sight(), solids_, stream);
     }
 
     void addMedia(MediaShader& shader, cudaStream_t stream) {
