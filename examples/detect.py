@@ -1,7 +1,7 @@
 """Shows a detector's boxes, and where it looked to find them, from the memory that the model left them in.
 
 The model is DETR, whose weights (facebook/detr-resnet-50, Apache 2.0) are downloaded on the first run.
-It needs torch, transformers, timm and pillow.
+It needs torch, transformers, timm and pillow. In the viewer, Y puts the two pictures side by side.
 """
 
 import argparse

@@ -194,14 +194,11 @@ def snapshot(
     sources, references = zip(*pairs.values(), strict=True)
     grid = None if panes is None else _options.sides(panes, "panes")
     room = 32 if options.get("together") else 9 if grid is None else grid[0] * grid[1]
-    if (
-        len(pairs) > room
-        or len(set(references)) > 1
-        or (len(pairs) > 1 and compare in ("side-by-side", "wipe", "checkerboard"))
-    ):
-        raise ValueError(
-            f"these do not fit one snapshot: choose among {_sources.listed(pairs)} with part=, or give more panes"
-        )
+    choose = f"choose among {_sources.listed(pairs)} with part="
+    if len(set(references)) > 1 or (len(pairs) > 1 and compare in ("side-by-side", "wipe", "checkerboard")):
+        raise ValueError(f"a snapshot shows one such pair: {choose}")
+    if len(pairs) > room:
+        raise ValueError(f"a snapshot has room for {room} arrays: {choose}, or give more panes")
     if not options.get("together") and len(pairs) > 1:
         actions.append(_native.Action("grouping", "panes") if grid is None else _native.Action("panes", grid))
     sides = None if size is None else _options.sides(size)

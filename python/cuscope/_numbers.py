@@ -39,7 +39,7 @@ def export_numbers(shape: list[int], elements: list[Any]) -> _native.Array:
         if kinds == {bool}:
             code, memory = "b1", array.array("B", elements)
         elif all(issubclass(kind, numbers.Integral) for kind in kinds):
-            code, letter = ("i8", "q") if max(elements) < 2**63 else ("u8", "Q")
+            code, letter = ("i8", "q") if max(elements, default=0) < 2**63 else ("u8", "Q")
             memory = array.array(letter, elements)
         elif all(issubclass(kind, numbers.Real) for kind in kinds):
             code, memory = "f8", array.array("d", elements)

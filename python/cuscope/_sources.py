@@ -7,7 +7,7 @@ from typing import Any
 from . import _native
 from ._arrays import export
 from ._containers import arrays_in, is_container
-from ._options import convert, text, texts
+from ._options import ATTACHMENTS, convert, text, texts
 
 NO_PARTS = "part picks entries of a dict, list or tuple, and this is one array"
 
@@ -29,9 +29,22 @@ def source_of(name: str, array: Any, options: Mapping[str, Any]) -> _native.Sour
     return _native.Source(name, "", export(array, options.get("stream")), converted)
 
 
+def layers_by_key(container: object, options: Mapping[str, Any]) -> dict[str, Mapping[str, object]]:
+    """The options that have an array for each entry: a dict by key, or for a list a list that is as long."""
+    found: dict[str, Mapping[str, object]] = {}
+    for option in options.keys() & {*ATTACHMENTS, "labels", "color"}:
+        given = options[option]
+        if isinstance(given, Mapping):
+            found[option] = {str(key): each for key, each in given.items()}
+        elif isinstance(given, list | tuple) and isinstance(container, list | tuple) and len(given) == len(container):
+            found[option] = {str(index): each for index, each in enumerate(given)}
+    return found
+
+
 def sources_in(name: str, container: object, options: Mapping[str, Any]) -> dict[str, _native.Source]:
     """By key. There is at least one."""
-    converted = convert(options)
+    layers = layers_by_key(container, options)
+    shared = None if layers else convert(options)
     wanted = None if options.get("part") is None else texts("part", options["part"])
     sources: dict[str, _native.Source] = {}
     others: list[str] = []
@@ -45,9 +58,13 @@ def sources_in(name: str, container: object, options: Mapping[str, Any]) -> dict
                 continue
             if key in sources:
                 raise ValueError("two entries have this key")
-            sources[key] = _native.Source(name, key, array, converted)
+            own = shared or convert({**options, **{option: each.get(key) for option, each in layers.items()}})
+            sources[key] = _native.Source(name, key, array, own)
         except ValueError as error:
             raise ValueError(f"{name}:{key}: {error}") from None
+    for option, each in layers.items():
+        if strays := sorted(each.keys() - {str(path) for path, _ in arrays_in(container)}):
+            raise ValueError(f"{name} has no entry {listed(strays)}, which {option} names")
     if not sources and others:
         raise ValueError(f"{name}: part={options['part']!r} picks no array with elements: there are {listed(others)}")
     if not sources:

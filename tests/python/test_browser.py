@@ -156,6 +156,25 @@ def test_ctrl_s_downloads_the_view_and_writes_nothing_on_the_server(browser, ser
 
 
 @pytest.mark.parametrize("library", ["numpy", "torch-gpu"], indirect=True)
+def test_a_live_frame_has_its_layers_and_downloads_as_an_array_and_a_figure(browser, serve, library):
+    canvas = browser.open(serve(*NO_PANEL).url)
+    script = """
+        values = library.array(np.arange(9 * 16, dtype=np.int16).reshape(9, 16))
+        cuscope.show(values, library.name, boxes=library.array([[2.0, 1, 9, 5]]), style={"boxes.color": "red"})
+        cuscope.flush(60)
+    """
+    run(script, library)
+    eventually(lambda: canvas.is_exact() and (canvas.pixels() == (255, 0, 0)).all(axis=-1).any())
+    assert tuple(bounds_of(canvas, (255, 0, 0)))[:2] == (2 * 80 - 1, 80 - 1)
+    canvas.press(Keys.ALT, Keys.SHIFT, "e")
+    eventually((array := browser.downloads / f"{library.name}.npy").exists)
+    assert np.load(array).dtype == np.int16 and np.array_equal(np.load(array), np.arange(9 * 16).reshape(9, 16))
+    canvas.press(Keys.CONTROL, "e")
+    eventually((figure := browser.downloads / f"{library.name}-figure.png").exists)
+    assert PIL.Image.open(figure).width > 1280
+
+
+@pytest.mark.parametrize("library", ["numpy", "torch-gpu"], indirect=True)
 def test_a_live_source_updates(browser, library):
     script = "for line in sys.stdin: cuscope.show(library.array(np.full((8, 8, 3), eval(line), np.uint8)), 'colour')"
     program = start(script, library)

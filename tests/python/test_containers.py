@@ -61,7 +61,7 @@ def test_part_picks_entries():
     assert maxima(WEIGHTS, part=["head.*", "conv.bia?"]) == [("x:conv.bias", 2), ("x:head.weight", 3)]
     assert np.asarray(cuscope.snapshot(WEIGHTS, part="head.*", range=(0, 255)))[0, 0, 0] == 3
     with pytest.raises(ValueError, match="conv.weight, conv.bias, head.weight with part="):
-        cuscope.snapshot(WEIGHTS)
+        cuscope.snapshot(WEIGHTS, panes=(2, 1))
 
 
 def test_a_reference_is_matched_by_key():

@@ -3,6 +3,7 @@
 import colorsys
 import json
 import subprocess
+from pathlib import Path
 
 import cuscope
 import numpy as np
@@ -95,7 +96,28 @@ def test_a_batch_takes_a_list_and_an_empty_array_is_fine(library):
     for item, own in enumerate(boxes):
         shown = picture(library, source=batch, axes="nchw", index=item, mode="slice", boxes=boxes)
         assert np.array_equal(shown.any(-1), outlines(own, 1))
+    listed = [[], (), library.array(BOXES)]
+    shown = np.asarray(cuscope.snapshot(library.array(batch), axes="nchw", index=2, mode="slice", boxes=listed))
+    assert np.array_equal(shown[..., :3].any(-1), outlines(BOXES, 1))
     assert not picture(library, boxes=np.zeros(0), masks=np.zeros((0, 4, 4)), keypoints=np.zeros((0, 17, 2))).any()
+
+
+@on_host_and_gpu
+def test_each_entry_of_a_list_or_a_dict_has_its_own_layers(library):
+    small, large, boxes = library.array(BLACK[::2, ::2]), library.array(BLACK), library.array(BOXES)
+    expected = np.hstack([outlines([], 1), outlines(BOXES, 1)])
+    for pictures, layers in (([small, large], [[], boxes]), ({"a": small, "b": large}, {"b": boxes})):
+        shown = np.asarray(cuscope.snapshot(pictures, boxes=layers, size=(2 * WIDTH, HEIGHT)))
+        assert np.array_equal(shown[..., :3].any(-1), expected)
+    with pytest.raises(ValueError, match="no entry c, which boxes names"):
+        cuscope.snapshot({"a": small, "b": large}, boxes={"c": boxes})
+
+
+@on_host_and_gpu
+def test_a_cloud_with_no_points_keeps_its_boxes(library):
+    empty, box = library.array(np.zeros((0, 3))), library.array([[0, 0, 0, 1, 1, 1, 0.5]])
+    shown = np.asarray(cuscope.snapshot(empty, boxes=box, vectors=empty, style={"boxes.color": "red"}))
+    assert (shown[..., :3] == RED).all(-1).any()
 
 
 @on_host_and_gpu
@@ -194,6 +216,7 @@ def test_a_wipe_and_a_checkerboard(library):
     white = BLACK + 255
     x, _ = centres(1)
     assert np.array_equal(picture(library, reference=white, compare="wipe")[..., 0], 255 * (x > WIDTH / 2))
+    assert np.array_equal(picture(library, reference=white.T, compare="wipe")[24, 33:44, 0], [255] * 11)
     board = picture(library, 4, reference=white, compare="checkerboard")[..., 0] == 255
     side = np.argmax(board[0])
     assert np.array_equal(board, (sum(each // side for each in centres(4)) % 2).astype(bool))
@@ -203,6 +226,7 @@ def test_a_wipe_and_a_checkerboard(library):
     ("options", "cause"),
     [
         ({"boxes": np.zeros((3, 3))}, r"boxes of shape \(3, 3\).*\(N, 4\)"),
+        ({"boxes": np.zeros((3, 7))}, r"boxes of shape \(3, 7\).*\(N, 4\)"),
         ({"boxes": BOXES, "scores": np.zeros(2)}, "2 scores for 3 boxes"),
         ({"boxes": [BOXES, BOXES]}, "an array for each item"),
         ({"edges": np.zeros((1, 2), int)}, "edges need keypoints"),
@@ -254,6 +278,17 @@ def test_layers_are_recorded_with_their_frame(library, tmp_path):
     for step in range(2):
         shown = drawn_by_command(tmp_path, "run", "--step", str(step), "--mode", "slice", "--slice", "1")
         assert np.array_equal(shown, outlines(BOXES[step:], 1)[..., None] * RED)
+
+
+def test_a_kept_recording_of_format_1_has_its_layers(tmp_path):
+    """Its second picture has two normalized boxes, of which the threshold hides the first."""
+    kept = Path(__file__).with_name("recording_format_1_layers")
+    flags = ("--part", "found", "--mode", "slice", "--slice", "1", "--size", "64x48")
+    shown = drawn_by_command(tmp_path, kept, *flags)
+    assert np.array_equal(shown, outlines(np.multiply([4.2, 2.1, 11.3, 7.3], 64 / 12), 1)[..., None] * RED)
+    (tmp_path / "names.txt").write_text("dog\n")
+    assert np.array_equal(drawn_by_command(tmp_path, kept, *flags, "--names", "names.txt"), shown)
+    assert json.loads(subprocess.check_output([VIEWER, kept, "--part", "mesh", "--info"]))["faces"] == 1
 
 
 @pytest.mark.parametrize("library", ["torch-gpu"], indirect=True)

@@ -54,6 +54,12 @@ def test_a_place_outside_the_source_is_refused(options, cause):
         cuscope.info(IMAGE, **options)
 
 
+@pytest.mark.parametrize("flag", ["--region=45,0,6,1", "--profile=0,0,0,40"])
+def test_a_figure_does_not_measure_another_place_than_was_asked_for(tmp_path, flag):
+    np.save(tmp_path / "in.npy", IMAGE)
+    assert subprocess.run([VIEWER, "in.npy", flag, "--annotate", "--output", "a.png"], cwd=tmp_path).returncode == 2
+
+
 def test_a_figure_has_the_picture_and_a_colour_bar_beside_it(library):
     array = library.array(np.full((30, 40), 0.5, np.float32))
     options = {"range": (0, 1), "colormap": "viridis"}

@@ -1,5 +1,6 @@
 // Panes, what the pointer finds in them, and the measuring tools.
 #include <algorithm>
+#include <numeric>
 
 #include "tests/support/catch.hpp"
 #include "tests/support/opened.hpp"
@@ -154,6 +155,44 @@ TEST_CASE("a rectangle gives its figures, sets the range, and follows a source's
     opened.idle();
     opened.session.prepare({});
     CHECK(figure(0) == 1561.5);
+}
+
+TEST_CASE("a measurement is made in a pane of another size too") {
+    const ScratchFolder folder;
+    Opened opened(Opened::flags(
+        {saveRamp(folder),
+         saveNpy(folder, "small.npy", "|u1", "(3, 4)", std::vector<std::uint8_t>{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}),
+         "--panes", "2x1", "--region", "10,10,20,10"}));
+    const std::string text = copied(opened);
+    CHECK_THAT(text, mentions("ramp.npy\nmean\t1469.5\n"));
+    CHECK_THAT(text, mentions("small.npy\nmean\t5.5\n"));
+}
+
+TEST_CASE("in a window, a colour picture is wiped against a grey one") {
+    const ScratchFolder folder;
+    Opened opened(Opened::flags({savePlainPng(folder / "a.png", {40, 30}, rgba8(255, 0, 0)), "--reference",
+                                 saveRamp(folder), "--compare", "wipe"}));
+    const Picture picture = opened.asInWindow().picture();
+    CHECK(picture.at(100, 150) == rgba8(255, 0, 0));
+    CHECK(std::abs(byteOf(picture.at(300, 150), 1) - 133) <= 2);
+}
+
+TEST_CASE("scans in panes show one plane of the patient, however each is stored") {
+    const ScratchFolder folder;
+    const auto scan = [&](const std::string& name, const std::string& directions) {
+        std::string voxels(64, '\0');
+        std::iota(voxels.begin(), voxels.end(), '\0');
+        return folder.write(name,
+                            "NRRD0004\ntype: uint8\ndimension: 3\nsizes: 4 4 4\nspace: LPS\nencoding: raw\nspace "
+                            "origin: (0,0,0)\nspace directions: " +
+                                directions + "\n\n" + voxels);
+    };
+    Opened opened(Opened::flags({scan("axial.nrrd", "(1,0,0) (0,1,0) (0,0,1)"),
+                                 scan("sagittal.nrrd", "(0,1,0) (0,0,1) (1,0,0)"), "--panes", "2x1", "--slice", "3"}));
+    // At x = 0, y = 1 and z = 3.
+    const std::string text = opened.asInWindow().probeAt({25, 125});
+    CHECK_THAT(text, mentions("[3, 1, 0]"));
+    CHECK_THAT(text, mentions("[0, 3, 1]"));
 }
 
 TEST_CASE("the legend has each label's name and volume") {

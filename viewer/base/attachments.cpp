@@ -182,7 +182,8 @@ void validateOne(const Attachment& attachment, const Part& source) {
         if (rows < 0 || rows > rest || !fits(shape, rule, source)) throwMisfit(attachment, tensor, source);
         rest -= rows;
     }
-    if (isList && std::ssize(listed->second) != itemCount(source)) throwMisfit(attachment, tensor, source);
+    if (isList && (std::ssize(listed->second) != itemCount(source) || tensor.shape.front() != 1))
+        throwMisfit(attachment, tensor, source);
 }
 
 /// Classes and scores are of the boxes, or else of the masks, or else of the sets of keypoints.
@@ -210,6 +211,13 @@ std::int64_t itemAt(const Part& source, const Index& element) {
     std::int64_t item = 0;
     for (const std::size_t axis : source.axes.indexAxes()) item = item * source.tensor.shape[axis] + element[axis];
     return item;
+}
+
+bool hasPlaceFor(const Part& source, const Attachment& attachment) {
+    if (elementCount(source.tensor) > 0) return true;
+    const PartPtr Part::*member = attachment.member;
+    return source.kind() == Kind::points && itemCount(source) > 0 && member != &Part::faces &&
+           member != &Part::values && member != &Part::vectors;
 }
 
 std::optional<Kind> kindThatTakes(const Attachment& attachment, const Tensor& tensor) {

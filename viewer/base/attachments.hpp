@@ -18,6 +18,9 @@ constexpr std::span<const Attachment> layerAttachments = std::span(attachments).
 std::int64_t itemCount(const Part& source);
 std::int64_t itemAt(const Part& source, const Index& element);
 
+/// What goes with an empty source is left out. But a cloud with no points may still have boxes and the like.
+bool hasPlaceFor(const Part& source, const Attachment& attachment);
+
 /// What a plain array must be, for this to go with it. Nothing if it may be several things.
 std::optional<Kind> kindThatTakes(const Attachment& attachment, const Tensor& tensor);
 

@@ -69,9 +69,10 @@ void Examiner::examine(SourceId id) {
         report(textOf(source.file.path) + ": " + note);
     if (frame && frame->stamp && options_.step && frame->stamp->step > *options_.step)
         report(fmt::format("{}: its first frame is of step {}", source.subject(), frame->stamp->step));
-    if (!options_.info && !options_.failAbove) return;
 
     try {
+        if (frame && options_.annotate) requireWithin(*frame, options_.request);
+        if (!options_.info && !options_.failAbove) return;
         if (!frame) throw InputError("the demo has no samples");
         if (reference == 0 && session_.reference != 0) reportAlone(source.subject(), "the reference");
         std::optional<Differences> differences = reference != 0 ? compare(id, reference) : std::nullopt;

@@ -85,9 +85,8 @@ std::optional<std::map<std::string, Part>> Coco::of(const std::filesystem::path&
     } else if (const auto number = parseNumber<std::int64_t>(id.substr(id.rfind('_') + 1));
                number && !annotations_.contains(id)) {
         id = std::to_string(*number);
-    } else if (annotations_.size() == 1 && !annotations_.contains(id) &&
-               parseNumber<std::int64_t>(annotations_.begin()->first)) {
-        id = annotations_.begin()->first;
+    } else if (!annotations_.empty() && !annotations_.contains(id)) {
+        return std::nullopt;
     }
     const auto found = annotations_.find(id);
     const std::span<const Annotation> own = found != annotations_.end() ? found->second : std::span<const Annotation>{};

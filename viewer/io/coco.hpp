@@ -14,7 +14,7 @@ public:
     Coco(const std::filesystem::path& path, const ReadOptions& options);
 
     /// What one picture has, as arrays by the names of attachments: boxes as x, y, width and height, classes, and any
-    /// scores, keypoints and edges. Nothing if the file lists its pictures, and this is not among them.
+    /// scores, keypoints and edges. Nothing if the file has no word of this picture, and its name is no id.
     std::optional<std::map<std::string, Part>> of(const std::filesystem::path& picture) const;
 
     const std::map<std::int64_t, std::string>& names() const { return names_; }

@@ -84,7 +84,11 @@ Arrangement usefulArrangement(const Frame& frame) {
 }
 
 Look usefulLook(const Frame& frame, const Reading& reading) {
-    if (!frame.plain || frame.kind() != Kind::image) return {};
+    if (!frame.plain || frame.kind() == Kind::points) return {};
+    if (frame.kind() == Kind::volume) {
+        const bool hasIds = frame.channels() == 1 && !frame.range && !frame.colormap && isMask(frame);
+        return hasIds ? Look{.asLabels = true} : Look{};
+    }
     const bool oneLine = frame.length("h") == 1 && frame.length("w") > 1 && reading.tiled.empty();
     Look look{.plot = oneLine, .stretch = frame.spacing == std::array<double, 3>{1, 1, 1}};
     if (frame.range || look.plot) return look;

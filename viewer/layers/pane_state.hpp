@@ -148,7 +148,7 @@ struct Spot {
 
 /// What a drag with the left button measures, if anything.
 enum class Tool { none, line, rectangle };
-constexpr std::array<std::string_view, 3> toolNames{"off", "line", "rectangle"};
+constexpr std::array<std::string_view, 3> toolNames{"off", "line", "region"};
 
 struct Measurement {
     Tool tool = Tool::none;

@@ -49,8 +49,10 @@ void Slice::annotate(Overlay& overlay, std::optional<glm::dvec2> cursor, cudaStr
     if (!subject_->reading.tiled.empty()) numberTiles(overlay);
     for (const int side : {0, 1}) printTicks(overlay, side);
     const std::string_view unit = unitOf(*subject_->frame);
-    overlay.rulers.push_back(
-        {region_, subject_->frame->spacing[order_.axes[0]] / scale().x, unit.empty() ? "texels" : unit});
+    if (ticksOf(*subject_, axes_[0]) == nullptr) {
+        overlay.rulers.push_back(
+            {region_, subject_->frame->spacing[order_.axes[0]] / scale().x, unit.empty() ? "texels" : unit});
+    }
     letterSides(overlay, sides(), region_, subject_->em);
 
     const std::optional<Index> element = cursor && contains(*cursor) ? elementUnder(*cursor) : std::nullopt;

@@ -54,6 +54,16 @@ Part read(const Samples& samples, std::optional<Kind> kind, std::optional<Layout
     return partOf(std::get<Tensor>(samples), nullptr, kind, layout);
 }
 
+/// If the samples cannot be what their attachments suggest, it is those that do not fit, and `attach` will say so.
+Part readAsSuggested(const Samples& samples, std::optional<Kind> suggested, const SourceOptions& options) {
+    try {
+        return read(samples, suggested, options.layout);
+    } catch (const InputError&) {
+        if (options.kind || options.intrinsics) throw;
+        return read(samples, std::nullopt, options.layout);
+    }
+}
+
 Part readNamed(const Samples& samples, const SourceOptions& options) {
     if (options.layout) throw InputError("give the axes or a layout, not both: the axes say where the channels are");
     Part part{tensorIn(samples), nullptr, Axes::parse(options.axes)};
@@ -175,7 +185,7 @@ void readAttachments(const SourceOptions& options, Frame& frame) {
     for (const Attachment& attachment : layerAttachments) {
         std::vector<Part> given;
         for (const Tensor& tensor : options.*optionFor(attachment)) given.push_back({.tensor = tensor, .plain = true});
-        if (given.empty() || elementCount(part.tensor) == 0) continue;
+        if (given.empty() || !hasPlaceFor(part, attachment)) continue;
         attach(part, attachment, std::move(given), details);
         // The caller's memory may be pinned, and a GPU would then read it after the call has returned.
         PartPtr& attached = part.*attachment.member;
@@ -217,7 +227,7 @@ Part packedCopy(Part part, cudaStream_t stream) {
 Frame readFrame(std::string_view name, const Samples& samples, const SourceOptions& options, std::string_view key) {
     Frame frame{std::string(name), std::string(key),
                 options.y || options.z ? readCoordinates(samples, options)
-                : options.axes.empty() ? read(samples, kindOf(options), options.layout)
+                : options.axes.empty() ? readAsSuggested(samples, kindOf(options), options)
                                        : readNamed(samples, options)};
     applyOptions(options, frame.part);
     readAttachments(options, frame);

@@ -26,6 +26,7 @@ struct Payload {
     std::shared_ptr<const void> data;
     std::int64_t bytes = 0;
     Memory memory = Memory::host;
+    cudaStream_t stream = nullptr;  ///< In which device memory is being filled.
 };
 
 /// Throws a MachineError if there are more bytes than the limit.

@@ -35,7 +35,7 @@ std::string textIn(const Payload& payload, std::int64_t offset, std::int64_t byt
     if (bytes < 1 || bytes > mostUploadedBytes) throw InputError("a frame's details are empty, or too long");
     const Tensor text = partIn(payload, offset, {nullptr, Type::u8, {bytes}, {1}}, bytes).tensor;
     const Array copy =
-        engineFor(text.memory).probe(View::packed(text.data, Type::u8, {bytes}, 1, text.memory), nullptr);
+        engineFor(text.memory).probe(View::packed(text.data, Type::u8, {bytes}, 1, text.memory), payload.stream);
     return {static_cast<const char*>(copy.view.data), static_cast<std::size_t>(bytes)};
 }
 

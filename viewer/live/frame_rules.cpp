@@ -62,7 +62,8 @@ void validateLabels(const Part& labels, const Part& source) {
     const auto fits = [&](const std::string& axis) { return labels.length(axis) == 1 || isShared(axis); };
     if (!std::ranges::all_of(labels.axes.names, fits) || !isShared("w") || !isShared("h") || !isShared("d") ||
         labels.channels() != 1)
-        throw InputError(concat("the labels, ", shapeAndAxes(labels), ", do not fit ", shapeAndAxes(source)));
+        throw InputError(concat("the labels, ", shapeAndAxes(labels), ", do not fit ", shapeAndAxes(source),
+                                source.boxes ? "; the ids of boxes are their classes" : ""));
 }
 
 void validateColours(const Part& colours, const Part& source) {

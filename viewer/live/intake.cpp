@@ -65,8 +65,10 @@ Payload Intake::startCopy(const MappedBlock& from, std::int64_t offset, std::int
     std::shared_ptr<void> to = from.memory == Memory::host ? cpuEngine().allocate(room) : spares_.take(room);
     if (from.memory == Memory::host) std::memcpy(to.get(), first, bytes);
 #if CUSCOPE_HAS_CUDA
-    if (from.memory == Memory::device)
+    if (from.memory == Memory::device) {
         check(cudaMemcpyAsync(to.get(), first, bytes, cudaMemcpyDeviceToDevice, cudaStreamPerThread), "copy a frame");
+        return {std::move(to), bytes, from.memory, cudaStreamPerThread};
+    }
 #endif
     return {std::move(to), bytes, from.memory};
 }

@@ -71,6 +71,7 @@ void copy(Session& session, PaneState&, const Action&) {
     std::string text;
     for (const Pane& pane : session.panes) {
         const Overlay& overlay = pane.overlay();
+        if (session.pane().overlay().measured && !overlay.measured) continue;
         std::string own = overlay.measured ? overlay.measured->text() : "";
         for (const LegendRow& row : overlay.legend) {
             if (!overlay.measured && !row.size.empty()) own += row.name + '\t' + row.size + '\n';

@@ -39,18 +39,36 @@ std::optional<Range> roughPercentiles(const Frame& frame, Range percents) {
     return Range{std::max(edge(first), frame.bounds().lo), std::min(edge(last + 1), frame.bounds().hi)};
 }
 
-/// Puts a volume's crosshair at the place where the leader has its own, whatever their grids.
+/// Puts a measurement, and a volume's crosshair and plane, where the leader has its own, whatever their grids.
 void matchPlaces(PaneState& state, const Subject& leader, const Frame& frame) {
     const Frame& led = *leader.frame;
-    if (frame.view().size != led.view().size) state.measurement.ends.reset();
-    if (frame.kind() != Kind::volume || led.kind() != Kind::volume) return;
-    glm::dvec4 place(0.5, 0.5, 0.5, 1);
-    for (int i = 0; i < 3; ++i) {
-        if (const std::optional<std::size_t> axis = led.axes.find(spaceAxes[i]))
-            place[i] += static_cast<double>(leader.reading.position[*axis]);
+    std::optional<std::array<Spot, 2>>& ends = state.measurement.ends;
+    if (frame.kind() != led.kind() || frame.kind() == Kind::points || frame.isEmpty() || led.isEmpty()) {
+        if (frame.view().size != led.view().size) ends.reset();
+        return;
     }
-    place = glm::clamp(texelsBetween(led, frame) * place, 0.0, 0x1p36);
-    for (int i = 0; i < 3; ++i) state.index[std::string(spaceAxes[i])] = static_cast<std::int64_t>(place[i]);
+    const glm::dmat4 between = texelsBetween(led, frame);
+    const auto match = [&](decltype(state.index)& index) {
+        glm::dvec4 place(0.5, 0.5, 0.5, 1);
+        for (int i = 0; i < 3; ++i) {
+            const std::optional<std::size_t> axis = led.axes.find(spaceAxes[i]);
+            const auto given = index.find(spaceAxes[i]);
+            if (axis)
+                place[i] += static_cast<double>(given != index.end() ? given->second : leader.reading.position[*axis]);
+        }
+        place = glm::clamp(between * place, 0.0, 0x1p36);
+        for (int i = 0; i < 3; ++i) index[std::string(spaceAxes[i])] = static_cast<std::int64_t>(place[i]);
+    };
+    if (ends && ends->front().index.contains("w")) {
+        for (Spot& end : *ends) match(end.index);
+    }
+    if (frame.kind() != Kind::volume) return;
+    // The leader's reading has kept its crosshair within the volume, which its state may not have.
+    for (const std::string_view name : spaceAxes) state.index.erase(std::string(name));
+    match(state.index);
+    const glm::dvec3 normal = glm::abs(glm::dvec3(between[leader.reading.plane.axes[2]])) *
+                              glm::dvec3(frame.spacing[0], frame.spacing[1], frame.spacing[2]);
+    state.across = normal.x > std::max(normal.y, normal.z) ? 0 : normal.y > normal.z ? 1 : 2;
 }
 
 }  // namespace

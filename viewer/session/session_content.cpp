@@ -65,13 +65,15 @@ std::optional<Content> Session::compare(Content& content, Memos& memos, bool may
                    .annotated = other,
                    .arrival = other->arrival};
     // Two clouds can be looked at together whatever their sizes, and two pictures can be laid over each other.
-    if (isPair && (clouds ? content.frame->tensor.shape != other->tensor.shape
-                          : isCut && (content.frame->view().size.count() != other->view().size.count() ||
-                                      content.frame->channels() != other->channels())))
+    if (isPair && clouds && content.frame->tensor.shape != other->tensor.shape) return beside;
+    std::shared_ptr<const Comparison> compared;
+    try {
+        compared = memos.comparisons.get({content.frame, other},
+                                         [&] { return std::make_shared<Comparison>(content.frame, other, stream); });
+    } catch (const InputError&) {
+        if (!isCut) throw;
         return beside;
-
-    const auto compared = memos.comparisons.get(
-        {content.frame, other}, [&] { return std::make_shared<Comparison>(content.frame, other, stream); });
+    }
     if (content.source == current) comparison = compared;
     content.probed = beside.probed = {{"source", content.frame->tensor}, {"reference", compared->reference()->tensor}};
     if (!isPair) {

@@ -78,9 +78,12 @@ void Session::layOutAlone(const Source& source) {
         setting.leader = &pane();
         setting.isGuest = cutout.has_value();
         setting.ownDisplay = contents.besideDisplay;
-        // Pictures of different kinds each keep their own range.
-        if (cutout && contents.beside->probed.empty() && contents.beside->frame->kind() != Kind::points)
+        // Pictures that cannot be compared each keep their own axes and range.
+        if (cutout && contents.beside->probed.empty() && contents.beside->frame->kind() != Kind::points) {
             setting.link = Pane::Link::view;
+            setting.arrangedAs = nullptr;
+            setting.chosen = nullptr;
+        }
         panes.back().source = contents.beside->source;
         panes.back().layOut(std::move(*contents.beside), setting, stream);
         if (cutout) pane().host({&panes.back()}, cutout);

@@ -74,7 +74,9 @@ Attacher::Arrays Attacher::read(const std::string& name, const fs::path& path, P
 }
 
 void Attacher::attachTo(Part& part, const FilePlace& file) const {
-    Details details = options_.details;
+    // A recorded frame has details of its own.
+    Details details = part.details ? *part.details : options_.details;
+    for (const auto& [id, name] : options_.details.names) details.names[id] = name;
     // Its corners were welded, and a machined part's edges would look round.
     if (part.format == "STL") details.style.set("mesh.shading", "flat");
     std::map<std::string, std::pair<Part, std::string>> found;  // Each with the flag and the file that it came from.
@@ -97,7 +99,7 @@ void Attacher::attachTo(Part& part, const FilePlace& file) const {
     }
     for (const Attachment& attachment : layerAttachments) {
         const auto given = found.find(std::string(attachment.name));
-        if (given == found.end() || elementCount(part.tensor) == 0) continue;
+        if (given == found.end() || !hasPlaceFor(part, attachment)) continue;
         try {
             attach(part, attachment, {given->second.first}, details);
         } catch (const InputError& error) {
@@ -106,10 +108,7 @@ void Attacher::attachTo(Part& part, const FilePlace& file) const {
     }
     for (const auto& [axis, texts] : options_.ticks) addTicks(details, part, axis, texts);
 
-    // A recorded frame has details of its own.
-    if (details == Details{}) return validateAttachments(part);
-    details.counts = detailsOf(part).counts;
-    part.details = std::make_shared<Details>(std::move(details));
+    if (details != Details{}) part.details = std::make_shared<Details>(std::move(details));
     validateAttachments(part);
 }
 

@@ -87,7 +87,7 @@ std::vector<ChannelStatistics> statisticsOf(const Frame& frame, cudaStream_t str
 
 /// Where the index axes stand.
 Json jsonOfProfile(const Frame& frame, Extent from, Extent to, cudaStream_t stream) {
-    if (frame.kind() == Kind::points || frame.isEmpty()) throw InputError("a profile is of a picture or a volume");
+    requireWithin(frame, std::array{from, to});
     Tensor item = frame.tensor;
     for (std::size_t i = 0; i < frame.index.size(); ++i)
         item = narrowed(item, frame.axes.indexAxes()[i], frame.index[i]);
@@ -109,6 +109,11 @@ std::array<Extent, 2> profileIn(const Index& n) {
     if (n.size() == 4) return {{{n[0], n[1], 0}, {n[2], n[3], 0}}};
     if (n.size() == 6) return {{{n[0], n[1], n[2]}, {n[3], n[4], n[5]}}};
     throw InputError("a profile is the x and y, or the x, y and z, of each of its two ends");
+}
+
+void requireWithin(const Frame& frame, const InfoRequest& request) {
+    if (request.region) requireWithin(frame, *request.region);
+    if (request.profile) requireWithin(frame, *request.profile);
 }
 
 Comparison comparisonFor(const InfoRequest& request, const FramePtr& frame, const FramePtr& reference,

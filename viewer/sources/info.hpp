@@ -31,6 +31,9 @@ Comparison comparisonFor(const InfoRequest& request, const FramePtr& frame, cons
 Rect regionIn(const Index& numbers);
 std::array<Extent, 2> profileIn(const Index& numbers);
 
+/// Throws an InputError if the region or the profile reaches outside the frame.
+void requireWithin(const Frame& frame, const InfoRequest& request);
+
 /// The line of JSON that --info prints. Throws an InputError if a place or an element is outside the frame.
 /// `steps` is how many frames a recording has of the source.
 std::string infoOf(const std::string& name, const Frame& frame, const InfoRequest& request,

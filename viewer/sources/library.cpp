@@ -18,7 +18,12 @@ std::vector<SourceId> Library::add(const fs::path& path, Role role, const Attach
             added.push_back(insert(std::move(source)));
         return added;
     }
-    if (auto recording = opener_->recordingIn(path)) return addRecording(path, role, std::move(recording));
+    if (auto recording = opener_->recordingIn(path)) {
+        if (!attached.empty())
+            throw InputError(textOf(path) + ": a recording brings its own layers, and takes no --" +
+                             attached.begin()->first);
+        return addRecording(path, role, std::move(recording));
+    }
     Folder folder{path, role, attached};
     for (Source& source : seriesOf(folder)) added.push_back(insert(std::move(source)));
     for (Source& source : newFilesOf(folder)) added.push_back(insert(std::move(source)));

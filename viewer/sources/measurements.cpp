@@ -47,13 +47,27 @@ FramePtr regionOf(const Part& part, Extent first, Extent size, cudaStream_t stre
     return std::make_shared<Frame>(measure(std::move(region), stream));
 }
 
-FramePtr regionOf(const Frame& frame, Rect rectangle, cudaStream_t stream) {
+void requireWithin(const Frame& frame, Rect rectangle) {
     if (frame.kind() == Kind::points) throw InputError("a region is of a picture or a volume, and not of points");
     const auto [x, y, width, height] = rectangle;
     const Extent size = frame.view().size;
     if (std::min(x, y) < 0 || std::min(width, height) < 1 || width > size.x - x || height > size.y - y)
         throw InputError(concat(fmt::format("the region {},{},{},{} is not within ", x, y, width, height), size));
-    return regionOf(frame, {x, y, 0}, {width, height, size.z}, stream);
+}
+
+void requireWithin(const Frame& frame, const std::array<Extent, 2>& ends) {
+    if (frame.kind() == Kind::points || frame.isEmpty()) throw InputError("a profile is of a picture or a volume");
+    const Extent size = frame.view().size;
+    for (int axis = 0; axis < 3; ++axis) {
+        if (std::min(ends[0][axis], ends[1][axis]) < 0 || std::max(ends[0][axis], ends[1][axis]) >= size[axis])
+            throw InputError(concat("an end of the profile is outside ", size));
+    }
+}
+
+FramePtr regionOf(const Frame& frame, Rect rectangle, cudaStream_t stream) {
+    requireWithin(frame, rectangle);
+    return regionOf(frame, {rectangle.x, rectangle.y, 0}, {rectangle.width, rectangle.height, frame.view().size.z},
+                    stream);
 }
 
 double standardDeviationOf(const Frame& frame, std::int64_t channel, cudaStream_t stream) {
@@ -70,11 +84,7 @@ double standardDeviationOf(const Frame& frame, std::int64_t channel, cudaStream_
 Profile profileOf(const View& view, Extent from, Extent to, cudaStream_t stream) {
     if (isComplex(view.type)) throw InputError("a profile is of real numbers");
     std::int64_t steps = 0;
-    for (int axis = 0; axis < 3; ++axis) {
-        if (std::min(from[axis], to[axis]) < 0 || std::max(from[axis], to[axis]) >= view.size[axis])
-            throw InputError(concat("an end of the profile is outside ", view.size));
-        steps = std::max(steps, std::abs(to[axis] - from[axis]));
-    }
+    for (int axis = 0; axis < 3; ++axis) steps = std::max(steps, std::abs(to[axis] - from[axis]));
     const std::int64_t samples = std::min(steps + 1, Profile::mostSamples);
     return {view.channels, computed<double>(view.memory, samples * view.channels, stream, [&](double* out) {
                 layerEngineFor(view.memory).run(LineSampling{view, from, to, samples, out}, stream);
@@ -86,7 +96,7 @@ std::map<std::int64_t, std::int64_t> countLabels(const View& ids, cudaStream_t s
     const auto fill = [&](Slot* table) { layerEngineFor(ids.memory).run(LabelCounting{ids, table}, stream); };
     std::map<std::int64_t, std::int64_t> counts;
     for (const Slot& slot : computed<Slot>(ids.memory, LabelCounting::slots + 1, stream, fill)) {
-        if (slot.id != 0) counts[static_cast<std::int64_t>(slot.id)] = static_cast<std::int64_t>(slot.count);
+        if (slot.count != 0) counts[static_cast<std::int64_t>(slot.id)] = static_cast<std::int64_t>(slot.count);
     }
     return counts;
 }

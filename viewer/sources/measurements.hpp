@@ -38,7 +38,11 @@ struct Profile {
 /// Throws an InputError unless both ends are within the view, and its numbers are real.
 Profile profileOf(const View& view, Extent from, Extent to, cudaStream_t stream);
 
-/// How many texels each id but 0 has. Some ids are missing if there are thousands.
+/// Each throws an InputError unless a region, or the ends of a profile, lie within the frame.
+void requireWithin(const Frame& frame, Rect rectangle);
+void requireWithin(const Frame& frame, const std::array<Extent, 2>& ends);
+
+/// How many texels each id but 0 has. Of thousands, those that find no room are counted together, as 0.
 std::map<std::int64_t, std::int64_t> countLabels(const View& ids, cudaStream_t stream);
 
 }  // namespace cuscope::viewer

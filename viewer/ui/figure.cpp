@@ -107,7 +107,14 @@ void explainPane(const Session& session, const Pane& pane) {
         drawColourBar(bar, {left, top + std::round(em(0.5f))}, std::max(1.f, height - std::round(em(1.5f))));
         left += std::round(em(barRoom));
     }
-    drawLegendAt(overlay, {left, top}, {legendWidthOf(overlay), height});
+    const float room = static_cast<float>(region.x + region.width + session.margins.x) + em(0.7f) - left;
+    if (room >= std::min(legendWidthOf(overlay), em(6))) drawLegendAt(overlay, {left, top}, {room + 1, height});
+
+    if (overlay.measured && overlay.measured->profile.samples() > 1) {
+        drawProfile(*ImGui::GetBackgroundDrawList(), overlay.measured->profile, *pane.layer()->subject().frame,
+                    {static_cast<float>(region.x) + em(0.5f), top + em(0.5f)},
+                    {0.4f * static_cast<float>(region.width), 0.2f * height});
+    }
 }
 
 void prepareWhole(Session& session) {
@@ -136,16 +143,19 @@ Bitmap drawFigure(Session& session, FigureSize size) {
     const ImGuiHost::Scope scope(host);
     ImGuiIO& io = ImGui::GetIO();
     io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
-    io.Fonts->Build();
     io.DisplaySize = {1e6f, 1e6f};
     ImGui::NewFrame();
 
     // The first overlays tell how much room their colour bars and legends need.
     prepareWhole(session);
     float right = em(0.4f);
-    for (const Pane& pane : session.panes)
-        right = std::max(right, static_cast<float>(pane.overlay().colourBars.size()) * std::round(em(barRoom)) +
-                                    legendWidthOf(pane.overlay()));
+    for (const Pane& pane : session.panes) {
+        const float bars = static_cast<float>(pane.overlay().colourBars.size()) * std::round(em(barRoom));
+        // A legend gives way, where it would crowd out the picture.
+        const float spare = size == FigureSize::canvas ? 0.4f * static_cast<float>(cell.x) - bars : HUGE_VALF;
+        const float legend = legendWidthOf(pane.overlay());
+        right = std::max(right, bars + (spare < std::min(legend, em(6)) ? 0 : std::min(legend, spare)));
+    }
     session.margins = {std::lround(right), std::lround(em(titleHeight))};
     if (size == FigureSize::aroundCanvas)
         session.canvas = {(cell.x + session.margins.x) * cells.x, (cell.y + session.margins.y) * cells.y};

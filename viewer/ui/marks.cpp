@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "viewer/layers/readout.hpp"
 #include "viewer/ui/theme.hpp"
 
 namespace cuscope::ui {
@@ -65,6 +66,34 @@ void drawMarks(const viewer::Pane& pane, Placement placement) {
     if (const std::optional<Cutout>& cutout = pane.cutout(); cutout && cutout->square == 0 && cutout->left > 0)
         list.AddLine(at({cutout->left, 0}), at({cutout->left, pane.region().height}), textColour);
     list.PopClipRect();
+}
+
+void drawProfile(ImDrawList& list, const viewer::Profile& profile, const viewer::Frame& frame, ImVec2 corner,
+                 ImVec2 size) {
+    Range values{NAN, NAN};
+    for (const double value : profile.values) {
+        if (std::isfinite(value)) values = {std::fmin(values.lo, value), std::fmax(values.hi, value)};
+    }
+    list.AddRectFilled(corner, {corner.x + size.x, corner.y + size.y}, wellColour);
+
+    const auto last = static_cast<float>(profile.samples() - 1);
+    const auto valueAt = [&](std::int64_t i, int channel) { return profile.values[i * profile.channels + channel]; };
+    for (int channel = 0; channel < profile.channels; ++channel) {
+        const auto pointAt = [&](std::int64_t i) {
+            const double share = values.lo < values.hi
+                                     ? (valueAt(i, channel) / 2 - values.lo / 2) / (values.hi / 2 - values.lo / 2)
+                                     : 0.5;
+            return ImVec2{corner.x + size.x * static_cast<float>(i) / last,
+                          corner.y + size.y * static_cast<float>(0.95 - 0.9 * share)};
+        };
+        const ImU32 colour = profile.channels == 1 ? accentColour : viewer::nameOfChannel(frame, channel).colour;
+        for (std::int64_t i = 1; i < profile.samples(); ++i) {
+            if (std::isfinite(valueAt(i - 1, channel)) && std::isfinite(valueAt(i, channel)))
+                list.AddLine(pointAt(i - 1), pointAt(i), colour);
+        }
+    }
+    list.AddText({corner.x + em(0.2f), corner.y}, dimColour, viewer::brief(values.hi).c_str());
+    list.AddText({corner.x + em(0.2f), corner.y + size.y - em()}, dimColour, viewer::brief(values.lo).c_str());
 }
 
 std::string titleOf(const viewer::Session& session, const viewer::Pane& pane) {

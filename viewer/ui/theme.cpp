@@ -23,6 +23,9 @@ void loadFont(float scale) {
                                        static_cast<int>(embedded::font.size()), std::round(height * scale), &config,
                                        letters);
     }
+    // The font lacks the mark that many tokenizers put before a word.
+    io.Fonts->Build();
+    io.Fonts->Fonts.front()->AddRemapChar(0x2581, '_');
 }
 
 }  // namespace

@@ -66,7 +66,7 @@ void Media::addOverlays(MediaShader& shader, const Subject& subject, const TopLa
         const View ids = subject.reading.viewOf(subject.labels->ids).channel(0);
         Medium& medium = add(shader, labels_, subject.labels->part, ids, subject, viewpoint, stream);
         medium.look = Medium::Look::labels;
-        // A skin is seen only once, where a slice shows all that it holds.
+        // A ray takes a label's colour only where it enters, so it needs more opacity than a slice does.
         medium.labels = subject.labels->styled({std::min(1.f, 2 * subject.state.labelOpacity)});
     } else {
         labels_.reset();

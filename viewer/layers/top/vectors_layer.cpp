@@ -44,7 +44,7 @@ public:
         const CloudReader cloud{subject().reading.viewOf(source().tensor), affineOf(sight.place)};
         return PointArrows{cloud,
                            vectors,
-                           (vectors.rows() + mostArrows - 1) / mostArrows,
+                           1 + (vectors.rows() - 1) / mostArrows,
                            style().number("vectors.scale").value_or(usualScaleInCloud()),
                            colour,
                            sight.pen.projection.forward()};

@@ -134,7 +134,7 @@ function listenForInput(display, send, sharesPage) {
         const chord = chordOf(event);
         // Shortcuts that the viewer does not use stay the browser's and the notebook's, and so does Tab.
         const isShortcut = event.ctrlKey !== event.altKey ? event.ctrlKey : event.metaKey;
-        if (isShortcut && !/^ctrl\+(shift\+)?([sb0acxyz]|left|right|home|end|backspace)$/.test(chord)) return;
+        if (isShortcut && !/^ctrl\+(shift\+)?([sb0acexyz]|left|right|home|end|backspace)$/.test(chord)) return;
         if (chord.endsWith("tab") && !isTyping()) return;
 
         const isCharacter = [...event.key].length === 1 && !isShortcut;
