@@ -24,7 +24,6 @@ def load(is_random: bool) -> torch.nn.Module:
     )
 
 
-@torch.no_grad()
 def detect(model: torch.nn.Module, photo: torch.Tensor, threshold: float) -> None:
     """The photo is (3, H, W), in bytes."""
     scaled = torch.nn.functional.interpolate(
@@ -59,7 +58,11 @@ def main() -> None:
     arguments = parser.parse_args()
     device = "cuda" if torch.cuda.is_available() else "cpu"
     photo = torch.from_numpy(numpy.array(PIL.Image.open(arguments.photo).convert("RGB"))).permute(2, 0, 1)
-    detect(load(arguments.random).to(device).eval(), photo.to(device), threshold=0 if arguments.random else 0.9)
+    detect(
+        load(arguments.random).to(device).eval().requires_grad_(False),
+        photo.to(device),
+        threshold=0 if arguments.random else 0.9,
+    )
 
 
 if __name__ == "__main__":

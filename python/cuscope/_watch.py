@@ -143,7 +143,7 @@ class Watch:
         self._chosen += 1
         if self._chosen > _native.most_names:
             _complain(
-                f"the viewer lists {_native.most_names} names of a program, so choose fewer with `names`; all are checked"
+                f"the viewer lists {_native.most_names} names of a program: choose fewer with `names`; all are checked"
             )
         return f"{self._name}.{key}"
 

@@ -1,4 +1,4 @@
-"""Layers over a picture, and panes. Each is held against geometry that NumPy works out for the centres of the pixels."""
+"""Layers over a picture, and panes. Each is held against geometry that NumPy works out for each pixel."""
 
 import colorsys
 import json

@@ -210,7 +210,7 @@ TEST_CASE("a distance in 3D is between two points") {
     Opened opened({{folder.write("two.xyz", "0 0 0\n3 4 12\n")}});
     opened.play("t - - z");
     const Picture picture = opened.picture();
-    const auto placeOf = [&](auto pixel) {
+    const auto placeOf = [&](const auto& pixel) {
         const auto [y, x] = std::div(static_cast<int>(&*pixel - picture.pixels.data()), 400);
         return glm::dvec2(x, y);
     };

@@ -78,15 +78,14 @@ const Coco::Picture* Coco::find(const std::filesystem::path& picture) const {
 std::optional<std::map<std::string, Part>> Coco::of(const std::filesystem::path& picture) const {
     // Results list no pictures. COCO's own files are named by their ids, with zeros in front.
     std::string id = fileName(picture.stem());
-    if (const Picture* listed = find(picture)) {
+    if (!pictures_.empty()) {
+        const Picture* listed = find(picture);
+        if (listed == nullptr) return std::nullopt;
         id = listed->id;
-    } else if (!pictures_.empty()) {
-        return std::nullopt;
-    } else if (const auto number = parseNumber<std::int64_t>(id.substr(id.rfind('_') + 1));
-               number && !annotations_.contains(id)) {
-        id = std::to_string(*number);
     } else if (!annotations_.empty() && !annotations_.contains(id)) {
-        return std::nullopt;
+        const auto number = parseNumber<std::int64_t>(id.substr(id.rfind('_') + 1));
+        if (!number) return std::nullopt;
+        id = std::to_string(*number);
     }
     const auto found = annotations_.find(id);
     const std::span<const Annotation> own = found != annotations_.end() ? found->second : std::span<const Annotation>{};

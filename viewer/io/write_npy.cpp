@@ -8,6 +8,7 @@
 #include <string>
 
 #include "interop/src/element.hpp"
+#include "interop/src/tensor.hpp"
 #include "viewer/io/atomic_write.hpp"
 #include "viewer/io/write_file.hpp"
 

@@ -70,8 +70,11 @@ std::optional<Content> Session::compare(Content& content, Memos& memos, bool may
     try {
         compared = memos.comparisons.get({content.frame, other},
                                          [&] { return std::make_shared<Comparison>(content.frame, other, stream); });
-    } catch (const InputError&) {
+    } catch (const InputError& error) {
         if (!isCut) throw;
+        // Laid over each other by their extents, two scans would look misregistered.
+        if (content.frame->orientation && other->orientation)
+            throw InputError(std::string(error.what()) + "; --heat places a scan on another grid");
         return beside;
     }
     if (content.source == current) comparison = compared;
