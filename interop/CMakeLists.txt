@@ -1,7 +1,8 @@
 include(${PROJECT_SOURCE_DIR}/cmake/Glad.cmake)
 
 # The format table takes GL's constants from the loader's header, and calls nothing.
-cuscope_library(core src/axes.cpp src/format_table.cpp src/tensor.cpp src/view.cpp)
+cuscope_library(core src/axes.cpp src/format_table.cpp src/tensor.cpp src/tensor_of.cpp src/view.cpp)
+target_link_libraries(cuscope_core PRIVATE ${CMAKE_DL_LIBS})
 target_include_directories(cuscope_core SYSTEM PRIVATE $<TARGET_PROPERTY:cuscope_glad,INTERFACE_INCLUDE_DIRECTORIES>)
 add_dependencies(cuscope_core cuscope_glad)
 

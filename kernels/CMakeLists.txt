@@ -1,4 +1,5 @@
 cuscope_library(kernels
+    src/compare.cpp src/compared_pair.cpp src/pattern.cpp
     src/convert.cpp src/cpu_engine.cpp src/cpu_inspection.cpp src/cpu_layer_engine.cpp src/cpu_render.cpp src/cpu_tensor_engine.cpp
     src/cpu_volume_engine.cpp src/footprint.cpp src/painting.cpp src/parallel.cpp src/plot.cpp src/points.cpp src/ray_setup.cpp src/rays.cpp
     src/strided.cpp src/tensor_kernels.cpp src/texture3d.cpp src/tone.cpp src/video_decoder.cpp)

@@ -72,11 +72,6 @@ std::shared_ptr<nb::object> sharedAnywhere(const nb::object& object) {
                 delete held;
             }};
 }
-
-bool isCapturing(cudaStream_t stream) {
-    cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
-    return !succeeded(cudaStreamIsCapturing(stream, &capture)) || capture != cudaStreamCaptureStatusNone;
-}
 #endif
 
 }  // namespace
@@ -122,8 +117,8 @@ StreamJoin::StreamJoin(std::vector<const Array*> arrays) : onDevice_(std::move(a
 #if CUSCOPE_HAS_CUDA
     for (const Array* array : onDevice_) {
         if (array->stream == onDevice_.front()->stream) continue;
-        const DeviceScope scope(live::deviceAt(array->tensor.data));
-        if (!isCapturing(onDevice_.front()->stream)) order(array->stream, onDevice_.front()->stream);
+        const DeviceScope scope(deviceAt(array->tensor.data));
+        if (!live::isCapturing(onDevice_.front()->stream)) order(array->stream, onDevice_.front()->stream);
     }
 #endif
 }
@@ -133,8 +128,8 @@ void StreamJoin::end() const {
     for (const Array* array : onDevice_) {
         const cudaStream_t stream = onDevice_.front()->stream;
         if (array->stream == stream && !array->needsLease) continue;
-        const DeviceScope scope(live::deviceAt(array->tensor.data));
-        if (isCapturing(stream)) return;
+        const DeviceScope scope(deviceAt(array->tensor.data));
+        if (live::isCapturing(stream)) return;
         order(stream, array->stream);
         if (!array->needsLease) continue;
         const live::RelaxedCapture relaxed;  // Older leases are asked after too.

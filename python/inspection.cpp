@@ -1,6 +1,7 @@
 #include "python/inspection.hpp"
 
 #include "interop/src/text.hpp"
+#include "viewer/io/write_file.hpp"
 #include "viewer/session/embedded_session.hpp"
 #include "viewer/session/keys.hpp"
 #include "viewer/session/offscreen.hpp"
@@ -12,12 +13,14 @@ namespace {
 using viewer::Action;
 using viewer::Session;
 
+constexpr const char* noValuesYet =
+    "an array has no values while a CUDA graph is being captured: look at it after a replay";
+
 /// Gives `work` a session that shows the first source, on the sources' GPU and without the GIL.
 template <class Work>
 auto inspect(const std::vector<const Source*>& sources, const Source* reference, const Work& work) {
     const auto isCaptured = [](const Source* source) { return source != nullptr && source->array().isBeingCaptured(); };
-    if (std::ranges::any_of(sources, isCaptured) || isCaptured(reference))
-        throw InputError("an array has no values while a CUDA graph is being captured: look at it after a replay");
+    if (std::ranges::any_of(sources, isCaptured) || isCaptured(reference)) throw InputError(noValuesYet);
 
     viewer::EmbeddedSession embedded;
     Session& session = embedded.session();
@@ -73,6 +76,19 @@ std::string info(const Source& source, const Source* reference, std::vector<Inde
     if (region) request.region = viewer::regionIn(*region);
     if (profile) request.profile = viewer::profileIn(*profile);
     return inspect({&source}, reference, [&](Session& session) { return viewer::describeCurrent(session, request); });
+}
+
+std::string reportOn(const Array& actual, const Array& expected, const Tolerance& tolerance) {
+    if (actual.isBeingCaptured() || expected.isBeingCaptured()) throw InputError(noValuesYet);
+    // The comparison waits for its stream, so the join needs no end.
+    const StreamJoin join({&actual, &expected});
+    const nanobind::gil_scoped_release released;
+    const Array& leader = actual.tensor.memory == Memory::device ? actual : expected;
+    return compare(actual.tensor, expected.tensor, tolerance, leader.stream).report;
+}
+
+void saveNpy(const Source& source, const std::filesystem::path& path) {
+    inspect({&source}, nullptr, [&](Session& session) { io::writeNpy(path, viewer::currentArray(session).tensor); });
 }
 
 }  // namespace cuscope::python

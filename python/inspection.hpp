@@ -17,4 +17,9 @@ Figure snapshot(const std::vector<const Source*>& sources, const Source* referen
 std::string info(const Source& source, const Source* reference, std::vector<Index> places, std::vector<Index> elements,
                  const std::optional<Index>& region, const std::optional<Index>& profile);
 
+/// A verdict's report, which is empty if the two are close.
+std::string reportOn(const Array& actual, const Array& expected, const Tolerance& tolerance);
+
+void saveNpy(const Source& source, const std::filesystem::path& path);
+
 }  // namespace cuscope::python

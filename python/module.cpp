@@ -50,6 +50,9 @@ NB_MODULE(_native, module) {
 
     nb::class_<Array>(module, "Array")
         .def_prop_ro("is_empty", [](const Array& array) { return std::ranges::count(array.tensor.shape, 0) > 0; })
+        .def_prop_ro("shape", [](const Array& array) { return array.tensor.shape; })
+        .def_prop_ro("type", [](const Array& array) { return nameOf(array.tensor.type); })
+        .def_prop_ro("is_on_gpu", [](const Array& array) { return array.tensor.memory == Memory::device; })
         .def("place", [](Array& array, Index whole, Index origin) {
             array.shard = {std::move(whole), std::move(origin)};
         });
@@ -57,6 +60,9 @@ NB_MODULE(_native, module) {
     module.def("from_dlpack", fromDlpack, "exported"_a.noconvert(), "stream"_a, "needs_lease"_a);
 
     module.def("matches_glob", viewer::matchesGlob);
+
+    nb::class_<Tolerance>(module, "Tolerance").def(nb::init<double, double, bool>());
+    module.def("compare", reportOn);
 
     nb::class_<Options>(module, "Options")
         .def(nb::init<Word, Word, std::optional<std::array<double, 2>>, Word, std::optional<bool>,
@@ -66,6 +72,7 @@ NB_MODULE(_native, module) {
              "spacing"_a = none, "intrinsics"_a = none, "depth_scale"_a = none, "axes"_a = "", "index"_a = Index{},
              "step"_a = none, "trap"_a = false, "allow_minus_infinity"_a = false, "on_demand"_a = false)
         .def("attach", &Options::attach)
+        .def("tolerate", [](Options& options, const Tolerance& tolerance) { options.source.tolerance = tolerance; })
         .def(
             "describe",
             [](Options& options, std::string boxFormat, bool normalized, bool together,
@@ -131,6 +138,7 @@ NB_MODULE(_native, module) {
         .def(nb::init<std::string, std::vector<double>>());
     module.def("snapshot", snapshot, "sources"_a, "reference"_a.none(), "size"_a.none(), "actions"_a, "keys"_a,
                "annotate"_a);
+    module.def("save_npy", saveNpy);
     module.def("info", info, "source"_a, "reference"_a.none(), "places"_a, "elements"_a, "region"_a.none(),
                "profile"_a.none());
 }

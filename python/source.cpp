@@ -53,6 +53,7 @@ void Options::attach(std::string_view name, const std::vector<const Array*>& giv
     for (const Array* array : given) tensors.push_back(arrays.emplace_back(*array).tensor);
     if (name == "labels") source.labels = tensors.at(0);
     if (name == "color") source.color = tensors.at(0);
+    if (name == "reference") source.reference = tensors.at(0);
     if (name == "y") source.y = tensors.at(0);
     if (name == "z") source.z = tensors.at(0);
     for (const Attachment& attachment : layerAttachments) {

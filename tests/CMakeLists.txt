@@ -52,14 +52,15 @@ target_link_libraries(cuscope_tests PRIVATE
 add_dependencies(cuscope_tests cuscope)
 
 set(everywhere BACKENDS cpu staged direct)
-cuscope_tests(cuscope_tests interop/tensor_test.cpp interop/view_test.cpp viewer/manual_test.cpp viewer/usage_test.cpp)
+cuscope_tests(cuscope_tests
+    interop/tensor_of_test.cpp interop/tensor_test.cpp interop/view_test.cpp viewer/manual_test.cpp viewer/usage_test.cpp)
 set_source_files_properties(viewer/manual_test.cpp PROPERTIES COMPILE_DEFINITIONS CUSCOPE_DOCS="${PROJECT_SOURCE_DIR}/docs")
 cuscope_tests(cuscope_tests
-    kernels/convert_test.cpp kernels/measures_test.cpp kernels/rays_test.cpp kernels/resample_test.cpp
+    kernels/compare_test.cpp kernels/convert_test.cpp kernels/measures_test.cpp kernels/rays_test.cpp kernels/resample_test.cpp
     kernels/elements_test.cpp kernels/plot_test.cpp kernels/points_test.cpp kernels/sampler_test.cpp
     kernels/tiles_test.cpp kernels/tone_test.cpp viewer/cloud_test.cpp viewer/parts_test.cpp viewer/tensor_view_test.cpp
     viewer/info_test.cpp viewer/output_test.cpp viewer/panes_test.cpp viewer/scene_test.cpp viewer/session_test.cpp
-    viewer/volume_test.cpp ${everywhere})
+    viewer/tolerance_test.cpp viewer/volume_test.cpp ${everywhere})
 
 if(WIN32)
     cuscope_tests(cuscope_tests viewer/win32_window_test.cpp ${everywhere})
@@ -80,7 +81,7 @@ if(CUSCOPE_HAS_CUDA)
     target_sources(cuscope_tests PRIVATE support/volumes.cu)
     cuscope_tests(cuscope_tests
         interop/sharing_test.cpp interop/surface_test.cu interop/texture_object_test.cu kernels/device_test.cpp
-        BACKENDS staged direct)
+        kernels/planted_bugs_test.cu BACKENDS staged direct)
 endif()
 
 if(TARGET cuscope::cuda)

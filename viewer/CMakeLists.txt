@@ -27,18 +27,20 @@ cuscope_library(viewer
     layers/slice_layer.cpp layers/slice_measurer.cpp layers/slice_overlay.cpp layers/top/boxes_layer.cpp
     layers/top/heat_layer.cpp layers/top/instance_layer.cpp layers/top/keypoints_layer.cpp layers/top/lines_layer.cpp
     layers/top/masks_layer.cpp layers/top/top_layer.cpp layers/top/top_layers.cpp layers/top/vectors_layer.cpp
-    session/actions.cpp session/display_actions.cpp session/embedded_session.cpp session/history_actions.cpp
+    session/actions.cpp session/comparison_actions.cpp session/display_actions.cpp
+    session/embedded_session.cpp session/history_actions.cpp
     session/keys.cpp session/layer_actions.cpp session/layout.cpp session/offscreen.cpp session/pane.cpp
     session/request.cpp session/session.cpp session/session_content.cpp session/session_layout.cpp
     session/session_live.cpp session/session_ranks.cpp session/session_trap.cpp session/source_actions.cpp
     session/source_tree.cpp session/startup.cpp session/view_actions.cpp
-    ui/axes_section.cpp ui/bitmap.cpp ui/display_section.cpp ui/event_loop.cpp ui/figure.cpp ui/histogram.cpp
+    ui/axes_section.cpp ui/bitmap.cpp ui/comparison_section.cpp
+    ui/display_section.cpp ui/event_loop.cpp ui/figure.cpp ui/histogram.cpp
     ui/history_section.cpp ui/imgui_host.cpp ui/marks.cpp ui/measure_section.cpp ui/overlays.cpp ui/panel.cpp
     ui/picture.cpp ui/plate.cpp ui/rank_section.cpp ui/rasterizer.cpp ui/source_list.cpp ui/theme.cpp ui/widgets.cpp
     gl/canvas.cpp gl/geometry_renderer.cpp gl/gl_objects.cpp gl/renderer.cpp gl/trial.cpp
     window/viewer.cpp window/window.cpp window/window_screen.cpp web/page.cpp
-    cli/app.cpp cli/doctor.cpp cli/examiner.cpp cli/options.cpp cli/run_batch.cpp cli/run_listener.cpp
-    cli/run_window.cpp)
+    cli/app.cpp cli/doctor.cpp cli/examiner.cpp cli/kit.cpp cli/options.cpp cli/run_batch.cpp cli/run_listener.cpp
+    cli/run_sender.cpp cli/run_window.cpp)
 if(WIN32)
     target_sources(cuscope_viewer PRIVATE cli/doctor_windows.cpp)
 elseif(APPLE)

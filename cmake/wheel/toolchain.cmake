@@ -16,3 +16,4 @@ set(ENV{PKG_CONFIG_LIBDIR} ${cuscopeTools}/lib/pkgconfig)
 # libgcc stays shared, so that a process has one unwinder.
 set(CMAKE_EXE_LINKER_FLAGS_INIT "-static-libstdc++ -Wl,--exclude-libs,ALL")
 set(CMAKE_MODULE_LINKER_FLAGS_INIT -static-libstdc++)
+set(CMAKE_SHARED_LINKER_FLAGS_INIT -static-libstdc++)

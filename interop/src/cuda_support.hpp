@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cuda_runtime_api.h>
+#include <cuscope/error.hpp>
 #include <cuscope/format.hpp>
 #include <cuscope/handle.hpp>
 #include <cuscope/view.hpp>
@@ -30,6 +31,14 @@ using EventHandle = CudaHandle<cudaEvent_t, cudaEventDestroy>;
 void copyAndWait(void* to, const void* from, std::size_t bytes, cudaStream_t stream);
 
 int currentDevice();
+
+/// Throws an InputError unless the address is of some GPU's memory.
+inline int deviceAt(const void* address) {
+    cudaPointerAttributes attributes{};
+    check(cudaPointerGetAttributes(&attributes, address), "find the GPU of the samples");
+    if (attributes.type != cudaMemoryTypeUnregistered) return attributes.device;
+    throw InputError("the samples are not in device memory: host memory needs Memory::host");
+}
 
 /// Makes a device current, and the caller's again at the end of the scope.
 class DeviceScope {

@@ -58,19 +58,21 @@ std::optional<Type> typeNamed(std::string_view name) {
     return static_cast<Type>(found - typeNames.begin());
 }
 
-View View::packed(const void* data, Type type, Extent size, int channels, Memory memory) {
-    return pitched(data, type, size, channels, size.x * channels * sizeOf(type), memory);
+View View::packed(const void* data, Type type, detail::AnyExtent size, int channels, Memory memory) {
+    return pitched(data, type, size, channels, size.x.value * channels * sizeOf(type), memory);
 }
 
-View View::pitched(const void* data, Type type, Extent size, int channels, std::int64_t pitch, Memory memory) {
+View View::pitched(const void* data, Type type, detail::AnyExtent size, int channels, std::int64_t pitch,
+                   Memory memory) {
     const std::int64_t element = sizeOf(type);
-    return {data, type, size, channels, {element * channels, pitch, pitch * size.y, element}, memory};
+    const Extent extent{size.x.value, size.y.value, size.z.value};
+    return {data, type, extent, channels, {element * channels, pitch, pitch * extent.y, element}, memory};
 }
 
-View View::planar(const void* data, Type type, Extent size, int channels, Memory memory) {
+View View::planar(const void* data, Type type, detail::AnyExtent size, int channels, Memory memory) {
     View view = packed(data, type, size, 1, memory);
     view.channels = channels;
-    view.strides.channel = view.strides.z * size.z;
+    view.strides.channel = view.strides.z * view.size.z;
     return view;
 }
 

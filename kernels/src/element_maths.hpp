@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 
+#include "kernels/src/closeness.hpp"
 #include "kernels/src/measures.hpp"
 #include "kernels/src/strided.hpp"
 
@@ -29,12 +30,32 @@ struct Number {
 struct Pair {
     Strided value;
     Strided reference;
+    Memory memory = Memory::device;
 
     struct Elements {
         Number value;
         Number reference;
         double difference;  ///< Zero only if the two are the same. It is a magnitude if either is complex.
+
+        CUSCOPE_SHARED bool areClose(const Closeness<double>& closeness) const {
+            if (difference == 0) return closeness.equalNan || !value.hasNan();
+            return value.finite() && reference.finite() &&
+                   closeness.allows(std::abs(difference), reference.magnitude());
+        }
     };
+
+    /// Throws an InputError unless they have one shape and one memory.
+    static Pair of(const Tensor& value, const Tensor& reference) {
+        if (value.shape != reference.shape || value.memory != reference.memory)
+            throw InputError("arrays that are compared need one shape, and both must be on the host or the device");
+        const auto [first, second] = collapsedTogether(value, reference);
+        return {first, second, value.memory};
+    }
+
+    template <class R = double>
+    Closeness<R> closeness(const Tolerance& tolerance) const {
+        return {tolerance, value.type, reference.type, memory};
+    }
 
     CUSCOPE_SHARED Elements at(std::int64_t x, std::int64_t y, std::int64_t z) const {
         const char* first = value.address(x, y, z);
@@ -93,16 +114,19 @@ struct CopyTransform {
 struct ErrorTransform {
     Pair pair;
     Metric metric;
+    Closeness<double> closeness;
     float* out;
 
     CUSCOPE_SHARED void operator()(std::int64_t x, std::int64_t y, std::int64_t z) const {
         const Pair::Elements elements = pair.at(x, y, z);
-        out[pair.value.position(x, y, z)] =
-            elements.difference == 0 ? 0 : static_cast<float>(error(elements.difference, elements.reference));
+        out[pair.value.position(x, y, z)] = static_cast<float>(error(elements));
     }
 
-    CUSCOPE_SHARED double error(double difference, Number reference) const {
-        if (metric == Metric::signedError) return difference;
+    CUSCOPE_SHARED double error(const Pair::Elements& elements) const {
+        const auto& [value, reference, difference] = elements;
+        if (metric == Metric::tolerance) return elements.areClose(closeness) ? 0 : 1;
+        if (difference == 0 || metric == Metric::signedError) return difference;
+        if (metric == Metric::ulp) return std::abs(difference) / closeness.lastPlace.at(reference.magnitude());
         if (metric == Metric::squared) return difference * difference;
         return metric == Metric::absolute ? std::abs(difference)
                                           : std::abs(difference) / (reference.magnitude() + 0.01);

@@ -91,7 +91,9 @@ enum class Metric {
     signedError,  ///< value - reference
     absolute,
     squared,
-    relative  ///< |value - reference| / (|reference| + 0.01)
+    relative,   ///< |value - reference| / (|reference| + 0.01)
+    tolerance,  ///< 1 where the value is not close to the reference, and 0 where it is
+    ulp         ///< |value - reference|, in units of the reference's last place in the coarser type
 };
 
 }  // namespace cuscope

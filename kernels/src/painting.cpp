@@ -14,7 +14,8 @@ double opaqueValueOf(Type type) {
 
 std::optional<Painting> asPlainImage(Painting painting) {
     View& view = painting.view;
-    if (view.size.z != 1 || painting.grid.columns != 1 || painting.tileRanges != nullptr) return std::nullopt;
+    if (view.size.z != 1 || painting.grid.columns != 1 || painting.tileRanges != nullptr || painting.showsPeaks)
+        return std::nullopt;
     if (!dispatch(view.type, []<class T>(T) { return hasPainter<T>; })) return std::nullopt;
     if (!painting.channelOffsets) return painting;
 

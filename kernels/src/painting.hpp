@@ -53,6 +53,10 @@ struct Painting {
     /// 256 colours, in the view's memory, in place of display.colormap.
     const Rgba8* lookupTable = nullptr;
 
+    /// For f32 with no alpha: a pixel shows the sample that is furthest from zero among those it covers, not their
+    /// mean.
+    bool showsPeaks = false;
+
     std::int64_t tileRowStride() const { return grid.rowStride.value_or(grid.columns * view.strides.z); }
 
     std::int64_t channelOffset(int channel) const {
@@ -77,8 +81,8 @@ constexpr int colourChannels(const View& view, Alpha alpha) {
     return hasAlpha(view, alpha) ? view.channels - 1 : view.channels < 3 ? view.channels : 3;
 }
 
-/// The painting with no channel offsets, if it has one tile, one range and evenly spaced channels, and is not of
-/// float8. Painter and the tuned cases take those, and TilePainter takes all others.
+/// The painting with no channel offsets, if it has one tile, one range and evenly spaced channels, shows means, and is
+/// not of float8. Painter and the tuned cases take those, and TilePainter takes all others.
 std::optional<Painting> asPlainImage(Painting painting);
 
 /// Writes each tile's finite minimum and maximum over its colour channels to `out`, which is in the view's memory.

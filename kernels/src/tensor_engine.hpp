@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/src/binning.hpp"
-#include "kernels/src/element_maths.hpp"
+#include "kernels/src/mismatches.hpp"
 #include "kernels/src/plot_maths.hpp"
 #include "kernels/src/tile_ranges.hpp"
 
@@ -22,6 +22,9 @@ public:
 
     virtual std::int64_t run(const OdditySearch& job, cudaStream_t stream) const = 0;
     virtual Difference run(const DifferenceReduction& job, cudaStream_t stream) const = 0;
+    virtual Mismatches findMismatches(const Pair& pair, const Index& shape, const Tolerance& tolerance,
+                                      cudaStream_t stream) const = 0;
+    virtual PlacedError run(const WorstSearch& job, cudaStream_t stream) const = 0;
     virtual void run(const CopyTransform& job, cudaStream_t stream) const = 0;
     virtual void run(const ErrorTransform& job, cudaStream_t stream) const = 0;
     virtual void run(const ComplexPartTransform& job, cudaStream_t stream) const = 0;
@@ -68,6 +71,23 @@ public:
         return Machine::reduce(job.tensor.size, job, stream).distance;
     }
     Difference run(const DifferenceReduction& job, cudaStream_t stream) const override {
+        return Machine::reduce(job.pair.value.size, job, stream);
+    }
+    Mismatches findMismatches(const Pair& pair, const Index& shape, const Tolerance& tolerance,
+                              cudaStream_t stream) const override {
+        return dispatchCommon(pair.value.type, [&]<class T>(T) {
+            if constexpr (Machine::memory == Memory::device && !std::is_integral_v<T> && sizeof(T) <= 4) {
+                if (VectorMismatchReduction<T>::fits(pair)) {
+                    const VectorMismatchReduction<T> tuned{MismatchGathering(shape), pair,
+                                                           pair.closeness<float>(tolerance)};
+                    return Machine::reduce(tuned.size(), tuned, stream);
+                }
+            }
+            const MismatchReduction general{MismatchGathering(shape), pair, pair.closeness(tolerance)};
+            return Machine::reduce(pair.value.size, general, stream);
+        });
+    }
+    PlacedError run(const WorstSearch& job, cudaStream_t stream) const override {
         return Machine::reduce(job.pair.value.size, job, stream);
     }
     void run(const CopyTransform& job, cudaStream_t stream) const override {

@@ -21,13 +21,6 @@ void requireReal(const Tensor& tensor) {
     if (isComplex(tensor.type)) throw InputError("statistics need real elements: take a part of the complex ones");
 }
 
-Pair pairOf(const Tensor& value, const Tensor& reference) {
-    if (value.shape != reference.shape || value.memory != reference.memory)
-        throw InputError("arrays that are compared need one shape, and both must be on the host or the device");
-    const auto [first, second] = collapsedTogether(value, reference);
-    return {first, second};
-}
-
 /// The values of the sort keys from `first` on, 2^shift of them.
 Range valuesOfKeys(std::uint64_t first, int shift, int keyBits) {
     const auto valueOf = keyBits == 32 ? SortKey<float>::valueOf : SortKey<double>::valueOf;
@@ -64,7 +57,7 @@ void pack(const Tensor& tensor, void* out, cudaStream_t stream) {
 }
 
 void copyInto(const Tensor& from, const Tensor& to, cudaStream_t stream) {
-    tensorEngineFor(from.memory).run(CopyTransform{pairOf(from, to), sizeOf(from.type)}, stream);
+    tensorEngineFor(from.memory).run(CopyTransform{Pair::of(from, to), sizeOf(from.type)}, stream);
 }
 
 Measures measure(const Tensor& tensor, std::optional<std::size_t> channelAxis, const HistogramRule& rule,
@@ -162,11 +155,13 @@ std::optional<std::int64_t> find(const Tensor& tensor, Oddity oddity, std::int64
 }
 
 Difference difference(const Tensor& value, const Tensor& reference, cudaStream_t stream) {
-    return tensorEngineFor(value.memory).run(DifferenceReduction{pairOf(value, reference)}, stream);
+    return tensorEngineFor(value.memory).run(DifferenceReduction{Pair::of(value, reference)}, stream);
 }
 
-void writeError(const Tensor& value, const Tensor& reference, Metric metric, float* out, cudaStream_t stream) {
-    tensorEngineFor(value.memory).run(ErrorTransform{pairOf(value, reference), metric, out}, stream);
+void writeError(const Tensor& value, const Tensor& reference, Metric metric, float* out, cudaStream_t stream,
+                const Tolerance& tolerance) {
+    const Pair pair = Pair::of(value, reference);
+    tensorEngineFor(value.memory).run(ErrorTransform{pair, metric, pair.closeness(tolerance), out}, stream);
 }
 
 void writeComplexPart(const Tensor& tensor, ComplexPart part, double smallest, void* out, cudaStream_t stream) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cuscope/compare.hpp>
 #include <cuscope/cuda_fwd.hpp>
 
 #include <optional>
@@ -38,7 +39,8 @@ std::optional<std::int64_t> find(const Tensor& tensor, Oddity oddity, std::int64
 /// These two need tensors of one shape in one memory, of any two types. Where either is complex, the error is the
 /// magnitude of the difference.
 Difference difference(const Tensor& value, const Tensor& reference, cudaStream_t stream);
-void writeError(const Tensor& value, const Tensor& reference, Metric metric, float* out, cudaStream_t stream);
+void writeError(const Tensor& value, const Tensor& reference, Metric metric, float* out, cudaStream_t stream,
+                const Tolerance& tolerance = {});
 
 /// Writes one real number for each complex element, in C order and in the type of its halves. The phase is in radians,
 /// and the logarithm is to base 10, of the magnitude or of `smallest` if that is more. A NaN in either half gives a

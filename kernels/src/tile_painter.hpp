@@ -23,7 +23,8 @@ public:
           pivot_(pivoted ? image_.levels.pivot : 0),
           opaque_(static_cast<R>(opaqueValueOf(painting.view.type))),
           logarithmic_(painting.display.logarithmic),
-          premultiplied_(image_.alpha && painting.display.alpha == Alpha::premultiplied) {}
+          premultiplied_(image_.alpha && painting.display.alpha == Alpha::premultiplied),
+          showsPeaks_(pivoted && painting.showsPeaks) {}
 
     CUSCOPE_SHARED Footprint column(std::int64_t x) const { return image_.columns.tiledFootprint(x); }
     CUSCOPE_SHARED Footprint row(std::int64_t y) const { return image_.rows.tiledFootprint(y); }
@@ -61,6 +62,14 @@ private:
                      texel.a + other.texel.a};
             area += other.area;
             coverage += other.coverage;
+        }
+
+        /// Each channel keeps the value that is further from `zero`, or that is NaN. Both sums are of one texel.
+        CUSCOPE_SHARED void keepPeaks(const Sum& other, R zero) {
+            const auto peak = [&](R own, R next) {
+                return area == 0 || std::isnan(next) || std::abs(next - zero) > std::abs(own - zero) ? next : own;
+            };
+            *this = {{peak(texel.r, other.texel.r), peak(texel.g, other.texel.g), peak(texel.b, other.texel.b)}, 1, 1};
         }
 
         CUSCOPE_SHARED Texel mean() const {
@@ -109,10 +118,17 @@ private:
                     if (logarithmic_) curve = LogCurve(visible, exposure_.symmetric);
                     levels = LevelMap<R>(visible, curve.origin);
                 }
+                const R pivot = ranges_ != nullptr ? levels.pivot : pivot_;
+                if (showsPeaks_) {
+                    Sum peaks = peaksIn(across, down, pivot);
+                    if (ranges_ != nullptr) bringToOneScale(peaks, levels, curve);
+                    total.keepPeaks(peaks, ranges_ != nullptr ? 0 : -pivot);
+                    continue;
+                }
                 Sum sum;
                 dispatch(image_.view.type, [&](auto zero) {
                     if constexpr (std::is_same_v<Real<decltype(zero)>, R>)
-                        sum = sumIn<decltype(zero)>(x, across, y, down, ranges_ != nullptr ? levels.pivot : pivot_);
+                        sum = sumIn<decltype(zero)>(x, across, y, down, pivot);
                 });
                 if (ranges_ != nullptr) bringToOneScale(sum, levels, curve);
                 total.add(sum);
@@ -151,6 +167,25 @@ private:
         return sum;
     }
 
+    CUSCOPE_SHARED Sum peaksIn(const Run& across, const Run& down, R pivot) const {
+        const View& view = image_.view;
+        const char* start =
+            static_cast<const char*>(view.address(across.first, down.first, across.tile)) + down.tile * rowStride_;
+        Sum peaks;
+        CUSCOPE_NO_UNROLL
+        for (std::int64_t j = down.begin; j < down.end; ++j, start += view.strides.y) {
+            const char* address = start;
+            CUSCOPE_NO_UNROLL
+            for (std::int64_t i = across.begin; i < across.end; ++i, address += view.strides.x) {
+                const auto channel = [&](int c) -> R {
+                    return c < image_.colours ? load<float>(address + offsets_[c]) - pivot : 0;
+                };
+                peaks.keepPeaks({{channel(0), channel(1), channel(2)}}, -pivot);
+            }
+        }
+        return peaks;
+    }
+
     /// The colours come out from 0 to 2, which is -1 to 1 less the pivot.
     CUSCOPE_SHARED void bringToOneScale(Sum& sum, const LevelMap<R>& levels, const LogCurve& curve) const {
         Texel mean = sum.mean();
@@ -178,6 +213,7 @@ private:
     R opaque_;
     bool logarithmic_;
     bool premultiplied_;
+    bool showsPeaks_;
 };
 
 /// Calls `visit` with the TilePainter that suits the painting's type.

@@ -14,6 +14,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from . import _native, _options, _sources
+from ._close import assert_close
 from ._options import SourceOptions
 from ._program import PROGRAM as _PROGRAM
 from ._snapshot import Snapshot
@@ -29,6 +30,7 @@ __all__ = [
     "SourceOptions",
     "View",
     "Watch",
+    "assert_close",
     "first_nonfinite",
     "flush",
     "info",
@@ -47,19 +49,21 @@ if sys.platform == "win32":
 _last_show = 0.0
 
 
-def show(array: object, name: str | None = None, **options: Unpack[SourceOptions]) -> None:
+def show(array: object, name: str | None = None, *, reference: object = None, **options: Unpack[SourceOptions]) -> None:
     """Shows an array in the viewer, which the first call starts. The keywords are those of `SourceOptions`.
 
     Each name is a source, and by default it is the caller's file and line. A dict, list or tuple gives a source
     `name:key` for each array in it. An array on a GPU is copied in the order of its stream, and nothing waits: the
-    caller may overwrite it or let it go straight after.
+    caller may overwrite it or let it go straight after. With a `reference` of the same shape, the viewer shows the
+    error.
     """
+    given = _sources.with_reference(options, reference)
     # Before PyTorch 2.3 there is no such function, and the answer is False.
     if "torch._dynamo" in sys.modules and getattr(sys.modules.get("torch.compiler"), "is_compiling", bool)():
         # PyTorch runs an import as it traces, so the operator is defined only in a program that needs it.
         from ._torch_compile import trace_show
 
-        if trace_show(array, name, options):
+        if trace_show(array, name, given):
             return
     if _native.is_disabled():
         return
@@ -70,7 +74,7 @@ def show(array: object, name: str | None = None, **options: Unpack[SourceOptions
         raise TypeError(f"show takes an array and then a name, which is a str and not {type(name).__name__}")
     if hasattr(sys, "ps1") or hasattr(getattr(sys.gettrace(), "__self__", None), "set_trace"):
         _reopen_after_a_pause()
-    _sources.show(_options.text("name", name), array, options)
+    _sources.show(_options.text("name", name), array, given)
 
 
 def flush(timeout: float = 10.0) -> bool:
@@ -136,9 +140,9 @@ def url() -> str | None:
     return _native.url()
 
 
-def view(array: object, name: str = "array", **options: Unpack[SourceOptions]) -> View:
+def view(array: object, name: str = "array", *, reference: object = None, **options: Unpack[SourceOptions]) -> View:
     """A viewer of its own for an array, as the output of a notebook's cell. It takes what `show` takes."""
-    return View(array, name, options)
+    return View(array, name, _sources.with_reference(options, reference))
 
 
 def snapshot(
@@ -156,7 +160,10 @@ def snapshot(
     pose: Sequence[float] | None = None,
     hounsfield: bool = False,
     reference: object = None,
-    compare: Literal["signed", "absolute", "squared", "relative", "side-by-side", "wipe", "checkerboard"] | None = None,
+    compare: Literal[
+        "signed", "absolute", "squared", "relative", "tolerance", "ulp", "side-by-side", "wipe", "checkerboard"
+    ]
+    | None = None,
     panes: tuple[int, int] | None = None,
     annotate: bool = False,
     **options: Unpack[SourceOptions],
@@ -166,7 +173,7 @@ def snapshot(
     Without a `size`, (width, height), an image has one pixel a texel. `keys` are the viewer's, such as "e e c".
     `percentiles`, (lo, hi), choose the range, and `log` its scale. `channels` is one channel, or three as red, green
     and blue. `complex` is what to show of complex numbers. With a `reference`, the picture is the absolute error,
-    or what `compare` says.
+    or what is out of a given tolerance, or what `compare` says.
     Each of `drr`, (distance, pitch) in mm, `pose`, (tx, ty, tz, rx, ry, rz) in mm and degrees, and `hounsfield`
     makes it a radiograph. The arrays of a dict, list or tuple are side by side, in `panes`, (columns, rows), or
     with `together=True` in one scene. `annotate` adds names, colour bars, a scale bar, a legend and captions.

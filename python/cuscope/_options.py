@@ -35,6 +35,7 @@ ATTACHMENTS = (
     "faces",
     "transform",
 )
+TOLERANCE = ("rtol", "atol", "equal_nan")
 DEFAULTS = _native.Options()
 
 
@@ -56,6 +57,7 @@ class SourceOptions(TypedDict, total=False):
     step: where the frame stands on the timeline; by default the count of this name's earlier calls.
     trap: check every call for NaN and infinity, and keep the first frame that has one. See `first_nonfinite`.
     allow_minus_infinity: let that through the trap, as an attention mask needs.
+    rtol, atol, equal_nan: what is wrong against a reference, as for `assert_close`. One that is left out is 0.
     stream: the handle of the CUDA stream that makes the array, if that is not its library's current one.
 
     What is drawn with the array. Each is an array, or for a batch a list with one for each item:
@@ -95,6 +97,9 @@ class SourceOptions(TypedDict, total=False):
     step: int | None
     trap: bool | None
     allow_minus_infinity: bool | None
+    rtol: float | None
+    atol: float | None
+    equal_nan: bool | None
     stream: int | None
     boxes: object
     classes: object
@@ -192,6 +197,13 @@ def switch(option: str, given: object) -> bool:
     return bool(given)
 
 
+def allowance(option: str, given: Any) -> float:
+    try:
+        return 0.0 if given is None else float(given)
+    except (TypeError, ValueError):
+        raise ValueError(f"{option} is a number, and not {given!r}") from None
+
+
 def arrays(option: str, given: Any, stream: int | None) -> list[_native.Array]:
     """One array, or a list with one for each item of a batch. An empty list among those is an empty array."""
     if not isinstance(given, list | tuple) or is_array(given):
@@ -224,7 +236,7 @@ def style(given: Any) -> dict[str, float | str]:
 
 
 def convert(options: Mapping[str, Any], coordinates: Sequence[object] = ()) -> _native.Options:
-    """`coordinates` are the y and the z of points that come as separate arrays."""
+    """`coordinates` are the y and the z of points that come as separate arrays. A reference counts as an option."""
     if not options and not coordinates:
         return DEFAULTS
     stream = options.get("stream")
@@ -232,13 +244,13 @@ def convert(options: Mapping[str, Any], coordinates: Sequence[object] = ()) -> _
     details: dict[str, Any] = {}
     attached = {axis: [export(array, stream)] for axis, array in zip("yz", coordinates, strict=False)}
     for option, given in options.items():
-        if option not in SourceOptions.__optional_keys__:
+        if option not in SourceOptions.__optional_keys__ and option != "reference":
             raise TypeError(f"there is no option {option!r}: they are {', '.join(SourceOptions.__annotations__)}")
-        if given is None or option in ("part", "stream"):
+        if given is None or option in ("part", "stream", *TOLERANCE):
             continue
         if option in FORMS:
             keywords[option] = numbers(option, given)
-        elif option in ("labels", "color"):
+        elif option in ("labels", "color", "reference"):
             attached[option] = [export(given, stream)]
         elif option in ATTACHMENTS:
             attached[option] = arrays(option, given, stream)
@@ -260,6 +272,10 @@ def convert(options: Mapping[str, Any], coordinates: Sequence[object] = ()) -> _
     converted = _native.Options(**keywords)
     for name, each in attached.items():
         converted.attach(name, each)
+    rtol, atol, equal_nan = map(options.get, TOLERANCE)
+    if rtol is not None or atol is not None or equal_nan is not None:
+        numbers_allowed = allowance("rtol", rtol), allowance("atol", atol)
+        converted.tolerate(_native.Tolerance(*numbers_allowed, switch("equal_nan", equal_nan or False)))
     if details:
         converted.describe(**details)
     return converted

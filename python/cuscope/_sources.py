@@ -23,6 +23,11 @@ def has_parts(value: object, options: Mapping[str, Any]) -> bool:
     return is_container(value) and not are_coordinates(value, options)
 
 
+def with_reference(options: Mapping[str, Any], reference: object) -> Mapping[str, Any]:
+    """For a reference that is to travel with its array."""
+    return options if reference is None else {**options, "reference": reference}
+
+
 def source_of(name: str, array: Any, options: Mapping[str, Any]) -> _native.Source:
     array, *coordinates = array if are_coordinates(array, options) else [array]
     converted = convert(options, coordinates)
@@ -38,6 +43,8 @@ def layers_by_key(container: object, options: Mapping[str, Any]) -> dict[str, Ma
             found[option] = {str(key): each for key, each in given.items()}
         elif isinstance(given, list | tuple) and isinstance(container, list | tuple) and len(given) == len(container):
             found[option] = {str(index): each for index, each in enumerate(given)}
+    if is_container(reference := options.get("reference")):
+        found["reference"] = dict(arrays_in(reference))
     return found
 
 

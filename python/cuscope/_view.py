@@ -1,7 +1,8 @@
 from __future__ import annotations
 
 import warnings
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
 from . import _native, _options, _sources
 from ._options import SourceOptions
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 class View:
     """The viewer as the output of a notebook's cell. `cuscope.view` makes one."""
 
-    def __init__(self, array: object, name: str, options: SourceOptions) -> None:
+    def __init__(self, array: object, name: str, options: Mapping[str, Any]) -> None:
         self._name = _options.text("name", name)
         self._options = options
         self._output = None
@@ -26,9 +27,10 @@ class View:
         self._output = self._notebook.open(sources[0])
         self._send(sources)
 
-    def show(self, array: object, **options: Unpack[SourceOptions]) -> None:
+    def show(self, array: object, *, reference: object = None, **options: Unpack[SourceOptions]) -> None:
         """Replaces the array, as `cuscope.show` does. The keywords that made the view hold unless given again."""
-        self._send(_sources.checked(self._name, array, {**self._options, **options}) if self._output else [])
+        given = {**self._options, **_sources.with_reference(options, reference)}
+        self._send(_sources.checked(self._name, array, given) if self._output else [])
 
     def close(self) -> None:
         """Frees the view's memory, and leaves its still picture in the notebook."""

@@ -11,6 +11,8 @@
 #include <cuscope/texture3d.hpp>
 #include <cuscope/viewer.hpp>
 
+#include <cstdio>
+
 extern cuscope::View view, depth, color;
 extern cuscope::Range range;
 extern cuscope::DepthCamera depthCamera;
@@ -20,5 +22,15 @@ extern cuscope::CudaVertexBuf vertices;
 extern cudaStream_t stream;
 extern ID3D11Device* device;
 extern int width, height, count;
+extern float* deviceFloats;
+extern std::vector<float> hostFloats;
+extern std::size_t pitchInBytes;
+extern cudaArray_t texels;
+
+struct Particle {
+    float3 position;
+    float mass;
+};
+extern Particle* particles;
 
 void launch(void* data, std::size_t bytes, cudaStream_t inStream);

@@ -1,9 +1,6 @@
 // Just enough of CUDA to run the tutorial's program on a machine that has no GPU.
 #pragma once
 
-#include <cuscope/show.hpp>
-
-#include <cmath>
 #include <cstdlib>
 #include <cstring>
 
@@ -17,8 +14,8 @@ struct dim3 {
 inline dim3 blockDim, blockIdx, threadIdx;
 
 inline void cudaMalloc(float** data, std::size_t bytes) { *data = static_cast<float*>(std::malloc(bytes)); }
-inline void cudaMemset(void* data, int byte, std::size_t bytes) { std::memset(data, byte, bytes); }
-inline void cudaFree(void* data) { std::free(data); }
+constexpr int cudaMemcpyHostToDevice = 1;
+inline void cudaMemcpy(void* to, const void* from, std::size_t bytes, int) { std::memcpy(to, from, bytes); }
 
 template <class Kernel, class... Arguments>
 void launchOnHost(dim3 grid, dim3 block, Kernel kernel, Arguments... arguments) {
@@ -31,14 +28,3 @@ void launchOnHost(dim3 grid, dim3 block, Kernel kernel, Arguments... arguments) 
         }
     }
 }
-
-namespace cuscope {
-
-inline void showFromHost(std::string_view name, View view) {
-    view.memory = Memory::host;
-    show(name, view);
-}
-
-}  // namespace cuscope
-
-#define show showFromHost

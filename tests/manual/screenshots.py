@@ -15,7 +15,7 @@ import skimage.data
 import timm
 import torch
 from processes import VIEWER, eventually, is_listening, run
-from tutorials import DOCS, blocks, build_ripples, has_gpu
+from tutorials import DOCS, blocks, build_product, has_gpu
 
 WIDTH, HEIGHT = 1200, 680
 
@@ -89,8 +89,8 @@ def main(folder):
     with screenshot("tutorial-pytorch", cursor=(470, 130)):
         run("\n".join(blocks("pytorch", "python")[:2]))
         xdotool("mousemove", 470, 130, "sleep", 1, "key", "f")
-    with screenshot("tutorial-cuda", cursor=(700, 595)):
-        subprocess.run([build_ripples(folder, is_fixed=False, on_gpu=has_gpu())], check=True)
+    with screenshot("tutorial-cuda", cursor=(1180, 400)):
+        subprocess.run([build_product(folder, is_fixed=False, on_gpu=has_gpu())], check=True)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ import shlex
 import subprocess
 from pathlib import Path
 
+import cuscope
 import numpy
 import pytest
 from processes import VIEWER, run
@@ -21,7 +22,7 @@ ARRAYS |= {"boxes": (3, 4), "saliency": (7, 7)}
 TEXTS = {"part.obj": "v 0 0 0\nv 1 0 0\nv 0 1 1\nf 1 2 3\n", "instances.json": '{"annotations": []}'}
 VARIABLES = """
 import numpy
-tensor = volume = numpy.ones((8, 8, 8))
+tensor = volume = actual = expected = numpy.ones((8, 8, 8))
 photo, boxes, scores, classes = numpy.ones((3, 8, 8)), numpy.ones((2, 4)), numpy.ones(2), numpy.arange(2)
 vertices, faces = numpy.ones((8, 3)), numpy.array([[0, 1, 2]])
 """
@@ -52,12 +53,22 @@ def test_a_command_line_makes_a_picture(arguments, tmp_path):
     assert (tmp_path / "view.png").read_bytes().startswith(b"\x89PNG")
 
 
-@pytest.mark.parametrize("sample", samples(r"(?s)```python\n(?!v = cuscope.view|cuscope.watch)(.*?)```"))
+@pytest.mark.parametrize(
+    "sample", samples(r"(?s)```python\n(?!v = cuscope.view|cuscope.watch|cuscope.assert_close)(.*?)```")
+)
 def test_a_sample_shows_or_saves_its_array(listen, sample, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     viewer = listen()
     assert run(VARIABLES + sample) == ("", [])
     assert list(tmp_path.glob("*.png")) or viewer.wait_for(nan=0)
+
+
+def test_the_report_in_the_manual_is_a_real_one():
+    [report] = re.findall(r"(?s)```text\n(.*?)\n```", (ROOT / "docs" / "testing.md").read_text())
+    expected = numpy.ones((200, 300), "f4")
+    with pytest.raises(AssertionError) as failure:
+        cuscope.assert_close(expected + (numpy.arange(300) % 32 == 31), expected)
+    assert str(failure.value) == report
 
 
 @pytest.mark.parametrize("sample", samples(r"(?s)```python\n(v = cuscope.view.*?)```"))

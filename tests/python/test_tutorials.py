@@ -4,8 +4,8 @@ import shutil
 import subprocess
 
 import pytest
-from processes import run
-from tutorials import DOCS, PACKAGE, blocks, build_ripples, has_gpu
+from processes import eventually, run
+from tutorials import PACKAGE, blocks, build_product, has_gpu
 
 needs_package = pytest.mark.skipif(not (PACKAGE / "lib").exists(), reason="the module was not installed by pip")
 
@@ -25,14 +25,15 @@ def test_the_cuda_tutorial_misses_the_edges_until_it_is_fixed(listen, tmp_path, 
     if on_gpu and not (has_gpu() and shutil.which("nvcc")):
         pytest.skip("there is no GPU, or no nvcc")
     viewer = listen()
-    missed = 1000 * 600 - 992 * 576
-    assert f" {missed} " in (DOCS / "tutorial-cuda.md").read_text()
+    [report] = blocks("cuda", "text")
     for is_fixed in (False, True):
-        subprocess.run([build_ripples(tmp_path, is_fixed, on_gpu)], check=True)
-        viewer.wait_for(name="ripples", nan=0 if is_fixed else missed)
+        printed = subprocess.check_output([build_product(tmp_path, is_fixed, on_gpu)], text=True)
+        assert printed == ("right\n" if is_fixed else report)
+    eventually(lambda: len(viewer.frames) == 2)
+    assert [frame["difference"]["wrong"] for frame in viewer.frames] == [200 * 300 - 192 * 288, 0]
 
 
 @needs_package
 @pytest.mark.skipif(not shutil.which("nvcc"), reason="there is no nvcc")
 def test_the_cuda_tutorial_builds_with_nvcc(tmp_path):
-    assert build_ripples(tmp_path, is_fixed=False, on_gpu=True).exists()
+    assert build_product(tmp_path, is_fixed=False, on_gpu=True).exists()

@@ -19,20 +19,21 @@ def has_gpu():
     return "compute capability" in said
 
 
-def build_ripples(folder, is_fixed, on_gpu):
-    """Gives the program. Without a GPU, a loop on the host runs the kernel's threads."""
-    [project], [source], [fix] = (blocks("cuda", language) for language in ("cmake", "cuda", "diff"))
+def compile_with_flags(compiler, source, folder):
+    """Gives the program."""
+    script = '"$1" "$2" $("$3" --build-flags)'
+    subprocess.run(["sh", "-c", script, "sh", compiler, source, PACKAGE / "cuscope"], cwd=folder, check=True)
+    return folder / "a.out"
+
+
+def build_product(folder, is_fixed, on_gpu):
+    """Without a GPU, a loop on the host runs the kernel's threads."""
+    [source], [fix] = (blocks("cuda", language) for language in ("cuda", "diff"))
     if is_fixed:
         source = source.replace(*(line[1:] for line in fix.splitlines()))
-    name = "ripples.cu"
     if not on_gpu:
         source = re.sub(r"(\w+)<<<(.*)>>>\(", r"launchOnHost(\2, \1, ", source)
         source = f'#include "{DOCS.parent}/tests/manual/cuda_on_host.hpp"\n{source}'
-        name = "ripples.cpp"
-        project = project.replace(" CUDA", "").replace("ripples.cu", name)
     folder.mkdir(exist_ok=True)
-    (folder / "CMakeLists.txt").write_text(project)
-    (folder / name).write_text(source)
-    subprocess.run(["cmake", "-B", "build", f"-DCMAKE_PREFIX_PATH={PACKAGE}"], cwd=folder, check=True)
-    subprocess.run(["cmake", "--build", "build"], cwd=folder, check=True)
-    return folder / "build" / "ripples"
+    (path := folder / ("product.cu" if on_gpu else "product.cpp")).write_text(source)
+    return compile_with_flags("nvcc" if on_gpu else "g++", path, folder)

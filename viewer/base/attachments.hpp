@@ -12,8 +12,8 @@ namespace cuscope {
 constexpr std::int64_t mostBoxes = 1 << 20;
 constexpr std::int64_t mostMasks = 4096;
 
-/// All but labels and colours.
-constexpr std::span<const Attachment> layerAttachments = std::span(attachments).subspan(2);
+/// All but labels, colours and the reference.
+constexpr std::span<const Attachment> layerAttachments = std::span(attachments).subspan(2, 12);
 
 std::int64_t itemCount(const Part& source);
 std::int64_t itemAt(const Part& source, const Index& element);

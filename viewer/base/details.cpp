@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "interop/src/text.hpp"
+#include "kernels/src/compared_pair.hpp"
 #include "viewer/base/action.hpp"
 
 namespace cuscope {
@@ -24,6 +25,8 @@ std::string jsonTextOf(const Details& details) {
               {"counts", details.counts}};
     for (const auto& [key, setting] : details.style.settings())
         json["style"][key] = std::visit([](const auto& value) { return Json(value); }, setting);
+    if (const std::optional<Tolerance>& tolerance = details.tolerance)
+        json["tolerance"] = {{"rtol", tolerance->rtol}, {"atol", tolerance->atol}, {"equal_nan", tolerance->equalNan}};
     return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
@@ -35,6 +38,8 @@ std::shared_ptr<const Details> parseDetails(std::string_view text) try {
     json.at("names").get_to(details.names);
     json.at("ticks").get_to(details.ticks);
     json.at("counts").get_to(details.counts);
+    if (const auto given = json.find("tolerance"); given != json.end())
+        validate(details.tolerance.emplace(Tolerance{given->at("rtol"), given->at("atol"), given->at("equal_nan")}));
     for (const viewer::SettingRow& row : viewer::settingTable()) {
         const auto value = json.at("style").find(std::string(row.key));
         if (value == json.at("style").end()) continue;

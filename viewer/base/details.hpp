@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cuscope/compare.hpp>
+
 #include "viewer/base/part.hpp"
 #include "viewer/base/style.hpp"
 
@@ -20,6 +22,8 @@ struct Details {
 
     /// For an attachment that was given as a list, how many of its rows each item of the batch has.
     std::map<std::string, Index, std::less<>> counts{};
+
+    std::optional<Tolerance> tolerance{};  ///< For whatever it is compared with.
 
     friend bool operator==(const Details&, const Details&) = default;
 };

@@ -101,6 +101,7 @@ struct Part {
     // What is drawn with the tensor. attachments.hpp has their shapes.
     PartPtr boxes{}, classes{}, scores{}, keypoints{}, edges{}, heat{}, masks{}, vectors{}, lines{}, values{}, faces{},
         transform{};
+    PartPtr reference{};  ///< What the tensor should be, in its shape.
     std::shared_ptr<const Details> details{};
 
     /// Set while a caller's tensor is still several, which follow each other once they are packed. Until then, `tensor`
@@ -122,7 +123,7 @@ struct Attachment {
 };
 
 /// The live protocol numbers them in this order, so new ones go at the end.
-constexpr std::array<Attachment, 14> attachments{{
+constexpr std::array<Attachment, 15> attachments{{
     {"labels", &Part::labels},
     {"color", &Part::colours},
     {"boxes", &Part::boxes},
@@ -137,6 +138,7 @@ constexpr std::array<Attachment, 14> attachments{{
     {"values", &Part::values},
     {"faces", &Part::faces},
     {"transform", &Part::transform},
+    {"reference", &Part::reference},
 }};
 
 /// With all that is attached to it.

@@ -39,6 +39,8 @@ std::vector<SettingRow> makeTable() {
         visible("lines.visible"), opacity("lines.opacity", 1), colour("lines.color"),
         colour("points.color"), {"points.column", "Column", {}, {0, 0x1p20}},
         choice("mesh.shading", "Shading", {"smooth", "flat", "wireframe", "points"}),
+        {"grid.width", "Grid", 0, {0, 0x1p36}}, {"grid.height", "Grid height", {}, {0, 0x1p36}},
+        choice("numbers.notation", "Numbers", {notationNames.begin(), notationNames.end()}),
     };
     // clang-format on
 }

@@ -2,6 +2,7 @@
 
 #include <cuscope/view.hpp>
 
+#include <array>
 #include <map>
 #include <optional>
 #include <span>
@@ -11,6 +12,10 @@
 #include <vector>
 
 namespace cuscope::viewer {
+
+/// How the probe and the cells write an element: as its value, or as it is stored.
+enum class Notation { decimal, hex, bits };
+constexpr std::array<std::string_view, 3> notationNames{"decimal", "hex", "bits"};
 
 /// A number, or a word. A switch is 0 or 1.
 using Setting = std::variant<double, std::string>;

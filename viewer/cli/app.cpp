@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "viewer/cli/doctor.hpp"
+#include "viewer/cli/kit.hpp"
 #include "viewer/live/address.hpp"
 #include "viewer/ui/event_loop.hpp"
 
@@ -15,6 +16,11 @@ ExitStatus runWith(const Options& options) {
         runDoctor(options.backend, options.output.has_value());
         return success;
     }
+    if (options.buildFlags || options.gdbScript) {
+        std::puts((options.buildFlags ? buildFlags() : gdbScript()).c_str());
+        return success;
+    }
+    if (options.send) return runSender(options);
     if (options.serve) return runServer(options);
     if (!options.isWindowless()) return runWindow(options);
     return options.listen ? runListener(options) : runBatch(options);

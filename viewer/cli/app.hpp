@@ -32,7 +32,10 @@ int programDevice();
 /// For --listen with --info. It ends only when standard output fails.
 ExitStatus runListener(const Options& options);
 
-/// For --info, --fail-above and --output.
+/// For --send.
+ExitStatus runSender(const Options& options);
+
+/// For --info, --output, and the flags that test.
 ExitStatus runBatch(const Options& options);
 
 }  // namespace cuscope::viewer

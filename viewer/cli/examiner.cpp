@@ -13,7 +13,7 @@ void Examiner::fail(const Failure& failure) {
 
 void Examiner::reportAlone(const std::string& subject, std::string_view lacking) {
     fail({fmt::format("{}: {} has no part of this name", subject, lacking),
-          options_.failAbove ? comparisonFailed : success});
+          options_.isTest() ? comparisonFailed : success});
 }
 
 FramePtr Examiner::load(SourceId id, SourceId beside) {
@@ -31,15 +31,21 @@ std::optional<Differences> Examiner::compare(SourceId id, SourceId reference) {
     const std::string subject = session_.library[id].subject();
     if (frame->stamp && other->stamp && frame->stamp->step != other->stamp->step)
         fail({fmt::format("{}: its step {} is compared with step {}", subject, frame->stamp->step, other->stamp->step),
-              options_.failAbove ? comparisonFailed : success});
+              options_.isTest() ? comparisonFailed : success});
     const Comparison comparison = comparisonFor(options_.request, frame, other, session_.stream);
     if (!comparison.caution().empty()) report(subject + ": " + comparison.caution());
     const std::string excess = options_.failAbove ? comparison.excessOver(*options_.failAbove, session_.stream) : "";
     if (!excess.empty()) fail({subject + ": " + excess, comparisonFailed});
-    return Differences{comparison.difference(), comparison.peak()};
+    if (const std::optional<Verdict>& verdict = comparison.verdict(); options_.testsTolerance && verdict && !*verdict) {
+        // `report` keeps a message to one line, since it may hold a file's name. The lines after the first hold none.
+        const std::size_t firstEnd = verdict->report.find('\n');
+        fail({subject + ": " + verdict->report.substr(0, firstEnd), comparisonFailed});
+        fmt::print(stderr, "{}", verdict->report.substr(firstEnd + 1));
+    }
+    return Differences::of(comparison);
 }
 
-void Examiner::compareOtherParts(SourceId id, SourceId reference, Difference& total) {
+void Examiner::compareOtherParts(SourceId id, SourceId reference, Differences& total) {
     Library& library = session_.library;
     const std::vector<std::string> own = library[id].frame->otherParts;
     const std::vector<std::string> theirs = library[reference].frame->otherParts;
@@ -53,7 +59,7 @@ void Examiner::compareOtherParts(SourceId id, SourceId reference, Difference& to
             continue;
         }
         const std::array parts{library.addPart(id, key), library.addPart(reference, key)};
-        if (const std::optional<Differences> more = compare(parts[0], parts[1])) total.merge(more->total);
+        if (const std::optional<Differences> more = compare(parts[0], parts[1])) total.merge(*more);
         for (const SourceId part : parts) library.remove(part);
     }
 }
@@ -72,11 +78,11 @@ void Examiner::examine(SourceId id) {
 
     try {
         if (frame && options_.annotate) requireWithin(*frame, options_.request);
-        if (!options_.info && !options_.failAbove) return;
+        if (!options_.info && !options_.isTest()) return;
         if (!frame) throw InputError("the demo has no samples");
         if (reference == 0 && session_.reference != 0) reportAlone(source.subject(), "the reference");
         std::optional<Differences> differences = reference != 0 ? compare(id, reference) : std::nullopt;
-        if (differences && options_.open.parts.empty()) compareOtherParts(id, reference, differences->total);
+        if (differences && options_.open.parts.empty()) compareOtherParts(id, reference, *differences);
         if (options_.info)
             fmt::print("{}\n", infoOf(source.name, *frame, options_.request, differences, session_.stream,
                                       session_.library.history().keptCount(source.track)));

@@ -6,7 +6,7 @@
 
 namespace cuscope::viewer {
 
-/// Does for each source what --info and --fail-above ask, and reports what goes wrong.
+/// Does for each source what --info and the flags that test ask, and reports what goes wrong.
 class Examiner {
 public:
     Examiner(Session& session, const Options& options) : session_(session), options_(options) {}
@@ -26,7 +26,7 @@ private:
     std::optional<Differences> compare(SourceId id, SourceId reference);
 
     /// The parts of two ordinary files that are not their sources, such as the other layers of an EXR.
-    void compareOtherParts(SourceId id, SourceId reference, Difference& total);
+    void compareOtherParts(SourceId id, SourceId reference, Differences& total);
 
     void reportAlone(const std::string& subject, std::string_view lacking);
     void fail(const Failure& failure);

@@ -1,4 +1,8 @@
+#include <fcntl.h>
+#include <io.h>
 #include <windows.h>
+
+#include <cstdio>
 
 #include "interop/src/transient_file.hpp"
 #include "viewer/base/names.hpp"
@@ -13,6 +17,8 @@ __declspec(dllexport) DWORD NvOptimusEnablement = 1;  // NOLINT(readability-iden
 int wmain(int argc, wchar_t** argv) {
     std::vector<std::string> arguments;
     for (int i = 1; i < argc; ++i) arguments.push_back(cuscope::viewer::textOf(argv[i]));
+
+    _setmode(_fileno(stdin), _O_BINARY);  // --send may read a file from it.
 
     // The code page belongs to the console, which outlives the program.
     static const UINT codePage = GetConsoleOutputCP();

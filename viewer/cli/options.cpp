@@ -76,7 +76,7 @@ void addHistory(FlagParser& parser, Options& o) {
                  [&](auto& text) { o.historyBytes = bytesIn(text); });
     parser.value("--record", "FOLDER", "Write the frames of live sources into a recording",
                  [&](auto& text) { o.record = pathFrom(text); });
-    parser.value("--step", "N", "Show a recording at this step; its last by default",
+    parser.value("--step", "N", "Show a recording at this step, and not its last; or --send as this step",
                  [&](auto& text) { o.step = numberIn<std::int64_t>(text, 0, highestStep); });
 }
 
@@ -249,13 +249,35 @@ void addReports(FlagParser& parser, Options& o) {
     parser.group("Comparing, and working with no window");
     auto* reference = parser.value("--reference", "FILE", "Compare each source with this one",
                                    [&](auto& text) { o.reference = pathFrom(text); });
-    addWords(parser, o, "compare", compareModeNames, "How to show the comparison; absolute by default");
+    addWords(parser, o, "compare", compareModeNames,
+             "How to show the comparison; absolute, or with a tolerance that, by default");
     parser
         .value("--fail-above", "X", "Exit with 1 if an absolute error exceeds X, or non-finite values differ",
                [&](auto& text) {
                    o.failAbove = numbersIn<double>(text, ',', 1, 1, "a number").front();
                    if (*o.failAbove < 0) throw InputError("an error cannot be below 0");
                })
+        ->needs(reference);
+    const auto tolerance = [&o]() -> Tolerance& {
+        return o.request.tolerance ? *o.request.tolerance : o.request.tolerance.emplace();
+    };
+    const auto allowance = [](const std::string& text) {
+        const double number = numbersIn<double>(text, ',', 1, 1, "a number").front();
+        if (number < 0) throw InputError("a tolerance cannot be below 0");
+        return number;
+    };
+    parser
+        .value("--rtol", "R", "Exit with 1 if some |value - reference| exceeds A + R |reference|, and say where",
+               [=](auto& text) { tolerance().rtol = allowance(text); })
+        ->needs(reference);
+    parser
+        .value("--atol", "A", "The A of that; the one that is left out is 0",
+               [=](auto& text) { tolerance().atol = allowance(text); })
+        ->needs(reference);
+    parser
+        .flag(
+            "--equal-nan", [=] { tolerance().equalNan = true; },
+            "For those two, a NaN is right where the reference has one")
         ->needs(reference);
     auto* output = parser.value(
         "--output", "FILE", "Write the view as .png, its values as .npy, or a recording as .apng", [&](auto& text) {
@@ -303,6 +325,20 @@ void addServing(FlagParser& parser, Options& o) {
         ->needs(serve);
 }
 
+void addForPrograms(FlagParser& parser, Options& o) {
+    parser.group("For programs and debuggers");
+    auto* send = parser.flag("--send", o.send, "Give the files, or standard input as -, to the running viewer");
+    for (const char* other :
+         {"--output", "--save", "--info", "--at", "--element", "--reference", "--serve", "--listen", "--demo"})
+        send->excludes(other);
+    parser.value("--name", "NAME", "What the viewer is to call that source", [&](auto& text) { o.name = text; })
+        ->needs(send);
+    auto* flags = parser.flag("--build-flags", o.buildFlags,
+                              "Print what nvcc or g++ needs, after its sources, for <cuscope/show.hpp>");
+    parser.flag("--gdb-script", o.gdbScript, "Print the path of the script that gives gdb the command cuscope")
+        ->excludes(flags);
+}
+
 void takePaths(const std::vector<std::string>& arguments, Options& o) {
     bool literal = false;
     for (const std::string& argument : arguments) {
@@ -337,7 +373,7 @@ void warnOfUnused(const CLI::App& app, const Options& o) {
     warn(o.listen && o.paths.empty(),
          {"--as", "--layout", "--axes", "--index", "--part", "--raw", "--spacing", "--depth"}, "on live sources");
     for (const auto& [name, files] : o.attached) warn(o.paths.empty(), {("--" + name).c_str()}, "on live sources");
-    warn(!window && !o.info && !o.failAbove && !o.annotate, {"--region", "--profile"}, "without --info or --annotate");
+    warn(!window && !o.info && !o.isTest() && !o.annotate, {"--region", "--profile"}, "without --info or --annotate");
     warn(!o.open.read.raw || !o.open.read.raw->video, {"--ycbcr"}, "unless --raw gives nv12 or p010");
     warn(o.output && !o.reference && o.keys.empty(), {"--compare"}, "without a reference");
 }
@@ -372,6 +408,7 @@ std::optional<Options> parseOptions(std::vector<std::string> arguments) {
     addDepth(parser, options);
     addReports(parser, options);
     addServing(parser, options);
+    addForPrograms(parser, options);
     try {
         std::reverse(arguments.begin(), arguments.end());
         app.parse(arguments);
@@ -382,8 +419,12 @@ std::optional<Options> parseOptions(std::vector<std::string> arguments) {
     }
     takePaths(app.remaining(), options);
     options.listen |= options.serve && options.paths.empty() && !options.demo;
+    if (const std::optional<Tolerance>& tolerance = options.request.tolerance) {
+        options.actions.emplace_back("tolerance", tolerance->rtol, tolerance->atol, tolerance->equalNan);
+        options.testsTolerance = !options.serve && (options.isWindowless() || app.count("--compare") == 0);
+    }
     warnOfUnused(app, options);
-    options.open.straighten = options.open.patientAxes || !options.isWindowless();
+    options.open.straighten = options.open.patientAxes || options.send || !options.isWindowless();
     if (options.open.patientAxes) options.actions.emplace_back("radiological");
     if (app.count("--mode") == 0 && app.count("--drr") + app.count("--pose") + app.count("--hounsfield") > 0)
         options.actions.emplace_back("mode", "drr");

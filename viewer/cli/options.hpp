@@ -19,6 +19,11 @@ struct Options : SessionOptions {
     bool listen = false;
     double liveRate = 30;  ///< Frames a second.
 
+    bool send = false;
+    std::optional<std::string> name;
+    bool buildFlags = false;
+    bool gdbScript = false;
+
     bool serve = false;
     std::string host = "127.0.0.1";
     int port = 0;  ///< 0 takes a free one.
@@ -33,7 +38,10 @@ struct Options : SessionOptions {
     std::optional<double> failAbove;
     bool doctor = false;
 
-    bool isWindowless() const { return info || failAbove || output || save; }
+    bool testsTolerance = false;  ///< The request's.
+
+    bool isTest() const { return failAbove || testsTolerance; }
+    bool isWindowless() const { return info || isTest() || output || save || send; }
 };
 
 /// Takes UTF-8 arguments, without the program's name. Gives nothing once it has printed the help or the version.

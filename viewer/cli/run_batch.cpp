@@ -146,9 +146,9 @@ ExitStatus runBatch(const Options& options) {
         const FilePlace& file = session.library[id].file;
         const bool isRecorded = !session.library[id].track.empty();
         const bool isNeeded = isRecorded ? id == session.current : file.folder.empty() && !file.entry;
-        if (options.info || options.failAbove || isNeeded) examiner.examine(id);
+        if (options.info || options.isTest() || isNeeded) examiner.examine(id);
     }
-    if (options.info || options.failAbove) examiner.reportUnmatched(startup.references());
+    if (options.info || options.isTest()) examiner.reportUnmatched(startup.references());
     if (options.save && examiner.status() <= comparisonFailed) save(session, *options.save);
     if (!options.output || examiner.status() > comparisonFailed) return examiner.status();
 

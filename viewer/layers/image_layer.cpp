@@ -69,6 +69,10 @@ public:
                                                    s.reading.position[*axis], 0, s.frame->tensor.shape[*axis] - 1));
             }
         }
+        if (s.error || s.style.number("grid.width") > 0)
+            controls.push_back(Control::number("Grid", Action("style", "grid.width"),
+                                               s.style.number("grid.width").value_or(0), {0, 4096}, 0.25f));
+        if (s.error || notationOf(s) != Notation::decimal) controls.push_back(controlFor(s.style, "numbers.notation"));
         if (slice().tileCount() > 1)
             controls.push_back(
                 Control::toggle("A range for each tile", Action("range-per-tile"), s.state.display.rangePerTile));
@@ -91,7 +95,7 @@ public:
         return {std::llround(pixels.x), std::llround(pixels.y)};
     }
 
-    bool mapsValues() const override { return !asLabels(); }
+    bool mapsValues() const override { return !asLabels() && subject().error != Metric::tolerance; }
     bool movesFlat() const override { return subject().state.measurement.tool == Tool::none; }
 
     glm::dvec2 shareAt(glm::dvec2 pixel) const override { return slice().toPicture(pixel) / sizeOf(camera_); }

@@ -45,7 +45,7 @@ ColourBar Layer::colourBar() const {
 
 void Layer::shade(Range fitted, std::string_view quantity, Colormap usual) {
     const Frame& frame = *shown();
-    const DisplayState& state = subject_.state.display;
+    const DisplayState state = subject_.error == Metric::tolerance ? DisplayState{} : subject_.state.display;
     const std::vector<std::int64_t> channels = shownChannels();
     if (subject_.arrival && !frame.range && !state.range) {
         const int error = subject_.error ? static_cast<int>(*subject_.error) : -1;

@@ -20,6 +20,8 @@ struct Content {
     std::string name{};
     FramePtr frame;               ///< Null for the demo.
     std::optional<Metric> error;  ///< Set if the frame is the error of a comparison.
+    std::string referenceName{};
+    std::optional<Index> worst{};  ///< Of the elements that a tolerance finds wrong.
     std::optional<Labels> labels;
     FramePtr colourImage;  ///< Of the points of a depth image.
 
@@ -58,9 +60,13 @@ struct Subject : Content {
     bool isGuest = false;  ///< Another pane draws it.
 };
 
+inline Notation notationOf(const Subject& subject) {
+    return choiceOf<Notation>(subject.style.word("numbers.notation"), notationNames);
+}
+
 /// A file's own colours hold until the user chooses a colour map.
 inline bool usesLookupTable(const Subject& subject) {
-    return subject.frame->lookupColours && !subject.state.display.colormap;
+    return subject.frame->lookupColours && (!subject.state.display.colormap || subject.error == Metric::tolerance);
 }
 
 enum class Pace {

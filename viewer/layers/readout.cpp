@@ -48,18 +48,19 @@ void describeTexel(Overlay& overlay, const Subject& subject, const Index& elemen
             place.push_back({ticks->at(element[axis]), accentColour});
     }
 
-    const auto addValues = [&](const std::string& title, const Tensor& tensor) {
+    const auto addValues = [&](const std::string& title, const Tensor& tensor, Notation notation) {
         if (!title.empty()) overlay.probe.push_back({{title, dimColour}});
         // One probe for all channels, since each waits for the GPU.
         const Probe probe(tensor, element, channelAxis, stream);
         for (const std::int64_t channel : channels) {
             const Text name = nameOfChannel(frame, channel);
             const std::string prefix = frame.channels() > 4 ? name.words + ": " : "";
-            overlay.probe.back().push_back({prefix + probe.text(channel), name.colour});
+            overlay.probe.back().push_back({prefix + probe.text(channel, notation), name.colour});
         }
     };
-    for (const auto& [title, tensor] : subject.probed) addValues(title, tensor);
-    if (subject.probed.empty() || !subject.title.empty()) addValues(subject.title, frame.tensor);
+    for (const auto& [title, tensor] : subject.probed) addValues(title, tensor, notationOf(subject));
+    if (subject.probed.empty() || !subject.title.empty())
+        addValues(subject.title, frame.tensor, subject.probed.empty() ? notationOf(subject) : Notation::decimal);
 }
 
 const std::vector<std::string>* ticksOf(const Subject& subject, std::optional<std::size_t> axis) {

@@ -160,6 +160,7 @@ Painting Slice::painting(const Display& display) const {
     if (const std::int64_t stride = painting.view.strides.channel; chosen.size() == 3)
         painting.channelOffsets = {chosen[0] * stride, chosen[1] * stride, chosen[2] * stride};
     painting.display = display;
+    painting.showsPeaks = subject_->error.has_value();
     if (usesLookupTable(*subject_)) painting.lookupTable = static_cast<const Rgba8*>(frame.lookupColours.get());
     return painting;
 }

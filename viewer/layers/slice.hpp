@@ -66,7 +66,9 @@ private:
     std::pair<glm::i64vec2, glm::i64vec2> visibleTiles() const;
     void numberTiles(Overlay& overlay) const;
     void printTicks(Overlay& overlay, int side) const;
-    void printValues(Overlay& overlay, glm::i64vec2 tile, int digits, cudaStream_t stream) const;
+    void printValues(Overlay& overlay, glm::i64vec2 tile, double ems, cudaStream_t stream) const;
+    void ruleGrid(Overlay& overlay, glm::i64vec2 tile) const;
+    void ringWorst(Overlay& overlay) const;
 
     const Subject* subject_;
     AxisOrder order_;

@@ -12,7 +12,18 @@ namespace cuscope::viewer {
 namespace {
 
 /// The room that a value takes, in ems.
-double narrowestCell(Type type) { return isFloat(type) ? 4 : std::max(2.2, 1.3 * sizeOf(type) + 0.8); }
+double narrowestCell(Type type, Notation notation) {
+    if (notation == Notation::decimal) return isFloat(type) ? 4 : std::max(2.2, 1.3 * sizeOf(type) + 0.8);
+    return 0.5 * (notation == Notation::hex ? 2 : 8) * sizeOf(type) + (isComplex(type) ? 3.5 : 1.5);
+}
+
+/// An error says little as a 0 or a 1, or as bits, so then the cells have the two that were compared.
+std::vector<Tensor> tensorsInCells(const Subject& subject) {
+    const bool showsBoth =
+        subject.error == Metric::tolerance || (subject.error && notationOf(subject) != Notation::decimal);
+    if (!showsBoth) return {subject.frame->tensor};
+    return {subject.probed.at(0).second, subject.probed.at(1).second};
+}
 
 /// The digits of a float that fit a cell, or 0 for all.
 int digitsFor(double ems, Type type) {
@@ -37,15 +48,22 @@ void letterSides(Overlay& overlay, std::string_view sides, Rect region, double e
 }
 
 void Slice::annotate(Overlay& overlay, std::optional<glm::dvec2> cursor, cudaStream_t stream) const {
-    const Type type = subject_->frame->tensor.type;
     const double ems = std::min(scale().x, scale().y) / subject_->em;
-    if (ems >= std::max(narrowestCell(type), static_cast<double>(channelsInCells(*subject_).size()) + 0.8)) {
-        const auto [first, end] = visibleTiles();
-        for (glm::i64vec2 tile = first; tile.y < end.y; ++tile.y) {
-            for (tile.x = first.x; tile.x < end.x && tile.y * grid_.columns + tile.x < tiles_.z; ++tile.x)
-                printValues(overlay, tile, digitsFor(ems, type), stream);
+    const std::vector<Tensor> printed = tensorsInCells(*subject_);
+    const auto fitsCell = [&](const Tensor& tensor) {
+        return ems >= narrowestCell(tensor.type, notationOf(*subject_));
+    };
+    const bool hasRoom = std::ranges::all_of(printed, fitsCell) &&
+                         ems >= static_cast<double>(channelsInCells(*subject_).size() * printed.size()) + 0.8;
+    const bool hasGrid = subject_->style.number("grid.width") > 0 || subject_->style.number("grid.height") > 0;
+    const auto [first, end] = visibleTiles();
+    for (glm::i64vec2 tile = first; tile.y < end.y && (hasRoom || hasGrid); ++tile.y) {
+        for (tile.x = first.x; tile.x < end.x && tile.y * grid_.columns + tile.x < tiles_.z; ++tile.x) {
+            if (hasGrid) ruleGrid(overlay, tile);
+            if (hasRoom) printValues(overlay, tile, ems, stream);
         }
     }
+    if (!hasRoom) ringWorst(overlay);
     if (!subject_->reading.tiled.empty()) numberTiles(overlay);
     for (const int side : {0, 1}) printTicks(overlay, side);
     const std::string_view unit = unitOf(*subject_->frame);
@@ -67,6 +85,43 @@ std::pair<glm::i64vec2, glm::i64vec2> Slice::visibleTiles() const {
     const glm::dvec2 period = cornerOf({1, 1});
     return {glm::clamp(glm::floor(toPicture(topLeft) / period), glm::dvec2(0), counts),
             glm::clamp(glm::ceil(toPicture(bottomRight) / period), glm::dvec2(0), counts)};
+}
+
+/// A line at every multiple of the user's size along the stored axes, if those are a few pixels apart.
+void Slice::ruleGrid(Overlay& overlay, glm::i64vec2 tile) const {
+    const double width = subject_->style.number("grid.width").value_or(0);
+    const glm::i64vec2 size(width, subject_->style.number("grid.height").value_or(width));
+    const glm::dvec2 texels(tiles_.x, tiles_.y);
+    const glm::dvec2 topLeft(region_.x, region_.y);
+    const glm::dvec2 from = glm::clamp(toPicture(topLeft) - cornerOf(tile), glm::dvec2(0), texels);
+    const glm::dvec2 to = glm::clamp(toPicture(topLeft + glm::dvec2(region_.width, region_.height)) - cornerOf(tile),
+                                     glm::dvec2(0), texels);
+    for (const int side : {0, 1}) {
+        const auto step = static_cast<double>(size[side]);
+        if (step * scale()[side] < 4) continue;
+        const double phase = order_.flips[side] ? static_cast<double>(tiles_[side] % size[side]) : 0;
+        const double first = std::floor((from[side] - phase) / step) + 1;
+        for (int i = 0; phase + (first + i) * step < to[side]; ++i) {
+            std::array ends{from, to};
+            for (glm::dvec2& place : ends) {
+                place[side] = phase + (first + i) * step;
+                place = glm::round(toPane(cornerOf(tile) + place));
+            }
+            overlay.lines.push_back({ends[0], ends[1], rgba8(255, 255, 255, 70), 1, region_});
+        }
+    }
+}
+
+void Slice::ringWorst(Overlay& overlay) const {
+    const std::optional<Index>& worst = subject_->worst;
+    if (!worst) return;
+    const Reading& reading = subject_->reading;
+    for (std::size_t axis = 0; axis < worst->size(); ++axis) {
+        const bool isInView =
+            axis == axes_[0] || axis == axes_[1] || reading.isTiled(axis) || reading.axes.names[axis] == "c";
+        if (!isInView && (*worst)[axis] != reading.position[axis]) return;
+    }
+    if (const glm::dvec2 centre = toPane(positionOf(*worst) + 0.5); contains(centre)) overlay.rings.push_back(centre);
 }
 
 /// Each tile that has room for it gets its index. Smaller ones get that of every few rows and columns, at the edges.
@@ -133,7 +188,7 @@ void Slice::printTicks(Overlay& overlay, int side) const {
 }
 
 /// Only the texels in view are read back.
-void Slice::printValues(Overlay& overlay, glm::i64vec2 tile, int digits, cudaStream_t stream) const {
+void Slice::printValues(Overlay& overlay, glm::i64vec2 tile, double ems, cudaStream_t stream) const {
     const Frame& frame = *subject_->frame;
     const glm::dvec2 topLeft(region_.x, region_.y);
     const glm::dvec2 bottomRight = topLeft + glm::dvec2(region_.width, region_.height);
@@ -149,16 +204,22 @@ void Slice::printValues(Overlay& overlay, glm::i64vec2 tile, int digits, cudaStr
         overlay.labels.push_back(
             {toPane(cornerOf(tile) + texel + 0.5), {0.5, 0.5}, {}, Overlay::Label::Style::backed, region_});
     }
-    View visible = paintingOf(frame.tensor, 1).view;
-    visible.size = {count.x, count.y};
-    for (const std::int64_t channel : channelsInCells(*subject_)) {
-        Index element = elementOf(tile, first);
-        if (const std::optional<std::size_t> axis = frame.axes.find("c")) element[*axis] = channel;
-        visible.data = addressOf(frame.tensor, element);
-        const Probe probe(visible, stream);
-        const Rgba8 colour = nameOfChannel(frame, channel).colour;
-        for (std::int64_t i = 0; i < probe.size(); ++i)
-            overlay.labels[firstLabel + i].lines.push_back({probe.text(i, digits), colour});
+    const Notation notation = notationOf(*subject_);
+    bool isReference = false;
+    for (const Tensor& tensor : tensorsInCells(*subject_)) {
+        View visible = paintingOf(tensor, 1).view;
+        visible.size = {count.x, count.y};
+        for (const std::int64_t channel : channelsInCells(*subject_)) {
+            Index element = elementOf(tile, first);
+            if (const std::optional<std::size_t> axis = frame.axes.find("c")) element[*axis] = channel;
+            visible.data = addressOf(tensor, element);
+            const Probe probe(visible, stream);
+            const Rgba8 colour = isReference ? dimColour : nameOfChannel(frame, channel).colour;
+            for (std::int64_t i = 0; i < probe.size(); ++i)
+                overlay.labels[firstLabel + i].lines.push_back(
+                    {probe.text(i, notation, digitsFor(ems, tensor.type)), colour});
+        }
+        isReference = true;
     }
 }
 

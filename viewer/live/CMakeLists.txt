@@ -2,7 +2,8 @@ find_package(nlohmann_json REQUIRED)
 
 cuscope_library(client
     ../base/attachments.cpp ../base/details.cpp ../base/style.cpp
-    figures.cpp frame.cpp frame_decoder.cpp frame_rules.cpp recording_format.cpp recording_writer.cpp show.cpp)
+    c_interface.cpp figures.cpp frame.cpp frame_decoder.cpp frame_rules.cpp recording_format.cpp recording_writer.cpp
+    show.cpp show_array.cpp)
 target_link_libraries(cuscope_client PUBLIC cuscope::kernels PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 if(NOT CMAKE_SYSTEM_NAME MATCHES "^(Linux|Windows)$")

@@ -5,6 +5,7 @@
 #include <chrono>
 
 #include "interop/src/text.hpp"
+#include "kernels/src/compared_pair.hpp"
 #include "kernels/src/engine.hpp"
 #include "kernels/src/tensor_kernels.hpp"
 #include "viewer/base/action.hpp"
@@ -171,9 +172,23 @@ std::optional<Kind> kindOf(const SourceOptions& options) {
     return kind;
 }
 
+PartPtr readReference(const Samples& samples, const Part& source) {
+    const Tensor given = tensorIn(samples);
+    cuscope::validate(given);
+    const Part reference = attachmentOf(given, nullptr);
+    // The caller's memory may be pinned, and a GPU would then read it after the call has returned.
+    const bool isUploaded = given.memory == Memory::host && source.tensor.memory == Memory::device;
+    return std::make_shared<Part>(isUploaded ? packedCopy(reference, nullptr) : reference);
+}
+
 void readAttachments(const SourceOptions& options, Frame& frame) {
     Part& part = frame.part;
-    Details details{.normalized = options.normalized, .names = options.names, .together = options.together};
+    Details details{.normalized = options.normalized,
+                    .names = options.names,
+                    .together = options.together,
+                    .tolerance = options.tolerance};
+    if (options.tolerance) cuscope::validate(*options.tolerance);
+    if (options.reference) part.reference = readReference(*options.reference, part);
     try {
         details.boxFormat = viewer::choiceOf<BoxFormat>(options.boxFormat, boxFormatNames);
     } catch (const InputError& error) {

@@ -73,6 +73,16 @@ void validateColours(const Part& colours, const Part& source) {
         throw InputError(concat("color: the colours, ", shapeAndAxes(colours), ", do not fit ", shapeAndAxes(source)));
 }
 
+void validateReference(const Tensor& reference, const Part& source) {
+    cuscope::validate(reference);
+    if (source.depth) throw InputError("a reference cannot go with a depth image");
+    if (reference.shape != source.tensor.shape)
+        throw InputError(concat("the reference has the shape ", shapeText(reference), ", and its source ",
+                                shapeText(source.tensor)));
+    if (source.tensor.memory == Memory::host && reference.memory != Memory::host)
+        throw InputError("the source is on the host, so its reference must be there too");
+}
+
 void validateMemory(const Attachment& attachment, const Tensor& tensor, Memory source) {
     if (tensor.memory == source || elementCount(tensor) == 0) return;
     if (source == Memory::host)
@@ -117,6 +127,7 @@ void validate(const Frame& frame) {
     validateOptions(part);
     if (part.labels) validateLabels(*part.labels, part);
     if (part.colours) validateColours(*part.colours, part);
+    if (part.reference) validateReference(part.reference->tensor, part);
     validateAttachments(part);
     for (const Attachment& attachment : layerAttachments) {
         if (const PartPtr& attached = part.*attachment.member)

@@ -7,7 +7,7 @@ namespace {
 
 const ActionRow& rowNamed(std::string_view name) {
     for (const std::span<const ActionRow> table :
-         {sourceActions(), historyActions(), viewActions(), displayActions(), layerActions()}) {
+         {sourceActions(), comparisonActions(), historyActions(), viewActions(), displayActions(), layerActions()}) {
         if (const auto row = std::ranges::find(table, name, &ActionRow::name); row != table.end()) return *row;
     }
     throw InputError(fmt::format("there is no action named \"{}\"", name));

@@ -24,6 +24,9 @@ struct ActionRow {
 /// Which sources are shown, and the user interface.
 std::span<const ActionRow> sourceActions();
 
+/// What a source is compared with, and how.
+std::span<const ActionRow> comparisonActions();
+
 /// Which step is shown.
 std::span<const ActionRow> historyActions();
 

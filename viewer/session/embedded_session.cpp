@@ -7,7 +7,7 @@
 #include "viewer/sources/prepare.hpp"
 
 #if CUSCOPE_HAS_CUDA
-#include "viewer/live/guest.hpp"
+#include "interop/src/cuda_support.hpp"
 #endif
 
 namespace cuscope {
@@ -23,7 +23,7 @@ namespace {
 /// Nothing for the host.
 std::optional<int> deviceOf([[maybe_unused]] const Tensor& tensor) {
 #if CUSCOPE_HAS_CUDA
-    if (tensor.memory == Memory::device && elementCount(tensor) > 0) return live::deviceAt(tensor.data);
+    if (tensor.memory == Memory::device && elementCount(tensor) > 0) return deviceAt(tensor.data);
 #endif
     return std::nullopt;
 }
@@ -74,10 +74,8 @@ std::string describeCurrent(Session& session, const InfoRequest& request) {
     };
     const auto frame = frameOf(session.current);
     std::optional<Differences> differences;
-    if (session.reference != 0 && session.reference != session.current) {
-        const Comparison comparison = comparisonFor(request, frame, frameOf(session.reference), session.stream);
-        differences = {comparison.difference(), comparison.peak()};
-    }
+    if (session.reference != 0 && session.reference != session.current)
+        differences = Differences::of(comparisonFor(request, frame, frameOf(session.reference), session.stream));
     return infoOf(session.library[session.current].name, *frame, request, differences, session.stream);
 }
 

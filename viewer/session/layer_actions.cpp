@@ -85,6 +85,20 @@ void copy(Session& session, PaneState&, const Action&) {
     if (!text.empty()) session.copyRequested = text;
 }
 
+/// Goes round 8 to 128 texels, and none.
+void stepGrid(Session& session, PaneState& state, const Action&) {
+    const double now = session.layer()->subject().style.number("grid.width").value_or(0);
+    const double next = now < 8 ? 8 : now < 128 ? 2 * std::exp2(std::floor(std::log2(now))) : 0;
+    for (const char* key : {"grid.width", "grid.height"}) state.style.set(key, next);
+    session.notify(next > 0 ? fmt::format("A grid of {0}x{0}", next) : "No grid");
+}
+
+void stepNotation(Session& session, PaneState& state, const Action&) {
+    const Notation next = cycled(notationOf(session.layer()->subject()), 1, notationNames.size());
+    state.style.set("numbers.notation", std::string(wordFor(next, notationNames)));
+    session.notify(fmt::format("Numbers as {}", wordFor(next, notationNames)));
+}
+
 // clang-format off
 using S = Session&;
 using P = PaneState&;
@@ -101,6 +115,8 @@ constexpr ActionRow rows[] = {
     {"flicker", Needs::nothing, [](S s, P, A) { s.isFlickered = !s.isFlickered; }},
 
     {"style", Needs::nothing, [](S, P p, A a) { p.style.set(a.text(), a.argument(1)); }},
+    {"step-grid", Needs::frame, stepGrid},
+    {"step-notation", Needs::frame, stepNotation},
     {"toggle-layers", Needs::nothing, [](S, P p, A) { p.showLayers = !p.showLayers; }},
     {"point-column", Needs::nothing, [](S, P p, A a) {
         p.style.set("points.column", a.number());

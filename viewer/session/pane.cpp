@@ -100,7 +100,7 @@ void Pane::read(Subject& subject, const Setting& setting, cudaStream_t stream) {
     if (frame->isEmpty() && frame->kind() != Kind::points)
         throw InputError("an array of shape " + shapeText(frame->tensor) + " is empty: it holds no samples");
 
-    subject.title = subject.error ? "error" : "";
+    subject.title = subject.error == Metric::tolerance ? "wrong" : subject.error ? "error" : "";
     if (isComplex(frame->tensor.type)) {
         const ComplexPart part = *(subject.state.complexPart = state.complexPart.value_or(usualPartOf(*frame)));
         if (subject.probed.empty()) subject.probed.emplace_back("", frame->tensor);
@@ -189,6 +189,7 @@ void Pane::link(Subject& subject, const Setting& setting) {
     if (setting.isGuest) state.cloud.up = led.cloud.up;
     subject.state = state;
     if (setting.link != Link::viewAndRange || !leader.mapsValues()) return;
+    if (subject.error.has_value() != leader.subject().error.has_value()) return;  // An error has a scale of its own.
     subject.state.display = led.display;
     subject.state.display.range = leader.range();
     subject.state.display.colormap = leader.display().colormap;

@@ -31,7 +31,8 @@ void reportUnused(const Session& session, const PaneState& asked) {
     warn(points && !asked.display.channels.empty(),
          "channels cannot be chosen for points: the style points.column colours them by one");
     warn(session.grouping == Grouping::single && !layer.mapsValues() && asked.display != DisplayState{},
-         "its points have colours of their own, which no range or colour map changes");
+         points ? "its points have colours of their own, which no range or colour map changes"
+                : "no range or colour map changes this picture");
 }
 
 }  // namespace

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "viewer/base/details.hpp"
+
 namespace cuscope::viewer {
 
 SourceId Session::referenceOf(SourceId source) const {
@@ -20,6 +22,15 @@ SourceId Session::referenceOf(SourceId source) const {
     if (!isKeyed(own) || !isKeyed(other) || (chosenByHand && own.path == other.path)) return reference;
     const SourceId match = library.findPart(other.path, other.role, *own.key);
     return match == 0 && chosenByHand ? reference : match != source ? match : 0;
+}
+
+bool Session::isCompared(SourceId source) const {
+    return referenceOf(source) != 0 || (source != 0 && library[source].frame && library[source].frame->ownReference);
+}
+
+CompareMode Session::compareModeOf(SourceId source) const {
+    const bool hasOwn = source != 0 && library[source].frame && detailsOf(*library[source].frame).tolerance;
+    return compareMode.value_or(tolerance || hasOwn ? CompareMode::tolerance : CompareMode::absolute);
 }
 
 std::vector<SourceId> Session::neededSources() const {

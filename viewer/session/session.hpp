@@ -13,10 +13,21 @@
 
 namespace cuscope::viewer {
 
-/// How a source is shown when it is compared. The first four are in the order of `Metric`.
-enum class CompareMode { signedError, absolute, squared, relative, sideBySide, wipe, checkerboard, flicker };
-constexpr std::array<std::string_view, 8> compareModeNames{"signed",       "absolute", "squared",      "relative",
-                                                           "side-by-side", "wipe",     "checkerboard", "flicker"};
+/// How a source is shown when it is compared. The first six are in the order of `Metric`.
+enum class CompareMode {
+    signedError,
+    absolute,
+    squared,
+    relative,
+    tolerance,
+    ulp,
+    sideBySide,
+    wipe,
+    checkerboard,
+    flicker
+};
+constexpr std::array<std::string_view, 10> compareModeNames{
+    "signed", "absolute", "squared", "relative", "tolerance", "ulp", "side-by-side", "wipe", "checkerboard", "flicker"};
 
 /// What the user has asked to be given as a file.
 enum class Saving { view, figure, array };
@@ -64,6 +75,13 @@ public:
     /// What a source is compared with: of a reference file's parts, the one with the same key. 0 if there is none.
     SourceId referenceOf(SourceId source) const;
 
+    /// True if it has such a reference, or else came with one.
+    bool isCompared(SourceId source) const;
+
+    /// The one that was chosen. Until then it marks what is wrong if there is a tolerance, and else shows the absolute
+    /// error.
+    CompareMode compareModeOf(SourceId source) const;
+
     /// Null while there are no sources.
     const Source* currentSource() const { return library.contains(current) ? &library[current] : nullptr; }
 
@@ -104,14 +122,17 @@ public:
     SourceId current = 0;
     SourceId reference = 0;
     SourceId labels = 0;
-    CompareMode compareMode = CompareMode::absolute;
-    double wipe = 0.5;         ///< The reference is shown from this share of the width on.
-    bool isFlickered = false;  ///< It is the reference's turn.
+    std::optional<CompareMode> compareMode;
+    std::optional<Tolerance> tolerance;  ///< In place of those that the sources came with.
+    double wipe = 0.5;                   ///< The reference is shown from this share of the width on.
+    bool isFlickered = false;            ///< It is the reference's turn.
     PaneLayout layout;
     std::map<SourceId, Arrangement> chosenArrangements;
     bool comparesRanks = false;  ///< With no reference, a name's ranks are compared with its first.
     bool playing = false;
-    std::optional<std::int64_t> lastNonFinite;  ///< Where the search for the next one goes on from.
+    std::optional<std::int64_t> lastNonFinite;    ///< Where the search for the next one goes on from.
+    std::optional<PlacedError> lastWorst;         ///< And the search for the next worst element,
+    std::weak_ptr<const Comparison> lastWorstIn;  ///< for as long as the comparison is this one.
 
     // What `layOut` has found.
     std::shared_ptr<const Comparison> comparison;
@@ -168,7 +189,7 @@ private:
 
     /// What was costly to find out for one pane.
     struct Memos {
-        Memo<std::pair<FramePtr, FramePtr>, std::shared_ptr<const Comparison>> comparisons;
+        Memo<std::tuple<FramePtr, FramePtr, std::optional<Tolerance>>, std::shared_ptr<const Comparison>> comparisons;
         Memo<std::pair<std::shared_ptr<const Comparison>, Metric>, FramePtr> errors;
         Memo<PartPtr, std::string> labelChecks;
         Memo<std::pair<PartPtr, FramePtr>, std::variant<Labels, std::string>> placedLabels;

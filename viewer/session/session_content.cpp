@@ -50,7 +50,7 @@ std::optional<Content> Session::compare(Content& content, Memos& memos, bool may
     if (id == 0 && reference != 0 && library[content.source].file.role == Role::picture &&
         library[reference].file.role == Role::reference)
         throw InputError("the reference has no part of this name");
-    const FramePtr other = companion(id);
+    const FramePtr other = id != 0 ? companion(id) : content.frame->ownReference;
     if (!other) return std::nullopt;
 
     const bool isPair = compareMode >= CompareMode::sideBySide && mayBePair;
@@ -58,8 +58,8 @@ std::optional<Content> Session::compare(Content& content, Memos& memos, bool may
     const bool isCut = isPair && compareMode != CompareMode::sideBySide;
     if (isCut && content.frame->tensor.memory != other->tensor.memory)
         throw MachineError("the source and the reference are not in one memory");
-    Content beside{.source = id,
-                   .name = library[id].name,
+    Content beside{.source = id != 0 ? id : content.source,
+                   .name = id != 0 ? library[id].name : "its reference",
                    .frame = other,
                    .colourImage = other->colourImage,
                    .annotated = other,
@@ -68,8 +68,9 @@ std::optional<Content> Session::compare(Content& content, Memos& memos, bool may
     if (isPair && clouds && content.frame->tensor.shape != other->tensor.shape) return beside;
     std::shared_ptr<const Comparison> compared;
     try {
-        compared = memos.comparisons.get({content.frame, other},
-                                         [&] { return std::make_shared<Comparison>(content.frame, other, stream); });
+        compared = memos.comparisons.get({content.frame, other, tolerance}, [&] {
+            return std::make_shared<Comparison>(content.frame, other, stream, tolerance);
+        });
     } catch (const InputError& error) {
         if (!isCut) throw;
         // Laid over each other by their extents, two scans would look misregistered.
@@ -81,10 +82,13 @@ std::optional<Content> Session::compare(Content& content, Memos& memos, bool may
     content.probed = beside.probed = {{"source", content.frame->tensor}, {"reference", compared->reference()->tensor}};
     if (!isPair) {
         if (content.frame->kind() == Kind::points || content.frame->isEmpty()) return std::nullopt;
-        const auto metric =
-            static_cast<Metric>(compareMode >= CompareMode::sideBySide ? CompareMode::absolute : compareMode);
+        const CompareMode mode = compareModeOf(content.source);
+        const auto metric = static_cast<Metric>(mode >= CompareMode::sideBySide ? CompareMode::absolute : mode);
         content.frame = memos.errors.get({compared, metric}, [&] { return compared->error(metric, stream); });
         content.error = metric;
+        content.referenceName = beside.name;
+        if (const std::optional<Verdict>& verdict = compared->verdict(); verdict && verdict->absolute.error > 0)
+            content.worst = verdict->absolute.index;
         if (content.labels && content.labels->ids.memory != content.frame->tensor.memory) content.labels.reset();
         return std::nullopt;
     }

@@ -7,9 +7,8 @@ namespace cuscope::viewer {
 
 PaneLayout::Group Session::group() const {
     if (current == 0) return {};
-    const bool isCompared = referenceOf(current) != 0;
-    if (isCompared && compareMode >= CompareMode::sideBySide) return {Grouping::single, {current}};
-    return layout.groupAround(current, library, isCompared);
+    if (isCompared(current) && compareMode >= CompareMode::sideBySide) return {Grouping::single, {current}};
+    return layout.groupAround(current, library, referenceOf(current) != 0);
 }
 
 void Session::assignPanes(const std::vector<SourceId>& sources) {
@@ -65,8 +64,7 @@ std::optional<Cutout> Session::cutoutOfPair() const {
 void Session::layOutAlone(const Source& source) {
     memos_.resize(1);
     Contents contents = contentsOf(source, memos_.front(), canvas.x > 1);
-    const std::optional<Cutout> cutout =
-        contents.beside && contents.beside->source != current ? cutoutOfPair() : std::nullopt;
+    const std::optional<Cutout> cutout = contents.beside && !contents.besideDisplay ? cutoutOfPair() : std::nullopt;
     panes.resize(contents.beside ? 2 : 1);
     cells = {contents.beside && !cutout ? 2 : 1};
     const bool isLaidOut = attempt(current, [&] {

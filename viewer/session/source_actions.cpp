@@ -47,21 +47,6 @@ void toggleRankComparison(Session& session, PaneState& state, const Action& acti
         nextRank(session, state, action);
 }
 
-void toggleReference(Session& session, SourceId id) {
-    if (id != 0) session.setReference(id == session.reference ? 0 : id);
-}
-
-void setComparison(Session& session, CompareMode mode) {
-    session.compareMode = mode;
-    session.pane().state.display.releaseRange();
-}
-
-/// Goes round the ways to show a pair of pictures.
-void stepPairing(Session& session, PaneState&, const Action&) {
-    const bool isLast = session.compareMode < CompareMode::sideBySide || session.compareMode == CompareMode::flicker;
-    setComparison(session, isLast ? CompareMode::sideBySide : cycled(session.compareMode, 1, compareModeNames.size()));
-}
-
 void togglePlay(Session& session, PaneState&, const Action&) {
     const bool isLive = session.currentSource() != nullptr && session.currentSource()->origin == Origin::live;
     const bool freezes = isLive && !session.library.step();
@@ -137,15 +122,6 @@ constexpr ActionRow rows[] = {
     {"close-ended", Needs::nothing, closeEnded},
     {"watch", Needs::nothing, [](S s, P, A) { for (const SourceId id : s.library.watch(s.neededSources())) s.close(id); }},
     {"reload", Needs::nothing, [](S s, P, A) { for (const SourceId id : s.neededSources()) s.library.reload(id); }},
-
-    {"reference", Needs::nothing, [](S s, P, A a) { s.setReference(a.integer()); }},
-    {"toggle-reference", Needs::nothing, [](S s, P, A a) { toggleReference(s, a.integer()); }},
-    {"toggle-nth-reference", Needs::nothing, [](S s, P, A a) { toggleReference(s, s.library.nth(a.integer())); }},
-    {"pin", Needs::nothing, [](S s, P, A) { s.pinCurrent(); }},
-    {"compare", Needs::nothing, [](S s, P, A a) { setComparison(s, choiceOf<CompareMode>(a.text(), compareModeNames)); }},
-    // V goes round the first five, and no kind that is added later.
-    {"step-comparison", Needs::nothing, [](S s, P, A a) { setComparison(s, cycled(s.compareMode, a.integer(), 5)); }},
-    {"step-pairing", Needs::nothing, stepPairing},
 
     {"toggle-play", Needs::nothing, togglePlay},
     {"advance", Needs::nothing, advance},

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 namespace cuscope::viewer {
-namespace {
 
 AttachedFiles attachedTo(std::size_t path, const SessionOptions& options) {
     AttachedFiles attached;
@@ -19,8 +18,6 @@ AttachedFiles attachedTo(std::size_t path, const SessionOptions& options) {
     }
     return attached;
 }
-
-}  // namespace
 
 Startup::Startup(const SessionOptions& options)
     : backend_(promise_.get_future()),

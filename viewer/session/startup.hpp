@@ -28,6 +28,9 @@ struct SessionOptions {
     std::vector<Action> actions;  ///< Run at once, so they cannot look at a source.
 };
 
+/// The files that go with one of the paths. Throws an InputError if a flag has too many or too few.
+AttachedFiles attachedTo(std::size_t path, const SessionOptions& options);
+
 /// Owns a session and its sources. The first starts decoding at once, while the caller opens GL and tries CUDA.
 class Startup {
 public:

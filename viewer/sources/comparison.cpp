@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "viewer/base/details.hpp"
 #include "viewer/sources/alignment.hpp"
 #include "viewer/sources/prepare.hpp"
 #include "viewer/sources/probe.hpp"
@@ -44,13 +45,30 @@ FramePtr alignedFrame(const Frame& value, const FramePtr& reference, cudaStream_
     return std::make_shared<Frame>(measure(static_cast<const Part&>(aligned), stream));
 }
 
+/// A plain array's rows and columns are its last two axes, whatever it has been taken for.
+std::optional<MatrixAxes> matrixOf(const Part& part) {
+    const std::optional<std::size_t> rows = part.axes.find("h");
+    const std::optional<std::size_t> columns = part.axes.find("w");
+    return rows && columns && !part.guessed ? std::optional<MatrixAxes>({*rows, *columns}) : std::nullopt;
+}
+
+/// Red for what is wrong, also in only one of three channels, and a quiet grey for what is right.
+void colourByTolerance(Frame& frame, cudaStream_t stream) {
+    frame.lookupTable.assign(256, rgba8(255, 64, 48));
+    frame.lookupTable.front() = rgba8(44, 52, 62);
+    frame.lookupColours = copyTo(frame.tensor.memory, std::as_bytes(std::span(frame.lookupTable)), stream);
+}
+
 }  // namespace
 
-Comparison::Comparison(const FramePtr& value, const FramePtr& reference, cudaStream_t stream)
+Comparison::Comparison(const FramePtr& value, const FramePtr& reference, cudaStream_t stream,
+                       const std::optional<Tolerance>& tolerance)
     : aligned_(alignedFrame(*value, reference, stream)),
       value_(*value),
       reference_(*aligned_),
-      caution_(cautionFor(*value, *reference)) {
+      caution_(cautionFor(*value, *reference)),
+      tolerance_(tolerance ? tolerance : detailsOf(*value).tolerance) {
+    if (tolerance_) verdict_.emplace();
     if (value->isEmpty()) return;
     if (value_.tensor.memory != reference_.tensor.memory) {
         value_ = onHost(value_, stream);
@@ -59,6 +77,7 @@ Comparison::Comparison(const FramePtr& value, const FramePtr& reference, cudaStr
     difference_ = cuscope::difference(inStandardOrder(value_), inStandardOrder(reference_), stream);
     // With nothing to measure, a result that is wrong everywhere must not look perfect.
     if (difference_.finite == 0 && difference_.nonFiniteMismatches > 0) difference_.maxAbs = NAN;
+    if (tolerance_) verdict_ = verdictOn(pair(stream), matrixOf(value_));
 }
 
 double Comparison::peak() const {
@@ -115,9 +134,10 @@ std::string Comparison::describe(std::int64_t position, cudaStream_t stream) con
 
 FramePtr Comparison::error(Metric metric, cudaStream_t stream) const {
     auto [part, out] = allocateLike(value_, Type::f32);
-    writeError(value_.tensor, reference_.tensor, metric, static_cast<float*>(out), stream);
+    writeError(value_.tensor, reference_.tensor, metric, static_cast<float*>(out), stream, tolerance());
     const auto frame = std::make_shared<Frame>(measure(std::move(part), stream));
     frame->range = frame->nominalRange = frame->defaultRange = errorRange(frame->statistics, metric);
+    if (metric == Metric::tolerance) colourByTolerance(*frame, stream);
     return frame;
 }
 

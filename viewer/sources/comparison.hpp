@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "kernels/src/compared_pair.hpp"
 #include "viewer/sources/frame.hpp"
 
 namespace cuscope::viewer {
@@ -9,13 +10,24 @@ namespace cuscope::viewer {
 /// A frame against a reference, over all their elements, with values compared as they are.
 class Comparison {
 public:
-    /// Throws an InputError if their sizes, channel counts or places in the patient differ.
-    Comparison(const FramePtr& value, const FramePtr& reference, cudaStream_t stream);
+    /// Throws an InputError if their sizes, channel counts or places in the patient differ. A `tolerance` takes the
+    /// place of the one that the value came with.
+    Comparison(const FramePtr& value, const FramePtr& reference, cudaStream_t stream,
+               const std::optional<Tolerance>& tolerance = {});
 
     /// The reference in the value's shape, with each element where the value has it.
     const FramePtr& reference() const { return aligned_; }
 
     const Difference& difference() const { return difference_; }
+
+    /// With none given, it lets through only what is the same.
+    Tolerance tolerance() const { return tolerance_.value_or(Tolerance{.equalNan = true}); }
+
+    /// Set if a tolerance was given.
+    const std::optional<Verdict>& verdict() const { return verdict_; }
+
+    /// Both as the value is stored, with the tolerance.
+    ComparedPair pair(cudaStream_t stream) const { return {value_.tensor, reference_.tensor, tolerance(), stream}; }
 
     /// The top of the reference's nominal range, or its width if that is not above zero.
     double peak() const;
@@ -39,6 +51,8 @@ private:
     Part reference_;
     Difference difference_{};
     std::string caution_;
+    std::optional<Tolerance> tolerance_;
+    std::optional<Verdict> verdict_;
 };
 
 /// Errors are small, so they are scaled to the largest. Channels past the third are not shown with the others, and

@@ -41,6 +41,8 @@ struct Frame : Part {
     Range valueRange;                    ///< Of the attached values.
     std::vector<glm::dmat4> transforms;  ///< The attached ones: none, one, or one for each item.
 
+    FramePtr ownReference;  ///< The attached reference, measured.
+
     /// The name of the call, if the tensor was an entry of a dict or a list.
     std::string container;
 

@@ -118,16 +118,20 @@ void requireWithin(const Frame& frame, const InfoRequest& request) {
 
 Comparison comparisonFor(const InfoRequest& request, const FramePtr& frame, const FramePtr& reference,
                          cudaStream_t stream) {
-    Comparison whole(frame, reference, stream);
+    Comparison whole(frame, reference, stream, request.tolerance);
     if (!request.region) return whole;
     const auto cropped = std::make_shared<Frame>(*regionOf(*whole.reference(), *request.region, stream));
     cropped->nominalRange = whole.reference()->nominalRange;
-    return {regionOf(*frame, *request.region, stream), cropped, stream};
+    return {regionOf(*frame, *request.region, stream), cropped, stream, request.tolerance};
+}
+
+void Differences::merge(const Differences& other) {
+    total.merge(other.total);
+    if (verdict && other.verdict) verdict->wrong += other.verdict->wrong;
 }
 
 std::string infoOf(const std::string& name, const Frame& frame, const InfoRequest& request,
-                   const std::optional<Differences>& differences, cudaStream_t stream,
-                   std::optional<std::int64_t> steps) {
+                   std::optional<Differences> differences, cudaStream_t stream, std::optional<std::int64_t> steps) {
     Json info{{"name", name}, {"kind", wordFor(frame.kind(), kindNames)}, {"size", sizeOf(frame)}};
     std::int64_t batch = 1;
     for (const std::size_t axis : frame.axes.indexAxes()) batch *= frame.tensor.shape[axis];
@@ -171,6 +175,9 @@ std::string infoOf(const std::string& name, const Frame& frame, const InfoReques
     if (request.profile)
         info["profile"] = jsonOfProfile(frame, request.profile->front(), request.profile->back(), stream);
 
+    if (!differences && frame.ownReference)
+        differences =
+            Differences::of(comparisonFor(request, std::make_shared<Frame>(frame), frame.ownReference, stream));
     if (differences) {
         const Difference& difference = differences->total;
         info["difference"] = {{"max_abs", jsonOf(difference.maxAbs)},
@@ -178,6 +185,7 @@ std::string infoOf(const std::string& name, const Frame& frame, const InfoReques
                               {"psnr", jsonOf(psnrOf(difference, differences->peak))},
                               {"differing", difference.differing},
                               {"non_finite", difference.nonFiniteMismatches}};
+        if (differences->verdict) info["difference"]["wrong"] = differences->verdict->wrong;
     }
     return info.dump(-1, ' ', false, Json::error_handler_t::replace);
 }

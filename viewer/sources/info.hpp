@@ -15,12 +15,19 @@ struct InfoRequest {
 
     std::optional<Rect> region{};                    ///< The figures cover only this, of every slice.
     std::optional<std::array<Extent, 2>> profile{};  ///< The texels at the ends of a line.
+    std::optional<Tolerance> tolerance{};            ///< In place of the frame's own.
 };
 
 /// How a source differs from its reference, over all the parts that both have.
 struct Differences {
     Difference total;
     double peak = 1;
+    std::optional<Verdict> verdict{};  ///< Set if there is a tolerance. Only its count covers more than the first part.
+
+    static Differences of(const Comparison& comparison) {
+        return {comparison.difference(), comparison.peak(), comparison.verdict()};
+    }
+    void merge(const Differences& other);
 };
 
 /// Of the request's region, if it has one.
@@ -35,9 +42,9 @@ std::array<Extent, 2> profileIn(const Index& numbers);
 void requireWithin(const Frame& frame, const InfoRequest& request);
 
 /// The line of JSON that --info prints. Throws an InputError if a place or an element is outside the frame.
-/// `steps` is how many frames a recording has of the source.
+/// With no `differences`, it gives those from the frame's own reference, if it has one. `steps` is how many frames a
+/// recording has of the source.
 std::string infoOf(const std::string& name, const Frame& frame, const InfoRequest& request,
-                   const std::optional<Differences>& differences, cudaStream_t stream,
-                   std::optional<std::int64_t> steps = {});
+                   std::optional<Differences> differences, cudaStream_t stream, std::optional<std::int64_t> steps = {});
 
 }  // namespace cuscope::viewer

@@ -79,6 +79,21 @@ void readTransforms(Frame& frame, cudaStream_t stream) {
 }
 
 void measureAttachments(Frame& frame, cudaStream_t stream) {
+    if (frame.reference) {
+        const Part& own = frame;
+        frame.ownReference = std::make_shared<Frame>(measure({.tensor = own.reference->tensor,
+                                                              .storage = own.reference->storage,
+                                                              .axes = own.axes,
+                                                              .guessed = own.guessed,
+                                                              .index = own.index,
+                                                              .alpha = own.alpha,
+                                                              .premultiplied = own.premultiplied,
+                                                              .range = own.range,
+                                                              .colormap = own.colormap,
+                                                              .spacing = own.spacing,
+                                                              .plain = true},
+                                                             stream));
+    }
     if (frame.transform) readTransforms(frame, stream);
     if (frame.values) frame.valueRange = extremesOf(frame.values->tensor, stream);
     if (frame.faces) noteStrays(frame, {"faces", &Part::faces}, frame.length("p"), "vertices", stream);

@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <cstring>
+
+#include "kernels/src/closeness.hpp"
 
 namespace cuscope::viewer {
 namespace {
@@ -19,6 +22,16 @@ std::string floatText(double value, Type type, int digits) {
     if (digits == 0 && sizeOf(type) <= 2) digits = type == Type::f16 ? 5 : 4;
     if (digits != 0) return fmt::format("{:.{}g}", value, digits);
     return type == Type::f32 ? fmt::to_string(static_cast<float>(value)) : fmt::to_string(value);
+}
+
+std::string storedText(const char* address, Type type, Notation notation) {
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, address, sizeOf(type));
+    if (notation == Notation::hex) return fmt::format("0x{:0{}x}", bits, 2 * sizeOf(type));
+    std::string text = fmt::format("{:0{}b}", bits, 8 * sizeOf(type));
+    if (!isFloat(type)) return text;
+    const int fractionBits = -std::ilogb(Spacing<double>::of(type).aboveOne);
+    return text.insert(text.size() - fractionBits, " ").insert(1, " ");
 }
 
 }  // namespace
@@ -51,6 +64,14 @@ std::string Probe::text(std::int64_t i, int digits) const {
     }
     return type == Type::u64 ? fmt::to_string(std::get<std::uint64_t>(element))
                              : fmt::to_string(std::get<std::int64_t>(element));
+}
+
+std::string Probe::text(std::int64_t i, Notation notation, int digits) const {
+    if (notation == Notation::decimal) return text(i, digits);
+    const Type type = realTypeOf(samples_.view.type);
+    const char* address = static_cast<const char*>(samples_.view.data) + i * sizeOf(samples_.view.type);
+    const std::string real = storedText(address, type, notation);
+    return isComplex(samples_.view.type) ? real + ", " + storedText(address + sizeOf(type), type, notation) : real;
 }
 
 std::string indexText(const Index& index, std::optional<std::size_t> wholeAxis) {

@@ -7,6 +7,7 @@
 
 #include "interop/src/tensor.hpp"
 #include "kernels/src/engine.hpp"
+#include "viewer/base/style.hpp"
 
 namespace cuscope::viewer {
 
@@ -27,6 +28,9 @@ public:
 
     /// The shortest text that tells the element from its neighbours in its type, or else `digits` digits of a float.
     std::string text(std::int64_t i = 0, int digits = 0) const;
+
+    /// The same, or the bits that are stored. Those of a float are parted into its sign, exponent and fraction.
+    std::string text(std::int64_t i, Notation notation, int digits = 0) const;
 
 private:
     Array samples_;

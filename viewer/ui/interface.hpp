@@ -26,6 +26,7 @@ void drawOverlays(const Session& session, Placement placement);
 
 // The panel's sections. Each is drawn only for a layer with a frame, and only if it fits that frame.
 void drawAxesSection(const Session& session, Actions& actions);
+void drawComparisonSection(const Session& session, Actions& actions);
 void drawHistorySection(const Session& session, Actions& actions);
 void drawRankSection(const Session& session, Actions& actions);
 void drawDisplaySection(const Session& session, Actions& actions);

@@ -100,11 +100,13 @@ std::string titleOf(const viewer::Session& session, const viewer::Pane& pane) {
     if (!session.library.contains(pane.source)) return {};
     const viewer::Source& source = session.library[pane.source];
     const viewer::Subject* subject = pane.layer() != nullptr ? &pane.layer()->subject() : nullptr;
-    std::string title = source.name;
+    std::string title = subject != nullptr && !subject->name.empty() ? subject->name : source.name;
     if (const std::optional<viewer::Stamp> stamp = source.stamp()) title += fmt::format(", step {}", stamp->step);
     if (subject != nullptr && subject->error) {
-        title += fmt::format(": {} error against {}", viewer::wordFor(*subject->error, viewer::compareModeNames),
-                             session.library[session.referenceOf(pane.source)].name);
+        const std::string_view metric = viewer::wordFor(*subject->error, viewer::compareModeNames);
+        title += fmt::format(": {} against {}",
+                             subject->error == Metric::tolerance ? "what is wrong" : fmt::format("{} error", metric),
+                             subject->referenceName);
     }
     return title;
 }

@@ -43,32 +43,6 @@ void drawSummary(const Session& session, const viewer::Source& source, Actions& 
         dimColour);
 }
 
-void figure(std::string_view name, const std::string& value, ImU32 colour = textColour) {
-    text(name, dimColour);
-    ImGui::SameLine();
-    rightAlignedText(value, colour);
-}
-
-void drawComparison(const Session& session, Actions& actions) {
-    const std::vector<std::string_view> modes{viewer::compareModeNames.begin(), viewer::compareModeNames.end()};
-    drawControl(Control::choice("Show", Action("compare"), viewer::wordFor(session.compareMode, modes), modes),
-                actions);
-    if (session.compareMode == viewer::CompareMode::wipe)
-        drawControl({Control::Type::realSlider, "Wipe", Action("wipe"), session.wipe, {0, 1}}, actions);
-    if (!session.comparison) return;
-    if (const auto& other = session.library[session.referenceOf(session.current)].frame; other && other->stamp)
-        figure("With step", fmt::to_string(other->stamp->step));
-    const Difference& difference = session.comparison->difference();
-    figure("Largest error", brief(difference.maxAbs));
-    figure("RMSE, PSNR", fmt::format("{}, {:.2f} dB", brief(difference.rmse()),
-                                     viewer::psnrOf(difference, session.comparison->peak())));
-    figure("Samples that differ", fmt::to_string(difference.differing));
-    if (difference.nonFiniteMismatches > 0)
-        figure("Not finite among them", fmt::to_string(difference.nonFiniteMismatches), warningColour);
-    if (const std::string& caution = session.comparison->caution(); !caution.empty())
-        wrappedText(caution, warningColour);
-}
-
 void drawLabels(const viewer::Subject& subject, Actions& actions) {
     const viewer::PaneState& state = subject.state;
     drawControl(Control::number("Opacity", Action("label-opacity"), state.labelOpacity, {0, 1}, 0.005f), actions);
@@ -143,7 +117,7 @@ void drawSections(const Session& session, Actions& actions) {
     if (hasAxes && axesFirst && section("AXES")) drawAxesSection(session, actions);
     drawSection({"VIEW", layer.controls()}, actions);
     for (const viewer::Section& rows : layer.sections()) drawSection(rows, actions);
-    if (session.referenceOf(session.current) != 0 && section("COMPARISON")) drawComparison(session, actions);
+    if (session.isCompared(session.current) && section("COMPARISON")) drawComparisonSection(session, actions);
     if ((session.labels != 0 || source.labels) && section("LABELS")) drawLabels(subject, actions);
     const std::vector<viewer::LegendRow>& legend = session.pane().overlay().legend;
     const bool isLegendShort = legend.size() <= 12;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string_view>
+#include <type_traits>
 
 namespace cuscope {
 
@@ -19,6 +20,22 @@ std::string_view nameOf(Type type);
 /// Where memory is. Managed memory counts as `device`.
 enum class Memory { host, device };
 
+namespace detail {
+
+/// Takes an Extent, or {width, height, depth} of any integers. An Extent itself refuses a size_t.
+struct AnyExtent {
+    struct Length {
+        template <class T, std::enable_if_t<std::is_convertible_v<T, std::int64_t>, int> = 0>
+        constexpr Length(const T& length) : value(static_cast<std::int64_t>(length)) {}
+        std::int64_t value;
+    };
+    Length x = 1;
+    Length y = 1;
+    Length z = 1;
+};
+
+}  // namespace detail
+
 /// A size in texels.
 struct Extent {
     std::int64_t x = 1;
@@ -27,6 +44,7 @@ struct Extent {
 
     constexpr std::int64_t operator[](int axis) const { return axis == 0 ? x : axis == 1 ? y : z; }
     constexpr std::int64_t count() const { return x * y * z; }
+    constexpr operator detail::AnyExtent() const { return {x, y, z}; }
 
     friend constexpr bool operator==(const Extent& a, const Extent& b) {
         return a.x == b.x && a.y == b.y && a.z == b.z;
@@ -53,14 +71,16 @@ struct View {
     Memory memory = Memory::device;
 
     /// Interleaved channels, with no padding.
-    static View packed(const void* data, Type type, Extent size, int channels, Memory memory = Memory::device);
+    static View packed(const void* data, Type type, detail::AnyExtent size, int channels,
+                       Memory memory = Memory::device);
 
     /// Interleaved channels, with rows `pitch` bytes apart and no gap between slices.
-    static View pitched(const void* data, Type type, Extent size, int channels, std::int64_t pitch,
+    static View pitched(const void* data, Type type, detail::AnyExtent size, int channels, std::int64_t pitch,
                         Memory memory = Memory::device);
 
     /// One channel after another, as in a CHW tensor.
-    static View planar(const void* data, Type type, Extent size, int channels, Memory memory = Memory::device);
+    static View planar(const void* data, Type type, detail::AnyExtent size, int channels,
+                       Memory memory = Memory::device);
 
     /// The `width` by `height` texels from (x, y) on, of every slice.
     View crop(std::int64_t x, std::int64_t y, std::int64_t width, std::int64_t height) const;

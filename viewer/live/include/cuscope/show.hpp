@@ -2,6 +2,7 @@
 
 #include <cuscope/cuda_fwd.hpp>
 #include <cuscope/source_options.hpp>
+#include <cuscope/tensor_of.hpp>
 
 #include <chrono>
 #include <filesystem>
@@ -19,6 +20,23 @@ namespace cuscope {
 /// Bad arguments throw an InputError; any other trouble is one warning on standard error.
 void show(std::string_view name, const Samples& samples, cudaStream_t stream = nullptr,
           const SourceOptions& options = {});
+
+/// A pointer or a container with a shape, as in `show("c", d_c, {m, n})`. See `tensorOf`.
+template <class Data, std::enable_if_t<!std::is_convertible_v<Data, Samples>, int> = 0>
+void show(std::string_view name, const Data& data, const Shape& shape, cudaStream_t stream = nullptr,
+          const SourceOptions& options = {}) {
+    show(name, tensorOf(data, shape), stream, options);
+}
+
+/// A container or an mdspan.
+template <class Container, std::enable_if_t<detail::isContainer<Container>, int> = 0>
+void show(std::string_view name, const Container& container, cudaStream_t stream = nullptr,
+          const SourceOptions& options = {}) {
+    show(name, tensorOf(container), stream, options);
+}
+
+/// A CUDA array of integers or floats, on the current GPU.
+void show(std::string_view name, cudaArray_t array, cudaStream_t stream = nullptr, const SourceOptions& options = {});
 
 /// Waits until the viewer has the newest frame of every name. False if there is no viewer, if time runs out, or if
 /// such a frame has been given up since the last call.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cuscope/compare.hpp>
 #include <cuscope/display.hpp>
 #include <cuscope/points.hpp>
 #include <cuscope/tensor.hpp>
@@ -84,6 +85,13 @@ struct SourceOptions {
 
     /// With both, the samples are the x of some points. All three have one axis, one length and one type.
     std::optional<Tensor> y{}, z{};
+
+    /// What the samples should be, in their shape and of any type. The viewer then shows their error. It may be on the
+    /// host when they are on a GPU, but copying it there may make the call wait for the stream.
+    std::optional<Samples> reference{};
+
+    /// With one, the viewer marks the elements that are wrong.
+    std::optional<Tolerance> tolerance{};
 };
 
 }  // namespace cuscope
