@@ -26,13 +26,13 @@ def seconds(work: Callable[..., object], *tensors: torch.Tensor) -> float:
 def report(name: str, actual: torch.Tensor, expected: torch.Tensor, copy: float) -> None:
     ours, theirs = (seconds(each, actual, expected) for each in (cuscope.assert_close, torch.testing.assert_close))
     print(
-        f"{str(expected.dtype):15} {name:24} {1e3 * ours:6.2f} ms, {copy / ours:4.0%} of a copy's bandwidth (target: 80%);"
+        f"{str(expected.dtype):15} {name:24} {1e3 * ours:6.2f} ms, {copy / ours:4.0%} of a copy (target: 80%);"
         f" PyTorch {1e3 * theirs:6.2f} ms, {theirs / ours:4.1f}x (target: 8x)"
     )
 
 
 def report_memory(expected: torch.Tensor) -> None:
-    """Of the first call, which also loads its kernel. cuscope frees nothing, so what it holds afterwards is its peak."""
+    """Of the first call, which also loads its kernel. cuscope frees nothing, so what it then holds is its peak."""
     actual = expected + 1
     cuscope.info(expected[:1, :1].double())  # Loads the module's code, which CUDA counts as memory in use.
     free = torch.cuda.mem_get_info()[0]

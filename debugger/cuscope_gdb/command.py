@@ -13,7 +13,7 @@ MOST_BYTES = 4 << 30
 watches: dict[str, str] = {}
 
 
-def show(arguments: str) -> str:
+def show(arguments: str, is_asked_for: bool = True) -> str:
     """Gives what was shown. Any trouble is a GdbError, which gdb prints as one line."""
     try:
         name, array = array_for(arguments)
@@ -21,16 +21,16 @@ def show(arguments: str) -> str:
             raise gdb.GdbError(f"{name} is {array}, which is empty")
         if min(array.shape, default=1) < 0 or array.size() > MOST_BYTES:
             raise gdb.GdbError(f"{name} is {array}, which is negative or above 4 GiB: has it been constructed yet?")
-        viewer.show(name, array, memory.read(array.data, array.size()))
-    except (gdb.error, OSError, MemoryError) as error:
-        raise gdb.GdbError(str(error)) from None
+        viewer.show(name, array, memory.read(array.data, array.size()), is_asked_for)
+    except Exception as error:  # A user's row of CONTAINERS may raise anything.
+        raise gdb.GdbError(str(error) or type(error).__name__) from None
     return f"{name} {array}"
 
 
 def show_watches(_: object) -> None:
     for arguments, last_trouble in watches.items():
         try:
-            show(arguments)
+            show(arguments, is_asked_for=False)
             watches[arguments] = ""
         except gdb.GdbError as trouble:
             if str(trouble) != last_trouble:

@@ -18,8 +18,8 @@ TORCH_TYPES = {
 
 
 def c_array(value: gdb.Value) -> Array:
-    if value.address is None:
-        raise gdb.GdbError("the array is in registers, and has no address")
+    if value[0].address is None:
+        raise gdb.GdbError("the array has no address: it is in registers, or not in the program")
     element = value.type.strip_typedefs().target()
     return Array(value[0].address, [value.type.sizeof // max(element.sizeof, 1)])
 
@@ -29,6 +29,11 @@ def std_vector(value: gdb.Value) -> Array:
         raise gdb.GdbError("a std::vector<bool> has no byte for each element")
     start, finish = value["_M_impl"]["_M_start"], value["_M_impl"]["_M_finish"]
     return Array(start, [finish - start])
+
+
+def std_span(value: gdb.Value) -> Array:
+    length = int(value.type.strip_typedefs().template_argument(1))
+    return Array(value["_M_ptr"], [value["_M_extent"]["_M_extent_value"] if length == 2**64 - 1 else length])
 
 
 def thrust_vector(value: gdb.Value) -> Array:
@@ -99,6 +104,7 @@ def torch_tensor(value: gdb.Value) -> Array:
 CONTAINERS: dict[str, Callable[[gdb.Value], Array]] = {
     r"std::vector<.*>": std_vector,
     r"std::array<.*>": lambda value: c_array(value["_M_elems"]),
+    r"std::span<.*>": std_span,
     r"thrust::[\w:]*vector_base<.*>": thrust_vector,
     r"cv::Mat": opencv_mat,
     r"cv::cuda::GpuMat": opencv_gpu_mat,

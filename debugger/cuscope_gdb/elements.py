@@ -38,6 +38,8 @@ def numbers_in(type: gdb.Type) -> tuple[str, list[int]]:
         return number, [type.sizeof // max(type.target().sizeof, 1), *inner]
     if type.code == gdb.TYPE_CODE_STRUCT:
         return _numbers_in_struct(type)
+    if type.code == gdb.TYPE_CODE_PTR:
+        raise gdb.GdbError("the elements hold pointers, and not numbers: show one of them, as in rows[0]")
     if type.code == gdb.TYPE_CODE_BOOL:
         return "bool", []
     if (number := f"{_kind_of(type)}{8 * type.sizeof}") not in SIZES:

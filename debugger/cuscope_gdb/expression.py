@@ -8,9 +8,9 @@ from collections.abc import Iterator
 
 import gdb
 
-from .array import Array
+from .array import Array, packed_strides
 from .containers import array_in
-from .elements import name_of, numbers_in
+from .elements import SIZES, name_of, numbers_in
 
 
 @contextlib.contextmanager
@@ -90,6 +90,17 @@ def shaped(data: gdb.Value, shape: str, usual_type: str | None = None) -> Array:
     return Array(data, [*lengths, *channels], type=type, axes=axes)
 
 
+def points_to_container(pointer: gdb.Value) -> bool:
+    """One that holds its elements elsewhere. Any other, such as a std::array, is itself an element."""
+    if element_of(pointer).code != gdb.TYPE_CODE_STRUCT:
+        return False
+    try:
+        numbers_in(element_of(pointer))
+    except gdb.GdbError:
+        return array_in(pointer.dereference()) is not None
+    return False
+
+
 def array_for(arguments: str) -> tuple[str, Array]:
     """Also gives the expression, which names it."""
     expression, value, shape = split(arguments)
@@ -99,17 +110,22 @@ def array_for(arguments: str) -> tuple[str, Array]:
         value = value.referenced_value()
     type = value.type.strip_typedefs()
     is_pointer = type.code == gdb.TYPE_CODE_PTR
-    if is_pointer and shape:
+    if is_pointer and shape and not points_to_container(value):
         return expression, shaped(value, shape)
 
     whole = array_in(value.dereference() if is_pointer and type.target().code != gdb.TYPE_CODE_VOID else value)
     if whole is None and is_pointer:
         raise gdb.GdbError(f"{expression} is a pointer, so it needs a shape, as in: cuscope {expression} 640x480")
     if whole is None:
-        raise gdb.GdbError(f"{expression} is {name_of(type)}, which is no pointer, array or known container")
+        raise gdb.GdbError(
+            f"{expression} is {name_of(type)}, which is no pointer, array or known container:"
+            " show the pointer that it holds, with a shape"
+        )
     if not shape:
         return expression, whole
 
+    if whole.offset != 0 or whole.strides != packed_strides(whole.shape, SIZES[whole.type]):
+        raise gdb.GdbError(f"{expression} is {whole} with gaps or in an order of its own, so give it no shape")
     # A container that says its type apart from its pointer keeps that type.
     part = shaped(whole.data, shape, whole.type if whole.is_type_given else None)
     # Shared memory that the launch sizes is an array of no elements.

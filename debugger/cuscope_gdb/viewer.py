@@ -17,16 +17,16 @@ PATIENCE_MILLISECONDS = 10_000
 def _library() -> ctypes.CDLL:
     library = ctypes.CDLL(str(Path(__file__).parents[2] / "libcuscope.so"))
     text, address, numbers = ctypes.c_char_p, ctypes.c_void_p, ctypes.POINTER(ctypes.c_int64)
-    library.cuscope_show.argtypes = [text, address, text, ctypes.c_int, numbers, numbers, text, address]
-    library.cuscope_show.restype = text
+    library.cuscope_debugger_show.argtypes = [text, address, text, ctypes.c_int, numbers, numbers, text, ctypes.c_int]
+    library.cuscope_debugger_show.restype = text
     return library
 
 
-def show(name: str, array: Array, contents: bytes) -> None:
-    """It waits for the viewer, so that no stop is skipped."""
+def show(name: str, array: Array, contents: bytes, is_asked_for: bool) -> None:
+    """It waits for the viewer, so that no stop is skipped. The viewer selects what is asked for."""
     numbers = ctypes.c_int64 * len(array.shape)
     start = (ctypes.cast(ctypes.c_char_p(contents), ctypes.c_void_p).value or 0) + array.offset
-    refusal = _library().cuscope_show(
+    refusal = _library().cuscope_debugger_show(
         name.encode(errors="replace")[:255],
         start,
         array.type.encode(),
@@ -34,7 +34,7 @@ def show(name: str, array: Array, contents: bytes) -> None:
         numbers(*array.shape),
         numbers(*array.strides),
         array.axes.encode(),
-        None,
+        is_asked_for,
     )
     if refusal is not None:
         raise gdb.GdbError(refusal.decode(errors="replace"))

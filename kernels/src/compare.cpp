@@ -86,6 +86,13 @@ std::shared_ptr<void> enterDeviceOf([[maybe_unused]] std::initializer_list<const
     return nullptr;
 }
 
+/// Work in a stream may still be writing pinned memory.
+void waitFor([[maybe_unused]] cudaStream_t stream) {
+#if CUSCOPE_HAS_CUDA
+    if (stream != nullptr) check(cudaStreamSynchronize(stream), "wait for the stream");
+#endif
+}
+
 /// Gives what holds the copy.
 std::shared_ptr<const void> upload(Tensor& tensor, cudaStream_t stream) {
     const ByteSpan span = byteSpan(tensor);
@@ -133,6 +140,7 @@ Verdict compare(const Tensor& actual, const Tensor& expected, Tolerance toleranc
     if (elementCount(actual) == 0) return {};
 
     const std::shared_ptr<void> device = enterDeviceOf({&actual, &expected});
+    if (!device) waitFor(stream);
     Tensor& onHost = actual.memory == Memory::host ? pair.actual : pair.expected;
     const std::shared_ptr<const void> copy = actual.memory != expected.memory ? upload(onHost, stream) : nullptr;
     return verdictOn(pair);

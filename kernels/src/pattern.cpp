@@ -13,7 +13,7 @@ namespace {
 constexpr std::int64_t fewestForPattern = 4;
 
 /// How much of an axis is looked at for a period, and the most positions of one period that may be wrong.
-constexpr std::int64_t longestLine = 1024;
+constexpr std::int64_t longestLine = 4096;
 constexpr std::size_t mostInPeriod = 32;
 
 /// "a, b and c".
@@ -72,6 +72,16 @@ public:
         return {};
     }
 
+    /// True if their errors are as small as rounding, and most other elements are as far off for their size. They then
+    /// stand out only by being large.
+    bool areJustLarge() const {
+        const double relative = std::sqrt(found_.errorSquares / found_.expectedSquares);
+        if (found_.nonFinite > 0 || !(relative < Spacing<double>::of(Type::bf16).aboveOne)) return false;
+        ComparedPair strict = pair_;
+        strict.tolerance = {relative / 8, 0, pair_.tolerance.equalNan};
+        return 2 * (strict.mismatches().count - found_.count) > elements_ - found_.count;
+    }
+
     /// What they are.
     std::string values() const {
         if (found_.zeros == found_.count) return "all zero";
@@ -118,11 +128,14 @@ private:
         const std::int64_t width = highest(axis) - lowest(axis) + 1;
         const bool isFirst = lowest(axis) == 0;
         const bool isLast = highest(axis) == shape_[axis] - 1;
-        if (isFirst == isLast || !couldPlainlyFill(elements_ / shape_[axis] * width)) return {};
+        if (4 * width > 3 * shape_[axis] || !couldPlainlyFill(elements_ / shape_[axis] * width)) return {};
         // With gaps in it, it may be the start of a period.
         if (!periodOn(axis).empty()) return {};
-        return concat("only the ", isFirst ? "first " : "last ", counted(width, axis), width > 1 ? " are" : " is",
-                      " wrong");
+        const std::string band = isFirst || isLast
+                                     ? concat(isFirst ? "the first " : "the last ", counted(width, axis))
+                                     : concat(noun(axis, width > 1), ' ', lowest(axis),
+                                              width > 1 ? concat(" to ", highest(axis)) : "", ofAxis(axis));
+        return concat("only ", band, width > 1 ? " are" : " is", " wrong");
     }
 
     /// How many positions at the start and at the end of one axis are wrong, in the middle of the matrix's other axis.
@@ -186,13 +199,12 @@ private:
     /// Where in a period the positions fall. Nothing if that is all over it.
     static std::set<std::int64_t> phasesOf(const Index& positions, std::int64_t period) {
         const std::size_t most = std::min(static_cast<std::size_t>(period / 2), mostInPeriod);
-        std::array<bool, longestLine> isTaken{};
-        std::vector<std::int64_t> phases;
+        std::set<std::int64_t> phases;
         for (const std::int64_t position : positions) {
-            if (!std::exchange(isTaken.at(position % period), true)) phases.push_back(position % period);
+            phases.insert(position % period);
             if (phases.size() > most) return {};
         }
-        return {phases.begin(), phases.end()};
+        return phases;
     }
 
     /// True if another arrangement of the two has no wrong element. The surroundings of one that is wrong now are tried
@@ -283,9 +295,12 @@ private:
         const double allowed = static_cast<double>(found_.count) * squared(pair_.tolerance.atol) +
                                squared((pair_.tolerance.rtol + lastPlace) * (1 + excess)) * found_.expectedSquares +
                                1e-6 * found_.errorSquares;
+        // Noise that only just exceeds the tolerance is all of one size.
+        const double barely = static_cast<double>(found_.count) * squared(2 * pair_.tolerance.atol) +
+                              squared(2 * pair_.tolerance.rtol) * found_.expectedSquares;
         const bool isPlain = unexplained <= std::min(allowed, 0.01 * found_.errorSquares) &&
-                             std::abs(excess) >= std::max(0.005, 4 * lastPlace) && std::abs(1 + excess) > 1e-5 &&
-                             found_.errorSquares >= 3 * squared(found_.absolute.error) &&
+                             found_.errorSquares >= barely && std::abs(excess) >= std::max(0.005, 4 * lastPlace) &&
+                             std::abs(1 + excess) > 1e-5 && found_.errorSquares >= 3 * squared(found_.absolute.error) &&
                              found_.count >= 2 * fewestForPattern;
         if (!isPlain) return std::nullopt;
         const double unit = std::pow(10.0, std::floor(std::log10(std::abs(1 + excess))) - 3);
@@ -308,7 +323,7 @@ std::string patternIn(const ComparedPair& pair, const Mismatches& found, const s
     const std::string values = search.values();
     if (std::string moved = values.empty() ? search.misplacement() : ""; !moved.empty()) return moved;
     std::string places = search.places();
-    if (values.empty()) return places;
+    if (values.empty()) return places.empty() || search.areJustLarge() ? "" : places;
     return concat(places, places.empty() ? "" : "; ", "the wrong elements are ", values);
 }
 

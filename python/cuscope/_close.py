@@ -6,6 +6,7 @@ from typing import Any
 from . import _native, _options
 from ._arrays import export
 from ._containers import children_of, is_container
+from ._numbers import flatten
 
 # PyTorch's rtol and atol for each element type. Any other must be equal.
 DEFAULT_TOLERANCES = {
@@ -45,7 +46,7 @@ def pairs_in(actual: object, expected: object, key: str = "") -> Iterator[tuple[
     __tracebackhide__ = True
     if actual is None and expected is None:
         return
-    if not is_container(actual) and not is_container(expected):
+    if all(each is not None and not is_container(each) for each in (actual, expected)) and not _mix(actual, expected):
         yield key, actual, expected
         return
     own, other = _entries(actual), _entries(expected)
@@ -71,6 +72,12 @@ def report_on(actual: object, expected: object, rtol: object, atol: object, equa
     return _native.compare(first, second, tolerance).rstrip("\n")
 
 
+def _mix(*values: object) -> bool:
+    """True for lists of numbers of several kinds, such as (count, loss). One array would round the integers."""
+    lists = [flatten(value) if isinstance(value, list | tuple) else None for value in values]
+    return all(lists) and any(len(set(map(type, numbers))) > 1 for _, numbers in filter(None, lists))
+
+
 def _entries(value: object) -> dict[Any, Any] | None:
     if isinstance(value, Mapping):
         return dict(children_of(value))
@@ -80,5 +87,7 @@ def _entries(value: object) -> dict[Any, Any] | None:
 def _outline(value: object) -> str:
     if isinstance(value, Mapping):
         return f"a mapping with the keys {list(value)}"
+    if value is None:
+        return "None"
     kind = type(value).__name__
     return f"a {kind} of {len(value)}" if isinstance(value, list | tuple) else f"one {kind}"

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from . import _native, _options, _sources, flush, show
+from . import _native, _options, _sources, flush, info, show
 from ._arrays import export
 from ._close import pairs_in, report_on, tolerance_for
 
@@ -15,8 +15,8 @@ PICTURE_SIZE = (1800, 600)
 LONGEST_NAME = 150
 
 
-def present(test: str, arguments: Mapping[str, Any], folder: Path | None) -> str:
-    """Takes the variables of the call, and gives what to say beside its failure."""
+def present(test: str, arguments: Mapping[str, Any], failure: str, folder: Path | None) -> str:
+    """Takes the variables of the call and the text of its failure, and gives what to say beside that."""
     rtol, atol, equal_nan = arguments["rtol"], arguments["atol"], bool(arguments["equal_nan"])
     for key, actual, expected in pairs_in(arguments["actual"], arguments["expected"]):
         first, second = export(actual, None), export(expected, None)
@@ -28,14 +28,30 @@ def present(test: str, arguments: Mapping[str, Any], folder: Path | None) -> str
         own_rtol, own_atol = tolerance_for(first, second, rtol, atol)
         panes = {"difference": actual, "actual": actual, "expected": expected}
         options: dict[str, Any] = {"rtol": own_rtol, "atol": own_atol, "equal_nan": equal_nan}
+        if len(first.shape) == 2:
+            options["axes"] = "hw"  # Three columns would be taken for a cloud.
         name = _options.text("name", f"{test} {key}".strip())
+        options |= _shared_range(expected)
+        said = "" if report in failure else f"{report}\n"
         if folder is not None:
-            return f"{report}\n{_save(folder / _file_name(name), panes, options, report)}"
+            return said + _save(folder / _file_name(name), panes, options, report)
+        # The viewer selects the last one.
+        in_order = dict(reversed(panes.items()))
         show(
-            panes, name.encode()[-LONGEST_NAME:].decode(errors="ignore"), reference={"difference": expected}, **options
+            in_order,
+            name.encode()[-LONGEST_NAME:].decode(errors="ignore"),
+            reference={"difference": expected},
+            **options,
         )
-        return f"{report}\n{'It is in the viewer.' if flush() else 'No viewer has taken it.'}"
+        return said + ("It is in the viewer." if flush() else "No viewer has taken it.")
     return "There is nothing to show: no two arrays of one shape differ in their values."
+
+
+def _shared_range(expected: object) -> dict[str, Any]:
+    """With a range for each, a result that is twice too large would look right."""
+    figures = info(expected)
+    ends = [end for end in (*figures["min"], *figures["max"]) if isinstance(end, int | float)]
+    return {"range": (min(ends), max(ends))} if ends and min(ends) < max(ends) else {}
 
 
 def _file_name(test: str) -> str:

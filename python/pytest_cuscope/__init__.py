@@ -50,7 +50,7 @@ def _report(item: pytest.Item, call: pytest.CallInfo[None]) -> Generator[None, A
     try:
         from cuscope._failures import present
 
-        said = present(item.nodeid, arguments, folder_for(item.config))
+        said = present(item.nodeid, arguments, str(call.excinfo.value), folder_for(item.config))
     except Exception as error:  # Whatever goes wrong here, the test's own failure is still reported.
         said = f"not shown: {error}"
     report.sections.append(("cuscope", said))

@@ -108,6 +108,8 @@ BUGS = {
     "only the last 6 rows (axis 1) and the last 2 columns (axis 2) are wrong": lambda e: spoilt(
         e, np.s_[:, 64:], np.s_[..., 128:]
     ),
+    "only rows 32 to 63 (axis 1) are wrong": lambda e: spoilt(e, np.s_[:, 32:64]),
+    "only position 1 (axis 0) is wrong": lambda e: spoilt(e, 1),
     "only a border of width 1 is wrong": lambda e: spoilt(e, np.s_[:, [0, -1]], np.s_[..., [0, -1]]),
     "only every 32nd column (axis 2) is wrong, from column 31 on": lambda e: spoilt(e, np.s_[..., 31::32]),
     "only every 2nd row (axis 1) is wrong, from row 1 on": lambda e: spoilt(e, np.s_[:, 1::2]),
@@ -118,8 +120,8 @@ BUGS = {
     "the wrong elements are 0.125 times what is expected": lambda e: e / 8,
     "the wrong elements are -1 times what is expected": lambda e: -e,
     "the wrong elements are all zero": lambda e: e * 0,
-    "only the first 3 rows (axis 1) are wrong; the wrong elements are 2 times what is expected": lambda e: np.concatenate(
-        [2 * e[:, :3], e[:, 3:]], 1
+    "only the first 3 rows (axis 1) are wrong; the wrong elements are 2 times what is expected": (
+        lambda e: np.concatenate([2 * e[:, :3], e[:, 3:]], 1)
     ),
 }
 
@@ -150,11 +152,20 @@ def test_noise_gets_no_pattern(library):
     # Nor does an offset pass for a factor.
     expected = np.random.default_rng(0).normal(250, 5, (64, 64))
     assert pattern_of(library, expected + 10, expected) is None
+    # Nor does truncation, of which only the worst is out of tolerance.
+    expected = np.random.default_rng(0).uniform(1, 2, (256, 256)).astype("f4")
+    assert pattern_of(library, (expected.view("u4") & 0xFFFF0000).view("f4"), expected, rtol=6e-3) is None
+    # Nor is it a place where the values are just larger, unless they are also worse.
+    expected = np.random.default_rng(0).normal(size=(64, 64)) * np.where(np.arange(64) < 56, 1, 1000)
+    assert pattern_of(library, expected.astype("f2").astype("f8"), expected, atol=1e-2) is None
+    assert "last 8 columns" in pattern_of(library, spoilt(expected, np.s_[:, 56:]), expected, atol=1e-2)
 
 
 def test_containers_are_compared_entry_by_entry():
     cuscope.assert_close({"a": (np.ones(3), None, 2.0)}, {"a": [[1, 1, 1], None, 2]})
     assert failure(cuscope.assert_close, {"a": [np.ones(3)]}, {"a": [np.zeros(3)]}).startswith("in a.0: 3 of 3")
+    assert failure(cuscope.assert_close, (10**8 + 1, 0.5), (10**8, 0.5)).startswith("in 0: 1 of 1")
+    assert failure(cuscope.assert_close, None, np.ones(3)) == "the result is None, and one ndarray is expected"
     assert "keys ['a']" in failure(cuscope.assert_close, {"a": 1}, {"b": 1})
     assert failure(cuscope.assert_close, np.ones(3), np.ones((3, 1))) == "the shape is (3,), and (3, 1) is expected"
     assert failure(cuscope.assert_close, 1, 2, msg=lambda report: f"GEMM: {report}").startswith("GEMM: 1 of 1")

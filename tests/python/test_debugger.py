@@ -26,6 +26,8 @@ ON_THE_HOST = {
     "(void*) pointer 5x2,3:f32": NUMBERS[:30].reshape(2, 5, 3),
     "vector": NUMBERS,
     "reference 6x10": NUMBERS.reshape(10, 6),
+    "&vector 6x10:f32": NUMBERS.reshape(10, 6),
+    "span": NUMBERS[2:7],
     "bytes": NUMBERS.astype("u1"),
     "rows": NUMBERS[:6].reshape(2, 3).astype("i2"),
     "complex": np.array([[0, 1, 2], [3, 4, 5 - 1j]]),
@@ -89,7 +91,9 @@ def program(tmp_path_factory):
         pytest.skip("there is no OpenCV or no Eigen")
     path = tmp_path_factory.mktemp("debugged") / "program"
     includes = ["-I/usr/include/opencv4", "-I/usr/include/eigen3"]
-    subprocess.run(["g++", "-g", *includes, PROGRAMS / "debugged.cpp", "-lopencv_core", "-o", path], check=True)
+    subprocess.run(
+        ["g++", "-std=c++20", "-g", *includes, PROGRAMS / "debugged.cpp", "-lopencv_core", "-o", path], check=True
+    )
     return path
 
 
@@ -128,7 +132,9 @@ def test_what_cannot_be_shown_is_a_message_and_the_program_is_unchanged(listen, 
         "pointer 100000x100000": "above 4 GiB",
         "pointer 0x0": "empty",
         "vector 8x8": "smaller than (8, 8) f32",
+        "byColumns 4x3": "in an order of its own",
         "&image 2": "not all numbers of one type",
+        "{1, 2, 3}": "has no address",
         "nx": "no pointer, array or known container",
         "pointer (nextCall())x2": "may-call-functions is off",
         "pointer (nx = 5)": "would change the program",

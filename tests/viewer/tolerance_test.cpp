@@ -41,6 +41,7 @@ TEST_CASE("a tolerance makes a test, which says where it fails") {
     CHECK_THAT(failed.err, mentions("all within [1:3, 1:5]"));
     CHECK_THAT(failed.err, mentions("worst ULP error 4.1943e+06 at [1, 1]: 1.5, expected 1"));
     CHECK(runViewer(pair.with({"--atol", "-1"})).status == 2);
+    CHECK(runViewer(pair.with({"--equal-nan"})).status == 2);
 
     const Matrices nan(2, {{0, NAN}});
     CHECK(runViewer({nan.actual, "--reference", nan.actual, "--atol", "1"}).status == 1);
@@ -67,6 +68,22 @@ TEST_CASE("one wrong element of a large matrix is a whole pixel, however far it 
     CHECK((negative >> 16 & 255) > (negative & 255) + 64);
 }
 
+TEST_CASE("the picture of a failed test has its worst element, whatever the shape") {
+    const auto [shape, count, position] =
+        GENERATE(table<std::string, int, int>({{"(8, 64, 64)", 8 * 4096, 6 * 4096 + 9},
+                                               {"(4, 8, 16, 16)", 8192, 8000},
+                                               {"(60, 60, 8)", 28800, 1470},
+                                               {"(50, 3)", 150, 70}}));
+    const ScratchFolder folder;
+    std::vector<float> values(count, 1);
+    const std::string expected = saveNpy(folder, "expected.npy", "<f4", shape, values);
+    values[position] = GENERATE(2.f, NAN);
+    Opened opened(
+        Opened::flags({saveNpy(folder, "actual.npy", "<f4", shape, values), "--reference", expected, "--atol", "0.1"}));
+    CAPTURE(shape);
+    CHECK(std::ranges::count(opened.picture().pixels, wrongColour) > 0);
+}
+
 TEST_CASE("a key goes from the worst element to the next, whose values can be read as they are stored") {
     const Matrices pair(64, {{64 * 10 + 3, 1.5f}, {64 * 50 + 40, -2.f}, {0, 1.0625f}});
     Opened opened(Opened::flags(pair.with({"--atol", "0.1"})));
@@ -78,6 +95,13 @@ TEST_CASE("a key goes from the worst element to the next, whose values can be re
     opened.play("shift+h shift+j");
     CHECK_THAT(opened.probeAt({200, 150}), mentions("source 0 01111111 10000000000000000000000 |"));
     CHECK(opened.session.notice.value().text == "No other element is wrong");
+}
+
+TEST_CASE("a cell has enough digits to tell a value from its reference") {
+    const Matrices pair(64, {{70, 1.0000001f}});
+    Opened opened(Opened::flags(pair.with({"--atol", "0"})));
+    opened.asInWindow().play("shift+j");
+    CHECK_THAT(opened.labelText(" "), mentions("1.0000001"));
 }
 
 TEST_CASE("a grid has a line at each multiple of the user's tile, and a ring marks the worst element") {

@@ -27,6 +27,7 @@ std::string jsonTextOf(const Details& details) {
         json["style"][key] = std::visit([](const auto& value) { return Json(value); }, setting);
     if (const std::optional<Tolerance>& tolerance = details.tolerance)
         json["tolerance"] = {{"rtol", tolerance->rtol}, {"atol", tolerance->atol}, {"equal_nan", tolerance->equalNan}};
+    if (details.isAskedFor) json["asked_for"] = true;
     return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
@@ -38,6 +39,7 @@ std::shared_ptr<const Details> parseDetails(std::string_view text) try {
     json.at("names").get_to(details.names);
     json.at("ticks").get_to(details.ticks);
     json.at("counts").get_to(details.counts);
+    details.isAskedFor = json.value("asked_for", false);
     if (const auto given = json.find("tolerance"); given != json.end())
         validate(details.tolerance.emplace(Tolerance{given->at("rtol"), given->at("atol"), given->at("equal_nan")}));
     for (const viewer::SettingRow& row : viewer::settingTable()) {

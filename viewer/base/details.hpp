@@ -24,6 +24,7 @@ struct Details {
     std::map<std::string, Index, std::less<>> counts{};
 
     std::optional<Tolerance> tolerance{};  ///< For whatever it is compared with.
+    bool isAskedFor = false;               ///< Someone has typed a command to see it, so the viewer selects it.
 
     friend bool operator==(const Details&, const Details&) = default;
 };

@@ -363,7 +363,7 @@ void warnOfUnused(const CLI::App& app, const Options& o) {
          {"--range", "--percentiles", "--log", "--colormap", "--exposure", "--channels", "--complex", "--mode",
           "--size", "--keys", "--labels", "--drr", "--pose", "--hounsfield", "--color", "--compare", "--panes",
           "--together", "--style"},
-         "without a window or --output");
+         o.send ? "with --send" : "without a window or --output");
     warn(o.outputValues, {"--range", "--percentiles", "--log", "--colormap", "--exposure", "--labels", "--annotate"},
          "on the values of a .npy output");
     warn(!window && !o.output && o.request.places.empty(), {"--slice"}, "without a picture or --at");
@@ -420,6 +420,7 @@ std::optional<Options> parseOptions(std::vector<std::string> arguments) {
     takePaths(app.remaining(), options);
     options.listen |= options.serve && options.paths.empty() && !options.demo;
     if (const std::optional<Tolerance>& tolerance = options.request.tolerance) {
+        if (app.count("--rtol") + app.count("--atol") == 0) throw InputError("--equal-nan needs --rtol or --atol");
         options.actions.emplace_back("tolerance", tolerance->rtol, tolerance->atol, tolerance->equalNan);
         options.testsTolerance = !options.serve && (options.isWindowless() || app.count("--compare") == 0);
     }

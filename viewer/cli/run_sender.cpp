@@ -41,6 +41,7 @@ std::vector<Source> sourcesOfStandardInput(const Opener& opener, const io::ReadO
 void send(const std::string& name, const Frame& frame, std::optional<std::int64_t> step) {
     live::Frame sent{.name = name, .part = frame, .askedStep = step};
     if (frame.details) sent.detailsText = jsonTextOf(*frame.details);
+    if (!step) live::markAskedFor(sent);
     live::validate(sent);
     static const std::string viewer = textOf(thisProgram());
     live::send(sent, nullptr, viewer.empty() ? nullptr : viewer.c_str());

@@ -28,7 +28,8 @@ AxisOrder planeFor(const Frame& frame, const PaneState& state) {
 
 }  // namespace
 
-Reading Reading::of(const Frame& frame, const Arrangement& arrangement, const PaneState& state) {
+Reading Reading::of(const Frame& frame, const Arrangement& arrangement, const PaneState& state,
+                    const std::optional<Index>& start) {
     const bool volume = frame.kind() == Kind::volume;
     const std::vector<std::int64_t>& shape = frame.tensor.shape;
     Reading reading{.axes = frame.axes, .position = Index(shape.size())};
@@ -48,6 +49,7 @@ Reading Reading::of(const Frame& frame, const Arrangement& arrangement, const Pa
         for (int i = 0; i < 3 && volume; ++i) {
             if (patient.flips[i] && name == spaceAxes.at(patient.axes[i])) position = shape[axis] - 1 - position;
         }
+        if (start) position = (*start)[axis];
         if (frame.axes.isIndex(axis) && given < frame.index.size()) position = frame.index[given++];
         if (axis == reading.sliceAxis) position = state.slice.value_or(position);
         if (const auto chosen = state.index.find(name); chosen != state.index.end()) position = chosen->second;

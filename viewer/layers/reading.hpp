@@ -24,8 +24,9 @@ struct Reading {
     std::vector<std::size_t> tiled;        ///< Empty unless the mode is `grid`.
     std::vector<std::int64_t> channels;    ///< None for all, one, or those that are red, green and blue.
 
-    /// The frame has the arrangement's axes.
-    static Reading of(const Frame& frame, const Arrangement& arrangement, const PaneState& state);
+    /// The frame has the arrangement's axes. It is read at the element `start`, where nothing else has been chosen.
+    static Reading of(const Frame& frame, const Arrangement& arrangement, const PaneState& state,
+                      const std::optional<Index>& start = {});
 
     bool isTiled(std::size_t axis) const { return std::ranges::count(tiled, axis) > 0; }
 

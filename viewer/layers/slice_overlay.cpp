@@ -198,28 +198,36 @@ void Slice::printValues(Overlay& overlay, glm::i64vec2 tile, double ems, cudaStr
     const glm::i64vec2 count = end - first;
     if (count.x == 0 || count.y == 0) return;
 
-    const std::size_t firstLabel = overlay.labels.size();
-    for (std::int64_t i = 0; i < count.x * count.y; ++i) {
-        const glm::dvec2 texel = first + glm::i64vec2(i % count.x, i / count.x);
-        overlay.labels.push_back(
-            {toPane(cornerOf(tile) + texel + 0.5), {0.5, 0.5}, {}, Overlay::Label::Style::backed, region_});
-    }
-    const Notation notation = notationOf(*subject_);
-    bool isReference = false;
-    for (const Tensor& tensor : tensorsInCells(*subject_)) {
+    const std::vector<Tensor> tensors = tensorsInCells(*subject_);
+    const std::vector<std::int64_t> channels = channelsInCells(*subject_);
+    std::vector<Probe> probes;
+    for (const Tensor& tensor : tensors) {
         View visible = paintingOf(tensor, 1).view;
         visible.size = {count.x, count.y};
-        for (const std::int64_t channel : channelsInCells(*subject_)) {
+        for (const std::int64_t channel : channels) {
             Index element = elementOf(tile, first);
             if (const std::optional<std::size_t> axis = frame.axes.find("c")) element[*axis] = channel;
             visible.data = addressOf(tensor, element);
-            const Probe probe(visible, stream);
-            const Rgba8 colour = isReference ? dimColour : nameOfChannel(frame, channel).colour;
-            for (std::int64_t i = 0; i < probe.size(); ++i)
-                overlay.labels[firstLabel + i].lines.push_back(
-                    {probe.text(i, notation, digitsFor(ems, tensor.type)), colour});
+            probes.emplace_back(visible, stream);
         }
-        isReference = true;
+    }
+    const Notation notation = notationOf(*subject_);
+    const auto rounded = [&](std::size_t line, std::int64_t i) {
+        return probes[line].text(i, notation, digitsFor(ems, tensors[line / channels.size()].type));
+    };
+    for (std::int64_t i = 0; i < count.x * count.y; ++i) {
+        const glm::dvec2 texel = first + glm::i64vec2(i % count.x, i / count.x);
+        Overlay::Label label{
+            toPane(cornerOf(tile) + texel + 0.5), {0.5, 0.5}, {}, Overlay::Label::Style::backed, region_};
+        for (std::size_t line = 0; line < probes.size(); ++line) {
+            // A value and its reference look the same only if they are.
+            const std::size_t twin = (line + channels.size()) % probes.size();
+            const bool needsAllDigits =
+                twin != line && rounded(line, i) == rounded(twin, i) && probes[line].text(i) != probes[twin].text(i);
+            label.lines.push_back({needsAllDigits ? probes[line].text(i) : rounded(line, i),
+                                   line < channels.size() ? nameOfChannel(frame, channels[line]).colour : dimColour});
+        }
+        overlay.labels.push_back(std::move(label));
     }
 }
 

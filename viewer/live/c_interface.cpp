@@ -25,19 +25,39 @@ Tensor tensorFrom(const void* data, std::string_view typeName, int rank, const s
 
 const char* orEmpty(const char* text) { return text != nullptr ? text : ""; }
 
+/// Gives why `work` has failed, or null.
+template <class Work>
+const char* refusalOf(const Work& work) try {
+    work();
+    return nullptr;
+} catch (const std::exception& error) {
+    thread_local std::string message;
+    return (message = error.what()).c_str();
+}
+
 }  // namespace
 }  // namespace cuscope
 
 // NOLINTBEGIN(readability-identifier-naming)
 const char* cuscope_show(const char* name, const void* data, const char* type, int rank, const int64_t* shape,
-                         const int64_t* strides, const char* axes, void* stream) try {
-    using cuscope::orEmpty;
-    cuscope::show(orEmpty(name), cuscope::tensorFrom(data, orEmpty(type), rank, shape, strides),
-                  static_cast<cudaStream_t>(stream), {.axes = orEmpty(axes)});
-    return nullptr;
-} catch (const std::exception& error) {
-    thread_local std::string message;
-    return (message = error.what()).c_str();
+                         const int64_t* strides, const char* axes, void* stream) {
+    using namespace cuscope;
+    return refusalOf([&] {
+        show(orEmpty(name), tensorFrom(data, orEmpty(type), rank, shape, strides), static_cast<cudaStream_t>(stream),
+             {.axes = orEmpty(axes)});
+    });
+}
+
+/// For the debugger's script alone, so no header has it. It shows host memory, and can have the viewer select it.
+extern "C" const char* cuscope_debugger_show(const char* name, const void* data, const char* type, int rank,
+                                             const int64_t* shape, const int64_t* strides, const char* axes,
+                                             int isAskedFor) {
+    using namespace cuscope;
+    return refusalOf([&] {
+        live::Frame frame = live::readFrame(name, tensorFrom(data, type, rank, shape, strides), {.axes = axes});
+        if (isAskedFor != 0) live::markAskedFor(frame);
+        live::show(frame, nullptr);
+    });
 }
 
 int cuscope_flush(int milliseconds) try {

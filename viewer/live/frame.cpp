@@ -257,4 +257,11 @@ Stamp stampNow(const Frame& frame, std::int64_t call, int rank) {
     return {frame.askedStep.value_or(call), time.count(), rank, call};
 }
 
+void markAskedFor(Frame& frame) {
+    const auto details = std::make_shared<Details>(detailsOf(frame.part));
+    details->isAskedFor = true;
+    frame.part.details = details;
+    frame.detailsText = jsonTextOf(*details);
+}
+
 }  // namespace cuscope::live

@@ -70,4 +70,7 @@ void validate(const Stamp& stamp);
 /// Throws an InputError unless the tensors of a frame are valid, and fit their axes and each other.
 void validate(const Frame& frame);
 
+/// Has the viewer select the frame's source when it arrives.
+void markAskedFor(Frame& frame);
+
 }  // namespace cuscope::live

@@ -111,7 +111,10 @@ void Pane::read(Subject& subject, const Setting& setting, cudaStream_t stream) {
         realPart_.reset();
     }
 
-    subject.reading = Reading::of(*frame, arrangement_, state);
+    // A comparison that fails opens at its worst element, and so do the panes that follow it.
+    const Subject& guide = setting.leader != nullptr ? setting.leader->layer()->subject() : subject;
+    const bool isAlike = guide.worst && guide.frame->tensor.shape == frame->tensor.shape;
+    subject.reading = Reading::of(*frame, arrangement_, state, isAlike ? guide.worst : subject.worst);
     // An error that lies only in a channel past the third would be a black picture.
     if (std::vector<std::int64_t>& channels = subject.reading.channels; subject.error && channels.empty()) {
         const auto differs = [](const ChannelStatistics& c) { return c.min != 0 || c.max != 0; };

@@ -81,14 +81,15 @@ std::optional<Content> Session::compare(Content& content, Memos& memos, bool may
     if (content.source == current) comparison = compared;
     content.probed = beside.probed = {{"source", content.frame->tensor}, {"reference", compared->reference()->tensor}};
     if (!isPair) {
-        if (content.frame->kind() == Kind::points || content.frame->isEmpty()) return std::nullopt;
+        const bool isCloud = content.frame->kind() == Kind::points;
+        if ((isCloud && !compared->verdict()) || content.frame->isEmpty()) return std::nullopt;
         const CompareMode mode = compareModeOf(content.source);
         const auto metric = static_cast<Metric>(mode >= CompareMode::sideBySide ? CompareMode::absolute : mode);
         content.frame = memos.errors.get({compared, metric}, [&] { return compared->error(metric, stream); });
         content.error = metric;
         content.referenceName = beside.name;
-        if (const std::optional<Verdict>& verdict = compared->verdict(); verdict && verdict->absolute.error > 0)
-            content.worst = verdict->absolute.index;
+        content.worst = compared->worst();
+        if (isCloud) content.labels.reset();
         if (content.labels && content.labels->ids.memory != content.frame->tensor.memory) content.labels.reset();
         return std::nullopt;
     }
@@ -128,6 +129,7 @@ Session::Contents Session::contentsOf(const Source& source, Memos& memos, bool m
     } else {
         attempt(source.id, [&] { own.labels = labelsOf(source, memos); });
         attempt(source.id, [&] { contents.beside = compare(own, memos, mayBePair); });
+        if (own.frame->kind() != frame->kind()) contents.arrangedAs = nullptr;
     }
     if (!own.labels && !problem) memos.labelChecks.reset();
     if (!own.labels && !problem) memos.placedLabels.reset();

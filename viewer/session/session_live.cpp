@@ -1,6 +1,7 @@
 // Sources that a program sends or lends, which no file backs.
 #include <algorithm>
 
+#include "viewer/base/details.hpp"
 #include "viewer/session/session.hpp"
 #include "viewer/sources/prepare.hpp"
 
@@ -60,7 +61,9 @@ bool Session::receive() {
             select(id);
             act(Action("seek-newest"));
         }
+        const bool isAskedFor = news.frame && detailsOf(*news.frame).isAskedFor;
         if (news.frame) library.put(id, std::move(news.frame));
+        if (isAskedFor && id != current && library[id].isListed()) select(id);
         if (news.hasNan) library.markSummarized(id, *news.hasNan);
         if (news.dropped)
             library.drop(id, {news.name + ": its last frame did not fit within --memory-budget", machineCannot});

@@ -52,6 +52,12 @@ std::optional<MatrixAxes> matrixOf(const Part& part) {
     return rows && columns && !part.guessed ? std::optional<MatrixAxes>({*rows, *columns}) : std::nullopt;
 }
 
+Axes asMatrix(Axes cloud) {
+    cloud.names[cloud.find("p").value()] = "h";
+    cloud.names[cloud.find("c").value()] = "w";
+    return Axes::parse(cloud.text());
+}
+
 /// Red for what is wrong, also in only one of three channels, and a quiet grey for what is right.
 void colourByTolerance(Frame& frame, cudaStream_t stream) {
     frame.lookupTable.assign(256, rgba8(255, 64, 48));
@@ -77,7 +83,11 @@ Comparison::Comparison(const FramePtr& value, const FramePtr& reference, cudaStr
     difference_ = cuscope::difference(inStandardOrder(value_), inStandardOrder(reference_), stream);
     // With nothing to measure, a result that is wrong everywhere must not look perfect.
     if (difference_.finite == 0 && difference_.nonFiniteMismatches > 0) difference_.maxAbs = NAN;
-    if (tolerance_) verdict_ = verdictOn(pair(stream), matrixOf(value_));
+    if (!tolerance_) return;
+    const Verdict& verdict = verdict_.emplace(verdictOn(pair(stream), matrixOf(value_)));
+    if (verdict) return;
+    worst_ = verdict.absolute.error > 0 ? verdict.absolute.index
+                                        : unravel(pair(stream).nextWorst({}).value().position, value_.tensor.shape);
 }
 
 double Comparison::peak() const {
@@ -135,6 +145,7 @@ std::string Comparison::describe(std::int64_t position, cudaStream_t stream) con
 FramePtr Comparison::error(Metric metric, cudaStream_t stream) const {
     auto [part, out] = allocateLike(value_, Type::f32);
     writeError(value_.tensor, reference_.tensor, metric, static_cast<float*>(out), stream, tolerance());
+    if (part.kind() == Kind::points) assignAxes(part, asMatrix(part.axes));
     const auto frame = std::make_shared<Frame>(measure(std::move(part), stream));
     frame->range = frame->nominalRange = frame->defaultRange = errorRange(frame->statistics, metric);
     if (metric == Metric::tolerance) colourByTolerance(*frame, stream);

@@ -26,6 +26,9 @@ public:
     /// Set if a tolerance was given.
     const std::optional<Verdict>& verdict() const { return verdict_; }
 
+    /// The wrong element with the largest finite error, or else the first. Set if the verdict finds one.
+    const std::optional<Index>& worst() const { return worst_; }
+
     /// Both as the value is stored, with the tolerance.
     ComparedPair pair(cudaStream_t stream) const { return {value_.tensor, reference_.tensor, tolerance(), stream}; }
 
@@ -38,7 +41,7 @@ public:
     /// A warning if the two may be in different orders or on different scales, or else empty.
     const std::string& caution() const { return caution_; }
 
-    /// The error of each element, as a frame of the value's shape.
+    /// The error of each element, as a frame of the value's shape. That of a cloud is a matrix.
     FramePtr error(Metric metric, cudaStream_t stream) const;
 
 private:
@@ -53,6 +56,7 @@ private:
     std::string caution_;
     std::optional<Tolerance> tolerance_;
     std::optional<Verdict> verdict_;
+    std::optional<Index> worst_;
 };
 
 /// Errors are small, so they are scaled to the largest. Channels past the third are not shown with the others, and

@@ -55,8 +55,9 @@ void drawLabels(const viewer::Subject& subject, Actions& actions) {
 void drawStatistics(const Layer& layer) {
     const Frame& frame = *layer.shown();
     if (layer.shown() != layer.subject().frame) text("Of the radiograph", dimColour);
-    if (layer.shown() == layer.subject().frame && !layer.subject().title.empty())
-        text("Of the " + layer.subject().title, dimColour);
+    if (const auto& subject = layer.subject(); layer.shown() == subject.frame && !subject.title.empty())
+        text(subject.error == Metric::tolerance ? "With 1 for wrong, 0 for right" : "Of the " + subject.title,
+             dimColour);
     if (!ImGui::BeginTable("statistics", 4)) return;
     ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed, em(frame.channels() > 4 ? 2 : 0.8f));
     for (const char* title : {"", "min", "mean", "max"}) {

@@ -7,6 +7,7 @@
 #include <array>
 #include <complex>
 #include <numeric>
+#include <span>
 #include <vector>
 
 struct Colour {
@@ -34,6 +35,7 @@ int main() {
 
     float* pointer = vector.data();
     const std::vector<float>& reference = vector;
+    const std::span<float> span(pointer + 2, 5);
     short rows[2][3] = {{0, 1, 2}, {3, 4, 5}};
     std::complex<double> complex[2][3] = {{0, 1, 2}, {3, 4, {5, -1}}};
     auto* colours = reinterpret_cast<Colour*>(bytes.data());

@@ -16,11 +16,13 @@ struct Live : Opened {
     explicit Live(std::int64_t budget = 1 << 30) : Opened({.memoryBudget = budget}) {}
 
     /// An image of two samples, which arrives 30 ms after the last. Gives the names that had to make room.
-    std::vector<std::string> put(const std::string& name, float lo, float hi, const SourceOptions& options = {}) {
+    std::vector<std::string> put(const std::string& name, float lo, float hi, const SourceOptions& options = {},
+                                 bool isAskedFor = false) {
         const auto samples = std::make_shared<std::array<float, 2>>(std::array{lo, hi});
-        Part part = live::readFrame(name, Tensor{samples->data(), Type::f32, {2}, {}, Memory::host}, options).part;
-        part.storage = samples;
-        const auto frame = std::make_shared<Frame>(prepare(part, backend()));
+        live::Frame sent = live::readFrame(name, Tensor{samples->data(), Type::f32, {2}, {}, Memory::host}, options);
+        if (isAskedFor) live::markAskedFor(sent);
+        sent.part.storage = samples;
+        const auto frame = std::make_shared<Frame>(prepare(sent.part, backend()));
         frame->arrival = now += 30ms;
         session.receive();
         std::vector<std::string> lost = session.inbox.post(name, frame);
@@ -38,13 +40,15 @@ struct Live : Opened {
     std::chrono::steady_clock::time_point now = std::chrono::steady_clock::now() + 1h;
 };
 
-TEST_CASE("a new name is chosen only while the last source is") {
+TEST_CASE("a new name is chosen only while the last source is, and one that is asked for always") {
     Live live;
     for (const char* name : {"a", "b", "a"}) live.put(name, 0, 1);
     CHECK((live.session.library.sources().size() == 2 && live.current() == "b"));
     live.play("1");
     live.put("c", 0, 1);
     CHECK(live.current() == "a");
+    live.put("b", 0, 1, {}, true);
+    CHECK(live.current() == "b");
 }
 
 TEST_CASE("a frozen source keeps its frame, and takes the newest when it thaws") {

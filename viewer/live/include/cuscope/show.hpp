@@ -29,7 +29,8 @@ void show(std::string_view name, const Data& data, const Shape& shape, cudaStrea
 }
 
 /// A container or an mdspan.
-template <class Container, std::enable_if_t<detail::isContainer<Container>, int> = 0>
+template <class Container,
+          std::enable_if_t<detail::isContainer<Container> && !std::is_convertible_v<Container, Samples>, int> = 0>
 void show(std::string_view name, const Container& container, cudaStream_t stream = nullptr,
           const SourceOptions& options = {}) {
     show(name, tensorOf(container), stream, options);
