@@ -84,7 +84,8 @@ std::string reportOn(const Array& actual, const Array& expected, const Tolerance
     const StreamJoin join({&actual, &expected});
     const nanobind::gil_scoped_release released;
     const Array& leader = actual.tensor.memory == Memory::device ? actual : expected;
-    return compare(actual.tensor, expected.tensor, tolerance, leader.stream).report;
+    const cudaStream_t stream = leader.tensor.memory == Memory::device ? leader.stream : nullptr;
+    return compare(actual.tensor, expected.tensor, tolerance, stream).report;
 }
 
 void saveNpy(const Source& source, const std::filesystem::path& path) {

@@ -90,7 +90,7 @@ def program(tmp_path_factory):
     if not Path("/usr/include/opencv4").exists() or not Path("/usr/include/eigen3").exists():
         pytest.skip("there is no OpenCV or no Eigen")
     path = tmp_path_factory.mktemp("debugged") / "program"
-    includes = ["-I/usr/include/opencv4", "-I/usr/include/eigen3"]
+    includes = ["-isystem/usr/include/opencv4", "-isystem/usr/include/eigen3"]
     subprocess.run(
         ["g++", "-std=c++20", "-g", *includes, PROGRAMS / "debugged.cpp", "-lopencv_core", "-o", path], check=True
     )
