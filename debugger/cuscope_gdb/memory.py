@@ -20,7 +20,7 @@ def read(start: gdb.Value, size: int) -> bytes:
     # Inside a kernel, cuda-gdb's types say which memory they are in.
     if space := re.search(r"@(shared|local)", str(start.type).split("*")[0]):
         return _dump(f"*({space[0]} unsigned char*){address}@{size}")
-    if hasattr(gdb, "cuda"):
+    if _can_try_the_gpu():
         with contextlib.suppress(RuntimeError):
             return bytes(gdb.cuda.read_global_memory(address, size))
     if "@generic" in str(start.type):
@@ -28,9 +28,24 @@ def read(start: gdb.Value, size: int) -> bytes:
         return _dump(f"*$_cuscope_start@{-(-size // start.type.strip_typedefs().target().sizeof)}")[:size]
 
     inferior = gdb.selected_inferior()
-    _require_readable(inferior, address, address + size)
+    if (reserved := _first_reserved(inferior, address, address + size)) is not None:
+        if hasattr(gdb, "cuda") and not _can_try_the_gpu():
+            return bytes(gdb.cuda.read_global_memory(address, size))
+        advice = "the shape may be too large" if hasattr(gdb, "cuda") else "device memory needs cuda-gdb"
+        raise gdb.GdbError(f"the memory at {reserved:#x} is not the host's to read: {advice}")
     inferior.read_memory(address + size - 1, 1)
     return bytes(inferior.read_memory(address, size))
+
+
+def _can_try_the_gpu() -> bool:
+    """cuda-gdb 13.0 refuses an address that the GPU does not have. 12.9 gives zeros for it."""
+    if not hasattr(gdb, "cuda"):
+        return False
+    try:
+        gdb.cuda.read_global_memory(1, 1)
+    except RuntimeError:
+        return True
+    return False
 
 
 def _dump(expression: str) -> bytes:
@@ -40,14 +55,14 @@ def _dump(expression: str) -> bytes:
             return file.read()
 
 
-def _require_readable(inferior: gdb.Inferior, start: int, end: int) -> None:
+def _first_reserved(inferior: gdb.Inferior, start: int, end: int) -> int | None:
     """CUDA reserves the addresses of device memory in the process, where a debugger would read them as zeros."""
-    if inferior.connection is None or inferior.connection.type not in ("native", "cuda"):
-        return
+    if inferior.connection is None or not inferior.connection.type.startswith("native"):
+        return None
     with open(f"/proc/{inferior.pid}/maps", "rb") as mappings:
         for line in mappings:
             addresses, rights = line.split()[:2]
             low, high = (int(address, 16) for address in addresses.split(b"-"))
-            if low < end and start < high and not rights.startswith(b"r"):
-                advice = "the shape may be too large" if hasattr(gdb, "cuda") else "device memory needs cuda-gdb"
-                raise gdb.GdbError(f"the memory at {max(low, start):#x} is not the host's to read: {advice}")
+            if low < end and start < high and (not rights.startswith(b"r") or b"/dev/nvidia-uvm" in line):
+                return max(low, start)
+    return None
