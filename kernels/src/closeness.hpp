@@ -86,8 +86,10 @@ public:
     Spacing<R> lastPlace;
 
 private:
-    /// A sum with a large power of two loses just the digits that the narrower type does not have.
+    /// PyTorch works in floats, and then rounds again to a narrower type. A sum with a large power of two loses just
+    /// the digits that such a type does not have.
     CUSCOPE_SHARED R rounded(R value) const {
+        if (rounds_) value = static_cast<float>(value);
         constexpr R largest = std::numeric_limits<R>::max() / 4;
         const R large = rounds_ ? std::fmin(arithmetic_.at(value) / std::numeric_limits<R>::epsilon(), largest) : 0;
         return (value + large) - large;

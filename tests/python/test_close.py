@@ -70,6 +70,18 @@ def test_verdicts_and_counts_are_those_of_pytorch(library, dtype):
 
 
 @TORCH
+@pytest.mark.parametrize("dtype", ["float16", "bfloat16"])
+@pytest.mark.parametrize("rtol, atol", [(0.05, 0), (0.1, 0), (1e-3, 1e-5), (1.6e-2, 1e-5)])
+def test_neighbours_of_every_small_half_are_counted_as_pytorch_counts_them(library, dtype, rtol, atol):
+    torch = library.torch
+    bits = torch.arange(0x5000, dtype=torch.int16, device=library.device)[:, None]
+    steps = torch.arange(128, dtype=torch.int16, device=library.device)
+    actual, expected = (each.view(getattr(torch, dtype)) for each in (bits + steps, bits + 0 * steps))
+    wrong = (~torch.isclose(actual, expected, rtol=rtol, atol=atol)).sum().item()
+    assert failure(cuscope.assert_close, actual, expected, rtol=rtol, atol=atol).startswith(f"{wrong} of ")
+
+
+@TORCH
 def test_two_types_take_the_wider_default(library):
     expected = library.array(np.linspace(1, 2, 1000))
     cuscope.assert_close(expected.half(), expected)
