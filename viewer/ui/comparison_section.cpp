@@ -16,15 +16,9 @@ void figure(std::string_view name, const std::string& value, ImU32 colour = text
 }
 
 void drawTolerance(Tolerance tolerance, Actions& actions) {
-    label("rtol, atol");
-    const float width = shareOfRow(2);
-    for (double* number : {&tolerance.rtol, &tolerance.atol}) {
-        if (number == &tolerance.atol) beside();
-        ImGui::SetNextItemWidth(width);
-        ImGui::InputDouble(number == &tolerance.rtol ? "##rtol" : "##atol", number, 0, 0, "%g");
-        if (ImGui::IsItemEdited() && *number >= 0 && std::isfinite(*number))
-            actions.emplace_back("tolerance", tolerance.rtol, tolerance.atol, tolerance.equalNan);
-    }
+    const auto typed = twoNumbers("rtol, atol", {tolerance.rtol, tolerance.atol}, "%g");
+    if (typed && std::ranges::all_of(*typed, [](double number) { return number >= 0 && std::isfinite(number); }))
+        actions.emplace_back("tolerance", typed->front(), typed->back(), tolerance.equalNan);
 }
 
 void drawVerdict(const Verdict& verdict) {

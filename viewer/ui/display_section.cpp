@@ -12,13 +12,7 @@ namespace {
 void drawRange(const Layer& layer, Actions& actions) {
     const viewer::DisplayState& state = layer.subject().state.display;
     Range range = layer.range();
-    label("Range");
-    const float half = shareOfRow(2);
-    for (double* end : {&range.lo, &range.hi}) {
-        if (end == &range.hi) beside();
-        ImGui::SetNextItemWidth(half);
-        ImGui::InputDouble(end == &range.lo ? "##lo" : "##hi", end, 0, 0, "%.5g");
-    }
+    if (const auto typed = twoNumbers("Range", {range.lo, range.hi}, "%.5g")) range = {typed->front(), typed->back()};
     if (range != layer.range() && std::isfinite(range.lo) && std::isfinite(range.hi) && range.lo != range.hi)
         actions.emplace_back("range", range.lo, range.hi);
 

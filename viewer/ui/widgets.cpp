@@ -25,6 +25,20 @@ float shareOfRow(int count) {
     return (ImGui::GetContentRegionAvail().x - static_cast<float>(count - 1) * em(0.25f)) / static_cast<float>(count);
 }
 
+std::optional<std::array<double, 2>> twoNumbers(const char* name, std::array<double, 2> numbers, const char* format) {
+    label(name);
+    const float half = shareOfRow(2);
+    bool isEdited = false;
+    ImGui::PushID(name);
+    for (const int i : {0, 1}) {
+        if (i == 1) beside();
+        ImGui::SetNextItemWidth(half);
+        isEdited |= ImGui::InputDouble(i == 0 ? "##first" : "##second", &numbers[i], 0, 0, format);
+    }
+    ImGui::PopID();
+    return isEdited ? std::optional(numbers) : std::nullopt;
+}
+
 bool toggleButton(const char* name, bool on, float width) {
     ImGui::PushStyleColor(ImGuiCol_Button, ImGui::GetColorU32(on ? ImGuiCol_Header : ImGuiCol_Button));
     const bool pressed = ImGui::Button(name, {width, 0});

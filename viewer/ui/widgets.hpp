@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -28,6 +29,9 @@ void label(std::string_view name);
 
 /// The width of each of `count` widgets that fill the rest of the row.
 float shareOfRow(int count);
+
+/// A row of two numbers to type. `format` is printf's.
+std::optional<std::array<double, 2>> twoNumbers(const char* name, std::array<double, 2> numbers, const char* format);
 
 /// Puts the next widget close beside the last.
 inline void beside() { ImGui::SameLine(0, em(0.25f)); }
