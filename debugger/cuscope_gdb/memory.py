@@ -20,7 +20,8 @@ def read(start: gdb.Value, size: int) -> bytes:
     # Inside a kernel, cuda-gdb's types say which memory they are in.
     if space := re.search(r"@(shared|local)", str(start.type).split("*")[0]):
         return _dump(f"*({space[0]} unsigned char*){address}@{size}")
-    if _can_try_the_gpu():
+    can_try_the_gpu = _can_try_the_gpu()
+    if can_try_the_gpu:
         with contextlib.suppress(RuntimeError):
             return bytes(gdb.cuda.read_global_memory(address, size))
     if "@generic" in str(start.type):
@@ -29,7 +30,7 @@ def read(start: gdb.Value, size: int) -> bytes:
 
     inferior = gdb.selected_inferior()
     if (reserved := _first_reserved(inferior, address, address + size)) is not None:
-        if hasattr(gdb, "cuda") and not _can_try_the_gpu():
+        if hasattr(gdb, "cuda") and not can_try_the_gpu:
             return bytes(gdb.cuda.read_global_memory(address, size))
         advice = "the shape may be too large" if hasattr(gdb, "cuda") else "device memory needs cuda-gdb"
         raise gdb.GdbError(f"the memory at {reserved:#x} is not the host's to read: {advice}")
