@@ -1,13 +1,13 @@
 """Takes the arrays of any library, by its own rules for streams, and imports none of them."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from . import _native
 from ._jax import local_copy, origin_of_copy
 from ._numbers import export_numbers, flatten
-from ._torch import current_stream, origin_of_shard, plain_tensor
+from ._torch import origin_of_shard, plain_tensor, stream_getter
 
 LEGACY_STREAM, NO_STREAM = 1, -1
 DLPACK_CUDA, DLPACK_CUDA_MANAGED = 2, 13
@@ -98,13 +98,31 @@ def _export_dlpack(array: Any, stream: int | None) -> _native.Array:
 def _export_tensor(torch: Any, given: Any, stream: int | None) -> _native.Array:
     tensor = plain_tensor(torch, given, stream)
     if stream is None and tensor.is_cuda:
-        stream = current_stream(torch, tensor.get_device())
+        stream = stream_getter(torch)(tensor.get_device())
     try:
         exported = torch.utils.dlpack.to_dlpack(tensor)
     except (BufferError, RuntimeError) as error:
         raise ValueError(f"a tensor of {tensor.dtype} on {tensor.device} cannot be shown: {error}") from None
     array = _native.from_dlpack(exported, stream or LEGACY_STREAM, needs_lease=False)
     return array if tensor is given else _placed(array, given.shape, origin_of_shard(given, tensor))
+
+
+def exporter_for_busy_tensors(torch: Any) -> Callable[[Any], _native.Array]:
+    """A quicker `export`, for tensors that PyTorch is computing with. If such a one has memory, it has all of it."""
+    plain_types, to_dlpack = (torch.Tensor, torch.nn.Parameter), torch.utils.dlpack.to_dlpack
+    stream_of = stream_getter(torch)
+
+    def export_busy(tensor: Any) -> _native.Array:
+        try:
+            if type(tensor) in plain_types and tensor.data_ptr() and not tensor.storage_offset():
+                if not (tensor.is_neg() or tensor.is_conj() or tensor.is_nested):
+                    stream = stream_of(tensor.get_device()) if tensor.is_cuda else 0
+                    return _native.from_dlpack(to_dlpack(tensor), stream or LEGACY_STREAM, False)
+        except (BufferError, RuntimeError):
+            pass  # The general way finds its values, or says why it cannot.
+        return _export_tensor(torch, tensor, None)
+
+    return export_busy
 
 
 def _export_host(array: Any, interface: dict[str, Any]) -> _native.Array:

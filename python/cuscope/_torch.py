@@ -6,6 +6,7 @@ DLPack exports the address of a tensor that has no memory without complaint, so 
 import contextlib
 import operator
 import sys
+from collections.abc import Callable
 from typing import Any
 
 
@@ -27,10 +28,10 @@ def _on_stream(torch: Any, tensor: Any, stream: int | None) -> Any:
     return torch.cuda.stream(torch.cuda.ExternalStream(stream, tensor.device))
 
 
-def current_stream(torch: Any, device: int) -> int:
-    """The handle of the device's current stream. The public call, which makes an object of it, takes microseconds."""
-    raw = getattr(torch._C, "_cuda_getCurrentRawStream", None)
-    return int(raw(device) if raw is not None else torch.cuda.current_stream(device).cuda_stream)
+def stream_getter(torch: Any) -> Callable[[int], int]:
+    """Gives the handle of a device's current stream. The public call makes an object of it, in microseconds."""
+    raw: Callable[[int], int] | None = getattr(torch._C, "_cuda_getCurrentRawStream", None)
+    return raw or (lambda device: int(torch.cuda.current_stream(device).cuda_stream))
 
 
 def _is_stored(torch: Any, tensor: Any) -> bool:

@@ -1,4 +1,7 @@
-"""Hooks that show a PyTorch module's outputs, weights and gradients. It imports no PyTorch of its own."""
+"""Hooks that show a PyTorch module's outputs, weights and gradients. It imports no PyTorch of its own.
+
+They run hundreds of times in a step, and once the host falls behind the GPU waits. So they make few calls.
+"""
 
 from __future__ import annotations
 
@@ -6,12 +9,11 @@ import functools
 import sys
 import warnings
 import weakref
-from collections import Counter
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container
 from typing import Any
 
 from . import _native, _options, _sources
-from ._arrays import export
+from ._arrays import exporter_for_busy_tensors
 from ._containers import arrays_in, is_container
 
 # A module that runs more often in a step, such as a recurrent cell, shows its further outputs under the last name.
@@ -25,9 +27,8 @@ class Hook:
 
     __torch_unserializable__ = True
 
-    def __init__(self, torch: Any, function: Callable[..., None], *arguments: object) -> None:
-        self._is_compiling = torch.compiler.is_compiling
-        self._function, self._arguments = function, arguments
+    def __init__(self, is_compiling: Callable[[], bool], function: Callable[..., None], *arguments: object) -> None:
+        self._is_compiling, self._function, self._arguments = is_compiling, function, arguments
 
     def __call__(self, *given: object) -> None:
         if self._is_compiling():
@@ -58,7 +59,8 @@ class Step:
         )
         self.without_trap = _native.Options(step=number, on_demand=True)
         self.begun_by: set[str] = set()
-        self.calls: Counter[tuple[str, bool]] = Counter()
+        self.calls: dict[str, int] = {}
+        self.recomputed_calls: dict[str, int] = {}
         self.visited_modules: set[int] = set()
         self.shown_weights: set[int] = set()
         self.shown_gradients: set[str] = set()
@@ -66,8 +68,8 @@ class Step:
 
     def add_output(self, tensor: Any) -> bool:
         """False if another module has returned this very tensor, and nothing has changed it since."""
-        version = 0 if tensor.is_inference() else tensor._version
-        before, self.outputs[id(tensor)] = self.outputs.get(id(tensor)), (weakref.ref(tensor), version)
+        version, key = 0 if tensor.is_inference() else tensor._version, id(tensor)
+        before, self.outputs[key] = self.outputs.get(key), (weakref.ref(tensor), version)
         return before is None or before[0]() is not tensor or before[1] != version
 
 
@@ -87,7 +89,11 @@ class Watch:
             model = model.module
 
         self.step = 0
-        self._torch = torch
+        self._tensor_type, self._float16 = torch.Tensor, torch.float16
+        self._is_compiling = torch.compiler.is_compiling
+        # It is -1 outside the backward pass. Inside it, checkpointing runs modules again.
+        self._backward_pass = torch._C._current_graph_task_id
+        self._export = exporter_for_busy_tensors(torch)
         self._name = _options.text("name", type(model).__name__ if name is None else name)
         self._every, self._allow_minus_infinity = every, allow_minus_infinity
         self._source_name = functools.cache(self._choose)
@@ -98,8 +104,9 @@ class Watch:
         self._outermost: str | None = None
         self._scales_loss = False
         self._modules: dict[str, weakref.ref[Any]] = {}  # By the prefix of their names.
+        self._with_weights: set[str] = set()  # Those that have a weight, or its gradient, among the names.
         self._beginners = {""}  # Those that may begin a step. In a step that is not shown, only they have hooks.
-        self._handles: dict[str, tuple[Any, Any]] = {}
+        self._handles: dict[str, list[Any]] = {}
         self._leaf_handles: dict[str, tuple[weakref.ref[Any], Any]] = {}
         if _native.is_disabled():
             return
@@ -109,7 +116,9 @@ class Watch:
         _watches[model] = self
         for path, module in model.named_modules():
             if not isinstance(module, torch.jit.ScriptModule):
-                self._modules[_options.text("name", f"{path}." if path else "")] = weakref.ref(module)
+                self._modules[prefix := _options.text("name", f"{path}." if path else "")] = weakref.ref(module)
+                if any(self._picks(prefix + weight + end) for weight in module._parameters for end in ("", "_grad")):
+                    self._with_weights.add(prefix)
         self._keep_hooks_on(self._modules)
 
     def remove(self) -> None:
@@ -131,14 +140,20 @@ class Watch:
                 for handle in self._handles.pop(prefix, ()):
                     handle.remove()
             elif prefix not in self._handles and (module := reference()) is not None:
-                self._handles[prefix] = (
-                    module.register_forward_pre_hook(Hook(self._torch, self._before, prefix)),
-                    module.register_forward_hook(Hook(self._torch, self._after, prefix)),
-                )
+                # Most modules have no children, and unless their weights are wanted, one hook is enough.
+                has_pre_hook = bool(module._modules) or prefix in self._with_weights
+                after = Hook(self._is_compiling, self._after, prefix, has_pre_hook)
+                self._handles[prefix] = [module.register_forward_hook(after)]
+                if has_pre_hook:
+                    before = Hook(self._is_compiling, self._before, prefix)
+                    self._handles[prefix].append(module.register_forward_pre_hook(before))
+
+    def _picks(self, key: str) -> bool:
+        return any(_native.matches_glob(glob, key) for glob in self._globs)
 
     def _choose(self, key: str) -> str | None:
         """The name of a key's source, if the globs pick it."""
-        if not any(_native.matches_glob(glob, key) for glob in self._globs):
+        if not self._picks(key):
             return None
         self._chosen += 1
         if self._chosen > _native.most_names:
@@ -147,12 +162,8 @@ class Watch:
             )
         return f"{self._name}.{key}"
 
-    def _is_recomputing(self) -> bool:
-        """Checkpointing runs modules again, inside the backward pass."""
-        return bool(self._torch._C._current_graph_task_id() != -1)
-
     def _before(self, prefix: str, module: Any, inputs: object) -> None:
-        if self._is_recomputing():
+        if self._backward_pass() != -1:
             return
         # A program may call parts of the model and not the whole. The next step begins when one of those comes again.
         if self._outermost in (None, prefix):
@@ -161,7 +172,7 @@ class Watch:
             if self._current is None or prefix in self._current.begun_by:
                 self._current = self._next_step()
             self._current.begun_by.add(prefix)
-        if self._current is not None and self._current.is_shown:
+        if self._with_weights and self._current is not None and self._current.is_shown:
             self._show_weights(self._current, prefix, module)
 
     def _next_step(self) -> Step:
@@ -175,44 +186,48 @@ class Watch:
             self._awaiting_gradients = None
         return step
 
-    def _after(self, prefix: str, module: Any, inputs: object, output: object) -> None:
-        is_recomputed, step = self._is_recomputing(), self._current
+    def _after(self, prefix: str, has_pre_hook: bool, module: Any, inputs: object, output: object) -> None:
+        is_recomputed = self._backward_pass() != -1
+        if self._outermost is None and not has_pre_hook:
+            self._before(prefix, module, inputs)
         if self._outermost == prefix and not is_recomputed:
             self._outermost = None
-        if step is None or not step.is_shown:
+        if (step := self._current) is None or not step.is_shown:
             return
         has_children = bool(module._modules)
-        if has_children and not is_recomputed:
+        if has_children and self._with_weights and not is_recomputed:
             self._show_unvisited(step, prefix, module)
 
-        step.calls[prefix, is_recomputed] += 1
-        calls = min(step.calls[prefix, is_recomputed], MOST_CALLS)
-        for key, tensor in self._tensors_in(f"{prefix}output" if calls == 1 else f"{prefix}output_{calls}", output):
-            self._scales_loss |= tensor.dtype == self._torch.float16
+        counts = step.recomputed_calls if is_recomputed else step.calls
+        calls = counts[prefix] = counts.get(prefix, 0) + 1
+        base = f"{prefix}output" if calls == 1 else f"{prefix}output_{min(calls, MOST_CALLS)}"
+        for key, tensor in [(base, output)] if isinstance(output, self._tensor_type) else self._entries(base, output):
+            if tensor.dtype is self._float16:
+                self._scales_loss = True
             if not step.add_output(tensor) and has_children:
                 continue
-            if not is_recomputed:
-                self._show(key, tensor, step.with_trap)
-            self._await_gradient(key, tensor, step)
+            if not is_recomputed and (name := self._source_name(key)):
+                self._show(name, tensor, step.with_trap)
+            if tensor.requires_grad and (name := self._source_name(key + "_grad")):
+                self._await_gradient(name, tensor, step)
         if not self._chosen and (prefix == "" or self.step > 2 and self._outermost is None):
             _complain(f"names={self._globs} picks nothing so far. They are like 'fc.weight' and 'fc.output', or 'fc.*'")
 
-    def _tensors_in(self, key: str, output: object) -> Iterator[tuple[str, Any]]:
-        if isinstance(output, self._torch.Tensor):
-            yield key, output
-        elif is_container(output):
-            for path, value in arrays_in(output):
-                if isinstance(value, self._torch.Tensor):
-                    yield f"{key}.{_options.text('a key', path)}", value
+    def _entries(self, key: str, output: object) -> list[tuple[str, Any]]:
+        entries = arrays_in(output) if is_container(output) else ()
+        tensors = ((path, value) for path, value in entries if isinstance(value, self._tensor_type))
+        return [(f"{key}.{_options.text('a key', path)}", tensor) for path, tensor in tensors]
 
     def _show_weights(self, step: Step, prefix: str, module: Any) -> None:
         step.visited_modules.add(id(module))
-        for name, weight in module._parameters.items():
+        for key, weight in module._parameters.items():
             if weight is None or id(weight) in step.shown_weights:
                 continue
             step.shown_weights.add(id(weight))
-            self._show(key := prefix + name, weight, step.with_trap)
-            self._await_gradient(key, weight, step)
+            if name := self._source_name(prefix + key):
+                self._show(name, weight, step.with_trap)
+            if weight.requires_grad and (name := self._source_name(f"{prefix}{key}_grad")):
+                self._await_gradient(name, weight, step)
 
     def _show_unvisited(self, step: Step, prefix: str, module: Any) -> None:
         """Some modules use the weights of a child that they never call."""
@@ -221,44 +236,40 @@ class Watch:
                 self._show_weights(step, f"{prefix}{name}.", child)
                 self._show_unvisited(step, f"{prefix}{name}.", child)
 
-    def _await_gradient(self, key: str, tensor: Any, step: Step) -> None:
-        if not (tensor.requires_grad and (name := self._source_name(key := f"{key}_grad"))):
-            return
+    def _await_gradient(self, name: str, tensor: Any, step: Step) -> None:
         _native.list_name(name)  # It gets its place in the list now, beside the tensor.
         if tensor.grad_fn is None:
             # Such a tensor outlives the step, and keeps its hook. A weight may be replaced at any step, though.
-            hooked = self._leaf_handles.get(key)
+            hooked = self._leaf_handles.get(name)
             if hooked is None or hooked[0]() is not tensor:
-                handle = tensor.register_hook(Hook(self._torch, self._show_leaf_gradient, key))
-                self._leaf_handles[key] = weakref.ref(tensor), handle
+                handle = tensor.register_hook(Hook(self._is_compiling, self._show_leaf_gradient, name))
+                self._leaf_handles[name] = weakref.ref(tensor), handle
             return
 
-        tensor.register_hook(Hook(self._torch, self._show_gradient, key, step))
+        tensor.register_hook(Hook(self._is_compiling, self._show_gradient, name, step))
         # A view that is changed in place loses its hook. The tensor that it only reshapes does not.
         base = tensor._base
         if base is not None and base.grad_fn is not None and base.numel() == tensor.numel():
             if base.is_contiguous() and tensor.is_contiguous():
-                base.register_hook(Hook(self._torch, self._show_gradient_of_base, key, step, tensor.shape))
+                base.register_hook(Hook(self._is_compiling, self._show_gradient_of_base, name, step, tensor.shape))
 
-    def _show_leaf_gradient(self, key: str, gradient: Any) -> None:
+    def _show_leaf_gradient(self, name: str, gradient: Any) -> None:
         if self._awaiting_gradients is not None:
-            self._show_gradient(key, self._awaiting_gradients, gradient)
+            self._show_gradient(name, self._awaiting_gradients, gradient)
 
-    def _show_gradient_of_base(self, key: str, step: Step, shape: Any, gradient: Any) -> None:
-        if key not in step.shown_gradients and gradient is not None:
-            self._show_gradient(key, step, gradient.detach().reshape(shape))
+    def _show_gradient_of_base(self, name: str, step: Step, shape: Any, gradient: Any) -> None:
+        if name not in step.shown_gradients and gradient is not None:
+            self._show_gradient(name, step, gradient.detach().reshape(shape))
 
-    def _show_gradient(self, key: str, step: Step, gradient: Any) -> None:
-        step.shown_gradients.add(key)
+    def _show_gradient(self, name: str, step: Step, gradient: Any) -> None:
+        step.shown_gradients.add(name)
         if gradient is not None and self._modules:
             # Training in float16 scales the loss until gradients overflow, and then skips that step.
-            self._show(key, gradient, step.without_trap if self._scales_loss else step.with_trap)
+            self._show(name, gradient, step.without_trap if self._scales_loss else step.with_trap)
 
-    def _show(self, key: str, tensor: Any, options: _native.Options) -> None:
-        if (name := self._source_name(key)) is None:
-            return
+    def _show(self, name: str, tensor: Any, options: _native.Options) -> None:
         try:
-            if not (array := export(tensor, None)).is_empty:
+            if not (array := self._export(tensor)).is_empty:
                 _sources.send([_native.Source(name, "", array, options)])
         except ValueError as error:
             _complain(f"{name}: {error}")
