@@ -24,6 +24,7 @@ unsigned __float_as_uint(float);
 void __syncwarp();
 void __syncthreads();
 int __syncthreads_or(int);
+int __all_sync(unsigned, int);
 void __threadfence();
 void __threadfence_system();
 double __longlong_as_double(long long);

@@ -72,12 +72,22 @@ public:
 
     /// For two finite numbers, of which the expected one has this magnitude.
     CUSCOPE_SHARED bool allows(R error, R magnitude) const {
-        return rounded(error) <= rounded(atol + rounded(rtol * magnitude));
+        // A GPU fuses a product with the sum that follows it. Adding zero has it rounded first.
+        return rounded(error) <= rounded(atol + rounded(rtol * magnitude + R{0}));
     }
 
-    /// A quick test, which is false for what is not finite and for what rounding might decide.
-    CUSCOPE_SHARED bool plainlyAllows(R error, R magnitude) const {
-        return error * R{1.02f} - rtol * magnitude <= atol;
+    CUSCOPE_SHARED bool areClose(R actual, R expected) const {
+        if (isFinite(actual) && isFinite(expected)) return allows(std::abs(actual - expected), std::abs(expected));
+        return actual == expected || (equalNan && std::isnan(actual) && std::isnan(expected));
+    }
+
+    // Two quick tests, with no branch. Both are false for what is not finite, and where rounding might decide.
+    CUSCOPE_SHARED bool arePlainlyClose(R actual, R expected) const {
+        return std::abs(actual - expected) * R{1.02f} - rtol * std::abs(expected) <= atol;
+    }
+    CUSCOPE_SHARED bool arePlainlyApart(R actual, R expected) const {
+        const R error = std::abs(actual - expected);
+        return error - R{0.02f} * error - rtol * std::abs(expected) > atol + arithmetic_.smallest;
     }
 
     R rtol;

@@ -8,6 +8,7 @@
 #include "kernels/src/engine.hpp"
 #include "kernels/src/numbers.hpp"
 #include "kernels/src/pattern.hpp"
+#include "kernels/src/tensor_engine.hpp"
 
 #if CUSCOPE_HAS_CUDA
 #include "interop/src/cuda_support.hpp"
@@ -29,24 +30,40 @@ std::string shortest(T number) {
     return {text.data(), std::to_chars(text.data(), text.data() + text.size(), number).ptr};
 }
 
-std::string elementText(const Tensor& tensor, const Index& index, cudaStream_t stream) {
-    const View one = View::packed(addressOf(tensor, index), tensor.type, {}, 1, tensor.memory);
-    const Array copy = engineFor(tensor.memory).probe(one, stream);
-    if (tensor.type == Type::u64) return shortest(*static_cast<const std::uint64_t*>(copy.view.data));
-    if (!isFloat(tensor.type)) return shortest(loadLabel(tensor.type, copy.view.data));
+std::string elementText(Type type, const WideWord& element) {
+    if (type == Type::u64) return shortest(element.halves[0]);
+    if (!isFloat(type)) return shortest(loadLabel(type, &element));
     const auto text = [&](double value) {
-        return realTypeOf(tensor.type) == Type::f64 ? shortest(value) : shortest(static_cast<float>(value));
+        return realTypeOf(type) == Type::f64 ? shortest(value) : shortest(static_cast<float>(value));
     };
-    const auto [real, imaginary] = Number::at(tensor.type, static_cast<const char*>(copy.view.data));
-    if (!isComplex(tensor.type)) return text(real);
+    const auto [real, imaginary] = Number::at(type, reinterpret_cast<const char*>(&element));
+    if (!isComplex(type)) return text(real);
     return concat(text(real), std::signbit(imaginary) ? "" : "+", text(imaginary), 'j');
 }
 
+/// The start of a line of the report, and the element that it is about.
+struct Example {
+    std::string lead;
+    Index index;
+};
+
+std::string linesOn(const ComparedPair& pair, const std::vector<Example>& examples) {
+    std::vector<ElementAddress> addresses;
+    for (const Example& example : examples) {
+        for (const Tensor* side : {&pair.actual, &pair.expected})
+            addresses.push_back({addressOf(*side, example.index), sizeOf(side->type)});
+    }
+    const std::vector<WideWord> elements = tensorEngineFor(pair.actual.memory).gather(addresses, pair.stream);
+    std::string lines;
+    for (std::size_t i = 0; i < examples.size(); ++i) {
+        lines += concat("  ", examples[i].lead, " at ", indexText(examples[i].index), ": ",
+                        elementText(pair.actual.type, elements[2 * i]), ", expected ",
+                        elementText(pair.expected.type, elements[2 * i + 1]), '\n');
+    }
+    return lines;
+}
+
 std::string reportOn(const ComparedPair& pair, const Mismatches& found, const Verdict& verdict) {
-    const auto place = [&](const Index& index) {
-        return concat(" at ", indexText(index), ": ", elementText(pair.actual, index, pair.stream), ", expected ",
-                      elementText(pair.expected, index, pair.stream), '\n');
-    };
     const std::int64_t elements = elementCount(pair.actual);
     std::string report = concat(found.count, " of ", elements, " elements (", std::setprecision(3),
                                 100 * static_cast<double>(found.count) / static_cast<double>(elements), "%) ",
@@ -59,15 +76,17 @@ std::string reportOn(const ComparedPair& pair, const Mismatches& found, const Ve
             slices += concat(axis > 0 ? ", " : "", verdict.lowest[axis], ':', verdict.highest[axis] + 1);
         report += concat("  all within [", slices, "] of the shape ", shapeText(pair.actual), '\n');
     }
+    std::vector<Example> examples;
     if (found.nonFinite > 0) {
-        report += concat("  NaN or infinity in ", found.nonFinite, " of them, first",
-                         place(unravel(found.firstNonFinite, pair.shape())));
+        examples.push_back({concat("NaN or infinity in ", found.nonFinite, " of them, first"),
+                            unravel(found.firstNonFinite, pair.shape())});
     }
-    if (found.nonFinite == found.count) return report;
     for (const auto& [name, worst] : {std::pair("absolute", &verdict.absolute),
-                                      std::pair("relative", &verdict.relative), std::pair("ULP", &verdict.ulps)})
-        report += concat("  worst ", name, " error ", worst->error, place(worst->index));
-    return report;
+                                      std::pair("relative", &verdict.relative), std::pair("ULP", &verdict.ulps)}) {
+        if (found.nonFinite < found.count)
+            examples.push_back({concat("worst ", name, " error ", worst->error), worst->index});
+    }
+    return report + linesOn(pair, examples);
 }
 
 /// Makes the GPU of some tensors current, for as long as the result lives.

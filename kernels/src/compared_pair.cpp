@@ -55,6 +55,25 @@ std::optional<PlacedError> ComparedPair::nextWorst(const std::optional<PlacedErr
     return found.position != Difference::nowhere ? std::optional(found) : std::nullopt;
 }
 
+std::vector<bool> beginRight(const std::vector<ComparedPair>& pairs) {
+    if (pairs.empty()) return {};
+    const auto& [actual, expected, tolerance, stream] = pairs.front();
+    std::vector<ElementAddress> addresses;
+    for (const ComparedPair& pair : pairs) {
+        addresses.push_back({pair.actual.data, sizeOf(actual.type)});
+        addresses.push_back({pair.expected.data, sizeOf(expected.type)});
+    }
+    const std::vector<WideWord> words = tensorEngineFor(actual.memory).gather(addresses, stream);
+    const Index shape{std::ssize(pairs)};
+    const Index strides{2 * sizeof(WideWord)};
+    const Pair firsts = Pair::of({&words[0], actual.type, shape, strides, Memory::host},
+                                 {&words[1], expected.type, shape, strides, Memory::host});
+    const Closeness<double> closeness(tolerance, actual.type, expected.type, actual.memory);
+    std::vector<bool> areRight(pairs.size());
+    for (std::int64_t i = 0; i < shape[0]; ++i) areRight[i] = firsts.at(i, 0, 0).areClose(closeness);
+    return areRight;
+}
+
 void validate(const Tolerance& tolerance) {
     for (const auto& [name, value] : {std::pair("rtol", tolerance.rtol), std::pair("atol", tolerance.atol)}) {
         if (!(value >= 0 && isFinite(value)))

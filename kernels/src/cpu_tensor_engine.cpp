@@ -40,6 +40,12 @@ public:
         });
     }
 
+    std::vector<WideWord> gather(std::span<const ElementAddress> elements, cudaStream_t) const override {
+        std::vector<WideWord> words;
+        for (const ElementAddress& element : elements) words.push_back(element.read());
+        return words;
+    }
+
     void run(const PlotShader& shader, const Target& target, Rect region, cudaStream_t stream) const override {
         const Extent size{region.width, region.height};
         CpuMachine::shade(shader, {rowOf(target, region.y) + region.x, size, Memory::host, target.pitch}, size, stream);

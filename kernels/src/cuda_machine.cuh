@@ -43,6 +43,15 @@ __device__ void accumulate(Extent size, const Reduction& reduction, Partial& par
     }
 }
 
+/// For a reduction with a loop of its own. One warp stays idle, since with an odd number of them the work that some
+/// columns of a matrix take is spread over all.
+template <class Reduction, class Partial>
+requires requires(const Reduction& reduction, Partial& partial) { reduction.addShare(partial, 0, 1); }
+__device__ void accumulate(Extent, const Reduction& reduction, Partial& partial) {
+    const std::int64_t stride = std::int64_t{gridDim.x} * blockDim.x - 32;
+    if (threadX() < stride) reduction.addShare(partial, threadX(), stride);
+}
+
 /// True in the one block that gets here after all others, and so sees all that they wrote.
 __device__ inline bool isLastBlock(unsigned* finishedBlocks) {
     __threadfence();
@@ -56,6 +65,9 @@ __device__ inline bool isLastBlock(unsigned* finishedBlocks) {
 /// Leaves the merge of the first `lanes` lanes in lane 0.
 template <class Reduction, class Partial>
 __device__ void mergeWarp(Partial& partial, int lanes) {
+    if constexpr (requires { partial.isEmpty(); }) {
+        if (__all_sync(~0U, partial.isEmpty()) != 0) return;
+    }
 #pragma unroll 1
     for (int distance = lanes / 2; distance > 0; distance /= 2) {
         unsigned words[sizeof(Partial) / 4];
@@ -82,9 +94,13 @@ __device__ void mergeBlock(Partial& partial) {
     mergeWarp<Reduction>(partial, warps);
 }
 
+/// Merging holds two partial results at once, which must fit into a thread's registers.
+template <class Partial>
+constexpr int blocksThatMerge = sizeof(Partial) > 192 ? 2 : 3;
+
 /// The order of merging is fixed, so a sum is the same on every run. The total is also left in `ofBlock[0]`.
 template <class Reduction, class Partial>
-__global__ void __launch_bounds__(threadsInBlock, 3)
+__global__ void __launch_bounds__(threadsInBlock, blocksThatMerge<Partial>)
     reduceKernel(Extent size, const __grid_constant__ Reduction reduction, Partial* ofBlock, unsigned* finishedBlocks,
                  Partial* result) {
     Partial partial;

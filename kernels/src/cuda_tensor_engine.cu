@@ -32,6 +32,16 @@ struct SegmentMachine : CudaMachine {
     }
 };
 
+struct GatherTransform {
+    WideWord* words;
+
+    __device__ void operator()(std::int64_t x, std::int64_t, std::int64_t) const {
+        ElementAddress element;
+        memcpy(&element, &words[x], sizeof element);
+        words[x] = element.read();
+    }
+};
+
 class CudaTensorEngine final : public TensorEngineOn<SegmentMachine> {
 public:
     using TensorEngineOn::run;
@@ -49,6 +59,18 @@ public:
             }
             CudaMachine::forEach(source.size, PackTransform<Word>{source, out}, stream);
         });
+    }
+
+    std::vector<WideWord> gather(std::span<const ElementAddress> elements, cudaStream_t stream) const override {
+        // The kernel reads the addresses from pinned memory, and leaves each element in the place of its address.
+        static_assert(sizeof(ElementAddress) == sizeof(WideWord));
+        if (elements.size_bytes() > CudaScratch::resultBytes) throw std::length_error("too many elements to gather");
+        if (elements.empty()) return {};
+        auto* words = static_cast<WideWord*>(CudaScratch::current().result());
+        memcpy(words, elements.data(), elements.size_bytes());
+        CudaMachine::forEach({std::ssize(elements)}, GatherTransform{words}, stream);
+        check(cudaStreamSynchronize(stream), "read an array");
+        return {words, words + elements.size()};
     }
 
     void run(const PlotShader& shader, const Target& target, Rect region, cudaStream_t stream) const override {

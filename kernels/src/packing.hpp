@@ -9,6 +9,17 @@ struct alignas(16) WideWord {
     std::uint64_t halves[2];
 };
 
+struct ElementAddress {
+    const void* address;
+    int bytes;
+
+    CUSCOPE_SHARED WideWord read() const {
+        WideWord word{};
+        memcpy(&word, address, bytes);
+        return word;
+    }
+};
+
 template <class Visitor>
 void dispatchWord(int bytes, const Visitor& visit) {
     switch (bytes) {

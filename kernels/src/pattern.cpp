@@ -53,9 +53,23 @@ public:
 
     /// The right values are in the wrong places.
     std::string misplacement() const {
-        if (isTransposed()) return "the result is transposed: one side is row-major, and the other column-major";
-        for (const Index& shift : possibleShifts()) {
-            if (isShiftedBy(shift)) return concat("the result is shifted by one: ", indexing(shift));
+        if (found_.count < 2 * fewestForPattern) return {};
+        std::vector<ComparedPair> guesses = transpositions();
+        const std::size_t firstShift = guesses.size();
+        const std::vector<Index> shifts = possibleShifts();
+        for (const Index& shift : shifts) guesses.push_back(shiftedBy(shift));
+
+        // One element that is wrong now refutes most guesses, and its surroundings refute most of the others.
+        std::vector<ComparedPair> examples;
+        examples.reserve(guesses.size());
+        for (const ComparedPair& guess : guesses) examples.push_back(nearExample(guess, 1));
+        const std::vector<bool> isPossible = beginRight(examples);
+        for (std::size_t i = 0; i < guesses.size(); ++i) {
+            if (!isPossible[i] || nearExample(guesses[i], 32).mismatches().count > 0) continue;
+            if (guesses[i].mismatches().count > 0) continue;
+            if (i < firstShift) return "the result is transposed: one side is row-major, and the other column-major";
+            const Index& shift = shifts[i - firstShift];
+            if (isWrongInside(shift)) return concat("the result is shifted by one: ", indexing(shift));
         }
         return {};
     }
@@ -75,7 +89,7 @@ public:
     /// True if their errors are as small as rounding, and most other elements are as far off for their size. They then
     /// stand out only by being large.
     bool areJustLarge() const {
-        const double relative = std::sqrt(found_.errorSquares / found_.expectedSquares);
+        const double relative = std::sqrt(found_.sums.errorSquares / found_.sums.expectedSquares);
         if (found_.nonFinite > 0 || !(relative < Spacing<double>::of(Type::bf16).aboveOne)) return false;
         ComparedPair strict = pair_;
         strict.tolerance = {relative / 8, 0, pair_.tolerance.equalNan};
@@ -171,7 +185,8 @@ private:
     std::string periodOn(std::size_t axis) const {
         if (shape_[axis] < 4 || 2 * found_.count > elements_) return {};
         const std::int64_t length = std::min(longestLine, shape_[axis]);
-        ComparedPair line = pair_.narrowed(axis, 0, length);
+        if (lowest(axis) >= length) return {};
+        ComparedPair line = pair_.narrowed(axis, 0, std::min(length, highest(axis) + 1));
         for (std::size_t other = 0; other < shape_.size(); ++other) {
             if (other != axis) line = line.narrowed(other, example_[other], 1);
         }
@@ -207,13 +222,13 @@ private:
         return phases;
     }
 
-    /// True if another arrangement of the two has no wrong element. The surroundings of one that is wrong now are tried
-    /// first, since they quickly refute most guesses.
-    bool holds(const ComparedPair& guess) const {
-        ComparedPair near = guess;
-        for (std::size_t axis = 0; axis < shape_.size(); ++axis)
-            near = near.around(axis, example_[axis], isOfMatrix(axis) || shape_.size() == 1 ? 32 : 2);
-        return near.mismatches().count == 0 && guess.mismatches().count == 0;
+    /// At most `side` rows and columns, and two positions of any other axis.
+    ComparedPair nearExample(ComparedPair guess, std::int64_t side) const {
+        for (std::size_t axis = 0; axis < shape_.size(); ++axis) {
+            const bool isWide = isOfMatrix(axis) || shape_.size() == 1;
+            guess = guess.around(axis, example_[axis], isWide ? side : std::min<std::int64_t>(side, 2));
+        }
+        return guess;
     }
 
     /// The same memory, read column by column. A matrix that is not square must have no gaps.
@@ -231,21 +246,19 @@ private:
         return tensor;
     }
 
-    bool isTransposed() const {
-        if (!matrix_ || found_.count < 2 * fewestForPattern) return false;
-        return std::ranges::any_of(std::array{&ComparedPair::actual, &ComparedPair::expected}, [&](auto side) {
-            const std::optional<Tensor> turned = readByColumns(pair_.*side);
-            ComparedPair guess = pair_;
-            if (turned) guess.*side = *turned;
-            return turned && holds(guess);
-        });
+    std::vector<ComparedPair> transpositions() const {
+        std::vector<ComparedPair> guesses;
+        for (const auto side : {&ComparedPair::actual, &ComparedPair::expected}) {
+            const std::optional<Tensor> turned = matrix_ ? readByColumns(pair_.*side) : std::nullopt;
+            if (turned) guesses.emplace_back(pair_).*side = *turned;
+        }
+        return guesses;
     }
 
     /// One step along one axis, or along both of a matrix. An edge that is wrong alone would fit any such step.
     std::vector<Index> possibleShifts() const {
         const auto isWide = [&](std::size_t axis) { return highest(axis) - lowest(axis) >= 2; };
         std::vector<Index> shifts;
-        if (found_.count < 2 * fewestForPattern) return shifts;
         for (std::size_t axis = shape_.size(); axis-- > 0;) {
             for (const int step : {1, -1}) {
                 if (isWide(axis)) shifts.emplace_back(shape_.size())[axis] = step;
@@ -259,18 +272,23 @@ private:
         return shifts;
     }
 
-    bool isShiftedBy(const Index& shift) const {
+    ComparedPair shiftedBy(const Index& shift) const {
         ComparedPair guess = pair_;
-        ComparedPair inner = pair_;
         for (std::size_t axis = 0; axis < shape_.size(); ++axis) {
             if (shift[axis] == 0) continue;
             guess.actual = narrowed(guess.actual, axis, shift[axis] < 0 ? 1 : 0, shape_[axis] - 1);
             guess.expected = narrowed(guess.expected, axis, shift[axis] > 0 ? 1 : 0, shape_[axis] - 1);
-            inner = inner.narrowed(axis, 1, shape_[axis] - 2);
         }
-        // In values that are all alike, a shift would explain away whatever is wrong at the edges.
-        const bool isInnerWrong = found_.count > elements_ - elementCount(inner.actual);
-        return holds(guess) && (isInnerWrong || inner.mismatches().count >= fewestForPattern);
+        return guess;
+    }
+
+    /// In values that are all alike, a shift would explain away whatever is wrong at the edges.
+    bool isWrongInside(const Index& shift) const {
+        ComparedPair inner = pair_;
+        for (std::size_t axis = 0; axis < shape_.size(); ++axis) {
+            if (shift[axis] != 0) inner = inner.narrowed(axis, 1, shape_[axis] - 2);
+        }
+        return found_.count > elements_ - elementCount(inner.actual) || inner.mismatches().count >= fewestForPattern;
     }
 
     /// "actual[i, j] is expected[i, j + 1]".
@@ -288,20 +306,21 @@ private:
     /// By least squares. It must leave no more than the tolerance and rounding do, and not rest on a few elements.
     std::optional<double> factor() const {
         if (found_.nonFinite > 0 || isComplex(pair_.actual.type) || isComplex(pair_.expected.type)) return std::nullopt;
-        const double excess = found_.products / found_.expectedSquares;
-        const double unexplained = found_.errorSquares - excess * found_.products;
+        const double excess = found_.sums.products / found_.sums.expectedSquares;
+        const double unexplained = found_.sums.errorSquares - excess * found_.sums.products;
         const double lastPlace = Spacing<double>::of(coarserOf(pair_.actual.type, pair_.expected.type)).aboveOne;
         const auto squared = [](double value) { return value * value; };
-        const double allowed = static_cast<double>(found_.count) * squared(pair_.tolerance.atol) +
-                               squared((pair_.tolerance.rtol + lastPlace) * (1 + excess)) * found_.expectedSquares +
-                               1e-6 * found_.errorSquares;
+        const double allowed =
+            static_cast<double>(found_.count) * squared(pair_.tolerance.atol) +
+            squared((pair_.tolerance.rtol + lastPlace) * (1 + excess)) * found_.sums.expectedSquares +
+            1e-6 * found_.sums.errorSquares;
         // Noise that only just exceeds the tolerance is all of one size.
         const double barely = static_cast<double>(found_.count) * squared(2 * pair_.tolerance.atol) +
-                              squared(2 * pair_.tolerance.rtol) * found_.expectedSquares;
-        const bool isPlain = unexplained <= std::min(allowed, 0.01 * found_.errorSquares) &&
-                             found_.errorSquares >= barely && std::abs(excess) >= std::max(0.005, 4 * lastPlace) &&
-                             std::abs(1 + excess) > 1e-5 && found_.errorSquares >= 3 * squared(found_.absolute.error) &&
-                             found_.count >= 2 * fewestForPattern;
+                              squared(2 * pair_.tolerance.rtol) * found_.sums.expectedSquares;
+        const bool isPlain =
+            unexplained <= std::min(allowed, 0.01 * found_.sums.errorSquares) && found_.sums.errorSquares >= barely &&
+            std::abs(excess) >= std::max(0.005, 4 * lastPlace) && std::abs(1 + excess) > 1e-5 &&
+            found_.sums.errorSquares >= 3 * squared(found_.absolute.error) && found_.count >= 2 * fewestForPattern;
         if (!isPlain) return std::nullopt;
         const double unit = std::pow(10.0, std::floor(std::log10(std::abs(1 + excess))) - 3);
         return std::round((1 + excess) / unit) * unit;

@@ -1,9 +1,13 @@
 #pragma once
 
+#include <span>
+#include <vector>
+
 #include "kernels/src/binning.hpp"
-#include "kernels/src/mismatches.hpp"
+#include "kernels/src/packing.hpp"
 #include "kernels/src/plot_maths.hpp"
 #include "kernels/src/tile_ranges.hpp"
+#include "kernels/src/vector_mismatches.hpp"
 
 namespace cuscope {
 
@@ -14,6 +18,9 @@ public:
 
     /// `words` is collapsed, and its elements are `wordBytes` long whatever its type says.
     virtual void pack(const Tensor& words, int wordBytes, void* out, cudaStream_t stream) const = 0;
+
+    /// Brings elements from anywhere in this engine's memory to the host, each at the start of a word, with one wait.
+    virtual std::vector<WideWord> gather(std::span<const ElementAddress> elements, cudaStream_t stream) const = 0;
 
     /// Each texel stands for `repeats` of the tensor's.
     virtual Measures measure(const Texels& texels, const HistogramRule& rule, std::int64_t repeats, double scale,
@@ -46,7 +53,8 @@ const TensorEngine& tensorEngineFor(Memory memory);
 const TensorEngine& cpuTensorEngine();
 const TensorEngine& cudaTensorEngine();
 
-/// All but `pack` and the plot's pixels. A Machine is CpuMachine or CudaMachine, with `reduceSegments(job, stream)`.
+/// All but `pack`, `gather` and the plot's pixels. A Machine is CpuMachine or CudaMachine, with `reduceSegments(job,
+/// stream)`.
 template <class Machine>
 class TensorEngineOn : public TensorEngine {
 public:
@@ -78,12 +86,11 @@ public:
         return dispatchCommon(pair.value.type, [&]<class T>(T) {
             if constexpr (Machine::memory == Memory::device && !std::is_integral_v<T> && sizeof(T) <= 4) {
                 if (VectorMismatchReduction<T>::fits(pair)) {
-                    const VectorMismatchReduction<T> tuned{MismatchGathering(shape), pair,
-                                                           pair.closeness<float>(tolerance)};
+                    const VectorMismatchReduction<T> tuned{pair, pair.closeness<float>(tolerance), BoundsFinder(shape)};
                     return Machine::reduce(tuned.size(), tuned, stream);
                 }
             }
-            const MismatchReduction general{MismatchGathering(shape), pair, pair.closeness(tolerance)};
+            const MismatchReduction general{pair, pair.closeness(tolerance), BoundsFinder(shape)};
             return Machine::reduce(pair.value.size, general, stream);
         });
     }

@@ -1,6 +1,7 @@
 #include <cuscope/compare.hpp>
 
 #include "kernels/src/compared_pair.hpp"
+#include "kernels/src/tensor_engine.hpp"
 #include "tests/kernels/random_tensor.hpp"
 #include "tests/support/catch.hpp"
 
@@ -47,6 +48,63 @@ TEST_CASE("so is one on two dense tensors of floats, whose rows may be shorter t
     std::iota(order.rbegin(), order.rend(), std::size_t{0});
     for (const double atol : {0, 150, 210, 300})
         checkVerdict({type, shape, 1, order}, {type, shape, 2, order}, {0, atol});
+}
+
+/// Expected values of any size, and results that are a few steps off, with some zeros, NaNs and infinities.
+template <class Bits>
+std::array<std::vector<Bits>, 2> nearlyEqualBits(std::int64_t count, Bits infinity) {
+    std::mt19937 random(count);
+    std::array<std::vector<Bits>, 2> sides;
+    for (std::int64_t i = 0; i < count; ++i) {
+        const std::array<Bits, 4> odd{0, 1, infinity, static_cast<Bits>(infinity + 1)};
+        const Bits expected = random() % 20 == 0 ? odd[random() % 4] : static_cast<Bits>(random() % (infinity / 8 * 5));
+        sides[0].push_back(random() % 50 == 0 ? odd[random() % 4] : static_cast<Bits>(expected + random() % 4));
+        sides[1].push_back(expected);
+    }
+    return sides;
+}
+
+/// The GPU's tuned reduction runs here in a loop too, so that it is tested where there is no GPU.
+template <class T, class Bits>
+void checkTunedReduction(Type type, Bits infinity, const Index& shape, Tolerance tolerance) {
+    CAPTURE(nameOf(type), shape, tolerance.rtol, tolerance.atol, tolerance.equalNan);
+    const auto [actual, expected] = nearlyEqualBits(elementCount({.shape = shape}), infinity);
+    Pair pair = Pair::of(packedTensor(actual.data(), type, shape, Memory::host),
+                         packedTensor(expected.data(), type, shape, Memory::host));
+    pair.memory = backend().memory();
+    const Mismatches general = cpuTensorEngine().findMismatches(pair, shape, tolerance, nullptr);
+
+    REQUIRE(VectorMismatchReduction<T>::fits(pair));
+    const VectorMismatchReduction<T> tuned{pair, pair.closeness<float>(tolerance), BoundsFinder(shape)};
+    Mismatches looped;
+    for (int thread = 0; thread < 7; ++thread) {
+        Mismatches share;
+        tuned.addShare(share, thread, 7);
+        looped.merge(share);
+    }
+    const PlacedTensor first(actual, type, shape);
+    const PlacedTensor second(expected, type, shape);
+    for (const Mismatches& found : {looped, ComparedPair{first, second, tolerance}.mismatches()}) {
+        const auto counts = [](const Mismatches& of) {
+            return Index{
+                of.count,        of.zeros, of.nonFinite, of.firstNonFinite, of.absolute.position, of.relative.position,
+                of.ulps.position};
+        };
+        CHECK(counts(found) == counts(general));
+        CHECK(found.ulps.error == general.ulps.error);
+        CHECK(std::ranges::equal(found.fromStart, general.fromStart));
+        CHECK(std::ranges::equal(found.fromEnd, general.fromEnd));
+        CHECK(std::abs(found.sums.errorSquares - general.sums.errorSquares) <= 1e-5 * general.sums.errorSquares);
+    }
+}
+
+TEST_CASE("the tuned reduction agrees with the general one at the very edge of the tolerance") {
+    const Index shape = GENERATE(Index{61}, Index{20'011}, Index{301, 3}, Index{7, 33, 65});
+    const double steps = GENERATE(0, 1, 2.5);
+    const bool equalNan = GENERATE(false, true);
+    checkTunedReduction<Float16, std::uint16_t>(Type::f16, 0x7c00, shape, {steps * 0x1p-10, steps * 4e-8, equalNan});
+    checkTunedReduction<BFloat16, std::uint16_t>(Type::bf16, 0x7f80, shape, {steps * 0x1p-7, steps * 1e-20, equalNan});
+    checkTunedReduction<float, std::uint32_t>(Type::f32, 0x7f800000, shape, {steps * 0x1p-23, 0, equalNan});
 }
 
 TEST_CASE("an error in ULP counts steps of the coarser type") {

@@ -146,11 +146,12 @@ def test_the_overflows_of_loss_scaling_are_let_through(listen, library):
     assert watched(script, library)[0].splitlines() == ["True None", "Net.head.output 20 (0, 1)"]
 
 
-def test_every_and_names_choose_what_is_checked_and_parts_can_be_called_alone(listen, library):
+@pytest.mark.parametrize("names", ["head.*", "head.output"])
+def test_every_and_names_choose_what_is_checked_and_parts_can_be_called_alone(listen, library, names):
     listen()
-    script = """
+    script = f"""
         model, x = make(), torch.ones(5, 8, device=library.device)
-        with cuscope.watch(model, "head.*", every=4):
+        with cuscope.watch(model, {names!r}, every=4):
             for step in range(10):
                 model.head(model.block(x if step < 5 else x / 0))
         print(*cuscope.first_nonfinite())
