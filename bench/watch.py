@@ -86,9 +86,9 @@ def main() -> None:
         print(f"{name:<58}{percent:>8.1f} %  {target}", flush=True)
 
     def report_watch(where: str) -> None:
-        outputs = ["*output", "*output_?"]
+        outputs, gradients = ["*output", "*output_?"], ["*output_grad", "*output_?_grad"]
         report(f"watch, outputs, {where}", lambda: cuscope.watch(model, outputs), 10, 11)
-        report("  with their gradients", lambda: cuscope.watch(model, "*output*"), 10, 22)
+        report("  with their gradients", lambda: cuscope.watch(model, outputs + gradients), 10, 22)
         report("  with the weights and their gradients too", lambda: cuscope.watch(model), 10, 22)
         report("  outputs, every=10", lambda: cuscope.watch(model, outputs, every=10), 20, 1.1)
         assert cuscope.first_nonfinite() is None

@@ -55,7 +55,7 @@ std::optional<PlacedError> ComparedPair::nextWorst(const std::optional<PlacedErr
     return found.position != Difference::nowhere ? std::optional(found) : std::nullopt;
 }
 
-std::vector<bool> beginRight(const std::vector<ComparedPair>& pairs) {
+std::vector<bool> areFirstElementsClose(const std::vector<ComparedPair>& pairs) {
     if (pairs.empty()) return {};
     const auto& [actual, expected, tolerance, stream] = pairs.front();
     std::vector<ElementAddress> addresses;

@@ -31,8 +31,8 @@ struct ComparedPair {
     std::optional<PlacedError> nextWorst(const std::optional<PlacedError>& after) const;
 };
 
-/// For each pair, whether its first element is right. They must be alike but for their places. It waits only once.
-std::vector<bool> beginRight(const std::vector<ComparedPair>& pairs);
+/// One answer for each pair, after one wait. The pairs have the same types, tolerance and stream.
+std::vector<bool> areFirstElementsClose(const std::vector<ComparedPair>& pairs);
 
 /// The axes that are called rows and columns.
 struct MatrixAxes {

@@ -43,8 +43,8 @@ __device__ void accumulate(Extent size, const Reduction& reduction, Partial& par
     }
 }
 
-/// For a reduction with a loop of its own. One warp stays idle, since with an odd number of them the work that some
-/// columns of a matrix take is spread over all.
+/// For a reduction with a loop of its own. One warp stays idle: an odd number of them keeps a column of a matrix
+/// from always falling to the same warps.
 template <class Reduction, class Partial>
 requires requires(const Reduction& reduction, Partial& partial) { reduction.addShare(partial, 0, 1); }
 __device__ void accumulate(Extent, const Reduction& reduction, Partial& partial) {
@@ -94,13 +94,13 @@ __device__ void mergeBlock(Partial& partial) {
     mergeWarp<Reduction>(partial, warps);
 }
 
-/// Merging holds two partial results at once, which must fit into a thread's registers.
+/// On a multiprocessor. Three blocks leave a thread 80 registers, too few to merge two large partial results.
 template <class Partial>
-constexpr int blocksThatMerge = sizeof(Partial) > 192 ? 2 : 3;
+constexpr int fewestResidentBlocks = sizeof(Partial) > 192 ? 2 : 3;
 
 /// The order of merging is fixed, so a sum is the same on every run. The total is also left in `ofBlock[0]`.
 template <class Reduction, class Partial>
-__global__ void __launch_bounds__(threadsInBlock, blocksThatMerge<Partial>)
+__global__ void __launch_bounds__(threadsInBlock, fewestResidentBlocks<Partial>)
     reduceKernel(Extent size, const __grid_constant__ Reduction reduction, Partial* ofBlock, unsigned* finishedBlocks,
                  Partial* result) {
     Partial partial;

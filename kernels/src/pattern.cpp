@@ -63,7 +63,7 @@ public:
         std::vector<ComparedPair> examples;
         examples.reserve(guesses.size());
         for (const ComparedPair& guess : guesses) examples.push_back(nearExample(guess, 1));
-        const std::vector<bool> isPossible = beginRight(examples);
+        const std::vector<bool> isPossible = areFirstElementsClose(examples);
         for (std::size_t i = 0; i < guesses.size(); ++i) {
             if (!isPossible[i] || nearExample(guesses[i], 32).mismatches().count > 0) continue;
             if (guesses[i].mismatches().count > 0) continue;

@@ -74,7 +74,8 @@ private:
         std::uint32_t zeros = 0;
         ErrorSums<double> sums;
 
-        // An error must pass one of these to be a new worst. The last is the worst in ULP, times the spacing above 1.
+        // An error must pass one of these bars to be a new worst. The last is the worst in ULP, times the spacing
+        // above 1.
         float absolute = 0;
         float relative = 0;
         float scaledUlps = 0;
@@ -90,9 +91,10 @@ private:
         return reinterpret_cast<const T*>(run.data) + position;
     }
 
-    /// A bit for each vector of the group that is not plainly close. The last group's are not looked at here.
+    /// A bit for each vector of the group that is not plainly close. A last group that is short is all suspect.
     CUSCOPE_SHARED std::uint32_t suspectsIn(std::int64_t start) const {
-        if (start + groupLength > pair.value.size.x) return (1U << vectorsInGroup) - 1;
+        if (const std::int64_t left = pair.value.size.x - start; left < groupLength)
+            return (1U << (left + length - 1) / length) - 1;
         Vector actual[vectorsInGroup];
         Vector expected[vectorsInGroup];
         for (int k = 0; k < vectorsInGroup; ++k) {
@@ -121,7 +123,8 @@ private:
         CUSCOPE_NO_UNROLL
         for (std::uint32_t rest = group.contenders; rest != 0; rest &= rest - 1)
             keepIfWorst(total, tally, start + lowestBit(rest));
-        // A warp has few new worst errors, but its threads together have many.
+        // Sharing the bars spares most of these calls. The threads of a warp go through their groups in step, so what
+        // is then passed over is later than its equal.
         tally.absolute = largestInWarp(tally.absolute);
         tally.relative = largestInWarp(tally.relative);
         tally.scaledUlps = largestInWarp(tally.scaledUlps);
@@ -186,7 +189,8 @@ private:
         raise(tally.absolute, total.absolute.error);
         raise(tally.scaledUlps, total.ulps.error * closeness.lastPlace.aboveOne);
         // A relative error that is the same but for a float's rounding does not count as worse.
-        tally.relative = std::fmax(tally.relative, static_cast<float>(total.relative.error * (1 + 0x1p-22)));
+        raise(tally.relative, total.relative.error * (1 + 0x1p-22));
+        if (expected == 0) tally.relative = std::numeric_limits<float>::infinity();
     }
 };
 

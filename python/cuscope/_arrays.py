@@ -26,7 +26,7 @@ def is_array(value: object) -> bool:
     return any(hasattr(value, protocol) for protocol in PROTOCOLS) or flatten(value) is not None
 
 
-def export(array: Any, stream: int | None) -> _native.Array:
+def export(array: Any, stream: int | None = None) -> _native.Array:
     """A `stream` overrides the one that the array's library would name."""
     torch = sys.modules.get("torch")
     if torch is not None and isinstance(array, torch.Tensor):
@@ -114,6 +114,7 @@ def exporter_for_busy_tensors(torch: Any) -> Callable[[Any], _native.Array]:
 
     def export_busy(tensor: Any) -> _native.Array:
         try:
+            # With an offset, even a tensor with no memory has an address.
             if type(tensor) in plain_types and tensor.data_ptr() and not tensor.storage_offset():
                 if not (tensor.is_neg() or tensor.is_conj() or tensor.is_nested):
                     stream = stream_of(tensor.get_device()) if tensor.is_cuda else 0

@@ -6,6 +6,7 @@ They run hundreds of times in a step, and once the host falls behind the GPU wai
 from __future__ import annotations
 
 import functools
+import re
 import sys
 import warnings
 import weakref
@@ -13,11 +14,14 @@ from collections.abc import Callable, Container
 from typing import Any
 
 from . import _native, _options, _sources
-from ._arrays import exporter_for_busy_tensors
+from ._arrays import export, exporter_for_busy_tensors
 from ._containers import arrays_in, is_container
 
 # A module that runs more often in a step, such as a recurrent cell, shows its further outputs under the last name.
 MOST_CALLS = 16
+
+# A glob with such an end picks no weight, unless that is called like an output.
+OF_OUTPUTS = re.compile(r"output(_[\d?]+)?(_grad)?$")
 
 _watches: weakref.WeakKeyDictionary[Any, Watch] = weakref.WeakKeyDictionary()
 
@@ -91,20 +95,22 @@ class Watch:
         self.step = 0
         self._tensor_type, self._float16 = torch.Tensor, torch.float16
         self._is_compiling = torch.compiler.is_compiling
-        # It is -1 outside the backward pass. Inside it, checkpointing runs modules again.
-        self._backward_pass = torch._C._current_graph_task_id
-        self._export = exporter_for_busy_tensors(torch)
+        # The id is -1 outside the backward pass. Inside it, checkpointing runs modules again.
+        self._backward_pass_id = torch._C._current_graph_task_id
+        self._export_busy = exporter_for_busy_tensors(torch)
         self._name = _options.text("name", type(model).__name__ if name is None else name)
         self._every, self._allow_minus_infinity = every, allow_minus_infinity
         self._source_name = functools.cache(self._choose)
         self._current: Step | None = None
         self._awaiting_gradients: Step | None = None  # The last step that was shown, until its backward pass is over.
         self._globs = globs
+        self._wants_weights = not all(map(OF_OUTPUTS.search, globs)) or any(
+            OF_OUTPUTS.search(path) for path, _ in model.named_parameters(remove_duplicate=False)
+        )
         self._chosen = 0  # How many names the globs have picked.
         self._outermost: str | None = None
         self._scales_loss = False
         self._modules: dict[str, weakref.ref[Any]] = {}  # By the prefix of their names.
-        self._with_weights: set[str] = set()  # Those that have a weight, or its gradient, among the names.
         self._beginners = {""}  # Those that may begin a step. In a step that is not shown, only they have hooks.
         self._handles: dict[str, list[Any]] = {}
         self._leaf_handles: dict[str, tuple[weakref.ref[Any], Any]] = {}
@@ -116,9 +122,7 @@ class Watch:
         _watches[model] = self
         for path, module in model.named_modules():
             if not isinstance(module, torch.jit.ScriptModule):
-                self._modules[prefix := _options.text("name", f"{path}." if path else "")] = weakref.ref(module)
-                if any(self._picks(prefix + weight + end) for weight in module._parameters for end in ("", "_grad")):
-                    self._with_weights.add(prefix)
+                self._modules[_options.text("name", f"{path}." if path else "")] = weakref.ref(module)
         self._keep_hooks_on(self._modules)
 
     def remove(self) -> None:
@@ -140,20 +144,17 @@ class Watch:
                 for handle in self._handles.pop(prefix, ()):
                     handle.remove()
             elif prefix not in self._handles and (module := reference()) is not None:
-                # Most modules have no children, and unless their weights are wanted, one hook is enough.
-                has_pre_hook = bool(module._modules) or prefix in self._with_weights
+                # Most modules have no children, and unless weights are wanted, one hook is enough.
+                has_pre_hook = bool(module._modules) or self._wants_weights
                 after = Hook(self._is_compiling, self._after, prefix, has_pre_hook)
                 self._handles[prefix] = [module.register_forward_hook(after)]
                 if has_pre_hook:
                     before = Hook(self._is_compiling, self._before, prefix)
                     self._handles[prefix].append(module.register_forward_pre_hook(before))
 
-    def _picks(self, key: str) -> bool:
-        return any(_native.matches_glob(glob, key) for glob in self._globs)
-
     def _choose(self, key: str) -> str | None:
         """The name of a key's source, if the globs pick it."""
-        if not self._picks(key):
+        if not any(_native.matches_glob(glob, key) for glob in self._globs):
             return None
         self._chosen += 1
         if self._chosen > _native.most_names:
@@ -163,7 +164,7 @@ class Watch:
         return f"{self._name}.{key}"
 
     def _before(self, prefix: str, module: Any, inputs: object) -> None:
-        if self._backward_pass() != -1:
+        if self._backward_pass_id() != -1:
             return
         # A program may call parts of the model and not the whole. The next step begins when one of those comes again.
         if self._outermost in (None, prefix):
@@ -172,7 +173,7 @@ class Watch:
             if self._current is None or prefix in self._current.begun_by:
                 self._current = self._next_step()
             self._current.begun_by.add(prefix)
-        if self._with_weights and self._current is not None and self._current.is_shown:
+        if self._wants_weights and self._current is not None and self._current.is_shown:
             self._show_weights(self._current, prefix, module)
 
     def _next_step(self) -> Step:
@@ -187,15 +188,15 @@ class Watch:
         return step
 
     def _after(self, prefix: str, has_pre_hook: bool, module: Any, inputs: object, output: object) -> None:
-        is_recomputed = self._backward_pass() != -1
+        is_recomputed = self._backward_pass_id() != -1
         if self._outermost is None and not has_pre_hook:
-            self._before(prefix, module, inputs)
+            self._before(prefix, module, inputs)  # Called on its own, such a module may begin a step.
         if self._outermost == prefix and not is_recomputed:
             self._outermost = None
         if (step := self._current) is None or not step.is_shown:
             return
         has_children = bool(module._modules)
-        if has_children and self._with_weights and not is_recomputed:
+        if has_children and self._wants_weights and not is_recomputed:
             self._show_unvisited(step, prefix, module)
 
         counts = step.recomputed_calls if is_recomputed else step.calls
@@ -207,7 +208,7 @@ class Watch:
             if not step.add_output(tensor) and has_children:
                 continue
             if not is_recomputed and (name := self._source_name(key)):
-                self._show(name, tensor, step.with_trap)
+                self._show(name, self._export_busy, tensor, step.with_trap)
             if tensor.requires_grad and (name := self._source_name(key + "_grad")):
                 self._await_gradient(name, tensor, step)
         if not self._chosen and (prefix == "" or self.step > 2 and self._outermost is None):
@@ -225,7 +226,7 @@ class Watch:
                 continue
             step.shown_weights.add(id(weight))
             if name := self._source_name(prefix + key):
-                self._show(name, weight, step.with_trap)
+                self._show(name, export, weight, step.with_trap)
             if weight.requires_grad and (name := self._source_name(f"{prefix}{key}_grad")):
                 self._await_gradient(name, weight, step)
 
@@ -265,11 +266,11 @@ class Watch:
         step.shown_gradients.add(name)
         if gradient is not None and self._modules:
             # Training in float16 scales the loss until gradients overflow, and then skips that step.
-            self._show(name, gradient, step.without_trap if self._scales_loss else step.with_trap)
+            self._show(name, self._export_busy, gradient, step.without_trap if self._scales_loss else step.with_trap)
 
-    def _show(self, name: str, tensor: Any, options: _native.Options) -> None:
+    def _show(self, name: str, exported: Callable[[Any], _native.Array], tensor: Any, options: _native.Options) -> None:
         try:
-            if not (array := self._export(tensor)).is_empty:
+            if not (array := exported(tensor)).is_empty:
                 _sources.send([_native.Source(name, "", array, options)])
         except ValueError as error:
             _complain(f"{name}: {error}")

@@ -159,6 +159,22 @@ def test_every_and_names_choose_what_is_checked_and_parts_can_be_called_alone(li
     assert watched(script, library)[0] == "Net.head.output 8 (0, 0)"
 
 
+def test_weights_that_come_later_are_checked_and_those_with_too_little_memory_are_not_read(listen, library):
+    listen()
+    script = """
+        model = nn.Sequential(nn.ReLU(), nn.Linear(4, 4)).to(library.device)
+        cuscope.watch(model, ["*spare", "*late"])
+        model[0].spare = nn.Parameter(torch.ones(1 << 26, device=library.device))
+        model[0].spare.untyped_storage().resize_(4)
+        model[1].late = nn.Parameter(torch.tensor([1, torch.nan], device=library.device))
+        model(torch.ones(4, device=library.device))
+        print(*cuscope.first_nonfinite())
+    """
+    printed, warnings = watched(script, library)
+    assert printed == "Sequential.1.late 0 (1,)"
+    assert "Sequential.0.spare: this tensor's storage has been freed" in warnings[0]
+
+
 def test_a_recording_gets_the_trapped_frame(library, tmp_path):
     script = """
         model = make()
