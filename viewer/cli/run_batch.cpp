@@ -24,7 +24,7 @@ Array valuesOf(Session& session) {
     }
     const Engine& engine = engineFor(picture->view.memory);
     const Array values = engine.values(*picture, session.stream);
-    return engine.probe(values.view, session.stream);
+    return values.view.memory == Memory::host ? values : engine.probe(values.view, session.stream);
 }
 
 void requireOutputIsNoInput(const std::filesystem::path& output, const Library& library) {

@@ -96,6 +96,12 @@ Array snapshot(Session& session, bool hasGl) {
     if (session.layer() == nullptr && session.problem) session.problem->raise();
     if (session.layer() == nullptr) throw InputError("there is no view to save");
 
+    // GL would hold a large picture three more times, and add nothing to what the kernels have painted.
+    constexpr std::int64_t mostPixelsThroughGl = 1 << 24;
+    if (session.canvas.count() > mostPixelsThroughGl &&
+        std::ranges::all_of(session.panes, [](const Pane& pane) { return !pane.isDrawn() || paintedIn(pane); }))
+        return paintWithoutGl(session);
+
     const Framebuffer framebuffer(session.canvas);
     Renderer(session.backend).draw(session);
     const auto pixels = std::make_shared<std::vector<Rgba8>>(framebuffer.read());

@@ -27,9 +27,7 @@ std::string headerOf(Type type, const Tensor& tensor) {
 }
 
 void write(const Tensor& tensor, std::ostream& out) {
-    const Tensor run = collapsed(tensor);
-    const bool isInOrder = run.shape.empty() || run.strides == Index{sizeOf(tensor.type)} || elementCount(tensor) == 0;
-    if (tensor.memory != Memory::host || !isInOrder)
+    if (tensor.memory != Memory::host || !isInCOrder(tensor))
         throw InputError("a NumPy file is written from packed elements on the host");
     const auto* elements = static_cast<const char*>(tensor.data);
     out << headerOf(numpyTypeFor(tensor.type), tensor);
@@ -44,6 +42,11 @@ void write(const Tensor& tensor, std::ostream& out) {
 }
 
 }  // namespace
+
+bool isInCOrder(const Tensor& tensor) {
+    const Tensor run = collapsed(tensor);
+    return run.shape.empty() || run.strides == Index{sizeOf(tensor.type)} || elementCount(tensor) == 0;
+}
 
 void writeNpy(const std::filesystem::path& path, const Tensor& tensor) {
     writeAtomically(path, [&](std::ostream& out) { write(tensor, out); });
