@@ -58,7 +58,8 @@ set_source_files_properties(viewer/manual_test.cpp PROPERTIES COMPILE_DEFINITION
 cuscope_tests(cuscope_tests
     kernels/compare_test.cpp kernels/convert_test.cpp kernels/measures_test.cpp kernels/rays_test.cpp kernels/resample_test.cpp
     kernels/elements_test.cpp kernels/plot_test.cpp kernels/points_test.cpp kernels/sampler_test.cpp
-    kernels/tiles_test.cpp kernels/tone_test.cpp viewer/cloud_test.cpp viewer/parts_test.cpp viewer/tensor_view_test.cpp
+    kernels/tiles_test.cpp kernels/tone_test.cpp viewer/cloud_test.cpp viewer/parts_test.cpp viewer/reading_test.cpp
+    viewer/tensor_view_test.cpp
     viewer/info_test.cpp viewer/output_test.cpp viewer/panes_test.cpp viewer/scene_test.cpp viewer/session_test.cpp
     viewer/tolerance_test.cpp viewer/volume_test.cpp ${everywhere})
 
