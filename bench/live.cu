@@ -142,7 +142,7 @@ int main() try {
         const double alone = loop(100, false);
         losses.push_back(1 - alone / loop(100, true));
     }
-    report.push_back({"lost by a GPU-bound loop that shows it 100 times a second", 100 * median(losses), "%", 5});
+    report.push_back({"lost by a GPU-bound loop that shows it 100 times a second", 100 * median(losses), "%", 1});
 
     // The blocks leave a little room for the frames' copies.
     int multiprocessors = 0;

@@ -105,7 +105,7 @@ def main() -> None:
     print(f"PyTorch {torch.__version__} on {torch.cuda.get_device_name()}")
     report("show holds the calling thread, warm", median_microseconds(show, 300), "us", 80)
     report("the same on a core that has slept for 10 ms", median_microseconds(show, 100, 0.01), "us")
-    report("lost by a GPU-bound loop that shows 100 times a second", percent_lost(show), "%", 5)
+    report("lost by a GPU-bound loop that shows 100 times a second", percent_lost(show), "%", 1)
     for name, rival in ((".cpu(), upload and draw", through_the_host), ("Polyscope's CUDA path", by_polyscope)):
         try:
             report(f"{name} holds it", median_microseconds(rival(image), 15), "us")

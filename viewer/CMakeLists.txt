@@ -18,7 +18,8 @@ cuscope_library(viewer
     sources/frame.cpp sources/gathering.cpp sources/history.cpp sources/inbox.cpp sources/info.cpp sources/labels.cpp
     sources/library.cpp sources/library_history.cpp sources/library_loading.cpp sources/library_ranks.cpp
     sources/library_watch.cpp sources/loader.cpp sources/measurements.cpp sources/opener.cpp sources/prepare.cpp
-    sources/probe.cpp sources/reception.cpp sources/recording.cpp sources/regrid.cpp sources/track.cpp
+    sources/probe.cpp sources/reception.cpp sources/recording.cpp sources/regrid.cpp sources/sparing.cpp
+    sources/track.cpp
     layers/curve_layer.cpp layers/demo/demo_layer.cpp layers/first_view.cpp layers/image_layer.cpp layers/kinds.cpp
     layers/label_legend.cpp layers/layer.cpp layers/number_layer.cpp layers/overlay.cpp layers/planes_layer.cpp
     layers/plot_layer.cpp layers/points/cloud_painter.cpp layers/points/cloud_view.cpp layers/points/guide_lines.cpp

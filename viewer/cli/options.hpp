@@ -17,7 +17,7 @@ struct Options : SessionOptions {
     std::filesystem::path record;
 
     bool listen = false;
-    double liveRate = 30;  ///< Frames a second.
+    std::optional<double> liveRate;  ///< Frames a second.
 
     bool send = false;
     std::optional<std::string> name;

@@ -109,6 +109,8 @@ void Listener::prefer(std::vector<std::string> names) { state_->requests.prefer(
 
 void Listener::setSeen(bool isSeen) { state_->requests.isSeen = isSeen; }
 
+void Listener::setSparing(bool isSparing) { state_->requests.isSparing = isSparing; }
+
 void Listener::lose(const std::string& name) { state_->requests.lose(name); }
 
 std::chrono::steady_clock::time_point Listener::lastUse() const {

@@ -67,6 +67,9 @@ public:
     /// While nobody can see the viewer, it takes frames only once a second. Any thread may call it.
     void setSeen(bool isSeen);
 
+    /// While it spares the GPU, it takes frames only twice a second. Any thread may call it.
+    void setSparing(bool isSparing);
+
     /// The viewer has dropped the newest frame of this name. The next `flush` of the program that sent it is false,
     /// unless a newer frame is delivered first. Any thread may call it, also from inside a Delivery.
     void lose(const std::string& name);

@@ -14,6 +14,7 @@ void Listener::start(Reception) {}  // NOLINT(performance-unnecessary-value-para
 void Listener::stop() {}
 void Listener::prefer(std::vector<std::string>) {}  // NOLINT(performance-unnecessary-value-param)
 void Listener::setSeen(bool) {}
+void Listener::setSparing(bool) {}
 void Listener::lose(const std::string&) {}
 
 }  // namespace cuscope::live

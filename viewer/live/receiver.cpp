@@ -124,11 +124,17 @@ private:
         if (!shown) tellOfLoss();
     }
 
+    /// All programs keep the same slow beat too.
+    bool canWait() const {
+        const Requests& requests = intake_.requests();
+        if (requests.isSeen && !requests.isSparing) return false;
+        const Clock::duration beat = Clock::duration(longestRoundPeriod) / (requests.isSeen ? 2 : 1);
+        return Clock::now().time_since_epoch() / beat == lastRound_.time_since_epoch() / beat;
+    }
+
     void takeRound(bool isLast) {
         passOnPreferences();
-        if (!reader_) return;
-        const bool canWait = !intake_.requests().isSeen && !isLast && table_->flushes == 0;
-        if (canWait && Clock::now() < lastRound_ + longestRoundPeriod) return;
+        if (!reader_ || (!isLast && table_->flushes == 0 && canWait())) return;
         lastRound_ = Clock::now();
         ++table_->rounds;
         for (std::size_t block = 0; block < blockCount; ++block) {

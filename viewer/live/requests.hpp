@@ -12,10 +12,11 @@
 
 namespace cuscope::live {
 
-/// Carries `Listener::prefer`, `setSeen` and `lose` from any thread to the programs.
+/// Carries `Listener::prefer`, `setSeen`, `setSparing` and `lose` from any thread to the programs.
 class Requests {
 public:
     std::atomic<bool> isSeen = true;
+    std::atomic<bool> isSparing = false;
 
     void prefer(const std::vector<std::string>& names) {
         std::vector<std::uint64_t> hashes;

@@ -19,6 +19,14 @@ cudaStream_t Backend::enter() const {
     return nullptr;
 }
 
+void Backend::releaseReserves() const {
+#if CUSCOPE_HAS_CUDA
+    // Every thread that the GPU can hold has 1 KB of stack. The driver gives more when a kernel is launched that needs
+    // it.
+    if (enter() != nullptr) succeeded(cudaDeviceSetLimit(cudaLimitStackSize, 0));
+#endif
+}
+
 Backend chooseBackend(const Trial& trial, std::optional<Backend::Kind> forced) {
     using Kind = Backend::Kind;
     const std::string& noDirect = trial.glProblem.empty() ? trial.sharingProblem : trial.glProblem;

@@ -38,6 +38,9 @@ struct Backend {
 
     /// Makes the device current on the calling thread, and gives that thread's own stream.
     cudaStream_t enter() const;
+
+    /// Gives back device memory that CUDA sets aside in case kernels need it. Only for a process that is cuscope's own.
+    void releaseReserves() const;
 };
 
 /// The best back end that worked, or the forced one. Throws a MachineError if that one did not work.

@@ -21,9 +21,10 @@ std::int64_t programOfThread() {
 
 live::Reception receptionFor(const LiveOptions& options, const Backend& backend,
                              std::function<void(const live::Frame& given, FramePtr)> take) {
-    live::Reception reception{.period = std::chrono::microseconds(std::llround(1e6 / options.rate)),
+    live::Reception reception{.period = std::chrono::microseconds(std::llround(1e6 / options.rate.value_or(30))),
                               .sizeLimit = options.sizeLimit};
     if (backend.memory() == Memory::device) reception.device = backend.device;
+    backend.releaseReserves();
     const live::FrameSink record = options.record.empty() ? nullptr : live::recordingSink(options.record);
     reception.prepare = [&backend, record, take = std::move(take)](live::Frame given) {
         given.stamp.program = programOfThread();
@@ -39,6 +40,7 @@ live::Reception receptionFor(const LiveOptions& options, const Backend& backend,
 LiveFeed::LiveFeed(live::Listener& listener, Inbox& inbox, History& history, const LiveOptions& options,
                    const Backend& backend, const std::function<void()>& wake)
     : listener_(listener) {
+    if (!options.rate && options.record.empty()) sparing_.emplace(gpuLoadOf(backend));
     const auto lose = [&listener, wake](const std::vector<std::string>& names) {
         for (const std::string& name : names) listener.lose(name);
         wake();
@@ -70,6 +72,13 @@ LiveFeed::LiveFeed(live::Listener& listener, Inbox& inbox, History& history, con
     };
     listener.prefer({});
     listener.start(std::move(reception));
+}
+
+bool LiveFeed::pace(bool isSeen, Sparing::Clock::time_point lastInput) {
+    const bool spares = isSeen && sparing_ && sparing_->isDue(Sparing::Clock::now(), lastInput);
+    listener_.setSeen(isSeen);
+    listener_.setSparing(spares);
+    return spares;
 }
 
 void LiveFeed::prefer(std::vector<std::string> names) {

@@ -4,11 +4,12 @@
 #include "viewer/sources/backend.hpp"
 #include "viewer/sources/history.hpp"
 #include "viewer/sources/inbox.hpp"
+#include "viewer/sources/sparing.hpp"
 
 namespace cuscope::viewer {
 
 struct LiveOptions {
-    double rate = 30;  ///< Frames a second.
+    std::optional<double> rate;  ///< Frames a second. Without one it is 30, and less to spare a busy GPU.
     std::int64_t sizeLimit = std::int64_t{8} << 30;
     std::filesystem::path record{};  ///< Where to write the frames, if anywhere.
 };
@@ -30,11 +31,13 @@ public:
     /// These sources are on screen, so their frames go first.
     void prefer(std::vector<std::string> names);
 
-    void setSeen(bool isSeen) { listener_.setSeen(isSeen); }
+    /// Sets how often frames are taken. True if that is less often than usual, to spare the GPU.
+    bool pace(bool isSeen, Sparing::Clock::time_point lastInput);
 
 private:
     live::Listener& listener_;
     std::vector<std::string> preferred_;
+    std::optional<Sparing> sparing_;
 };
 
 }  // namespace cuscope::viewer

@@ -20,7 +20,7 @@ constexpr auto watchPeriod = 200ms;
 constexpr auto playbackPeriod = 40ms;
 constexpr auto animationPeriod = 16ms;
 constexpr auto flickerPeriod = 500ms;
-constexpr auto settlingDelay = 150ms;
+constexpr auto settlingDelay = 600ms;  // Longer than the pause between frames that spare the GPU.
 
 template <class Work>
 bool attempt(Session& session, const Work& work) {
@@ -83,10 +83,7 @@ bool EventLoop::step(std::optional<double> seconds) {
     if (session_.receive()) redraw();
     if (passTime()) redraw();
     const bool sourcesChanged = updateSources();
-    if (feed_ != nullptr) {
-        feed_->prefer(session_.shownLiveNames());
-        feed_->setSeen(canDraw());
-    }
+    if (feed_ != nullptr) steerFeed();
     if (const std::optional<Saving> saving = std::exchange(session_.saveRequested, std::nullopt))
         attempt(session_, [&] { session_.notify(save(*saving)); });
     if (session_.copyRequested) imgui_.copy(*std::exchange(session_.copyRequested, std::nullopt));
@@ -97,6 +94,15 @@ bool EventLoop::step(std::optional<double> seconds) {
         if (canDraw()) draw();
     }
     return !screen_.shouldClose() && !(session_.quitRequested && mayQuit_) && !nothingOpened();
+}
+
+void EventLoop::steerFeed() {
+    const std::vector<std::string> names = session_.shownLiveNames();
+    feed_->prefer(names);
+    if (!feed_->pace(canDraw(), lastInput_) || names.empty() || session_.notice || std::exchange(hasSpared_, true))
+        return;
+    session_.notify("The GPU is busy, so frames come twice a second. Move the mouse for more.");
+    redraw();
 }
 
 std::string EventLoop::save(Saving saving) {
@@ -121,6 +127,7 @@ bool EventLoop::handleEvents() {
         const ui::Event event = std::move(events.front());
         events.pop_front();
         imgui_.take(event);
+        if (!std::holds_alternative<ui::Redraw>(event)) lastInput_ = Clock::now();
         std::visit([this](const auto& e) { handle(e); }, event);
     }
     return hadEvents;

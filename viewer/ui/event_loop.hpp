@@ -54,6 +54,7 @@ private:
     bool pressNextKey();
     bool passTime();
 
+    void steerFeed();
     void heedFailure(const Source& source);
     void complain(const Failure& failure, bool ofCommandLine);
 
@@ -88,6 +89,8 @@ private:
     ExitStatus status_ = success;
     std::set<std::string> complaints_;  ///< Each is reported once.
     bool untouched_ = true;             ///< The user has not pressed or dropped anything yet.
+    bool hasSpared_ = false;            ///< The user has been told why live frames come slowly.
+    Clock::time_point lastInput_;
     glm::dvec2 lastPosition_{};
     bool isHovered_ = false;
 

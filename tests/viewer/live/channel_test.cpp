@@ -7,6 +7,7 @@
 #include "tests/viewer/live/watcher.hpp"
 #include "viewer/live/client.hpp"
 #include "viewer/live/sending.hpp"
+#include "viewer/sources/sparing.hpp"
 
 namespace cuscope::test {
 namespace {
@@ -134,9 +135,11 @@ TEST_CASE("a program numbers its steps, and hears what is on screen") {
 }
 
 #ifndef _WIN32
-TEST_CASE("a viewer that nobody sees takes one frame a second, and the last at a flush") {
+TEST_CASE("a viewer takes one frame a second unseen, two to spare the GPU, and the last at a flush") {
+    const bool isSeen = GENERATE(false, true);
     Watcher viewer(Way::mapped);
-    viewer.listener->setSeen(false);
+    viewer.listener->setSeen(isSeen);
+    viewer.listener->setSparing(isSeen);
     const auto start = std::chrono::steady_clock::now();
     for (std::int32_t stamp = 1; stamp <= 50; ++stamp) {
         show("x", Tensor{&stamp, Type::i32, {}, {}, Memory::host});
@@ -144,7 +147,18 @@ TEST_CASE("a viewer that nobody sees takes one frame a second, and the last at a
     }
     const std::vector<Values> frames = viewer.flushed().values.at("x");
     CHECK(frames.back() == Values{50});
-    CHECK(std::ssize(frames) <= 2 + (std::chrono::steady_clock::now() - start) / 1s);
+    CHECK(std::ssize(frames) <= 3 + (std::chrono::steady_clock::now() - start) / (isSeen ? 500ms : 1s));
+}
+
+TEST_CASE("the GPU is spared while it is busy and the user only watches") {
+    double load = 0.9;
+    viewer::Sparing sparing([&] { return load; });
+    const auto input = std::chrono::steady_clock::now();
+    CHECK_FALSE(sparing.isDue(input + 4s, input));
+    CHECK(sparing.isDue(input + 6s, input));
+    CHECK_FALSE(sparing.isDue(input + 7s, input + 7s));
+    load = 0.3;
+    CHECK_FALSE(sparing.isDue(input + 20s, input));
 }
 
 TEST_CASE("a notebook's view is reached at once, though the one before it at its socket closed without reading") {

@@ -1,0 +1,86 @@
+"""What real training loses by showing a 4K float3 image at every step, and what the viewer takes of the GPU's memory.
+
+Needs a GPU, a display, and: pip install torchvision numpy pillow websockets
+"""
+
+import os
+import statistics
+import tempfile
+import time
+from collections.abc import Callable
+
+import cuscope
+import torch
+import torchvision
+from serving import page_of, report, viewer
+
+Work = Callable[[], object]
+
+
+def step_of(model: torch.nn.Module, inputs: torch.Tensor) -> Work:
+    optimizer = torch.optim.SGD(model.parameters(), 1e-6)
+
+    def step() -> None:
+        optimizer.zero_grad()
+        with torch.autocast("cuda", torch.bfloat16):
+            loss = model(inputs).square().mean()
+        loss.backward()
+        optimizer.step()
+
+    return step
+
+
+def resnet() -> Work:
+    images = torch.randn(128, 3, 224, 224, device="cuda").to(memory_format=torch.channels_last)
+    return step_of(torchvision.models.resnet50().cuda().to(memory_format=torch.channels_last), images)
+
+
+def transformer() -> Work:
+    layer = torch.nn.TransformerEncoderLayer(768, 12, 3072, batch_first=True)
+    return step_of(torch.nn.TransformerEncoder(layer, 8).cuda(), torch.randn(32, 512, 768, device="cuda"))
+
+
+def seconds(step: Work, after: Work) -> float:
+    """Of 40 steps, after 25 in which the viewer finds its pace or comes to rest."""
+    for count in (25, 40):
+        torch.cuda.synchronize()
+        start = time.perf_counter()
+        for _ in range(count):
+            step()
+            after()
+    torch.cuda.synchronize()
+    return time.perf_counter() - start
+
+
+def main() -> None:
+    steps = {"ResNet-50": resnet(), "a transformer": transformer()}
+    for name, step in steps.items():
+        print(f"{name} on {torch.cuda.get_device_name()}: {25 * seconds(step, int):.1f} ms a step")
+    image = torch.rand(2160, 3840, 3, device="cuda")
+
+    def show() -> None:
+        cuscope.show(image, "image")
+
+    def measure(where: str, most: float) -> None:
+        for name, step in steps.items():
+            losses = [1 - seconds(step, int) / seconds(step, show) for _ in range(3)]
+            report(f"{name} loses, {where}", 100 * statistics.median(losses), "%", most=most)
+
+    free = torch.cuda.mem_get_info()[0]
+    with viewer("--listen"):
+        time.sleep(3)
+        cuscope.show(image[:64, :64], "image")
+        assert cuscope.flush()
+        time.sleep(1)
+        report("a window with one small image takes", (free - torch.cuda.mem_get_info()[0]) / 2**20, "MiB")
+        measure("with a window", 1)
+    with page_of("--listen", slow=False) as page:
+        measure("with a browser", 1)
+        page.connection.close()
+        measure("when no browser looks", 0.2)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["CUSCOPE_SOCKET"] = f"{scratch}/socket"
+        main()
