@@ -110,8 +110,8 @@ def phantom(side: int) -> Any:
     return (radius < 0.9) * (0.6 + 0.3 * numpy.cos(25 * radius) + 0.05 * noise)
 
 
-def report(name: str, value: float, unit: str, least: float = 0, most: float = math.inf) -> None:
-    target = f"at least {least}" if least else f"at most {most}" if most < math.inf else ""
+def report(name: str, value: float, unit: str, least: float = -math.inf, most: float = math.inf) -> None:
+    target = f"at least {least}" if least > -math.inf else f"at most {most}" if most < math.inf else ""
     print(f"{name:<58}{value:8.2f} {unit:<9}{target}{'' if least <= value <= most else ': MISSED'}", flush=True)
 
 
