@@ -302,6 +302,11 @@ def test_a_recording_of_format_1_opens_whole():
         (lambda index, data: data.unlink(), "missing"),
         (lambda index, data: data.write_bytes(data.read_bytes()[:-9]), "cut short"),
         (lambda index, data: index.write_text(index.read_text().replace('"file":"', '"file":"../')), "damaged"),
+        (lambda index, data: index.write_text(index.read_text().replace('"step":', '"step":4e30,"was":')), "damaged"),
+        (
+            lambda index, data: index.write_text(index.read_text().replace('"key"', '"rank":4294967296,"key"')),
+            "damaged",
+        ),
     ],
 )
 def test_damage_is_named(tmp_path, damage, message):

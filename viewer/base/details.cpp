@@ -1,14 +1,13 @@
 #include "viewer/base/details.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include "interop/src/text.hpp"
 #include "kernels/src/compared_pair.hpp"
 #include "viewer/base/action.hpp"
+#include "viewer/base/json.hpp"
 
 namespace cuscope {
 
-using Json = nlohmann::json;
+using Json = CheckedJson;
 
 const Details& detailsOf(const Part& part) {
     static const Details& usual = *new Details;

@@ -1,9 +1,8 @@
 #include "viewer/io/coco.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include <algorithm>
 
+#include "viewer/base/json.hpp"
 #include "viewer/base/names.hpp"
 #include "viewer/io/file_formats.hpp"
 #include "viewer/io/header_text.hpp"
@@ -12,7 +11,7 @@
 namespace cuscope::io {
 namespace {
 
-using Json = nlohmann::json;
+using Json = CheckedJson;
 
 /// An id is a number, or in some tools' results the stem of a file.
 std::string idOf(const Json& id) {

@@ -1,7 +1,5 @@
 #include "viewer/live/recording_format.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include <bit>
 
 #include "interop/src/view_rules.hpp"

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
-
 #include <string_view>
 
+#include "viewer/base/json.hpp"
 #include "viewer/live/figures.hpp"
 #include "viewer/live/frame_codec.hpp"
 
@@ -12,7 +11,7 @@
 // version, while the old one is still read.
 namespace cuscope::live {
 
-using Json = nlohmann::json;
+using Json = CheckedJson;
 
 constexpr std::string_view recordingFormat = "cuscope recording";
 constexpr int recordingVersion = 1;

@@ -1,7 +1,6 @@
 #include "viewer/live/recording_writer.hpp"
 
 #include <cuscope/error.hpp>
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <cerrno>

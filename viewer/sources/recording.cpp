@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <nlohmann/json.hpp>
 
 #include <fstream>
 
@@ -159,6 +158,8 @@ void Recording::readIndex(const fs::path& path, IndexFile& index, Reading& readi
         try {
             readLine(text, index, reading);
         } catch (const Json::exception&) {
+            ++damaged_;
+        } catch (const InputError&) {
             ++damaged_;
         }
     }
