@@ -3,7 +3,7 @@
 // the socket.
 #include <sys/socket.h>
 
-#include "kernels/src/tensor_kernels.hpp"
+#include "tests/fuzz/read_all.hpp"
 #include "tests/support/scratch_folder.hpp"
 #include "viewer/live/block.hpp"
 #include "viewer/live/receiver.hpp"
@@ -15,13 +15,6 @@ using namespace cuscope;
 using live::bytesOf;
 
 constexpr std::size_t descriptionInInput = 512;
-
-void readAll(const Part& part) {
-    std::vector<double> packed(packedBytes(part.tensor) / sizeof(double) + 1);
-    if (elementCount(part.tensor) > 0) pack(part.tensor, packed.data(), nullptr);
-    if (part.labels) readAll(*part.labels);
-    if (part.colours) readAll(*part.colours);
-}
 
 template <class T>
 std::string rawBytes(const T& value) {
@@ -131,7 +124,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     }
     shutdown(program.number(), SHUT_WR);
 
-    const auto prepare = [](const live::Frame& frame) { return std::bind_front(readAll, frame.part); };
+    const auto prepare = [](const live::Frame& frame) { return std::bind_front(test::readAll, frame.part); };
     live::Requests requests;
     receive(acceptor.accept().value(), {std::chrono::milliseconds(1), 1 << 14, {}, prepare, [](auto&) {}}, requests);
     return 0;

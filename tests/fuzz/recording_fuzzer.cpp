@@ -2,7 +2,7 @@
 // and that file's elements, with a zero after each of the first two.
 #include <regex>
 
-#include "kernels/src/tensor_kernels.hpp"
+#include "tests/fuzz/read_all.hpp"
 #include "tests/support/scratch_folder.hpp"
 #include "viewer/live/protocol.hpp"
 #include "viewer/sources/recording.hpp"
@@ -33,14 +33,6 @@ std::string_view takeUpToZero(std::string_view& input) {
     return first;
 }
 
-void readAll(const Part& part) {
-    std::vector<double> packed(packedBytes(part.tensor) / sizeof(double) + 1);
-    if (elementCount(part.tensor) > 0) pack(part.tensor, packed.data(), nullptr);
-    for (const auto& [name, member] : attachments) {
-        if (part.*member) readAll(*(part.*member));
-    }
-}
-
 }  // namespace
 
 // NOLINTBEGIN(readability-identifier-naming)
@@ -61,7 +53,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         history.overview(name, 7);
         for (auto kept = history.beside(name, -1, 1); kept; kept = history.beside(name, kept->stamp.step, 1)) {
             try {
-                readAll(kept->read());
+                test::readAll(kept->read());
             } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
             }
         }
