@@ -19,8 +19,6 @@ struct Case {
     Type type;
     int channels;
     bool planar = false;
-    std::optional<double> convertTarget = 75;
-    std::optional<double> fitTarget = 60;
 };
 
 Array onHost(const View& view) { return cudaEngine().probe(view, nullptr); }
@@ -56,7 +54,7 @@ void benchStatistics(Report& report) {
             measure(views[0]);
         },
         40);
-    report.push_back({"4K f32x3: statistics and histogram, to the host", time, "us", 100});
+    report.push_back({"4K f32x3: statistics and histogram, to the host", time, "us", 60});
 }
 
 /// Activations of shape (128, 256, 56, 56), which no cache holds. `copying` is a device copy's bytes a microsecond.
@@ -157,40 +155,19 @@ void benchKernels(Report& report) {
         gpuTime([&] { check(cudaMemcpyAsync(to.data(), from.data(), from.size(), cudaMemcpyDeviceToDevice), "copy"); });
     report.push_back({"device copy", copying / 1000, "GB/s"});
 
-    const Case cases[] = {{Type::f32, 3, false, 90},
-                          {Type::f32, 3, true},
-                          {Type::f32, 1},
-                          {Type::f16, 4},
-                          {Type::f16, 4, true},
-                          {Type::u8, 4},
-                          {Type::u8, 4, true},
-                          {Type::u8, 3},
-                          {Type::u8, 3, true},
-                          {Type::u8, 1, false, {}, {}},
-                          {Type::u16, 1, false, {}, {}},
-                          {Type::i16, 1, false, {}, {}},
-                          {Type::bf16, 3, true, {}, {}},
-                          {Type::f32, 2, false, {}, {}},
-                          {Type::boolean, 1, false, {}, {}},
-                          {Type::i8, 1, false, {}, {}},
-                          {Type::u32, 1, false, {}, {}},
-                          {Type::u64, 1, false, {}, {}},
-                          {Type::i32, 1, false, {}, {}},
-                          {Type::i64, 1, false, {}, {}},
-                          {Type::f64, 1, false, {}, {}}};
-    for (const auto& [type, channels, planar, convertTarget, fitTarget] : cases) {
-        for (const std::int64_t padding : {0, 512}) {
-            if (padding != 0 && !fitTarget) continue;
-            const Array picture = makePicture(type, {size8k.x + padding, size8k.y}, channels, planar);
-            const View view = picture.view.crop(0, 0, size8k.x, size8k.y);
-            const std::string name = fmt::format("8K {}x{}{}{}", nameOf(type), channels, planar ? " planar" : "",
-                                                 padding != 0 ? " pitched" : "");
-            const double converting = bytesPerMicrosecond(view, size8k, {}, name);
-            const double fitting = bytesPerMicrosecond(view, {1824, 1026}, {0, 0, 1026.0 / 4320}, name);
-            report.push_back({name + ": convert / device copy", 100 * converting / copying, "%", {}, convertTarget});
-            report.push_back(
-                {name + ": fitted at zoom 0.2375 / device copy", 100 * fitting / copying, "%", {}, fitTarget});
-        }
+    std::vector<Case> cases;
+    for (int type = 0; !isComplex(static_cast<Type>(type)); ++type) cases.push_back({static_cast<Type>(type), 1});
+    for (const Type type : {Type::u8, Type::f16, Type::f32}) {
+        for (const int channels : {2, 3, 4}) cases.push_back({type, channels});
+        for (const int channels : {3, 4}) cases.push_back({type, channels, true});
+    }
+    for (const auto& [type, channels, planar] : cases) {
+        const Array picture = makePicture(type, size8k, channels, planar);
+        const std::string name = fmt::format("8K {}x{}{}", nameOf(type), channels, planar ? " planar" : "");
+        const double converting = bytesPerMicrosecond(picture.view, size8k, {}, name);
+        const double fitting = bytesPerMicrosecond(picture.view, {1824, 1026}, {0, 0, 1026.0 / 4320}, name);
+        report.push_back({name + ": convert / device copy", 100 * converting / copying, "%", {}, 85});
+        report.push_back({name + ": fitted at zoom 0.2375 / device copy", 100 * fitting / copying, "%", {}, 60});
     }
     benchStatistics(report);
     for (const Type type : {Type::f32, Type::bf16}) {

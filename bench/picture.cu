@@ -19,6 +19,9 @@ __global__ void fillKernel(View view) {
         dispatch(view.type, [&](auto zero) {
             if constexpr (std::is_arithmetic_v<decltype(zero)>) *static_cast<decltype(zero)*>(sample) = level;
         });
+        if (view.type == Type::boolean) *static_cast<bool*>(sample) = level % 2 != 0;
+        if (view.type == Type::f8e5m2) *static_cast<std::uint8_t*>(sample) = __half_as_ushort(__float2half(level)) >> 8;
+        if (view.type == Type::f8e4m3) *static_cast<std::uint8_t*>(sample) = level % 120;
         if (view.type == Type::f16) *static_cast<__half*>(sample) = __float2half(level);
         if (view.type == Type::bf16) *static_cast<std::uint16_t*>(sample) = __float_as_uint(level) >> 16;
     }

@@ -4,88 +4,96 @@
 
 namespace cuscope {
 
-/// How the samples of a row lie. Three planes are summed one by one; four are interleaved as they are loaded.
-enum class Packing { packed, threePlanes, fourPlanes };
+constexpr int lanes = 32;
 
-/// Sums down `Count` columns of samples, weighted by their rows and, if `Weighted`, by their texels' alpha.
-template <class T, int Count, int Channels, Packing How, bool Weighted>
-struct ColumnSums {
-    using Load = Quad<T, Count>;
+/// Where a sample finds the alpha that it is weighted by.
+enum class AlphaAt { nowhere, secondSample, fourthSample, fourthPlane };
 
-    /// A byte's bits are read as a subnormal float, 2^-149 times its value, which spares it a conversion.
-    static constexpr bool subnormal = sizeof(T) == 1;
-    static constexpr float gain = subnormal ? 0x1p110f : 1;
-    static constexpr float loss = subnormal ? 0x1p39f : 1;
+/// One lane's sums down the columns of a few quads, weighted by their rows and by any alpha.
+template <class T, AlphaAt Where>
+class ColumnSums {
+public:
+    using R = Real<T>;
+    static constexpr bool isWeighted = Where != AlphaAt::nowhere;
 
-    __device__ static Footprint amplified(Footprint y) {
-        for (float* weight : {&y.firstWeight, &y.innerWeight, &y.lastWeight}) *weight *= gain;
-        return y;
-    }
+    /// They lie a warp's quads apart, or else one in each plane.
+    static constexpr int quads = Where == AlphaAt::fourthPlane ? 4 : std::max<int>(1, 4 / sizeof(T));
 
-    /// The part of the pivot that is taken from each sample. The rest is taken from their mean.
-    __device__ static float earlyPivot(float pivot) {
-        if constexpr (std::is_integral_v<T> && !subnormal)
+    /// A byte's bits are read as a subnormal float, 2^-149 times its value, which spares it a conversion. Its weight
+    /// has the gain, and `loss` makes up for both.
+    static constexpr bool isSubnormal = sizeof(T) == 1 && Quad<T>::isSmallInteger;
+    static constexpr float gain = isSubnormal ? 0x1p110f : 1;
+    static constexpr float loss = isSubnormal ? 0x1p39f : 1;
+
+    /// The part of a pivot that is taken from each sample. The rest is taken from their mean.
+    __device__ static R earlyPartOf(R pivot) {
+        if constexpr (isSubnormal) {
+            return -static_cast<float>(Quad<T>::bias);
+        } else if constexpr (Quad<T>::isSmallInteger) {
             return rintf(clamped<float>(pivot, std::numeric_limits<T>::min(), std::numeric_limits<T>::max()));
-        return subnormal ? 0 : pivot;
-    }
-
-    /// `valid` of the samples are inside their row.
-    __device__ ColumnSums(const char* top, const Strides& strides, const Footprint& y, int valid, float pivot) {
-        constexpr int inFlight = How == Packing::fourPlanes && sizeof(T) == 1 ? 5 : 6;  // More would spill registers.
-        const auto rows = static_cast<int>(y.count);
-        if (valid < Count) {
-#pragma unroll 1
-            for (int row = 0; row < rows; ++row, top += strides.y)
-                add(fetch(top, strides.channel, valid), y.weight(row), pivot);
-            return;
-        }
-#pragma unroll 1
-        for (int row = 0; row < rows; row += inFlight) {
-            Load loads[inFlight];
-#pragma unroll
-            for (int k = 0; k < inFlight; ++k, top += strides.y) {
-                if (row + k < rows) loads[k] = fetch(top, strides.channel, Count);
-            }
-#pragma unroll
-            for (int k = 0; k < inFlight; ++k) {
-                if (row + k >= rows) break;
-                add(loads[k], y.weight(row + k), pivot);
-            }
+        } else {
+            return pivot;
         }
     }
 
-    alignas(16) float sums[Count] = {};
+    /// Only the first `wanted` quads are read. The footprint has the gain. Each of a quad's samples has its pivot.
+    __device__ ColumnSums(const char* top, const Strides& strides, const Footprint& y, int wanted,
+                          const R (&pivots)[4]) {
+        constexpr int inFlight = 24 / (quads * sizeof(T));  // More would spill registers.
+        const std::int64_t step = Where == AlphaAt::fourthPlane ? strides.channel : lanes * sizeof(Quad<T>);
+        float weight = y.firstWeight;
+#pragma unroll 1
+        for (int left = static_cast<int>(y.count) - 1; left >= 0; left -= inFlight) {
+            Quad<T> loads[inFlight][quads]{};
+#pragma unroll
+            for (int j = 0; j < inFlight; ++j, top += strides.y) {
+#pragma unroll
+                for (int k = 0; k < quads; ++k) {
+                    if (j <= left && (k == 0 || k < wanted)) loads[j][k] = Quad<T>::at(top + k * step);
+                }
+            }
+#pragma unroll
+            for (int j = 0; j < inFlight; ++j) {
+                add(loads[j], weight, pivots);
+                if (j == left) break;
+                weight = j + 1 == left ? y.lastWeight : y.innerWeight;
+            }
+        }
+    }
+
+    /// The address is aligned to 16 bytes.
+    __device__ void store(int quad, R* to) const {
+        const R* sums = sums_[quad];
+        if constexpr (std::is_same_v<R, float>) {
+            *reinterpret_cast<float4*>(to) = make_float4(sums[0], sums[1], sums[2], sums[3]);
+        } else {
+            for (int i = 0; i < 4; i += 2) *reinterpret_cast<double2*>(to + i) = make_double2(sums[i], sums[i + 1]);
+        }
+    }
 
 private:
-    /// Four planes give a word each.
-    __device__ static Load fetch(const char* address, std::int64_t plane, int valid) {
-        if constexpr (How == Packing::fourPlanes) {
-            Load load;
+    __device__ void add(const Quad<T> (&loads)[quads], float rowWeight, const R (&pivots)[4]) {
 #pragma unroll
-            for (int c = 0; c < 4; ++c) load.words[c] = Quad<T, Count / 4>::at(address + c * plane, valid / 4).words[0];
-            return load;
-        } else {
-            return Load::at(address, valid);
+        for (int k = 0; k < quads; ++k) {
+#pragma unroll
+            for (int i = 0; i < 4; ++i) {
+                const int alphaQuad = Where == AlphaAt::fourthPlane ? 3 : k;
+                const int alphaSample = Where == AlphaAt::secondSample ? i | 1 : Where == AlphaAt::fourthSample ? 3 : i;
+                R weight = rowWeight;
+                // The small term gives a clear area a colour.
+                if constexpr (isWeighted) weight = fmaf(rowWeight, loads[alphaQuad][alphaSample], rowWeight * 1e-10f);
+                const bool isAlpha = isWeighted && k == alphaQuad && i == alphaSample;
+                R& sum = sums_[k][i];
+                if constexpr (isSubnormal) {
+                    sum = __fmaf_ieee_rn(weight, isAlpha ? 0x1p-149f : floatFromBits(loads[k].bits(i, 0)), sum);
+                } else {
+                    sum += weight * (isAlpha ? 1 : loads[k].less(i, pivots[i]));
+                }
+            }
         }
     }
 
-    /// Where a load has the sample of a column.
-    __device__ static int placeOf(int column) {
-        return How == Packing::fourPlanes ? column % 4 * (Count / 4) + column / 4 : column;
-    }
-
-    __device__ void add(const Load& load, float rowWeight, float pivot) {
-#pragma unroll
-        for (int i = 0; i < Count; ++i) {
-            // The floor gives a clear area a colour.
-            const float weight = Weighted ? rowWeight * fmaxf(load[placeOf(i | 3)], 1e-10f) : rowWeight;
-            const bool isFourth = Channels == 4 && i % 4 == 3;
-            const float sample = Weighted && isFourth ? (subnormal ? 0x1p-149f : 1)
-                                 : subnormal          ? floatFromBits(load.bits(placeOf(i), 0))
-                                                      : load.less(placeOf(i), isFourth ? 0 : pivot);
-            sums[i] = __fmaf_ieee_rn(weight, sample, sums[i]);
-        }
-    }
+    R sums_[quads][4]{};
 };
 
 }  // namespace cuscope

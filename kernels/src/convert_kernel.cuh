@@ -1,63 +1,105 @@
 #pragma once
 
-#include "interop/src/view_rules.hpp"
 #include "kernels/src/quad.cuh"
 
+// The vectorized 1:1 case, for every element type, packed or planar. A thread takes four texels of a few rows. It loads
+// one quad for each channel of a row, and stores 16 bytes.
 namespace cuscope {
 
-/// The tuned 1:1 case. A thread reads four texels as one vector load a channel, and stores 16 bytes.
-template <class T, int Channels, bool Planar>
-__global__ void convertKernel(const __grid_constant__ Painter<T> painter, const __grid_constant__ PixelWriter out) {
+/// Narrow texels need several rows to keep enough bytes in flight, and to share the cost of a thread's set-up.
+template <class T, int Channels>
+constexpr int rowsInThread = std::clamp<int>(16 / (sizeof(T) * Channels), 1, 4);
+
+/// Drops the first of some registers and moves the others up, since a loop that is not unrolled cannot index them.
+template <class Value, int Count>
+__device__ void shiftOut(Value (&values)[Count]) {
+#pragma unroll
+    for (int i = 1; i < Count; ++i) values[i - 1] = values[i];
+}
+
+template <class T, int Channels>
+struct FourTexels {
+    Quad<T> quads[Channels];
+
+    template <bool Planar>
+    __device__ void read(const Painter<T>& painter, typename Painter<T>::Texel (&texels)[4]) const {
+#pragma unroll
+        for (int texel = 0; texel < 4; ++texel) {
+            texels[texel] = painter.template texelOf<Channels>([&](int channel) {
+                const int i = Planar ? 4 * channel + texel : Channels * texel + channel;
+                return quads[i / 4][i % 4];
+            });
+        }
+    }
+};
+
+template <class T, int Channels>
+__global__ void convertKernel(const __grid_constant__ Painter<T> painter, const __grid_constant__ PixelWriter out,
+                              bool planar) {
+    constexpr int rows = rowsInThread<T, Channels>;
     const std::int64_t x = 4 * threadX();
-    const std::int64_t y = threadY();
-    if (x >= out.region.width || y >= out.region.height) return;
+    std::int64_t y = (threadY() - threadIdx.y) * rows + threadIdx.y;
+    if (x >= out.region.width) return;
     const View& view = painter.view;
-    const auto* first = static_cast<const char*>(view.address(x, y));
+
     if (x + 4 > out.region.width) {
 #pragma unroll 1
-        for (int i = 0; x + i < out.region.width; ++i) {
-            out.store(x + i, y, painter.shade(painter.fetch(first + i * view.strides.x)));
+        for (int i = 0; i < 4 * rows; ++i) {
+            const std::int64_t column = x + i % 4;
+            const std::int64_t row = y + i / 4 * blockDim.y;
+            if (column >= out.region.width || row >= out.region.height) continue;
+            out.store(column, row, painter.shade(painter.fetch(static_cast<const char*>(view.address(column, row)))));
         }
         return;
     }
 
-    Quad<T> quads[Channels];
-    for (int i = 0; i < Channels; ++i) {
-        quads[i] = *reinterpret_cast<const Quad<T>*>(first + i * (Planar ? view.strides.channel : sizeof(Quad<T>)));
+    FourTexels<T, Channels> loaded[rows];
+#pragma unroll
+    for (int row = 0; row < rows; ++row) {
+        const auto* first = static_cast<const char*>(view.address(x, y + row * blockDim.y));
+        if (y + row * blockDim.y >= out.region.height) break;
+#pragma unroll
+        for (int c = 0; c < Channels; ++c)
+            loaded[row].quads[c] = Quad<T>::at(first + c * (planar ? view.strides.channel : sizeof(Quad<T>)));
     }
-    const auto pixel = [&](int texel) {
-        const auto value = [&](int c) {
-            const int i = Planar ? 4 * c + texel : Channels * texel + c;
-            return quads[i / 4][i % 4];
-        };
-        typename Painter<T>::Texel t{value(0) - painter.levels.pivot};
-        if constexpr (Channels >= 3) t = {t.r, value(1) - painter.levels.pivot, value(2) - painter.levels.pivot};
-        if constexpr (Channels == 4) t.a = value(3);
-        return painter.template shade<Channels>(t);
-    };
-    out.store(x, y, uint4{pixel(0), pixel(1), pixel(2), pixel(3)});
+
+#pragma unroll 1
+    for (int row = 0; row < rows && y < out.region.height; ++row, y += blockDim.y, shiftOut(loaded)) {
+        typename Painter<T>::Texel texels[4];
+        if (Channels > 1 && planar) {
+            loaded[0].template read<true>(painter, texels);
+        } else {
+            loaded[0].template read<false>(painter, texels);
+        }
+
+        Rgba8 pixels[4]{};
+        if (painter.template showsLinearly<Channels>(texels)) {
+#pragma unroll
+            for (int i = 0; i < 4; ++i) pixels[i] = painter.template shadeLinearly<Channels>(texels[i]);
+        } else {
+#pragma unroll 1
+            for (int i = 0; i < 4; ++i, shiftOut(texels)) {
+                shiftOut(pixels);
+                pixels[3] = painter.template shade<Channels>(texels[0]);
+            }
+        }
+        out.store(x, y, uint4{pixels[0], pixels[1], pixels[2], pixels[3]});
+    }
 }
 
 /// False if the case does not fit.
 template <class T>
-bool launchConvert(const Painter<T>& painter, const PixelWriter& out, cudaStream_t stream) {
+bool launchConvert(const Painter<T>& painter, RowLayout layout, const PixelWriter& out, cudaStream_t stream) {
     const View& view = painter.view;
     const bool whole = painter.columns.isIdentity() && painter.rows.isIdentity() && out.region.width <= view.size.x &&
                        out.region.height <= view.size.y;
-    if (!whole || !out.takesQuads() || !Quad<T>::startsEachRowOf(view)) return false;
-
-    void (*kernel)(Painter<T>, PixelWriter) = nullptr;
-    if (hasPackedRows(view)) {
-        if (view.channels == 1) kernel = convertKernel<T, 1, false>;
-        if (view.channels == 3) kernel = convertKernel<T, 3, false>;
-        if (view.channels == 4) kernel = convertKernel<T, 4, false>;
-    } else if (Quad<T>::startsEachPlaneOf(view)) {
-        if (view.channels == 3) kernel = convertKernel<T, 3, true>;
-        if (view.channels == 4) kernel = convertKernel<T, 4, true>;
-    }
-    if (kernel == nullptr) return false;
-    // A warp then covers two rows of an array's tiles, which it fills a fifth faster than one long row.
-    launch(kernel, covering((out.region.width + 3) / 4, out.region.height, {16, 16}), stream, painter, out);
+    if (!whole || !out.takesQuads()) return false;
+    dispatchChannels(view.channels, [&]<int Channels>(std::integral_constant<int, Channels>) {
+        // A warp then covers two rows of an array's tiles, which it fills a fifth faster than one long row.
+        const Launch shape =
+            covering((out.region.width + 3) / 4, blocksFor(out.region.height, rowsInThread<T, Channels>), {16, 8});
+        launch(convertKernel<T, Channels>, shape, stream, painter, out, layout.planes > 1);
+    });
     return true;
 }
 

@@ -13,16 +13,6 @@ namespace {
 
 constexpr std::int64_t rowsInRun = 32;
 
-template <class Visit>
-void dispatchChannels(int channels, Visit&& visit) {
-    switch (channels) {
-        case 1: return visit(std::integral_constant<int, 1>{});
-        case 2: return visit(std::integral_constant<int, 2>{});
-        case 3: return visit(std::integral_constant<int, 3>{});
-        default: return visit(std::integral_constant<int, 4>{});
-    }
-}
-
 /// Reduces a line of interleaved values to one texel for each footprint.
 template <int Channels, class R>
 void reduceLine(const R* line, std::span<const Footprint> columns, R* out) {
@@ -170,9 +160,7 @@ void renderOnCpu(const Painting& painting, const Target& target) {
     const std::optional<Painting> plain = asPlainImage(painting);
     if (!plain)
         return withTilePainter(painting, [&](const auto& painter) { paintTiles(painter, painting.region, target); });
-    dispatch(painting.view.type, [&]<class T>(T) {
-        if constexpr (hasPainter<T>) paint<T>(*plain, target);
-    });
+    dispatch(painting.view.type, [&]<class T>(T) { paint<T>(*plain, target); });
 }
 
 }  // namespace cuscope

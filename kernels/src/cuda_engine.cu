@@ -22,8 +22,9 @@ struct PaintingShader {
 template <class T>
 void paint(const Painting& painting, const PixelWriter& out, cudaStream_t stream) {
     const Painter<T> painter(painting);
-    if constexpr (isTuned<T>) {
-        if (launchConvert(painter, out, stream) || launchShrink(painter, painting, out, stream)) return;
+    if (const std::optional<RowLayout> layout = RowLayout::of<T>(painting.view)) {
+        if (launchConvert(painter, *layout, out, stream)) return;
+        if (launchShrink(painter, *layout, painting.viewport, out, stream)) return;
     }
     launchShader(PaintingShader<T>{painter}, out, stream);
 }
@@ -35,9 +36,7 @@ public:
         withWriter(target, painting.region, stream, [&](const PixelWriter& out) {
             if (!plain)
                 return withTilePainter(painting, [&](const auto& painter) { launchTiles(painter, out, stream); });
-            dispatch(painting.view.type, [&](auto zero) {
-                if constexpr (hasPainter<decltype(zero)>) paint<decltype(zero)>(*plain, out, stream);
-            });
+            dispatch(painting.view.type, [&](auto zero) { paint<decltype(zero)>(*plain, out, stream); });
         });
     }
 

@@ -30,16 +30,26 @@ struct LevelMap {
     R bias;
 };
 
-/// The types of a plain image. The rest share one TilePainter, which keeps the build short.
-template <class T>
-constexpr bool hasPainter = !std::is_same_v<T, Float8E4M3> && !std::is_same_v<T, Float8E5M2>;
+/// Turns a number of channels into a template argument: calls `visit` with an integral_constant.
+#ifdef __CUDACC__
+#pragma nv_exec_check_disable
+#endif
+template <class Visit>
+CUSCOPE_SHARED void dispatchChannels(int channels, Visit&& visit) {
+    switch (channels) {
+        case 1: return visit(std::integral_constant<int, 1>{});
+        case 2: return visit(std::integral_constant<int, 2>{});
+        case 3: return visit(std::integral_constant<int, 3>{});
+        default: return visit(std::integral_constant<int, 4>{});
+    }
+}
 
 /// The maths of a plain image, for one element type. A kernel and a CPU loop both take it by value.
 template <class T>
 class Painter {
 public:
     using R = Real<T>;
-    static constexpr bool canBeNonFinite = !std::is_integral_v<T>;
+    static constexpr bool canBeNonFinite = !std::is_integral_v<T> && !std::is_same_v<T, Bool8>;
 
     /// Colour channels, less the pivot. Alpha is as stored, and is in `a` even if it is the second channel.
     struct Texel {
@@ -59,6 +69,7 @@ public:
           alpha(hasAlpha(view, painting.display.alpha)),
           weighted(alpha && painting.display.alpha != Alpha::premultiplied),
           colours(colourChannels(view, painting.display.alpha)),
+          isLinear_(tone.isLinear() && alpha == weighted),
           marks_(painting.display.markNonFinite),
           lastChannel_((view.channels - 1) * view.strides.channel),
           alphaScale_(static_cast<R>(1 / opaqueValueOf(view.type))) {}
@@ -76,7 +87,36 @@ public:
         return texel;
     }
 
-    /// A kernel that knows its number of channels to be 1, 3 or 4 says so, and gets less code.
+    /// From `sample(channel)`. Samples that are no colours are there too, and count for nothing.
+    template <int Channels, class Sample>
+    CUSCOPE_SHARED Texel texelOf(const Sample& sample) const {
+        Texel texel{sample(0) - levels.pivot};
+        if constexpr (Channels > 1) texel.g = sample(1) - levels.pivot;
+        if constexpr (Channels > 2) texel.b = sample(2) - levels.pivot;
+        if constexpr (Channels % 2 == 0) texel.a = sample(Channels - 1);
+        return texel;
+    }
+
+    /// True if `shadeLinearly` gives each of them what `shade` does, which is the usual case.
+    template <int Channels, int Count>
+    CUSCOPE_SHARED bool showsLinearly(const Texel (&texels)[Count]) const {
+        if (!isLinear_ || !canBeNonFinite) return isLinear_;
+        R sum = 0;
+        for (const Texel& t : texels)
+            sum += Channels == 1 ? t.r : Channels == 3 ? t.r + t.g + t.b : t.r + t.g + t.b + t.a;
+        return isFinite(sum);
+    }
+
+    /// Products join the bytes, since a GPU has more units for those than for shifts.
+    template <int Channels>
+    CUSCOPE_SHARED Rgba8 shadeLinearly(const Texel& t) const {
+        const Rgba8 opacity = (Channels % 2 == 0 && alpha ? opacityOf(t) : 255) * 0x1000000;
+        const std::uint32_t red = toByte(levels(t.r));
+        if (Channels == 1 || (Channels == 2 && alpha)) return red * 0x10101 + opacity;
+        return red + toByte(levels(t.g)) * 0x100 + (Channels == 2 ? 0 : toByte(levels(t.b)) * 0x10000) + opacity;
+    }
+
+    /// A kernel that knows its number of channels says so, and gets less code.
     template <int Channels = 0>
     CUSCOPE_SHARED Rgba8 shade(Texel t) const {
         return shade<Channels>(t, tone);
@@ -92,7 +132,7 @@ public:
         std::uint32_t opacity = 255;
         if (Channels % 2 == 0 && alpha) {
             const R share = t.a * alphaScale_;
-            opacity = toByte(255 * static_cast<float>(share));
+            opacity = opacityOf(t);
             if (!weighted && share > 0) {
                 const R gain = 1 / share;
                 const R pivot = levels.pivot;
@@ -100,9 +140,9 @@ public:
             }
         }
         return nearTone.colourFromOrigin(levels(t.r), levels(t.g), levels(t.b),
-                                         Channels == 0   ? colours
-                                         : Channels == 1 ? 1
-                                                         : 3,
+                                         Channels == 1  ? 1
+                                         : Channels > 2 ? 3
+                                                        : colours,
                                          opacity);
     }
 
@@ -145,6 +185,11 @@ private:
         return {sum.r / coverage, sum.g / coverage, sum.b / coverage, sum.a};
     }
 
+    CUSCOPE_SHARED std::uint32_t opacityOf(const Texel& t) const {
+        return toByte(255 * static_cast<float>(t.a * alphaScale_));
+    }
+
+    bool isLinear_;
     bool marks_;
     std::int64_t lastChannel_;
     R alphaScale_;

@@ -1,6 +1,5 @@
 #include "kernels/src/painting.hpp"
 
-#include "kernels/src/painter.hpp"
 #include "kernels/src/tensor_engine.hpp"
 
 namespace cuscope {
@@ -16,7 +15,6 @@ std::optional<Painting> asPlainImage(Painting painting) {
     View& view = painting.view;
     if (view.size.z != 1 || painting.grid.columns != 1 || painting.tileRanges != nullptr || painting.showsPeaks)
         return std::nullopt;
-    if (!dispatch(view.type, []<class T>(T) { return hasPainter<T>; })) return std::nullopt;
     if (!painting.channelOffsets) return painting;
 
     const auto [red, green, blue] = *painting.channelOffsets;

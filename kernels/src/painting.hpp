@@ -81,8 +81,8 @@ constexpr int colourChannels(const View& view, Alpha alpha) {
     return hasAlpha(view, alpha) ? view.channels - 1 : view.channels < 3 ? view.channels : 3;
 }
 
-/// The painting with no channel offsets, if it has one tile, one range and evenly spaced channels, shows means, and is
-/// not of float8. Painter and the tuned cases take those, and TilePainter takes all others.
+/// The painting with no channel offsets, if it has one tile, one range and evenly spaced channels, and shows means.
+/// Painter and the vectorized cases take those, and TilePainter takes all others.
 std::optional<Painting> asPlainImage(Painting painting);
 
 /// Writes each tile's finite minimum and maximum over its colour channels to `out`, which is in the view's memory.

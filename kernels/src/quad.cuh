@@ -1,62 +1,69 @@
 #pragma once
 
+#include <optional>
+
 #include "kernels/src/launch.cuh"
 #include "kernels/src/painter.hpp"
 
 namespace cuscope {
 
-/// The element types that have tuned kernels.
+/// Four samples of any type, as vector instructions load them.
 template <class T>
-constexpr bool isTuned = std::is_same_v<T, std::uint8_t> || sizeof(T) == 2 || std::is_same_v<T, float>;
+struct alignas(std::min<std::size_t>(4 * sizeof(T), 16)) Quad {
+    using R = Real<T>;
 
-/// Samples that one instruction loads: four, unless it says otherwise.
-template <class T, int Count = 4>
-struct alignas(Count * sizeof(T)) Quad {
-    static constexpr int perWord = 4 / sizeof(T);
-    static constexpr std::uint32_t bias = std::is_same_v<T, std::int16_t> ? 0x8000 : 0;
-    std::uint32_t words[Count / perWord];
+    /// These are read by their bits, which is several times cheaper than a conversion.
+    static constexpr bool isSmallInteger = sizeof(T) <= 2 && !Painter<T>::canBeNonFinite;
+    static constexpr std::uint32_t bias = !isSmallInteger || !std::is_signed_v<T> ? 0 : sizeof(T) == 1 ? 0x80 : 0x8000;
 
-    /// The first `valid` samples at an address, and then zeros.
-    __device__ static Quad at(const char* address, int valid) {
-        if (valid >= Count) return *reinterpret_cast<const Quad*>(address);
-        T samples[Count]{};
-#pragma unroll
-        for (int i = 0; i < Count - 1; ++i) {
-            if (i < valid) samples[i] = reinterpret_cast<const T*>(address)[i];
-        }
-        Quad quad;
-        memcpy(&quad, samples, sizeof quad);
-        return quad;
-    }
+    std::uint32_t words[sizeof(T)];
 
-    /// An integer sample plus `bias`, under the top byte of `high`.
+    __device__ static Quad at(const char* address) { return *reinterpret_cast<const Quad*>(address); }
+
+    /// A small integer plus `bias`, under the top byte of `high`.
     __device__ std::uint32_t bits(int i, std::uint32_t high) const {
-        return __byte_perm(words[i / perWord] ^ bias * 0x10001, high,
-                           sizeof(T) == 1 ? 0x7440 + i % 4 : 0x7410 + 0x22 * (i % 2));
+        std::uint32_t word = words[i * sizeof(T) / 4] ^ bias * (sizeof(T) == 1 ? 0x1010101U : 0x10001U);
+        // The top bit of each byte is set if any of its bits is, and then becomes its only one.
+        if constexpr (std::is_same_v<T, Bool8>) word = (((word & 0x7f7f7f7fU) + 0x7f7f7f7fU) | word) >> 7 & 0x1010101U;
+        return __byte_perm(word, high, sizeof(T) == 1 ? 0x7440 + i : 0x7410 + 0x22 * (i % 2));
     }
 
-    /// A sample less `whole`, which for an integer type is one of its values. An integer is put in the mantissa of
-    /// 2^23, which is several times cheaper than a conversion.
-    __device__ float less(int i, float whole) const {
-        if constexpr (std::is_integral_v<T>) {
-            return floatFromBits(bits(i, 0x4b000000U)) - (0x1p23f + bias + whole);
+    /// A sample less `whole`, which for a small integer is one of its type's values.
+    __device__ R less(int i, R whole) const {
+        if constexpr (isSmallInteger) {
+            return floatFromBits(bits(i, bitsOf(0x1p23f))) - (0x1p23f + bias + whole);
+#if __CUDA_ARCH__ >= 890
+        } else if constexpr (std::is_same_v<T, Float8E4M3>) {
+            std::uint32_t halves;
+            asm("cvt.rn.f16x2.e4m3x2 %0, %1;" : "=r"(halves) : "h"(static_cast<std::uint16_t>(words[0] >> i / 2 * 16)));
+            return static_cast<float>(Float16{static_cast<std::uint16_t>(halves >> i % 2 * 16)}) - whole;
+#endif
         } else {
-            T samples[perWord];
-            memcpy(samples, &words[i / perWord], sizeof samples);
-            return static_cast<float>(samples[i % perWord]) - whole;
+            T samples[4];
+            memcpy(samples, words, sizeof samples);
+            return static_cast<R>(samples[i]) - whole;
         }
     }
 
-    __device__ float operator[](int i) const { return less(i, 0); }
+    __device__ R operator[](int i) const { return less(i, 0); }
+};
 
-    static bool divides(std::int64_t bytes) { return bytes % static_cast<std::int64_t>(sizeof(Quad)) == 0; }
+/// How a row of a view lies: as runs of consecutive samples, each of which starts with a quad.
+struct RowLayout {
+    int planes;       ///< The runs.
+    int interleaved;  ///< The samples that a texel has in each.
 
-    static bool startsEachRowOf(const View& view) {
-        return divides(reinterpret_cast<std::intptr_t>(view.data)) && divides(view.strides.y);
-    }
-
-    static bool startsEachPlaneOf(const View& view) {
-        return startsEachRowOf(view) && view.strides.x == sizeof(T) && divides(view.strides.channel);
+    /// Nothing if the rows have gaps, or are not aligned.
+    template <class T>
+    static std::optional<RowLayout> of(const View& view) {
+        const auto isAligned = [](std::int64_t bytes) { return bytes % std::int64_t{alignof(Quad<T>)} == 0; };
+        if (!isAligned(reinterpret_cast<std::intptr_t>(view.data)) || !isAligned(view.strides.y)) return std::nullopt;
+        const int channels = view.channels;
+        if (view.strides.x == channels * std::int64_t{sizeof(T)} &&
+            (channels == 1 || view.strides.channel == sizeof(T)))
+            return RowLayout{1, channels};
+        if (view.strides.x == sizeof(T) && isAligned(view.strides.channel)) return RowLayout{channels, 1};
+        return std::nullopt;
     }
 };
 

@@ -26,9 +26,17 @@ CUSCOPE_SHARED R clamped(R value, R lo, R hi) {
 #endif
 }
 
-/// Clamps to 0..255 and rounds to nearest. Adding 2^23 leaves the rounded value in the low bits, and is several times
-/// cheaper on a GPU than a conversion.
-CUSCOPE_SHARED std::uint32_t toByte(float level) { return bitsOf(clamped(level, 0.f, 255.f) + 0x1p23f) & 0xffU; }
+/// Clamps to 0..255 and rounds to nearest. NaN gives 0. Newer GPUs have a quick instruction for it. Elsewhere adding
+/// 2^23 leaves the rounded value in the low bits, which is several times cheaper than a conversion.
+CUSCOPE_SHARED std::uint32_t toByte(float level) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 860
+    std::uint32_t byte;
+    asm("cvt.rni.sat.u8.f32 %0, %1;" : "=r"(byte) : "f"(level));
+    return byte;
+#else
+    return bitsOf(clamped(level, 0.f, 255.f) + 0x1p23f) & 0xffU;
+#endif
+}
 
 /// Red, green and blue, from 0 to 255.
 CUSCOPE_SHARED Vec3 levelsOf(Rgba8 colour) {

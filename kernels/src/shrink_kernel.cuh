@@ -1,162 +1,140 @@
 #pragma once
 
-#include "interop/src/view_rules.hpp"
-#include "kernels/src/column_sums.cuh"
+#include "kernels/src/summed_line.cuh"
 
-// The tuned case of a reduced view, for rows that are packed or planar. A block is one warp, and makes a run of pixels
-// of a few rows, one row at a time: it sums the footprint's rows with vector loads into a line in shared memory, and
-// then each thread sums its pixel's part of that line.
+// The vectorized case of a reduced view, for every element type, packed or planar. A block makes a run of pixels of a
+// few rows, and each of its warps one row at a time. The warp sums the footprint's rows with vector loads into a line
+// in shared memory, and then each of its threads sums its pixels' parts of that line.
 namespace cuscope {
 
-constexpr int lanes = 32;
+constexpr int shrinkWarps = 4;
+constexpr int shrinkThreads = shrinkWarps * lanes;
+constexpr int shrinkRows = 2 * shrinkWarps;
 
-/// Narrow texels are bound by instructions, not by memory, so their blocks share their set-up among more rows.
-template <class T, int Channels>
-constexpr int rowsInBlock = sizeof(T) * Channels <= 4 ? 4 : 1;
+struct ShrinkPlan {
+    RowLayout layout;
+    int run;         ///< Pixels of a row, at most one for each thread.
+    int planeQuads;  ///< Of a line.
+};
 
-/// A texel's channels are `plane` floats apart in the line, or next to each other if that is 0.
-template <int Channels>
-__device__ float4 sumAcross(const float* texels, int plane, const Footprint& x) {
-    float4 sum{};
-    const auto add = [&](int i, float weight) {
-        const float* t = texels + (plane == 0 ? i * Channels : i);
-        const int step = plane == 0 ? 1 : plane;
-        const float4 texel = Channels == 4   ? *reinterpret_cast<const float4*>(t)
-                             : Channels == 3 ? float4{t[0], t[step], t[2 * step], 0}
-                                             : float4{t[0], 0, 0, 0};
-        sum.x += weight * texel.x;
-        if (Channels >= 3) sum.y += weight * texel.y, sum.z += weight * texel.z;
-        if (Channels == 4) sum.w += weight * texel.w;
-    };
-    const int last = static_cast<int>(x.count) - 1;
-    add(0, x.firstWeight);
-#pragma unroll 1
-    for (int i = 1; i < last; ++i) add(i, x.innerWeight);
-    if (last > 0) add(last, x.lastWeight);
-    return sum;
-}
+/// On a multiprocessor. Bytes and doubles need more registers than eight blocks would leave.
+template <class T>
+constexpr int fewestShrinkBlocks = sizeof(T) == 1 || std::is_same_v<Real<T>, double> ? 6 : 8;
 
-// The most blocks that a multiprocessor holds. Launch bounds may not ask for more.
-#if __CUDA_ARCH__ == 700 || __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000 || \
-    __CUDA_ARCH__ == 1030
-constexpr int mostResidentBlocks = 32;
-#elif __CUDA_ARCH__ >= 890
-constexpr int mostResidentBlocks = 24;
-#else
-constexpr int mostResidentBlocks = 16;
-#endif
-
-template <class T, int Count, int Channels, Packing How, bool Weighted>
-__global__ void __launch_bounds__(lanes, std::min(Count * sizeof(T) == 16 ? 24 : 32, mostResidentBlocks))
-    shrinkKernel(const __grid_constant__ Painter<T> painter, const __grid_constant__ PixelWriter out, int run) {
-    using Sums = ColumnSums<T, Count, Channels, How, Weighted>;
-    constexpr int rows = rowsInBlock<T, Channels>;
-    constexpr int planes = How == Packing::threePlanes ? Channels : 1;
-    constexpr int interleaved = Channels / planes;
-    constexpr int gathered = How == Packing::fourPlanes ? 4 : 1;
-    extern __shared__ float4 line[];
-    __shared__ std::int64_t footprintBytes[rows * sizeof(Footprint) / 8];
+template <class T, AlphaAt Where>
+__global__ void __launch_bounds__(shrinkThreads, fewestShrinkBlocks<T>)
+    shrinkKernel(const __grid_constant__ Painter<T> painter, const __grid_constant__ PixelWriter out,
+                 const __grid_constant__ ShrinkPlan plan) {
+    extern __shared__ float4 lines[];
+    __shared__ Stretch stretches[shrinkThreads];
+    __shared__ std::int64_t footprintBytes[shrinkRows * sizeof(Footprint) / 8];
     auto* footprints = reinterpret_cast<Footprint*>(footprintBytes);
 
     const View& view = painter.view;
-    const int lane = static_cast<int>(threadIdx.x);
-    const std::int64_t firstRow = threadY() * rows;
-    const auto rowCount = static_cast<int>(std::min<std::int64_t>(rows, out.region.height - firstRow));
-    if (lane < rows) footprints[lane] = Sums::amplified(painter.rows.footprint(firstRow + lane));
+    const int interleaved = plan.layout.interleaved;
+    const int thread = static_cast<int>(threadIdx.x);
+    const int warp = thread / lanes;
+    const int lane = thread % lanes;
+    const std::int64_t firstPixel = std::int64_t{blockIdx.x} * plan.run;
+    const std::int64_t firstRow = threadY() * shrinkRows;
+    const auto pixels = static_cast<int>(std::min<std::int64_t>(plan.run, out.region.width - firstPixel));
+    const auto rows = static_cast<int>(std::min<std::int64_t>(shrinkRows, out.region.height - firstRow));
 
-    const std::int64_t firstPixel = std::int64_t{blockIdx.x} * run;
-    const auto [firstTexel, endTexel] = painter.columns.reach(firstPixel, run);
-    const std::int64_t firstSample = firstTexel * interleaved & -Count;
-    const int samples = endTexel == firstTexel ? 0 : static_cast<int>(endTexel * interleaved - firstSample);
-    const int plane = (samples + Count - 1) & -Count;
-    const auto inRow = static_cast<int>(std::min<std::int64_t>(view.size.x * interleaved - firstSample, plane));
-    const char* left = static_cast<const char*>(view.data) + firstSample / gathered * sizeof(T);
+    // The block works out each footprint once.
+    const auto [firstTexel, endTexel] = painter.columns.reach(firstPixel, pixels);
+    const std::int64_t firstSample = firstTexel * interleaved & -4;
+    const std::int64_t endOfQuads = view.size.x * interleaved & -4;
+    const auto quads = static_cast<int>(std::min(endTexel * interleaved + 3, endOfQuads) - firstSample) / 4;
+    if (thread < pixels) {
+        const Footprint x = painter.columns.footprint(firstPixel + thread);
+        const bool isInLine = x.count == 0 || (x.first + x.count) * interleaved <= endOfQuads;
+        stretches[thread] = {static_cast<int>(x.first * interleaved - firstSample),
+                             isInLine ? static_cast<int>(x.count) : -1, x.firstWeight, x.innerWeight, x.lastWeight};
+    }
+    if (const int row = shrinkThreads - 1 - thread; row < rows) {
+        Footprint y = painter.rows.footprint(firstRow + row);
+        for (float* weight : {&y.firstWeight, &y.innerWeight, &y.lastWeight}) *weight *= ColumnSums<T, Where>::gain;
+        footprints[row] = y;
+    }
+    __syncthreads();
 
-    const Footprint x = painter.columns.footprint(firstPixel + lane);
-    const float* texels = reinterpret_cast<const float*>(line) + static_cast<int>(x.first * interleaved - firstSample);
-    const bool hasPixel = lane < run && firstPixel + lane < out.region.width;
-    const float early = Sums::earlyPivot(painter.levels.pivot);
-    const float late = painter.levels.pivot - early;
-
+    const int planeLength = 4 * plan.planeQuads;
+    const SummedLine<T, Where> line{
+        painter, plan.layout, reinterpret_cast<Real<T>*>(lines) + warp * plan.layout.planes * planeLength, planeLength};
 #pragma unroll 1
-    for (int row = 0; row < rowCount; ++row) {
-        __syncwarp();
+    for (int row = warp; row < rows; row += shrinkWarps) {
         const Footprint y = footprints[row];
-        for (int i = Count * lane; i < planes * plane; i += Count * lanes) {
-            const int channel = planes == 1 ? 0 : (i >= plane ? 1 : 0) + (i >= 2 * plane ? 1 : 0);
-            const int sample = i - channel * plane;
-            const char* top =
-                left + y.first * view.strides.y + channel * view.strides.channel + sample / gathered * sizeof(T);
-            reinterpret_cast<Sums*>(line)[i / Count] = Sums(top, view.strides, y, inRow - sample, early);
-        }
+        const char* left = static_cast<const char*>(view.data) + y.first * view.strides.y + firstSample * sizeof(T);
+        if (y.count != 0) line.fill(left, y, quads, lane);
         __syncwarp();
-        if (!hasPixel) continue;
+        line.withShader([&](const auto& shader) {
+#pragma unroll 1
+            for (int i = lane; i < pixels; i += lanes) {
+                const Stretch x = stretches[i];
+                out.store(firstPixel + i, firstRow + row, x.count > 0 && y.count != 0 ? shader(x) : painter.background);
+            }
+        });
+        __syncwarp();
+    }
 
-        Rgba8 pixel = painter.background;
-        if (x.count != 0 && y.count != 0) {
-            const float4 sum = sumAcross<Channels>(texels, planes == 1 ? 0 : plane, x);
-            const float share = Weighted ? 1 / sum.w : Sums::loss;
-            pixel = painter.template shade<Channels>(
-                {sum.x * share - late, sum.y * share - late, sum.z * share - late, sum.w * Sums::loss});
-        }
-        out.store(firstPixel + lane, firstRow + row, pixel);
+    // The pixels over the end of a row that is no whole quad take the general way.
+    if (endTexel * interleaved <= endOfQuads) return;
+    __syncthreads();
+    if (thread >= pixels || stretches[thread].count >= 0) return;
+#pragma unroll 1
+    for (std::int64_t y = firstRow; y < firstRow + rows; ++y) {
+        out.store(firstPixel + thread, y,
+                  painter.pixel(painter.columns.footprint(firstPixel + thread), painter.rows.footprint(y)));
     }
 }
 
-/// False if the line would not fit shared memory.
-template <class T, int Count, int Channels, Packing How, bool Weighted = false>
-bool launchShrinkOf(const Painter<T>& painter, double zoom, const PixelWriter& out, cudaStream_t stream) {
-    constexpr int planes = How == Packing::threePlanes ? Channels : 1;
-    const auto loadsFor = [zoom](int pixels) {
-        return planes * std::ceil((pixels / zoom + 2) * Channels / planes / Count + 1);
+/// False if no line would fit shared memory.
+template <class T, AlphaAt Where>
+bool launchShrinkWith(const Painter<T>& painter, RowLayout layout, double zoom, const PixelWriter& out,
+                      cudaStream_t stream) {
+    const auto quadsFor = [&](int run) { return std::ceil((run / zoom + 2) * layout.interleaved / 4 + 0.75); };
+    const auto lineBytesFor = [&](int run) { return layout.planes * quadsFor(run) * 4 * sizeof(Real<T>); };
+    // The best run leaves few lanes idle, in its rounds of loads and in its rounds of pixels.
+    const auto costOf = [&](int run) {
+        const double loads = Where == AlphaAt::fourthPlane
+                                 ? std::ceil(quadsFor(run) / lanes)
+                                 : layout.planes * std::ceil(quadsFor(run) / lanes / ColumnSums<T, Where>::quads);
+        return (2 * loads + blocksFor(run, lanes) + 1) / run;
     };
-    // A shorter run may save the warp a round of loads in which few lanes have work.
-    const auto costOf = [&](int pixels) { return (std::ceil(loadsFor(pixels) / lanes) + 1) / pixels; };
-    int run = lanes;
-    for (int shorter = lanes - 1; shorter >= lanes / 2; --shorter) run = costOf(shorter) < costOf(run) ? shorter : run;
+    // Long lines leave too little of the cache for the loads in flight, but bytes need long runs to fill their lanes.
+    const auto fits = [&](int run) {
+        return lineBytesFor(run) <= (run <= lanes ? 8 : sizeof(T) == 1 ? 6.5 : 4.25) * 1024;
+    };
+    int run = 0;
+    for (int longer = 4; longer <= shrinkThreads && fits(longer); ++longer) {
+        if (run == 0 || costOf(longer) < costOf(run)) run = longer;
+    }
+    if (run == 0) return false;
 
-    const double lineBytes = loadsFor(run) * Count * sizeof(float);
-    if (lineBytes > 8 * 1024) return false;
-    Launch shape = covering(out.region.width, blocksFor(out.region.height, rowsInBlock<T, Channels>), run);
-    shape.block = lanes;
-    shape.sharedBytes = static_cast<std::size_t>(lineBytes);
-    launch(shrinkKernel<T, Count, Channels, How, Weighted>, shape, stream, painter, out, run);
+    const ShrinkPlan plan{layout, run, static_cast<int>(quadsFor(run))};
+    Launch shape = covering(out.region.width, blocksFor(out.region.height, shrinkRows), run);
+    shape.block = shrinkThreads;
+    shape.sharedBytes = shrinkWarps * static_cast<std::size_t>(lineBytesFor(run));
+    launch(shrinkKernel<T, Where>, shape, stream, painter, out, plan);
     return true;
-}
-
-/// An integer's coverage is its alpha, so one sum serves as both. A float's is not.
-template <class T, int Count, Packing How>
-bool launchShrinkOfFour(const Painter<T>& painter, double zoom, const PixelWriter& out, cudaStream_t stream) {
-    if (!painter.weighted) return launchShrinkOf<T, Count, 4, How>(painter, zoom, out, stream);
-    if constexpr (std::is_unsigned_v<T>) return launchShrinkOf<T, Count, 4, How, true>(painter, zoom, out, stream);
-    return false;
-}
-
-/// False if the rows do not suit loads of `Count` samples.
-template <int Count, class T>
-bool launchShrinkBy(const Painter<T>& painter, double zoom, const PixelWriter& out, cudaStream_t stream) {
-    const View& view = painter.view;
-    if (view.channels == 3 && Quad<T, Count>::startsEachPlaneOf(view))
-        return launchShrinkOf<T, Count, 3, Packing::threePlanes>(painter, zoom, out, stream);
-    if (!hasPackedRows(view) || !Quad<T, Count>::startsEachRowOf(view)) return false;
-    if (view.channels == 1) return launchShrinkOf<T, Count, 1, Packing::packed>(painter, zoom, out, stream);
-    if (view.channels == 3) return launchShrinkOf<T, Count, 3, Packing::packed>(painter, zoom, out, stream);
-    return view.channels == 4 && launchShrinkOfFour<T, Count, Packing::packed>(painter, zoom, out, stream);
 }
 
 /// False if the case does not fit.
 template <class T>
-bool launchShrink(const Painter<T>& painter, const Painting& painting, const PixelWriter& out, cudaStream_t stream) {
-    const View& view = painter.view;
-    const double zoom = painting.viewport.zoom;
-    if (zoom > 0.999 || zoom * painting.viewport.aspect < 1e-6) return false;
-    constexpr int perWord = Quad<T>::perWord;
-    if (view.channels == 4 && Quad<T, perWord>::startsEachPlaneOf(view))
-        return launchShrinkOfFour<T, 4 * perWord, Packing::fourPlanes>(painter, zoom, out, stream);
-    if constexpr (sizeof(T) == 1) {
-        if (launchShrinkBy<16>(painter, zoom, out, stream)) return true;
+bool launchShrink(const Painter<T>& painter, RowLayout layout, const Viewport& viewport, const PixelWriter& out,
+                  cudaStream_t stream) {
+    const double zoom = viewport.zoom;
+    if (zoom > 0.999 || zoom * viewport.aspect < 1e-6) return false;
+    if (!painter.weighted) return launchShrinkWith<T, AlphaAt::nowhere>(painter, layout, zoom, out, stream);
+    // The coverage of these is their alpha, so one sum serves as both. A float's is not.
+    if constexpr (std::is_unsigned_v<T> && sizeof(T) <= 2) {
+        if (layout.interleaved == 2)
+            return launchShrinkWith<T, AlphaAt::secondSample>(painter, layout, zoom, out, stream);
+        if (layout.interleaved == 4)
+            return launchShrinkWith<T, AlphaAt::fourthSample>(painter, layout, zoom, out, stream);
+        if (layout.planes == 4) return launchShrinkWith<T, AlphaAt::fourthPlane>(painter, layout, zoom, out, stream);
     }
-    return launchShrinkBy<4>(painter, zoom, out, stream);
+    return false;
 }
 
 }  // namespace cuscope

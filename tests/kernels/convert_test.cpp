@@ -58,6 +58,21 @@ TEST_CASE("every type, channel count and arrangement converts by the formula") {
     }
 }
 
+TEST_CASE("the vectorized case of a conversion agrees with the general one, whatever the display") {
+    const Type type = GENERATE(from_range(allTypes));
+    const int channels = GENERATE(1, 2, 3, 4);
+    const Arrangement arrangement = GENERATE(Arrangement::packed, Arrangement::planar);
+    const Alpha alpha = GENERATE(Alpha::opaque, Alpha::keep, Alpha::premultiplied);
+    CAPTURE(nameOf(type), channels, arrangement, alpha);
+    const TypedSamples samples(type, {72, 37}, channels, arrangement);
+    Display display(samples.range());
+    display.alpha = alpha;
+    if (alpha == Alpha::opaque) display.colormap = Colormap::viridis;
+    // Its rows end inside a vector. Only a target whose rows have a multiple of four pixels takes the vectorized case.
+    const View crop = samples.view.crop(0, 0, 70, 37);
+    CHECK(converted(crop, display, 2) == converted(crop, display, 1));
+}
+
 TEST_CASE("a row that ends in part of a vector is whole, and nothing past it is written") {
     const std::int64_t width = GENERATE(5, 6, 7);
     const std::vector<Rgba8> source = noise(8 * 3);

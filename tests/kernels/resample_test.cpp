@@ -73,20 +73,22 @@ TEST_CASE("random types, arrangements, pans and zooms agree with the definition 
     CHECK(levelsApart(resampled(samples.view, size, viewport, samples.range()), expected) <= 1);
 }
 
-TEST_CASE("the tuned cases of a reduced view agree with the general one") {
-    const Type type = GENERATE(Type::u8, Type::u16, Type::i16, Type::f16, Type::bf16, Type::f32);
-    const int channels = GENERATE(1, 3, 4);
-    const double zoom = GENERATE(0.9, 0.5, 0.2375, 0.11);
-    const std::int64_t width = GENERATE(1204, 1216);  // Rows that start on 4 samples, and on 16.
+TEST_CASE("the vectorized case of a reduced view agrees with the general one") {
+    const Type type = GENERATE(from_range(allTypes));
+    const int channels = GENERATE(1, 2, 3, 4);
+    const double zoom = GENERATE(0.9, 0.2375, 0.11, 0.02);
+    constexpr std::int64_t width = 1204;
     const Arrangement arrangement = GENERATE(Arrangement::packed, Arrangement::planar);
     CAPTURE(nameOf(type), channels, zoom, width, arrangement);
-    const TypedSamples samples(type, {width, 40}, channels, arrangement);
-    Display display(zoom == 0.5 ? Range{100.25, 130} : samples.range());
-    display.alpha = isFloat(type) || type == Type::i16 || zoom == 0.11 ? Alpha::opaque : Alpha::keep;
+    const TypedSamples samples(type, {width, 24}, channels, arrangement);
+    const auto [lo, hi] = samples.range();
+    Display display(zoom == 0.9 ? Range{std::lerp(lo, hi, 0.4), std::lerp(lo, hi, 0.55)} : samples.range());
+    display.alpha = zoom == 0.11 ? Alpha::opaque : zoom == 0.02 ? Alpha::premultiplied : Alpha::keep;
+    if (zoom == 0.11) display.gamma = 0.8f;
     const Array source = placed(samples.view);
-    const View crop = source.view.crop(0, 0, 1201, 40);  // Its rows end inside a vector.
+    const View crop = source.view.crop(0, 0, 1201, 24);  // Its rows end inside a vector.
 
-    // The same samples with a gap after each, which no tuned case takes.
+    // The same samples with a gap after each, which no vectorized case takes.
     const std::int64_t element = sizeOf(type);
     std::vector<char> spread(2 * packedBytes(samples.view));
     for (std::size_t i = 0; i < spread.size() / 2; i += element)
