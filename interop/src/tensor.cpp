@@ -138,6 +138,18 @@ Tensor collapsed(const Tensor& tensor) {
     return result;
 }
 
+bool isInCOrder(const Tensor& tensor) {
+    const Tensor run = collapsed(tensor);
+    return run.shape.empty() || run.strides == Index{sizeOf(tensor.type)} || elementCount(tensor) == 0;
+}
+
+std::string indexText(const Index& index, std::optional<std::size_t> wholeAxis) {
+    std::string text;
+    for (std::size_t axis = 0; axis < index.size(); ++axis)
+        text += (axis > 0 ? ", " : "") + (axis == wholeAxis ? ":" : std::to_string(index[axis]));
+    return '[' + (index.empty() ? "()" : text) + ']';
+}
+
 Index unravel(std::int64_t position, std::span<const std::int64_t> shape) {
     Index index(shape.size());
     for (std::size_t axis = shape.size(); axis-- > 0; position /= shape[axis]) index[axis] = position % shape[axis];

@@ -2,6 +2,7 @@
 
 #include <cuscope/tensor.hpp>
 
+#include <optional>
 #include <span>
 #include <string>
 
@@ -38,6 +39,9 @@ ByteSpan byteSpan(const Tensor& tensor);
 /// Like "(3, 300, 451)".
 std::string shapeText(const Tensor& tensor);
 
+/// As one would type it in Python: "[1, 31, 4, 6]", or "[4, 6, :]" for all of one axis.
+std::string indexText(const Index& index, std::optional<std::size_t> wholeAxis = {});
+
 /// `length` positions of one axis, from `first` on.
 Tensor narrowed(Tensor tensor, std::size_t axis, std::int64_t first, std::int64_t length = 1);
 
@@ -49,6 +53,9 @@ Tensor permuted(const Tensor& tensor, std::span<const std::size_t> order);
 
 /// The same elements in the same order, with as few axes as the strides allow.
 Tensor collapsed(const Tensor& tensor);
+
+/// True if the elements follow each other in C order, with no gaps.
+bool isInCOrder(const Tensor& tensor);
 
 /// The index of the element at this position in C order.
 Index unravel(std::int64_t position, std::span<const std::int64_t> shape);

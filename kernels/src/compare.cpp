@@ -17,12 +17,6 @@
 namespace cuscope {
 namespace {
 
-std::string indexText(const Index& index) {
-    std::string text;
-    for (const std::int64_t position : index) text += concat(text.empty() ? "" : ", ", position);
-    return '[' + text + ']';
-}
-
 /// With the fewest digits that tell it from its neighbours.
 template <class T>
 std::string shortest(T number) {

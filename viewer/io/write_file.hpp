@@ -25,9 +25,6 @@ constexpr Type numpyTypeFor(Type type) {
     return type == Type::bf16 || type == Type::f8e4m3 || type == Type::f8e5m2 ? Type::f32 : type;
 }
 
-/// True if the elements follow each other in C order, with no gaps.
-bool isInCOrder(const Tensor& tensor);
-
 /// The tensor is on the host, and packed in C order.
 void writeNpy(const std::filesystem::path& path, const Tensor& tensor);
 std::string encodeNpy(const Tensor& tensor);

@@ -43,11 +43,6 @@ void write(const Tensor& tensor, std::ostream& out) {
 
 }  // namespace
 
-bool isInCOrder(const Tensor& tensor) {
-    const Tensor run = collapsed(tensor);
-    return run.shape.empty() || run.strides == Index{sizeOf(tensor.type)} || elementCount(tensor) == 0;
-}
-
 void writeNpy(const std::filesystem::path& path, const Tensor& tensor) {
     writeAtomically(path, [&](std::ostream& out) { write(tensor, out); });
 }

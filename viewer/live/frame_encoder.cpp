@@ -111,7 +111,7 @@ void copyFrame(const Frame& frame, void* to, Lane& lane) {
         char* start = bytes + placement.start;
         for (const Tensor& piece : part.pieces) {
             const std::int64_t size = packedBytes(piece);
-            if (collapsed(piece).strides == Index{sizeOf(piece.type)}) {
+            if (isInCOrder(piece)) {
                 lane.copy(start, piece.data, size);
             } else {
                 lane.pack(start, piece);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "viewer/io/write_file.hpp"
 #include "viewer/live/frame.hpp"
 #include "viewer/session/request.hpp"
 #include "viewer/sources/prepare.hpp"
@@ -80,7 +79,7 @@ Part currentArray(const Session& session) {
     if (source == nullptr || !source->frame) throw InputError("there is no array to save");
     const Frame& frame = source->frame->depthImage ? *source->frame->depthImage : *source->frame;
     const Part alone{frame.tensor, frame.storage};
-    return downloaded(io::isInCOrder(alone.tensor) ? alone : live::packedCopy(alone, session.stream), session.stream);
+    return downloaded(isInCOrder(alone.tensor) ? alone : live::packedCopy(alone, session.stream), session.stream);
 }
 
 }  // namespace cuscope::viewer

@@ -74,11 +74,4 @@ std::string Probe::text(std::int64_t i, Notation notation, int digits) const {
     return isComplex(samples_.view.type) ? real + ", " + storedText(address + sizeOf(type), type, notation) : real;
 }
 
-std::string indexText(const Index& index, std::optional<std::size_t> wholeAxis) {
-    std::string text;
-    for (std::size_t axis = 0; axis < index.size(); ++axis)
-        text += (axis > 0 ? ", " : "") + (axis == wholeAxis ? ":" : std::to_string(index[axis]));
-    return '[' + (index.empty() ? "()" : text) + ']';
-}
-
 }  // namespace cuscope::viewer

@@ -36,7 +36,4 @@ private:
     Array samples_;
 };
 
-/// As one would type it in Python: "[1, 31, 4, 6]", or "[4, 6, :]" for all of one axis.
-std::string indexText(const Index& index, std::optional<std::size_t> wholeAxis = {});
-
 }  // namespace cuscope::viewer

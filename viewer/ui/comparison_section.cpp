@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "viewer/base/names.hpp"
-#include "viewer/sources/probe.hpp"
 #include "viewer/ui/interface.hpp"
 
 namespace cuscope::ui {
@@ -25,10 +24,10 @@ void drawVerdict(const Verdict& verdict) {
     figure("Out of tolerance", fmt::to_string(verdict.wrong), verdict ? textColour : warningColour);
     if (!verdict.pattern.empty()) wrappedText("Pattern: " + verdict.pattern, warningColour);
     if (verdict.lowest.empty()) return;
-    figure("From", viewer::indexText(verdict.lowest));
-    figure("To", viewer::indexText(verdict.highest));
+    figure("From", indexText(verdict.lowest));
+    figure("To", indexText(verdict.highest));
     if (verdict.absolute.error == 0) return;
-    figure("Worst (Shift+J)", viewer::indexText(verdict.absolute.index));
+    figure("Worst (Shift+J)", indexText(verdict.absolute.index));
     figure("Most ULPs", brief(verdict.ulps.error));
 }
 
