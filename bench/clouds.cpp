@@ -49,14 +49,15 @@ void benchClouds(Report& report) {
     const Backend backend{Backend::Kind::direct};
     const Framebuffer framebuffer(size1080p);
     benchDepth(backend, report);
-    for (const std::int64_t count : {10'000, 30'000, 300'000, 10'000'000, 100'000'000}) {
+    for (const std::int64_t count : {10'000, 30'000, 300'000, 10'000'000, 100'000'000, 1'000'000'000}) {
         const FramePtr cloud = cloudOf(makeLandscape(count));
         const std::string name = fmt::format("{:g} M points: ", static_cast<double>(count) / 1e6);
         ViewerFrame splats(backend, {Action("point-size", 1), Action("splats", true)});
         splats.show(cloud);
         const double time = medianTime(std::ref(splats), 10);
         report.push_back({name + "CUDA rasterizer", time, "us"});
-        if (count >= 10'000'000) report.back().atMost = count == 10'000'000 ? 1500 : 10000;
+        if (count >= 10'000'000)
+            report.back().atMost = count == 10'000'000 ? 1500 : count == 100'000'000 ? 10000 : 33333;
         if (count > 10'000'000) continue;
 
         const std::vector<Rgba8> expected = framebuffer.read();

@@ -53,6 +53,7 @@ int main(int argc, char** argv) try {
         benchVolumes(report);
     }
     if (!machine.contains("skipped")) {
+        benchLargeVolume(report);
         benchClouds(report);
         benchMeshes(report);
     }

@@ -12,6 +12,10 @@ constexpr Extent size16k{15360, 8640};
 /// Gradients with noise, in whole numbers from 0 to 255, in device memory.
 Array makePicture(Type type, Extent size, int channels, bool planar = false);
 
+/// A CT-like cube of u8 or f32 in device memory. Floats are Hounsfield units, and bytes span -1000 to 1550 of those.
+/// The side is a multiple of 256.
+Array makePhantom(Type type, int side);
+
 /// Points of f32 in device memory.
 Array makeLandscape(std::int64_t count);
 

@@ -36,6 +36,7 @@ void requireAlike(const void* a, const void* b, std::size_t bytes, int levels, c
 void benchFrames(Report& report);
 void benchKernels(Report& report);
 void benchVolumes(Report& report);
+void benchLargeVolume(Report& report);
 void benchClouds(Report& report);
 void benchMeshes(Report& report);
 void benchCpu(Report& report);

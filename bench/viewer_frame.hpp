@@ -25,7 +25,10 @@ public:
 
     void operator()() {
         // A changed state, or no kernel would run.
-        for (viewer::Pane& pane : session_.panes) ++pane.state.seconds;
+        for (viewer::Pane& pane : session_.panes) {
+            ++pane.state.seconds;
+            pane.state.orbit.yaw += 0.1f;
+        }
         session_.prepare({viewer::Pace::interactive, true});
         if (session_.problem) session_.problem->raise();
         renderer_.draw(session_);

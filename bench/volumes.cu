@@ -10,12 +10,13 @@
 namespace cuscope::bench {
 namespace {
 
-constexpr int side = 512;
-
-__global__ void phantomKernel(float* voxels) {
-    const Vec3 index{static_cast<float>(threadIdx.x), static_cast<float>(blockIdx.x), static_cast<float>(blockIdx.y)};
-    const Vec3 p = 2.f / side * (index + Vec3{0.5f, 0.5f, 0.5f}) - Vec3{1, 1, 1};
-    voxels[(blockIdx.y * side + blockIdx.x) * side + threadIdx.x] = Phantom::at(p, 0.012f).hounsfield;
+__global__ void phantomKernel(View voxels) {
+    const Vec3 index{static_cast<float>(threadX()), static_cast<float>(blockIdx.y), static_cast<float>(blockIdx.z)};
+    const Vec3 p = 2.f / static_cast<float>(voxels.size.x) * (index + Vec3{0.5f, 0.5f, 0.5f}) - Vec3{1, 1, 1};
+    const float hounsfield = Phantom::at(p, 0.012f).hounsfield;
+    void* voxel = const_cast<void*>(voxels.address(threadX(), blockIdx.y, blockIdx.z));
+    if (voxels.type == Type::f32) *static_cast<float*>(voxel) = hounsfield;
+    if (voxels.type == Type::u8) *static_cast<std::uint8_t*>(voxel) = toByte(hounsfield / 10 + 100);
 }
 
 using Render = std::function<void(const Target&, RayOptions)>;
@@ -53,10 +54,19 @@ void benchRadiographs(const View& voxels, Report& report) {
 
 }  // namespace
 
+Array makePhantom(Type type, int side) {
+    const Extent size{side, side, side};
+    const std::shared_ptr<void> storage = cudaEngine().allocate(size.count() * sizeOf(type));
+    const View voxels = View::packed(storage.get(), type, size, 1);
+    const auto length = static_cast<unsigned>(side);
+    launch(phantomKernel, {{length / 256, length, length}, 256}, nullptr, voxels);
+    check(cudaStreamSynchronize(nullptr), "fill a volume");
+    return {voxels, storage};
+}
+
 void benchVolumes(Report& report) {
-    const DeviceBuffer buffer(sizeof(float) * side * side * side);
-    launch(phantomKernel, {{side, side}, side}, nullptr, buffer.data<float>());
-    const View voxels = View::packed(buffer.data(), Type::f32, {side, side, side}, 1);
+    const Array phantom = makePhantom(Type::f32, 512);
+    const View& voxels = phantom.view;
     const Texture3D volume(voxels, {.edges = {Edge::clamp, Edge::clamp, Edge::clamp}});
     // From the front and a little above, so near that the body fills the frame's height.
     const RayCamera camera = RayCamera::lookAt({400, -730, 350}, {}, {0, 0, 1});

@@ -13,9 +13,13 @@ constexpr unsigned tileHeight = 16;
 struct VoxelWriter {
     VoxelReader reader;
     cudaSurfaceObject_t surface;
+    bool keepsBytes;
 
     __device__ void operator()(std::int64_t x, std::int64_t y, std::int64_t z) const {
-        surf3Dwrite(reader(x, y, z), surface, static_cast<int>(4 * x), static_cast<int>(y), static_cast<int>(z));
+        const auto write = [&](auto voxel) {
+            surf3Dwrite(voxel, surface, static_cast<int>(sizeof voxel * x), static_cast<int>(y), static_cast<int>(z));
+        };
+        keepsBytes ? write(*static_cast<const std::uint8_t*>(reader.view.address(x, y, z))) : write(reader(x, y, z));
     }
 };
 
@@ -38,17 +42,18 @@ __global__ void radiographKernel(const __grid_constant__ RadiographBatch batch) 
 class CudaVolumeEngine final : public VolumeEngine {
 public:
     void fill(detail::Volume& volume, const VoxelReader& reader, cudaStream_t stream) const override {
-        const CudaArray array(ArrayShape(volume.size, 3), Format::r32f);
+        const bool keepsBytes = reader.view.type == Type::u8 && !reader.hounsfield;
+        const CudaArray array(ArrayShape(volume.size, 3), keepsBytes ? Format::r8 : Format::r32f);
         withSurface(array.get(), stream, [&](cudaSurfaceObject_t surface) {
-            CudaMachine::forEach(volume.size, VoxelWriter{reader, surface}, stream);
+            CudaMachine::forEach(volume.size, VoxelWriter{reader, surface, keepsBytes}, stream);
         });
 
-        Sampling sampling{.filter = Filter::linear, .normalizedCoordinates = true};
+        Sampling sampling{.filter = Filter::linear, .normalizedCoordinates = true, .normalizedReads = keepsBytes};
         constexpr AddressMode modes[] = {AddressMode::border, AddressMode::clamp, AddressMode::wrap};
         for (int axis = 0; axis < 3; ++axis)
             sampling.address[axis] = modes[static_cast<int>(volume.sampler.edges[axis])];
         const auto texture = std::make_shared<TextureObject>(array, sampling);
-        volume.sampleTexture(texture->get());
+        volume.sampleTexture(texture->get(), keepsBytes ? 255 : 1);
         volume.voxels = texture;
     }
 

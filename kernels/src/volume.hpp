@@ -58,7 +58,10 @@ struct detail::Volume {
     float finestSpacing() const { return std::min({spacing.x, spacing.y, spacing.z}); }
 
     /// One of these gives the sampler its voxels.
-    void sampleTexture(unsigned long long texture) { sampler.texture_ = texture; }
+    void sampleTexture(unsigned long long texture, float scale = 1) {
+        sampler.texture_ = texture;
+        sampler.scale_ = scale;
+    }
     void sampleHost(const float* packed) { sampler.voxels_ = packed; }
 
     /// Null on the device.

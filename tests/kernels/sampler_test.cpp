@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "tests/support/catch.hpp"
 #include "tests/support/typed_samples.hpp"
 #include "tests/support/volumes.hpp"
@@ -58,6 +60,17 @@ TEST_CASE("a volume is made from a view of any type and strides") {
     const Texture3D volume(source.view.channel(1).permuted(2, 0, 1));
     CHECK(volume.size() == Extent{2, 8, 4});
     CHECK(read(volume, {0.75f, 5.5f / 8, 0.125f}).value == samples.at(5, 0, 1, 1));
+}
+
+TEST_CASE("every byte of a volume is sampled exactly, and a fraction lies between two") {
+    std::vector<std::uint8_t> voxels(256);
+    std::iota(voxels.begin(), voxels.end(), 0);
+    const Array source = placed(View::packed(voxels.data(), Type::u8, {256, 1, 1}, 1, Memory::host));
+    const Texture3D volume(source.view, {.edges = {Edge::clamp, Edge::clamp, Edge::clamp}});
+    for (const float voxel : voxels) {
+        REQUIRE(read(volume, {(voxel + 0.5f) / 256, 0.5f, 0.5f}).value == voxel);
+        REQUIRE(std::abs(read(volume, {voxel / 256, 0.5f, 0.5f}).value - std::max(voxel - 0.5f, 0.f)) < 0.01f);
+    }
 }
 
 TEST_CASE("Hounsfield units become attenuation before they are interpolated") {

@@ -31,7 +31,7 @@ public:
 
     CUSCOPE_HOST_DEVICE float sample(Vec3 t) const {
 #ifdef __CUDA_ARCH__
-        return tex3D<float>(texture_, t.x, t.y, t.z);
+        return scale_ * tex3D<float>(texture_, t.x, t.y, t.z);
 #else
         return sampleOnHost(t);
 #endif
@@ -97,6 +97,7 @@ private:
     }
 
     unsigned long long texture_ = 0;  ///< On the device.
+    float scale_ = 1;                 ///< A texture of bytes reads from 0 to 1.
     const float* voxels_ = nullptr;   ///< Packed, on the host.
 };
 
