@@ -61,7 +61,7 @@ cuscope_tests(cuscope_tests
     kernels/tiles_test.cpp kernels/tone_test.cpp viewer/cloud_test.cpp viewer/parts_test.cpp viewer/reading_test.cpp
     viewer/tensor_view_test.cpp
     viewer/info_test.cpp viewer/output_test.cpp viewer/panes_test.cpp viewer/scene_test.cpp viewer/session_test.cpp
-    viewer/tolerance_test.cpp viewer/volume_test.cpp ${everywhere})
+    viewer/background_test.cpp viewer/tolerance_test.cpp viewer/volume_test.cpp ${everywhere})
 
 if(WIN32)
     cuscope_tests(cuscope_tests viewer/win32_window_test.cpp ${everywhere})

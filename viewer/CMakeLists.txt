@@ -14,8 +14,9 @@ add_subdirectory(io)
 
 cuscope_library(viewer
     base/failure.cpp base/names.cpp
-    sources/alignment.cpp sources/attacher.cpp sources/backend.cpp sources/cloud.cpp sources/comparison.cpp
-    sources/frame.cpp sources/gathering.cpp sources/history.cpp sources/inbox.cpp sources/info.cpp sources/labels.cpp
+    sources/alignment.cpp sources/attacher.cpp sources/backend.cpp sources/background.cpp sources/cloud.cpp
+    sources/comparison.cpp sources/frame.cpp sources/gathering.cpp sources/history.cpp sources/inbox.cpp
+    sources/info.cpp sources/labels.cpp
     sources/library.cpp sources/library_history.cpp sources/library_loading.cpp sources/library_ranks.cpp
     sources/library_watch.cpp sources/loader.cpp sources/measurements.cpp sources/opener.cpp sources/prepare.cpp
     sources/probe.cpp sources/reception.cpp sources/recording.cpp sources/regrid.cpp sources/sparing.cpp

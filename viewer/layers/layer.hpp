@@ -10,6 +10,7 @@
 #include "viewer/layers/geometry.hpp"
 #include "viewer/layers/overlay.hpp"
 #include "viewer/layers/range_smoother.hpp"
+#include "viewer/sources/background.hpp"
 #include "viewer/sources/labels.hpp"
 
 namespace cuscope::viewer {
@@ -38,6 +39,7 @@ struct Content {
 
     std::optional<RangeSmoother::Time> arrival;  ///< Of a live frame.
     bool playing = false;
+    Background* background = nullptr;  ///< Set if slow work on it may be left out until it is ready.
 };
 
 /// All that a layer draws from: the content as the pane reads it, in real numbers and with the reading's axes.

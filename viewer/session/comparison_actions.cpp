@@ -32,6 +32,7 @@ void setTolerance(Session& session, PaneState&, const Action& action) {
 
 void jumpToNextWorst(Session& session, PaneState&, const Action&) {
     const std::shared_ptr<const Comparison> comparison = session.comparison;
+    if (!comparison && session.isWorking()) return session.notify("The comparison is not ready yet");
     if (!comparison) return session.notify("There is no reference to compare with");
     if (std::exchange(session.lastWorstIn, comparison).lock() != comparison) session.lastWorst.reset();
 

@@ -65,6 +65,7 @@ public:
     /// gathers.
     std::vector<SourceId> neededSources() const;
     bool isSettled() const;
+    bool isWorking() const { return background != nullptr && background->isBusy(); }
 
     /// True if the current source has several steps.
     bool hasHistory() const { return current != 0 && library.history().hasSeveralSteps(library[current].track); }
@@ -146,6 +147,7 @@ public:
     double em = 0;
     bool firstViews = false;
     bool listening = false;
+    Background* background = nullptr;  ///< With one, what is slow to make is left out until it is ready.
     bool mayWriteFiles = false;        ///< A browser may not.
     std::optional<glm::dvec2> cursor;  ///< In pixels of the canvas, while it is over it.
     std::optional<Drag> grip;          ///< The drag that is under way.
@@ -189,8 +191,10 @@ private:
 
     /// What was costly to find out for one pane.
     struct Memos {
-        Memo<std::tuple<FramePtr, FramePtr, std::optional<Tolerance>>, std::shared_ptr<const Comparison>> comparisons;
-        Memo<std::pair<std::shared_ptr<const Comparison>, Metric>, FramePtr> errors;
+        using ComparisonPtr = std::shared_ptr<const Comparison>;
+        SlowMemo<std::tuple<FramePtr, FramePtr, std::optional<Tolerance>>, ComparisonPtr> comparisons{"Comparing"};
+        SlowMemo<std::pair<ComparisonPtr, Metric>, FramePtr> errors{"Comparing"};
+        bool isWaiting = false;  ///< For one of those two.
         Memo<PartPtr, std::string> labelChecks;
         Memo<std::pair<PartPtr, FramePtr>, std::variant<Labels, std::string>> placedLabels;
     };

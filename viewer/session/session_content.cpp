@@ -63,14 +63,19 @@ std::optional<Content> Session::compare(Content& content, Memos& memos, bool may
                    .frame = other,
                    .colourImage = other->colourImage,
                    .annotated = other,
-                   .arrival = other->arrival};
+                   .arrival = other->arrival,
+                   .background = content.background};
     // Two clouds can be looked at together whatever their sizes, and two pictures can be laid over each other.
     if (isPair && clouds && content.frame->tensor.shape != other->tensor.shape) return beside;
     std::shared_ptr<const Comparison> compared;
     try {
-        compared = memos.comparisons.get({content.frame, other, tolerance}, [&] {
-            return std::make_shared<Comparison>(content.frame, other, stream, tolerance);
-        });
+        const auto make = [value = content.frame, other, given = tolerance](cudaStream_t in) {
+            return std::make_shared<const Comparison>(value, other, in, given);
+        };
+        const auto* made = memos.comparisons.get({content.frame, other, tolerance}, content.background, stream, make);
+        memos.isWaiting = made == nullptr;
+        if (memos.isWaiting) return std::nullopt;
+        compared = *made;
     } catch (const InputError& error) {
         if (!isCut) throw;
         // Laid over each other by their extents, two scans would look misregistered.
@@ -85,7 +90,11 @@ std::optional<Content> Session::compare(Content& content, Memos& memos, bool may
         if ((isCloud && !compared->verdict()) || content.frame->isEmpty()) return std::nullopt;
         const CompareMode mode = compareModeOf(content.source);
         const auto metric = static_cast<Metric>(mode >= CompareMode::sideBySide ? CompareMode::absolute : mode);
-        content.frame = memos.errors.get({compared, metric}, [&] { return compared->error(metric, stream); });
+        const FramePtr* error = memos.errors.get({compared, metric}, content.background, stream,
+                                                 [=](cudaStream_t in) { return compared->error(metric, in); });
+        memos.isWaiting = error == nullptr;
+        if (memos.isWaiting) return std::nullopt;
+        content.frame = *error;
         content.error = metric;
         content.referenceName = beside.name;
         content.worst = compared->worst();
@@ -115,6 +124,8 @@ Session::Contents Session::contentsOf(const Source& source, Memos& memos, bool m
     if (!frame) return contents;
     Content& own = contents.own;
     own.arrival = frame->arrival;
+    own.background = !playing && Background::isNeededFor(*frame) ? background : nullptr;
+    memos.isWaiting = false;
     if (library.history().hasSeveralSteps(source.track))
         own.history = [this, track = source.track](int columns) { return library.history().overview(track, columns); };
 
@@ -133,8 +144,8 @@ Session::Contents Session::contentsOf(const Source& source, Memos& memos, bool m
     }
     if (!own.labels && !problem) memos.labelChecks.reset();
     if (!own.labels && !problem) memos.placedLabels.reset();
-    if (!own.error) memos.errors.reset();
-    if (own.probed.empty()) memos.comparisons.reset();
+    if (!own.error && (!memos.isWaiting || own.probed.empty())) memos.errors.reset();
+    if (own.probed.empty() && !memos.isWaiting) memos.comparisons.reset();
     return contents;
 }
 

@@ -19,6 +19,12 @@ cudaStream_t Backend::enter() const {
     return nullptr;
 }
 
+void Backend::finish() const {
+#if CUSCOPE_HAS_CUDA
+    if (kind != Kind::cpu) check(cudaStreamSynchronize(enter()), "run a kernel");
+#endif
+}
+
 void Backend::releaseReserves() const {
 #if CUSCOPE_HAS_CUDA
     // Every thread that the GPU can hold has 1 KB of stack. The driver gives more when a kernel is launched that needs

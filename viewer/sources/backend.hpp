@@ -39,6 +39,9 @@ struct Backend {
     /// Makes the device current on the calling thread, and gives that thread's own stream.
     cudaStream_t enter() const;
 
+    /// Waits for that stream.
+    void finish() const;
+
     /// Gives back device memory that CUDA sets aside in case kernels need it. Only for a process that is cuscope's own.
     void releaseReserves() const;
 };

@@ -54,6 +54,7 @@ EventLoop::EventLoop(ui::Screen& screen, Session& session, const LoopOptions& op
     : screen_(screen),
       session_(session),
       imgui_(screen.imgui()),
+      background_(session.backend, [&screen] { screen.wake(); }),
       watching_(options.watch),
       mayQuit_(options.mayQuit),
       lastOfCommandLine_(session.library.neighbour(0, -1)),
@@ -67,7 +68,10 @@ EventLoop::EventLoop(ui::Screen& screen, Session& session, const LoopOptions& op
     measure();
 }
 
-EventLoop::~EventLoop() { session_.library.loader().onResult(nullptr); }
+EventLoop::~EventLoop() {
+    session_.background = nullptr;
+    session_.library.loader().onResult(nullptr);
+}
 
 ExitStatus EventLoop::run(LiveFeed* feed) {
     feed_ = feed;
@@ -83,12 +87,13 @@ bool EventLoop::step(std::optional<double> seconds) {
     if (session_.receive()) redraw();
     if (passTime()) redraw();
     const bool sourcesChanged = updateSources();
+    const bool isWorkDone = background_.takeNews();
     if (feed_ != nullptr) steerFeed();
     if (const std::optional<Saving> saving = std::exchange(session_.saveRequested, std::nullopt))
         attempt(session_, [&] { session_.notify(save(*saving)); });
     if (session_.copyRequested) imgui_.copy(*std::exchange(session_.copyRequested, std::nullopt));
 
-    if (hadEvents || sourcesChanged) framesDue_ = ui::framesToSettle;
+    if (hadEvents || sourcesChanged || isWorkDone) framesDue_ = ui::framesToSettle;
     if (framesDue_ > 0 && screen_.isReady()) {
         --framesDue_;
         if (canDraw()) draw();
@@ -107,6 +112,7 @@ void EventLoop::steerFeed() {
 
 std::string EventLoop::save(Saving saving) {
     if (session_.currentSource() == nullptr) throw InputError("there is no view to save");
+    session_.background = nullptr;  // A file gets the finished picture.
     const std::string stem = fileStemFor(*session_.currentSource());
     if (saving == Saving::array) return screen_.save(stem, ".npy", io::encodeNpy(currentArray(session_).tensor));
     if (saving == Saving::figure)
@@ -136,11 +142,13 @@ bool EventLoop::handleEvents() {
 void EventLoop::handle(const ui::Key& key) {
     if (imgui_.wantsKeyboard()) return;
     untouched_ = false;
+    background_.forgetFailure();
     if (const std::optional<Action> action = actionFor(key.chord)) act(*action);
 }
 
 void EventLoop::handle(const ui::Click& click) {
     untouched_ = false;
+    background_.forgetFailure();
     if (click.down) act(Action("focus"));
     act(click.down && session_.cursor ? Action("grab", click.button) : Action("release"));
 }
@@ -254,6 +262,7 @@ void EventLoop::draw() {
     // The first picture is the one after all of --keys.
     const Clock::time_point start = Clock::now();
     if (keys_.empty()) {
+        session_.background = background_.hasFailed() ? nullptr : &background_;
         session_.prepare({Pace::interactive, screen_.hasGl()});
     } else {
         session_.clearPanes();
@@ -262,7 +271,7 @@ void EventLoop::draw() {
     if (session_.problem && source != nullptr && source->frame && !isLive && untouched_)
         complain(*session_.problem, true);
 
-    if (asked_ && session_.layer() != nullptr && session_.isSettled() && !isLive) {
+    if (asked_ && session_.layer() != nullptr && session_.isSettled() && !session_.isWorking() && !isLive) {
         const PaneState asked = *std::exchange(asked_, std::nullopt);
         attempt(session_, [&] { checkRequest(session_, asked); });
     }

@@ -77,6 +77,7 @@ private:
     ui::Screen& screen_;
     Session& session_;
     ui::ImGuiHost& imgui_;
+    Background background_;
     LiveFeed* feed_ = nullptr;
 
     bool watching_;

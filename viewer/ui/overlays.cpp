@@ -119,13 +119,16 @@ void drawMessages(const Session& session, Placement placement) {
     const bool isPast = !blank && source->origin == viewer::Origin::live && source->file.kept;
     const std::optional<std::int64_t> step = session.library.step();
     const bool isAhead = !blank && step && source->stamp() && source->stamp()->step > *step;
-    if (!session.notice && !stale && !frozen && !isPast && !isAhead && (blank || !session.problem)) return;
+    const bool isWorking = session.isWorking();
+    if (!session.notice && !stale && !frozen && !isPast && !isAhead && !isWorking && (blank || !session.problem))
+        return;
     const Plate plate("messages", placement, {0.5f, 0.06f});
     if (session.problem && !blank) text(session.problem->message, errorColour);
     if (stale) text("Showing the last good version. " + source->failure->message, warningColour);
     if (frozen) text("Frozen. Space goes on.", warningColour);
     if (isAhead) text(fmt::format("No frame up to step {} is kept, so this is a later one.", *step), warningColour);
     if (isPast) text("An earlier step. End goes to the newest.", warningColour);
+    if (isWorking) text(fmt::format("{}...", session.background->activity()));
     if (session.notice) text(session.notice->text, session.notice->isError ? errorColour : textColour);
 }
 

@@ -185,11 +185,12 @@ private:
             volumes_.reset();
             return false;
         }
-        const bool isNew = !volumes_ || drawnRevision_ != revision();
+        const std::pair contents(revision(), shader.count);
+        const bool isNew = !volumes_ || drawn_ != contents;
         if (!volumes_) volumes_.emplace();
         if (isNew) drawSolids(stream);
         const bool hasCast = volumes_->cast(shader, isNew, size, memory(), pace, stream);
-        drawnRevision_ = revision();
+        drawn_ = contents;
         return hasCast;
     }
 
@@ -331,7 +332,7 @@ private:
     Scratch keys_;
     DepthBuffer solids_;
     std::optional<RayPicture> volumes_;
-    std::uint64_t drawnRevision_ = 0;
+    std::pair<std::uint64_t, int> drawn_;  ///< The revision, and how many of its media were ready.
 };
 
 bool isInScene(const Subject& s) {

@@ -5,8 +5,6 @@
 
 #include <numeric>
 
-#include "viewer/layers/rays/ray_caster.hpp"
-
 namespace cuscope::viewer {
 namespace {
 
@@ -23,16 +21,17 @@ void makeGlow(Medium& medium, Display display, const View& voxels, const glm::dm
 
 }  // namespace
 
-Medium& Media::add(MediaShader& shader, Texture& texture, const PartPtr& owner, const View& voxels,
+Medium* Media::add(MediaShader& shader, Texture& texture, const PartPtr& owner, const View& voxels,
                    const Subject& subject, const Viewpoint& viewpoint, cudaStream_t stream) {
     if (shader.count == MediaShader::capacity)
         throw InputError(
             fmt::format("a scene has at most {} volumes, counting their labels and heat", MediaShader::capacity));
-    const Texture3D& made = texture.get({owner, voxels.data}, [&] {
+    const Texture3D* made = texture.get({owner, voxels.data}, subject.background, stream, [=](cudaStream_t in) {
         const Vec3 spacing{static_cast<float>(owner->spacing[0]), static_cast<float>(owner->spacing[1]),
                            static_cast<float>(owner->spacing[2])};
-        return Texture3D(voxels, {spacing, {}, {Edge::clamp, Edge::clamp, Edge::clamp}}, stream);
+        return Texture3D(voxels, {spacing, {}, {Edge::clamp, Edge::clamp, Edge::clamp}}, in);
     });
+    if (made == nullptr) return nullptr;
 
     const glm::dmat4 toTexture = glm::scale(glm::dmat4(1), 1.0 / sizeOf(voxels)) * viewpoint.toTexels;
     const auto moved = [&](Vec3 v, double weight) {
@@ -42,32 +41,34 @@ Medium& Media::add(MediaShader& shader, Texture& texture, const PartPtr& owner, 
     const RayCamera& camera = viewpoint.camera;
     const float pixel = 2 / static_cast<float>(subject.size.y);
     Medium& medium = shader.media[shader.count++];
-    medium.sampler = made.sampler();
-    medium.grid = detail::Volume::of(made).fine;
+    medium.sampler = made->sampler();
+    medium.grid = detail::Volume::of(*made).fine;
     medium.eye = moved(camera.eye, 1);
     medium.right = moved(pixel * camera.right, 0);
     medium.down = moved(pixel * camera.down, 0);
     medium.corner = moved(camera.forward, 0) - static_cast<float>(subject.size.x - 1) / 2 * medium.right -
                     static_cast<float>(subject.size.y - 1) / 2 * medium.down;
-    return medium;
+    return &medium;
 }
 
 void Media::addVolume(MediaShader& shader, const Subject& subject, const Display& display, const Viewpoint& viewpoint,
                       cudaStream_t stream) {
     const View voxels = subject.reading.viewOf(subject.frame->tensor).channel(0);
-    Medium& medium = add(shader, volume_, subject.frame, voxels, subject, viewpoint, stream);
-    makeGlow(medium, display, voxels, viewpoint.toTexels, 60);
-    if (subject.reading.mode == Mode::iso) medium.look = Medium::Look::surface;
+    Medium* medium = add(shader, volume_, subject.frame, voxels, subject, viewpoint, stream);
+    if (medium == nullptr) return;
+    makeGlow(*medium, display, voxels, viewpoint.toTexels, 60);
+    if (subject.reading.mode == Mode::iso) medium->look = Medium::Look::surface;
 }
 
 void Media::addOverlays(MediaShader& shader, const Subject& subject, const TopLayers& tops, const Viewpoint& viewpoint,
                         cudaStream_t stream) {
     if (subject.labels) {
         const View ids = subject.reading.viewOf(subject.labels->ids).channel(0);
-        Medium& medium = add(shader, labels_, subject.labels->part, ids, subject, viewpoint, stream);
-        medium.look = Medium::Look::labels;
-        // A ray takes a label's colour only where it enters, so it needs more opacity than a slice does.
-        medium.labels = subject.labels->styled({std::min(1.f, 2 * subject.state.labelOpacity)});
+        if (Medium* medium = add(shader, labels_, subject.labels->part, ids, subject, viewpoint, stream)) {
+            medium->look = Medium::Look::labels;
+            // A ray takes a label's colour only where it enters, so it needs more opacity than a slice does.
+            medium->labels = subject.labels->styled({std::min(1.f, 2 * subject.state.labelOpacity)});
+        }
     } else {
         labels_.reset();
     }
@@ -76,8 +77,8 @@ void Media::addOverlays(MediaShader& shader, const Subject& subject, const TopLa
     if (glows.empty()) heat_.reset();
     for (const Glow& glow : glows) {
         const Viewpoint own{viewpoint.camera, glow.fromSource * viewpoint.toTexels};
-        makeGlow(add(shader, heat_, subject.annotated->heat, glow.voxels, subject, own, stream), glow.display,
-                 glow.voxels, own.toTexels, 120 * glow.opacity);
+        if (Medium* medium = add(shader, heat_, subject.annotated->heat, glow.voxels, subject, own, stream))
+            makeGlow(*medium, glow.display, glow.voxels, own.toTexels, 120 * glow.opacity);
     }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/src/media_shader.hpp"
-#include "viewer/base/memo.hpp"
+#include "viewer/layers/rays/ray_caster.hpp"
 #include "viewer/layers/top/top_layers.hpp"
 
 namespace cuscope::viewer {
@@ -23,14 +23,15 @@ public:
 
 private:
     /// The texture of the voxels that begin at an address of a part.
-    using Texture = Memo<std::pair<PartPtr, const void*>, Texture3D>;
+    using Texture = SlowMemo<std::pair<PartPtr, const void*>, Texture3D>;
 
-    static Medium& add(MediaShader& shader, Texture& texture, const PartPtr& owner, const View& voxels,
+    /// Null while the texture is being made.
+    static Medium* add(MediaShader& shader, Texture& texture, const PartPtr& owner, const View& voxels,
                        const Subject& subject, const Viewpoint& viewpoint, cudaStream_t stream);
 
-    Texture volume_;
-    Texture labels_;
-    Texture heat_;
+    Texture volume_{preparingVolume};
+    Texture labels_{preparingVolume};
+    Texture heat_{preparingVolume};
 };
 
 /// From the mean to all but the brightest thousandth: air and the bulk fall away, and metal does not dim the rest.

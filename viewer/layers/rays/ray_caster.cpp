@@ -62,10 +62,11 @@ RayCamera patientCamera(const Orbit& orbit, float diagonal) {
 
 bool RayCaster::cast(const Subject& subject, const Display& display, Pace pace, cudaStream_t stream) {
     prepareTexture(subject, stream);
+    if (isWaiting()) return false;
     const Extent size = subject.size;
     const Mode mode = subject.reading.mode;
     const Memory memory = subject.frame->tensor.memory;
-    const RayShader shader = shaderFor(subject, display, texture_.value());
+    const RayShader shader = shaderFor(subject, display, *texture_);
 
     const Display shading = isShaded(mode) ? display : Display{};
     const Shot shot{size,
@@ -86,7 +87,7 @@ bool RayCaster::cast(const Subject& subject, const Display& display, Pace pace, 
 }
 
 RayCamera RayCaster::camera(const Subject& subject) const {
-    const Texture3D& volume = texture_.value();
+    const Texture3D& volume = *texture_;
     if (subject.reading.mode != Mode::drr) return cameraFor(subject, diagonalOf(volume));
     const auto [detector, pose] = setUpOf(volume, subject.state.radiography, subject.size);
     const PoseFrame frame(pose, detector.distance);
@@ -114,16 +115,16 @@ void RayCaster::prepareTexture(const Subject& subject, cudaStream_t stream) {
     const View view = order.apply(reading.viewOf(subject.frame->tensor).channel(0));
     const Voxels voxels{subject.frame, view.data, order, drr,
                         drr && subject.state.radiography.hounsfield && !subject.error};
-    if (texture_ && voxels == voxels_) return;
+    if (std::exchange(voxels_, voxels) != voxels) shot_.reset();
 
-    texture_.reset();
-    shot_.reset();
     const auto spacingOf = [&](int i) { return static_cast<float>(subject.frame->spacing[order.axes[i]]); };
     // Fading to zero would wrap a CT, whose air is -1000, in a skin of water.
     const Edge edge = drr ? Edge::zero : Edge::clamp;
-    const Vec3 spacing{spacingOf(0), spacingOf(1), spacingOf(2)};
-    texture_.emplace(view, VolumeOptions{spacing, {}, {edge, edge, edge}, voxels.hounsfield}, stream);
-    voxels_ = voxels;
+    const VolumeOptions options{{spacingOf(0), spacingOf(1), spacingOf(2)}, {}, {edge, edge, edge}, voxels.hounsfield};
+    texture_ = nullptr;
+    texture_ =
+        textures_.get(voxels, subject.background, stream,
+                      [view, options, owner = subject.frame](cudaStream_t in) { return Texture3D(view, options, in); });
 }
 
 }  // namespace cuscope::viewer

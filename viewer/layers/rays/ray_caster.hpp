@@ -4,6 +4,8 @@
 
 namespace cuscope::viewer {
 
+constexpr std::string_view preparingVolume = "Preparing the volume";
+
 /// Casts a pane's rays. It keeps the volume's texture and the last picture, and remakes each only on a change.
 class RayCaster {
 public:
@@ -12,7 +14,8 @@ public:
 
     /// Pixels in the modes `volume` and `iso`, and else floats.
     const Array& picture() const { return picture_; }
-    bool isUnfinished() const { return rays_.isUnfinished(); }
+    bool isWaiting() const { return texture_ == nullptr; }  ///< For the texture. There is then no picture.
+    bool isUnfinished() const { return !isWaiting() && rays_.isUnfinished(); }
 
     /// Of the last cast, in millimetres from the volume's centre, and the way from there to the frame's texels.
     RayCamera camera(const Subject& subject) const;
@@ -45,7 +48,8 @@ private:
     void prepareTexture(const Subject& subject, cudaStream_t stream);
 
     Voxels voxels_;
-    std::optional<Texture3D> texture_;
+    SlowMemo<Voxels, Texture3D> textures_{preparingVolume};
+    const Texture3D* texture_ = nullptr;
     std::optional<Shot> shot_;
     RayPicture rays_;
     Array picture_;

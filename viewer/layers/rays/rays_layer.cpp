@@ -20,6 +20,7 @@ public:
         tops_.prepare(stream);
         legend_.prepare(subject(), stream);
         const bool hasCast = caster_.cast(subject(), display(), drawing.pace, stream);
+        if (caster_.isWaiting()) return false;
         const bool hasCastMedia = castMedia(drawing.pace, stream);
         if (!hasCast) return hasCastMedia;
         if (mode() != Mode::drr) return true;
@@ -32,6 +33,7 @@ public:
     }
 
     void paint(const Target& target, Rect region, Rgba8 background, cudaStream_t stream) const override {
+        if (caster_.isWaiting()) return paintBackground(target, region, background, stream);
         const Display pixels = isShaded(mode()) ? Display(0, 255) : display();
         engineFor(target.memory).render({caster_.picture().view, pixels, {}, region, {}, background}, target, stream);
         if (!overlaid_) return;
@@ -53,7 +55,7 @@ public:
                 sides += sideOf({v.x, v.y, v.z});
             letterSides(overlay, sides, {0, 0, s.size.x, s.size.y}, s.em);
         }
-        if (!cursor || isShaded(mode())) return;
+        if (!cursor || isShaded(mode()) || caster_.isWaiting()) return;
         const glm::i64vec2 pixel =
             glm::clamp(glm::i64vec2(*cursor), glm::i64vec2(0), glm::i64vec2(s.size.x - 1, s.size.y - 1));
         const Probe probe(caster_.picture().view.crop(pixel.x, pixel.y, 1, 1), stream);
@@ -78,12 +80,14 @@ public:
     std::vector<Section> sections() const override { return tops_.sections(); }
 
     std::optional<Painting> values() const override {
-        if (isShaded(mode())) return std::nullopt;
+        if (isShaded(mode()) || caster_.isWaiting()) return std::nullopt;
         return Painting{caster_.picture().view, display(), {}, {0, 0, subject().size.x, subject().size.y}};
     }
 
     Extent naturalSize() const override { return {768, 768}; }
-    bool isUnfinished() const override { return caster_.isUnfinished() || (overlaid_ && overlaid_->isUnfinished()); }
+    bool isUnfinished() const override {
+        return caster_.isUnfinished() || (!caster_.isWaiting() && overlaid_ && overlaid_->isUnfinished());
+    }
     const FramePtr& shown() const override { return radiograph_ ? radiograph_ : subject().frame; }
     std::vector<std::int64_t> shownChannels() const override {
         return radiograph_ ? std::vector<std::int64_t>{} : Layer::shownChannels();
@@ -123,7 +127,8 @@ private:
         media_.addOverlays(shader, s, tops_, {caster_.camera(s), caster_.toTexels(*s.frame)}, stream);
         if (shader.count == 0) overlaid_.reset();
         if (shader.count == 0) return false;
-        const bool isNew = std::exchange(castRevision_, revision()) != revision() || !overlaid_;
+        const std::pair contents(revision(), shader.count);
+        const bool isNew = std::exchange(cast_, contents) != contents || !overlaid_;
         if (!overlaid_) overlaid_.emplace();
         return overlaid_->cast(shader, isNew, s.size, s.frame->tensor.memory, pace, stream);
     }
@@ -144,7 +149,7 @@ private:
     LabelLegend legend_;
     Media media_;
     std::optional<RayPicture> overlaid_;
-    std::uint64_t castRevision_ = 0;
+    std::pair<std::uint64_t, int> cast_;  ///< The revision, and how many of its media were ready.
 };
 
 }  // namespace
