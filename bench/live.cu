@@ -53,6 +53,13 @@ double secondsOf(const Work& work) {
     return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
+double freeMebibytes() {
+    std::size_t free = 0;
+    std::size_t total = 0;
+    cudaMemGetInfo(&free, &total);
+    return static_cast<double>(free >> 20);
+}
+
 /// The bf16 outputs of ResNet-50's 53 convolutions at batch 128, with channels last: 2.8 GB. They share one buffer.
 std::vector<Tensor> resNetOutputs(const void* data) {
     std::vector<Tensor> outputs;
@@ -77,7 +84,7 @@ std::vector<Tensor> resNetOutputs(const void* data) {
 }
 
 /// Each layer is a kernel of `rounds`, and the host runs up to two steps ahead of the GPU.
-void measureLayers(int rounds, const Stream& stream, Report& report) {
+void measureLayers(int rounds, double freeAtStart, const Stream& stream, Report& report) {
     const DeviceBuffer buffer(std::int64_t{2} * 128 * 64 * 112 * 112);
     cudaMemsetAsync(buffer.data(), 0, std::int64_t{2} * 128 * 64 * 112 * 112, stream);
     const std::vector<Tensor> outputs = resNetOutputs(buffer.data());
@@ -98,6 +105,9 @@ void measureLayers(int rounds, const Stream& stream, Report& report) {
     loop(30, true);
     report.push_back({"lost by a step of 34 ms that shows 53 layers, 2.8 GB", 100 * (1 - alone / loop(60, true)), "%"});
     report.push_back({"  each call takes", 1e6 * median(calls), "us"});
+    loop(120, true);
+    report.push_back({"  the viewer and the channel take",
+                      freeAtStart - static_cast<double>(buffer.size() >> 20) - freeMebibytes(), "MiB"});
 }
 
 }  // namespace
@@ -105,24 +115,30 @@ void measureLayers(int rounds, const Stream& stream, Report& report) {
 int main() try {
     const Array picture = makePicture(Type::f32, size4k, 3);
     const Stream stream;
+    const DeviceBuffer copy(12 * size4k.count());
+    const double freeAtStart = freeMebibytes();
     const auto showPicture = [&] { show("benchmark", picture.view, stream); };
     showPicture();
     if (!flush()) throw std::runtime_error("no viewer took a frame");
     std::this_thread::sleep_for(1s);
 
     Report report;
-    const auto microsecondsAfter = [&](const auto& pause) {
+    const auto microsecondsAfter = [&](const auto& pause, const auto& call) {
         std::vector<double> calls;
         for (int i = 0; i < 150; ++i) {
             pause();
-            calls.push_back(secondsOf(showPicture));
+            calls.push_back(secondsOf(call));
         }
         return 1e6 * median(calls);
     };
-    const double warm = microsecondsAfter([&] { stream.synchronize(); });
-    const double slept = microsecondsAfter([] { std::this_thread::sleep_for(10ms); });
+    const auto copyPicture = [&] {
+        cudaMemcpyAsync(copy.data(), picture.view.data, copy.size(), cudaMemcpyDefault, stream);
+    };
+    const auto sleep = [] { std::this_thread::sleep_for(10ms); };
+    const double warm = microsecondsAfter([&] { stream.synchronize(); }, showPicture);
     report.push_back({"show of a 4K float3 image, warm: after the last has run", warm, "us", 40});
-    report.push_back({"the same on a core that has slept for 10 ms", slept, "us"});
+    report.push_back({"the same on a core that has slept for 10 ms", microsecondsAfter(sleep, showPicture), "us", 60});
+    report.push_back({"  there a bare cudaMemcpyAsync takes", microsecondsAfter(sleep, copyPicture), "us"});
 
     // A step of 10 ms is ten kernels, and the host runs ahead of the GPU, as in a training loop.
     int rounds = 10'000;
@@ -159,7 +175,7 @@ int main() try {
              static_cast<double>(seen.count), "/s"});
         report.push_back({"  each time for", 1e-3 * static_cast<double>(seen.nanoseconds) / seen.count, "us"});
     }
-    measureLayers(rounds * 34 / 53, stream, report);
+    measureLayers(rounds * 34 / 53, freeAtStart, stream, report);
     print(report);
 } catch (const std::exception& error) {
     std::fprintf(stderr, "cuscope_bench_live: %s\n", error.what());

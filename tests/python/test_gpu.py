@@ -160,3 +160,53 @@ def test_device_memory_stays_flat_over_changes_of_shape(listen, library):
     finish(program)
     assert eventually(lambda: len({tuple(frame["size"]) for frame in viewer.frames}) > 20)
     assert abs(used[1] - used[0]) < 48
+
+
+FILL_THE_GPU = """
+        torch = library.torch
+        array = torch.zeros(2048, 2048, device="cuda")
+        cuscope.snapshot(array[::2], keys="k")  # The driver takes memory when it first loads a kernel.
+
+        def show_for(seconds, value):
+            for _ in range(20 * seconds):
+                cuscope.show(array.fill_(value), "whole")
+                cuscope.show(array[::2], "strided", trap=True)
+                time.sleep(0.05)
+            assert cuscope.flush()
+
+        def fill():
+            return torch.empty(torch.cuda.mem_get_info()[0] - 200 * 2**20, dtype=torch.uint8, device="cuda")
+"""
+
+
+@on_torch
+def test_a_nearly_full_gpu_loses_no_frame_and_no_memory(listen, library):
+    viewer = listen()
+    script = """
+        show_for(1, 1)
+        ballast, before = fill(), torch.cuda.mem_get_info()[0]
+        show_for(5, 2)
+        cuscope.show(array.fill_(float("nan")), "bad", trap=True)
+        print(cuscope.first_nonfinite().name, cuscope.flush(), torch.cuda.mem_get_info()[0] - before >= 48 * 2**20)
+        del ballast
+        torch.cuda.empty_cache()
+        show_for(2, 3)
+    """
+    out, warnings = run(FILL_THE_GPU + script, library)
+    assert out == "bad True True"
+    assert "nearly full" in warnings[0]
+    for value in (1, 2, 3):
+        viewer.wait_for(name="whole", min=[value], max=[value])
+        viewer.wait_for(name="strided", min=[value], max=[value])
+
+
+@on_torch
+def test_a_viewer_that_starts_beside_a_nearly_full_gpu_leaves_it_alone(library):
+    script = """
+        ballast, before = fill(), torch.cuda.mem_get_info()[0]
+        show_for(3, 1)
+        print(before - torch.cuda.mem_get_info()[0] < 16 * 2**20)
+    """
+    out, warnings = run(FILL_THE_GPU + script, library, DISPLAY="")
+    assert out == "True"
+    assert any("--backend cpu" in warning for warning in warnings)

@@ -13,6 +13,8 @@ struct Block {
     std::int64_t bytes = 0;
     Descriptor descriptor;  ///< Empty on Windows, and if the driver cannot export the memory.
     GpuId gpu{};
+
+    bool isOnHost() const { return gpu == GpuId{}; }
 };
 
 /// Zeroed.
@@ -23,6 +25,7 @@ std::shared_ptr<void> mapHostBlock(const Descriptor& descriptor, std::int64_t by
 
 // Only in a build with CUDA:
 
+/// On the current GPU, or if that has no room, in host memory that its streams can write.
 Block allocateDeviceBlock(std::int64_t bytes, int device);
 std::shared_ptr<void> mapDeviceBlock(const Descriptor& descriptor, std::int64_t bytes, int device);
 

@@ -14,6 +14,7 @@ using State = Region::State;
 constexpr auto lifetime = 3s;
 constexpr auto longestSilence = 2 * longestRoundPeriod;
 constexpr auto retryPeriod = 10s;
+constexpr auto relocationPeriod = 1s;
 
 /// A GPU gives no less.
 constexpr std::int64_t smallestBlock = 2 << 20;
@@ -22,6 +23,7 @@ constexpr std::int64_t smallestBlock = 2 << 20;
 constexpr std::int64_t tinyPart = 8;
 
 bool isTiny(int pool) { return pool % 2 != 0; }
+bool isOfGpu(int pool) { return pool >= 2; }
 
 }  // namespace
 
@@ -35,7 +37,8 @@ std::int64_t Budget::limit(int pool, std::int64_t frameBytes) const {
     for (const Region& region : arena_.regions()) {
         if (region.pool == pool && region.state == State::open) frameBytes = std::max(frameBytes, region.frameBytes);
     }
-    return std::max(isTiny(pool) ? bytes_ / tinyPart : bytes_, 3 * frameBytes + frameBytes / 2);
+    const std::int64_t share = isTiny(pool) ? bytes_ / tinyPart : crowded_.contains(pool) ? bytes_ / 8 * 3 : bytes_;
+    return std::max(share, 3 * frameBytes + frameBytes / 2);
 }
 
 Budget::Usage Budget::usageOf(int pool) const {
@@ -95,8 +98,34 @@ std::optional<Place> Budget::replace(int pool, std::int64_t bytes, bool isOverdu
     return allocate(pool, bytes, bytes, lane, now);
 }
 
+void Budget::setDemands(const std::map<int, std::int64_t>& bytesOfPools) {
+    crowded_.clear();
+    for (const auto& [pool, bytes] : bytesOfPools) {
+        if (isOfGpu(pool) && bytes > bytes_) crowded_.insert(pool);
+    }
+}
+
+void Budget::relocate(const Lane& lane, Clock::time_point now) {
+    if (!lane.device || now < nextRelocations_[*lane.device]) return;
+    nextRelocations_[*lane.device] = now + relocationPeriod;
+    std::int64_t room = lane.room();
+    for (Region& region : arena_.regions()) {
+        if (region.device != lane.device || region.state != State::open) continue;
+        const Block& block = region.block;
+        if (!(block.isOnHost() ? room >= 2 * block.bytes : room < 0) || !mayClose(region.pool, now)) continue;
+        region.state = State::closed;
+        if (block.isOnHost()) room -= block.bytes;
+    }
+}
+
 std::vector<Block> Budget::trim(Clock::time_point now) {
     if (now >= nextRetry_) ceilings_.clear();
+    for (auto region = arena_.regions().rbegin(); !crowded_.empty() && region != arena_.regions().rend(); ++region) {
+        const int pool = region->pool;
+        if (crowded_.contains(pool) && region->state == State::open && usageOf(pool).open > limit(pool, 0) &&
+            mayClose(pool, now))
+            region->state = State::closed;
+    }
 
     // A whole round has begun and ended since these were taken from the table.
     arena_.regions().remove_if(

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "viewer/live/arena.hpp"
 
 namespace cuscope::live {
@@ -31,6 +33,13 @@ public:
     /// is large enough.
     std::optional<Place> replace(int pool, std::int64_t bytes, bool isOverdue, Lane& lane, Clock::time_point now);
 
+    /// What one frame of each name would take. Past the budget the names take turns anyway, so a GPU gives them less.
+    void setDemands(const std::map<int, std::int64_t>& bytesOfPools);
+
+    /// Now and then, closes the lane's blocks that are on a GPU which is nearly full, or on the host though the GPU has
+    /// room again.
+    void relocate(const Lane& lane, Clock::time_point now);
+
     /// Gives up the blocks that are closed and empty, or have not been used for a while. Freeing them may wait for
     /// the GPU, so that is left to the caller.
     [[nodiscard]] std::vector<Block> trim(Clock::time_point now);
@@ -52,8 +61,10 @@ private:
     Table& table_;
     Arena& arena_;
     std::int64_t bytes_;
-    std::map<int, std::int64_t> ceilings_;  ///< What a pool had when its memory ran out.
-    Clock::time_point nextRetry_;           ///< When the ceilings go, since there may be memory again.
+    std::map<int, std::int64_t> ceilings_;              ///< What a pool had when its memory ran out.
+    Clock::time_point nextRetry_;                       ///< When the ceilings go, since there may be memory again.
+    std::set<int> crowded_;                             ///< The pools that get less.
+    std::map<int, Clock::time_point> nextRelocations_;  ///< For each GPU.
     std::uint64_t roundsSeen_ = 0;
     std::optional<Clock::time_point> readerSeen_;
 };

@@ -2,6 +2,7 @@
 #include "viewer/live/client.hpp"
 
 #include "viewer/live/frame_codec.hpp"
+#include "viewer/live/gpu_budget.hpp"
 #include "viewer/live/launch.hpp"
 #include "viewer/live/rank.hpp"
 #include "viewer/live/remote.hpp"
@@ -35,8 +36,7 @@ void Client::send(const Frame& frame, Lane& lane, const char* viewer, std::atomi
     const std::lock_guard lock(mutex_);
     if (closed_) return;
     try {
-        if (const bool launch = mayLaunch.exchange(false); !connection_)
-            connect(viewer, launch, lane.device.value_or(0));
+        if (const bool launch = mayLaunch.exchange(false); !connection_) connect(viewer, launch, lane);
     } catch (...) {
         slots_.writeToNobody(frame, lane);
         throw;
@@ -50,7 +50,7 @@ void Client::send(const Frame& frame, Lane& lane, const char* viewer, std::atomi
     announce();
 }
 
-void Client::connect(const char* viewer, bool mayLaunch, int device) {
+void Client::connect(const char* viewer, bool mayLaunch, const Lane& lane) {
     if (Clock::now() < nextAttempt_) return;
     if (const std::string remote = remoteUrl(); socketPath_.empty() && !remote.empty())
         return begin({.socket = socketToViewer(remote), .flag = "--serve", .isRemote = true});
@@ -58,7 +58,9 @@ void Client::connect(const char* viewer, bool mayLaunch, int device) {
     std::optional<Socket> socket = address.connect();
     const bool launches = mayLaunch && !socket;
     if (launches) {
-        launchViewer(address, viewer, device);
+        const bool hasRoom = lane.room() >= viewerStartBytes;
+        if (!hasRoom) sayOnce("the GPU is nearly full, so the viewer starts with --backend cpu");
+        launchViewer(address, viewer, hasRoom ? std::optional(lane.device.value_or(0)) : std::nullopt);
         socket = address.connect();
         if (!socket) throw MachineError("the viewer did not start: " + lastLineOf(address.log()));
     }
@@ -108,7 +110,7 @@ std::optional<Client::Trapped> Client::takeTrapped(bool lastChance) {
     if (!caught) return std::nullopt;
     if (!caught->block()) return Trapped{caught->element()};
     const Inspector::TrapBlock& from = slots_.inspector().block(*caught->block());
-    const Payload payload{from.block.data, caught->bytes(), from.device ? Memory::device : Memory::host};
+    const Payload payload{from.block.data, caught->bytes(), from.block.isOnHost() ? Memory::host : Memory::device};
     return Trapped{caught->element(), frameOf(caught->description(), payload, INT64_MAX)};
 }
 

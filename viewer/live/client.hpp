@@ -72,7 +72,7 @@ private:
     static std::string lastLineOf(const std::filesystem::path& log);
 
     // With the mutex held:
-    void connect(const char* viewer, bool mayLaunch, int device);
+    void connect(const char* viewer, bool mayLaunch, const Lane& lane);
     void begin(Connection connection);
     void announce();
     void disconnect();

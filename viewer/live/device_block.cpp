@@ -7,6 +7,8 @@
 #include "interop/src/cuda_support.hpp"
 #include "viewer/live/block.hpp"
 #include "viewer/live/driver.hpp"
+#include "viewer/live/gpu_budget.hpp"
+#include "viewer/live/sending.hpp"
 #include "viewer/live/system.hpp"
 
 namespace cuscope::live {
@@ -64,9 +66,25 @@ Block allocateExported(std::int64_t bytes, int device) {
     return {map(allocation, size, device), static_cast<std::int64_t>(size), std::move(descriptor), idOfGpu(device)};
 }
 
+Block allocatePinned(std::int64_t bytes, int device) {
+    sayOnce("the GPU is nearly full, so frames go through host memory, which is slower");
+    Block block = allocateHostBlock(bytes);
+    check(cudaHostRegister(block.data.get(), bytes, cudaHostRegisterPortable | cudaHostRegisterMapped),
+          "pin shared memory");
+    block.data = {block.data.get(), [pages = block.data, device](void* data) {
+                      try {
+                          const GuestScope scope(device);
+                          succeeded(cudaHostUnregister(data));
+                      } catch (const MachineError&) {  // NOLINT(bugprone-empty-catch): the context has gone.
+                      }
+                  }};
+    return block;
+}
+
 }  // namespace
 
 Block allocateDeviceBlock(std::int64_t bytes, int device) {
+    if (roomOnGpu() < bytes) return allocatePinned(bytes, device);
     try {
         return allocateExported(bytes, device);
     } catch (const CudaError& error) {

@@ -3,6 +3,7 @@
 #include "interop/src/cuda_support.hpp"
 #include "kernels/src/tensor_kernels.hpp"
 #include "viewer/live/driver.hpp"
+#include "viewer/live/gpu_budget.hpp"
 #include "viewer/live/lane.hpp"
 
 namespace cuscope::live {
@@ -26,6 +27,7 @@ public:
         return true;
     }
 
+    std::int64_t room() const override { return roomOnGpu(); }
     Block allocate(std::int64_t bytes) override { return allocateDeviceBlock(bytes, device.value()); }
 
     void copy(void* to, const void* from, std::int64_t bytes) override {

@@ -4,10 +4,7 @@
 #include <utility>
 
 #include "viewer/live/block.hpp"
-
-#if CUSCOPE_HAS_CUDA
-#include "interop/src/cuda_support.hpp"
-#endif
+#include "viewer/live/gpu_budget.hpp"
 
 namespace cuscope::live {
 namespace {
@@ -31,6 +28,7 @@ void Intake::serve(const std::function<void()>& readMessage, const std::function
             outbox_.retry();
             spares_.trim(reception_.period);
             takeRound(false);
+            if (reception_.tidy) reception_.tidy();
         }
     } catch (const Disconnected&) {
         // The memory outlives the program.
@@ -62,15 +60,19 @@ Payload Intake::startCopy(const MappedBlock& from, std::int64_t offset, std::int
     checkLimit(bytes, reception_.sizeLimit);
     const std::int64_t room = std::max<std::int64_t>(bytes, 1);
     const char* first = static_cast<const char*>(from.data.get()) + offset;
-    std::shared_ptr<void> to = from.memory == Memory::host ? cpuEngine().allocate(room) : spares_.take(room);
-    if (from.memory == Memory::host) std::memcpy(to.get(), first, bytes);
 #if CUSCOPE_HAS_CUDA
-    if (from.memory == Memory::device) {
+    if (from.memory == Memory::device && roomOnGpu() >= room) {
+        std::shared_ptr<void> to = spares_.take(room);
         check(cudaMemcpyAsync(to.get(), first, bytes, cudaMemcpyDeviceToDevice, cudaStreamPerThread), "copy a frame");
         return {std::move(to), bytes, from.memory, cudaStreamPerThread};
     }
 #endif
-    return {std::move(to), bytes, from.memory};
+    std::shared_ptr<void> to = cpuEngine().allocate(room);
+    if (from.memory == Memory::host) std::memcpy(to.get(), first, bytes);
+#if CUSCOPE_HAS_CUDA
+    if (from.memory == Memory::device) copyAndWait(to.get(), first, bytes, cudaStreamPerThread);
+#endif
+    return {std::move(to), bytes};
 }
 
 Payload Intake::readPayload(std::int64_t& unread) const {

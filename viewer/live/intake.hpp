@@ -41,6 +41,7 @@ public:
     MappedBlock map(const BlockOffer& offer, const Descriptor& descriptor) const;
 
     /// Copies a frame's bytes out of a block. On a device the copy is still being made, in the thread's own stream.
+    /// It goes to the host if the GPU has no room.
     Payload startCopy(const MappedBlock& from, std::int64_t offset, std::int64_t bytes);
 
     /// Reads a frame's `unread` bytes from the socket, and sets that to zero. It stays as it is if there is no room.

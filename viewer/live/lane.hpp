@@ -19,6 +19,9 @@ public:
 
     virtual ~Lane() = default;
 
+    /// As `roomOnGpu`, for the lane's own.
+    virtual std::int64_t room() const { return INT64_MAX; }
+
     virtual Block allocate(std::int64_t bytes) = 0;
     virtual void copy(void* to, const void* from, std::int64_t bytes) = 0;
     virtual void pack(void* to, const Tensor& from) = 0;

@@ -39,7 +39,7 @@ void closeFrom(int first, posix_spawn_file_actions_t& files) {
 
 }  // namespace
 
-void launchViewer(const Address& address, const char* program, int device) {
+void launchViewer(const Address& address, const char* program, std::optional<int> device) {
     const std::vector<Descriptor> listening = address.listen();
     if (listening.empty()) return;
     const Descriptor listener = outOfTheWay(listening.front());
@@ -68,10 +68,10 @@ void launchViewer(const Address& address, const char* program, int device) {
     posix_spawnattr_setsigdefault(&attributes, &signals);
 
     // The shell ends at once, so that the viewer is no child that the program might wait for.
-    const std::string script =
-        concat(inheritedListener, '=', listenerNumber, ' ', inheritedDevice, '=', device, ' ',
-               webListener ? concat(inheritedWebListener, '=', webListenerNumber, R"( "$1" --serve &)")
-                           : R"("$1" --listen &)");
+    const std::string script = concat(
+        inheritedListener, '=', listenerNumber, ' ', inheritedDevice, '=', device.value_or(0), ' ',
+        webListener ? concat(inheritedWebListener, '=', webListenerNumber, R"( "$1" --serve)") : R"("$1" --listen)",
+        device ? " &" : " --backend cpu &");
     const char* viewer = program != nullptr && access(program, X_OK) == 0 ? program : "cuscope";
     const std::array<const char*, 6> arguments{"sh", "-c", script.c_str(), "sh", viewer, nullptr};
     pid_t shell = 0;

@@ -37,7 +37,8 @@ std::wstring environmentWith(const std::wstring& variable) {
 }
 
 /// The viewer outlives the program, so it has no console, and inherits no handle but these.
-void start(const fs::path& viewer, std::wstring environment, std::vector<HANDLE> inherited, HANDLE log) {
+void start(const fs::path& viewer, std::wstring commandLine, std::wstring environment, std::vector<HANDLE> inherited,
+           HANDLE log) {
     inherited.push_back(log);
     for (HANDLE handle : inherited) SetHandleInformation(handle, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
 
@@ -55,7 +56,6 @@ void start(const fs::path& viewer, std::wstring environment, std::vector<HANDLE>
     STARTUPINFOEXW startup{{.cb = sizeof startup, .dwFlags = STARTF_USESTDHANDLES, .hStdOutput = log, .hStdError = log},
                            attributes};
     constexpr DWORD flags = DETACHED_PROCESS | CREATE_UNICODE_ENVIRONMENT | EXTENDED_STARTUPINFO_PRESENT;
-    std::wstring commandLine = L"cuscope --listen";
     PROCESS_INFORMATION started{};
     if (CreateProcessW(viewer.c_str(), commandLine.data(), nullptr, nullptr, TRUE, flags, environment.data(), nullptr,
                        &startup.StartupInfo, &started) == FALSE)
@@ -66,7 +66,7 @@ void start(const fs::path& viewer, std::wstring environment, std::vector<HANDLE>
 
 }  // namespace
 
-void launchViewer(const Address& address, const char* program, int) {
+void launchViewer(const Address& address, const char* program, std::optional<int> device) {
     const std::vector<Descriptor> listening = address.listen();
     if (listening.empty()) return;
     std::vector<HANDLE> inherited;
@@ -80,7 +80,8 @@ void launchViewer(const Address& address, const char* program, int) {
         checkHandle(CreateFileW(logPath.c_str(), GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
                                 nullptr, TRUNCATE_EXISTING, FILE_FLAG_OPEN_REPARSE_POINT, nullptr),
                     action);
-    start(findViewer(program), environmentWith(variable), std::move(inherited), handleOf(log));
+    start(findViewer(program), device ? L"cuscope --listen" : L"cuscope --listen --backend cpu",
+          environmentWith(variable), std::move(inherited), handleOf(log));
 }
 
 }  // namespace cuscope::live

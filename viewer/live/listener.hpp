@@ -40,6 +40,9 @@ struct Reception {
 
     /// In the order of the calls, and mostly before their frames. It may be empty.
     std::function<void(const std::vector<Summary>&)> summarize{};
+
+    /// Called once in each period, whether or not frames were taken. It may be empty.
+    std::function<void()> tidy{};
 };
 
 /// The viewer's side of the channel.

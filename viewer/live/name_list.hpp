@@ -24,11 +24,13 @@ struct Name {
     // Since the present viewer came:
     std::uint64_t firstCall = 0;
     std::uint64_t previousCall = 0;
-    std::uint64_t lastCall = 0;                  ///< That wanted its frame copied, as did the previous one.
-    std::int64_t bytes = 0;                      ///< Of the last call.
-    std::array<Entry*, slotsPerName> entries{};  ///< In the places that the record lists their slots.
-    std::uint64_t pendingSince = 0;              ///< The reader's round in which it last began to wait for the reader.
-    std::uint64_t reportedLoss = 0;              ///< The last call whose loss has made `flush` false.
+    std::uint64_t lastCall = 0;                      ///< That wanted its frame copied, as did the previous one.
+    std::int64_t bytes = 0;                          ///< Of the last call.
+    int pool = 0;                                    ///< Of that call,
+    std::chrono::steady_clock::time_point calledAt;  ///< and its time.
+    std::array<Entry*, slotsPerName> entries{};      ///< In the places that the record lists their slots.
+    std::uint64_t pendingSince = 0;  ///< The reader's round in which it last began to wait for the reader.
+    std::uint64_t reportedLoss = 0;  ///< The last call whose loss has made `flush` false.
 
     bool preferred = false;
     bool promoted = false;  ///< It has waited so long that it counts as preferred for one frame.

@@ -31,6 +31,9 @@ Entry* Scheduler::place(Name& name, std::int64_t bytes, Lane& lane, Budget::Cloc
     if (bytes != name.bytes) name.searchedAt.reset();
     const bool hasGrown = std::exchange(name.bytes, bytes) < bytes && name.previousCall != 0;
     const Request request{name, bytes, hasGrown, lane, now, budget_.poolOf(lane.device, bytes), name.isPending()};
+    name.pool = request.pool;
+    name.calledAt = now;
+    budget_.relocate(lane, now);
     Pool& pool = pools_[request.pool];
     pool.turns.notice(name);
 
@@ -189,6 +192,15 @@ bool Scheduler::hasRoom(const Request& request, Pool& pool, std::int64_t reserve
     }
     const std::int64_t used = request.name.goesFirst() ? pool.load.preferredBytes : pool.load.bytes;
     return used + reserved + request.bytes <= budget_.limit(request.pool, request.bytes);
+}
+
+std::map<int, std::int64_t> Scheduler::demands(Budget::Clock::time_point now) const {
+    constexpr std::chrono::seconds lately{3};
+    std::map<int, std::int64_t> bytesOfPools;
+    for (const Name& name : names_.all()) {
+        if (name.previousCall != 0 && now < name.calledAt + lately) bytesOfPools[name.pool] += name.bytes;
+    }
+    return bytesOfPools;
 }
 
 void Scheduler::release(Name& name) {

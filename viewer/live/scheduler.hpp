@@ -20,6 +20,9 @@ public:
     /// How many calls have been skipped, or had their frames given up while they were the newest.
     std::uint64_t losses() const { return losses_; }
 
+    /// For each pool, the bytes of one frame of each name that keeps being called.
+    std::map<int, std::int64_t> demands(Budget::Clock::time_point now) const;
+
     /// Takes all its frames from a name, and its place in line.
     void release(Name& name);
 

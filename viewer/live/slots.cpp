@@ -124,6 +124,11 @@ void Slots::abandon() {
     hasForgottenLoss_ = false;
 }
 
+std::vector<Block> Slots::trim() {
+    budget_.setDemands(scheduler_.demands(now_()));
+    return budget_.trim(now_());
+}
+
 std::int64_t Slots::bytes() const {
     std::int64_t sum = 0;
     for (const Region& region : arena_.regions()) sum += region.block.bytes;

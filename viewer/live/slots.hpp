@@ -49,7 +49,7 @@ public:
     /// The reader has gone, and the next one will know neither these blocks nor these names.
     void abandon();
 
-    [[nodiscard]] std::vector<Block> trim() { return budget_.trim(now_()); }
+    [[nodiscard]] std::vector<Block> trim();
 
     /// Of all blocks, also those that only the reader still has.
     std::int64_t bytes() const;

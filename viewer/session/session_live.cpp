@@ -63,6 +63,7 @@ bool Session::receive() {
         }
         const bool isAskedFor = news.frame && detailsOf(*news.frame).isAskedFor;
         if (news.frame) library.put(id, std::move(news.frame));
+        if (news.parked) library.park(id, std::move(news.parked));
         if (isAskedFor && id != current && library[id].isListed()) select(id);
         if (news.hasNan) library.markSummarized(id, *news.hasNan);
         if (news.dropped)

@@ -54,6 +54,10 @@ struct Frame : Part {
     std::optional<std::chrono::steady_clock::time_point> arrival;  ///< Of the newest frame of a live source.
     std::optional<Stamp> stamp;                                    ///< Of a frame that a program sent or recorded.
 
+    /// It was moved to the host to spare the GPU while it was not on screen, and goes back when it is.
+    bool isParked = false;
+    FramePtr parked;  ///< The one that it has come back from.
+
     /// Set if the elements are a caller's, who may change them between draws.
     std::shared_ptr<const Part> lent;
 

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "viewer/sources/prepare.hpp"
+
 namespace cuscope::viewer {
 
 Inbox::Account& Inbox::touch(const std::string& name) {
@@ -25,7 +27,11 @@ std::vector<std::string> Inbox::announce(const std::string& name) {
 std::vector<std::string> Inbox::post(const std::string& name, FramePtr frame) {
     const std::lock_guard lock(mutex_);
     const std::int64_t bytes = frame->bytes();
-    bytes_ += bytes - std::exchange(touch(name).bytes, bytes);
+    Account& account = touch(name);
+    bytes_ += bytes - std::exchange(account.bytes, bytes);
+    account.frame = frame;
+    onGpu_.erase(name);
+    if (frame->tensor.memory == Memory::device && bytes > 0 && !frame->depthImage) onGpu_.insert(name);
     newsOf(name) = {name, std::move(frame)};
     return makeRoom();
 }
@@ -60,6 +66,9 @@ std::vector<std::string> Inbox::makeRoom() {
         lost.push_back(name);
         News& news = newsOf(name);
         news.frame.reset();
+        news.parked.reset();
+        onGpu_.erase(name);
+        account.frame.reset();
         news.dropped = true;
         bytes_ -= std::exchange(account.bytes, 0);
         if (!tooMany()) continue;
@@ -76,6 +85,38 @@ void Inbox::close(const std::string& name) {
     const Account account = accounts_.extract(name).mapped();
     bytes_ -= account.bytes;
     idlestFirst_.erase(account.last);
+    onGpu_.erase(name);
+}
+
+std::pair<std::string, FramePtr> Inbox::takeNextToPark(std::int64_t most) {
+    const std::lock_guard lock(mutex_);
+    std::int64_t bytes = 0;
+    const std::string* newest = nullptr;
+    for (auto name = onGpu_.begin(); bytes_ > most && name != onGpu_.end(); ++name) {
+        // A name that the session has yet to hear of may be about to go on screen.
+        const Account& account = accounts_.at(*name);
+        if (!account.taken || protected_.contains(*name) || account.frame.expired()) continue;
+        bytes += account.bytes;
+        if (newest == nullptr || account.last > accounts_.at(*newest).last) newest = &*name;
+    }
+    if (bytes <= most) return {};
+    const std::string name = *newest;
+    onGpu_.erase(name);
+    return {name, accounts_.at(name).frame.lock()};
+}
+
+bool Inbox::park(std::int64_t most, cudaStream_t stream) {
+    for (bool hasMoved = false;; hasMoved = true) {
+        const auto [name, frame] = takeNextToPark(most);
+        if (!frame) return hasMoved;
+        FramePtr copy = parked(*frame, stream);
+
+        const std::lock_guard lock(mutex_);
+        const auto account = accounts_.find(name);
+        if (account == accounts_.end() || account->second.frame.lock() != frame) continue;
+        News& news = newsOf(name);
+        (news.frame ? news.frame : news.parked) = std::move(copy);
+    }
 }
 
 void Inbox::end(const std::vector<std::string>& names) {

@@ -22,6 +22,7 @@ public:
         std::string name;
         FramePtr frame;                ///< The newest, if one came and is still there.
         std::optional<bool> hasNan{};  ///< Of the newest summary, if one came after any frame.
+        FramePtr parked{};             ///< A copy on the host of the frame that came before.
         bool dropped = false;          ///< The memory budget has taken its frame.
         bool ended = false;            ///< Its program has gone.
         bool removed = false;          ///< There were too many names, and it had been idle longest.
@@ -45,6 +46,10 @@ public:
     void end(const std::vector<std::string>& names);
     void complain(std::string problem);
 
+    /// Any thread may call this too. It copies the frames of names that are not protected to the host, the newest
+    /// first, until those that are left on the GPU take at most `most` bytes. True if it has moved any.
+    bool park(std::int64_t most, cudaStream_t stream);
+
     /// These names keep their frames whatever the budget.
     void protect(std::set<std::string> names);
 
@@ -64,12 +69,14 @@ private:
         std::uint64_t last = 0;
         std::int64_t bytes = 0;
         bool taken = false;  ///< The session knows of it.
+        std::weak_ptr<const Frame> frame{};
     };
 
     Account& touch(const std::string& name);
     News& newsOf(const std::string& name);
     std::vector<std::string> makeRoom();
     void close(const std::string& name);
+    std::pair<std::string, FramePtr> takeNextToPark(std::int64_t most);
 
     std::mutex mutex_;
     std::int64_t budget_;
@@ -78,6 +85,7 @@ private:
     std::uint64_t clock_ = 0;
     std::map<std::string, Account> accounts_;
     std::map<std::uint64_t, std::string> idlestFirst_;
+    std::set<std::string> onGpu_;  ///< The names whose frames can be parked.
     std::set<std::string> protected_;
     std::map<std::uint64_t, News> news_;
     std::map<int, Trapped> trapped_;

@@ -101,6 +101,7 @@ void Library::remove(SourceId id) {
     Source& source = change(id);
     setFrame(source, nullptr);
     rewound_.erase(id);
+    unparked_.erase(id);
     if (source.rank) history_.forget(source.track);
     if (source.ranks) leaveRanks(source);
     byName_.erase({source.origin, source.name});
@@ -119,6 +120,11 @@ void Library::put(SourceId id, FramePtr frame) {
         handToPrevious(source, frame);
         setFrame(source, std::move(frame));
     }
+}
+
+void Library::park(SourceId id, FramePtr copy) {
+    Source& source = change(id);
+    if (source.frame && source.frame->arrival == copy->arrival) source.frame = std::move(copy);
 }
 
 void Library::markSummarized(SourceId id, bool hasNan) {

@@ -35,6 +35,7 @@ public:
     /// For sources that no file backs. A frozen one keeps its frame, and takes the newest when it thaws.
     void put(SourceId id, FramePtr frame);
     void put(SourceId id, KeptFrame frame) { recall(change(id), std::move(frame)); }
+    void park(SourceId id, FramePtr copy);  ///< It takes the place of the frame that it is a copy of.
     void drop(SourceId id, Failure why);
 
     /// A live source's program has made another call.
@@ -142,6 +143,7 @@ private:
     void load(Source& source);
     std::vector<SourceId> collect();
     void evict();
+    void parkAllBut(const std::vector<SourceId>& needed);
 
     std::shared_ptr<const Opener> opener_;
     std::int64_t budget_;
@@ -161,6 +163,7 @@ private:
     std::map<std::string, std::shared_ptr<Ranks>> ranks_;  ///< By the track of rank 0.
     std::optional<std::int64_t> step_;
     std::set<SourceId> rewound_;  ///< Live sources that show an earlier step.
+    std::set<SourceId> unparked_;
     SourceId current_ = 0;
     std::weak_ptr<const Frame> successorOfPrevious_;
 

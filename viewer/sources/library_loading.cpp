@@ -40,6 +40,10 @@ void Library::want(Source& source) {
 void Library::load(Source& source) {
     source.stale = false;
     source.loading = true;
+    if (source.origin != Origin::file && !source.file.kept) {
+        return loader_.start(source.id, source.subject(),
+                             [frame = source.frame, opener = opener_] { return opener->unpark(frame); });
+    }
     if (watching_ && !source.file.kept) source.dependencies = opener_->filesOf(source.file);
     source.loaded = source.lastSeen = FileVersion::of(source.dependencies);
     loader_.start(source.id, source.subject(), [file = source.file, opener = opener_] {
@@ -54,6 +58,12 @@ std::vector<SourceId> Library::collect() {
         if (!contains(id)) continue;
         Source& source = change(id);
         source.loading = false;
+        if (const auto* frame = std::get_if<FramePtr>(&result.outcome); frame != nullptr && (*frame)->parked) {
+            if ((*frame)->parked == source.frame) source.frame = *frame;
+            unparked_.insert(id);
+            ended.push_back(id);
+            continue;
+        }
         if (source.origin != Origin::file && !source.file.kept) continue;  // It has gone back to its newest frame.
         source.failure.reset();
         if (auto* failure = std::get_if<Failure>(&result.outcome)) {
@@ -73,9 +83,20 @@ void Library::evict() {
         setFrame(change(resident_.begin()->second), nullptr);
 }
 
+/// Only those that have come back from the host, whose copy there is still at hand.
+void Library::parkAllBut(const std::vector<SourceId>& needed) {
+    std::erase_if(unparked_, [&](SourceId id) {
+        if (std::ranges::count(needed, id) > 0) return false;
+        FramePtr& frame = change(id).frame;
+        if (frame && frame->parked) frame = FramePtr(frame->parked);
+        return true;
+    });
+}
+
 std::vector<SourceId> Library::update(const std::vector<SourceId>& needed) {
     std::vector<SourceId> ended = collect();
     aim(needed);
+    parkAllBut(needed);
     if (needed.empty()) return ended;
 
     ++clock_;
@@ -93,6 +114,7 @@ std::vector<SourceId> Library::update(const std::vector<SourceId>& needed) {
     for (int step = 0; current.isSettled() && step < lookAhead; ++step) {
         Source& source = change(next = neighbour(next, 1));
         if (source.lastWanted == clock_ || source.file.entry || !source.track.empty()) continue;
+        if (source.frame && source.frame->isParked) continue;
         wantedBytes += source.bytes != 0 ? source.bytes : current.bytes;
         if (wantedBytes > budget_) break;
         want(source);

@@ -7,6 +7,7 @@
 
 #include "viewer/sources/attacher.hpp"
 #include "viewer/sources/backend.hpp"
+#include "viewer/sources/prepare.hpp"
 #include "viewer/sources/recording.hpp"
 #include "viewer/sources/source.hpp"
 
@@ -40,6 +41,8 @@ public:
 
     /// An earlier frame of a live source, to which the flags for reading do not apply.
     virtual FramePtr recall(const KeptFrame& kept) const;
+
+    FramePtr unpark(const FramePtr& frame) const { return unparked(frame, backend_.get()); }
 
     /// Null unless the folder is a recording.
     virtual std::unique_ptr<Recording> recordingIn(const std::filesystem::path& folder) const;

@@ -11,6 +11,7 @@
 #include "kernels/src/layer_engine.hpp"
 #include "viewer/base/attachments.hpp"
 #include "viewer/live/frame.hpp"
+#include "viewer/live/gpu_budget.hpp"
 #include "viewer/sources/cloud.hpp"
 #include "viewer/sources/measurements.hpp"
 
@@ -128,6 +129,26 @@ Frame frameOf(Part part, cudaStream_t stream) {
     return frame;
 }
 
+void noteCpu(Frame& frame, std::string_view reason) {
+    frame.note += concat(frame.note.empty() ? "" : ". ", "Shown by the CPU back end: ", reason);
+}
+
+constexpr std::string_view nearlyFull = "the GPU is nearly full";
+
+/// It keeps its statistics. The points of a depth image cannot be moved.
+Frame frameIn(Memory memory, Frame frame, cudaStream_t stream) {
+    Part& part = frame;
+    const auto upload = [&](Part each) { return movedTo(memory, std::move(each), stream); };
+    part = memory == Memory::host ? downloaded(part, stream) : withAttachments(part, upload);
+    frame.lookupColours = copyTo(memory, std::as_bytes(std::span(frame.lookupTable)), stream);
+    if (!frame.ownReference) return frame;
+    const auto reference = std::make_shared<Frame>(*frame.ownReference);
+    reference->tensor = part.reference->tensor;
+    reference->storage = part.reference->storage;
+    frame.ownReference = reference;
+    return frame;
+}
+
 }  // namespace
 
 Part movedTo(Memory memory, Part part, cudaStream_t stream) {
@@ -165,9 +186,37 @@ Frame prepare(Part part, const Backend& backend) {
     } catch (const CudaError& error) {
         if (part.tensor.memory != Memory::host) throw;
         Frame frame = frameOf(std::move(part), nullptr);
-        frame.note += concat(frame.note.empty() ? "" : ". ", "Shown by the CPU back end: ", error.what());
+        noteCpu(frame, error.what());
         return frame;
     }
+}
+
+Frame prepareLive(Part part, const Backend& backend) {
+    const bool needsUpload = part.tensor.memory == Memory::host && backend.enter() != nullptr;
+    if (!needsUpload || live::roomOnGpu() >= packedBytes(part)) return prepare(std::move(part), backend);
+    Frame frame = prepare(std::move(part), Backend{});
+    noteCpu(frame, nearlyFull);
+    return frame;
+}
+
+FramePtr parked(const Frame& frame, cudaStream_t stream) {
+    const auto copy = std::make_shared<Frame>(frameIn(Memory::host, frame, stream));
+    copy->isParked = true;
+    return copy;
+}
+
+FramePtr unparked(const FramePtr& frame, const Backend& backend) {
+    const auto result = std::make_shared<Frame>(*frame);
+    try {
+        const cudaStream_t stream = backend.enter();
+        if (stream != nullptr && live::roomOnGpu() < frame->bytes()) throw MachineError(std::string(nearlyFull));
+        *result = frameIn(backend.memory(), *frame, stream);
+    } catch (const MachineError& error) {
+        noteCpu(*result, error.what());
+    }
+    result->isParked = false;
+    result->parked = frame;
+    return result;
 }
 
 Frame borrow(const Part& part, cudaStream_t stream) {

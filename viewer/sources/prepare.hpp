@@ -10,6 +10,13 @@ namespace cuscope::viewer {
 /// In the back end's memory. A part of the host's stays there, with a note, if the GPU has no room.
 Frame prepare(Part part, const Backend& backend);
 
+/// The same for a live frame, which leaves the GPU a reserve for its program.
+Frame prepareLive(Part part, const Backend& backend);
+
+/// A copy of a frame on the host, and the way back. A frame stays on the host, with a note, if the GPU has no room.
+FramePtr parked(const Frame& frame, cudaStream_t stream);
+FramePtr unparked(const FramePtr& frame, const Backend& backend);
+
 /// Over a caller's memory, where it lies, after the work that is in `stream`.
 Frame borrow(const Part& part, cudaStream_t stream);
 

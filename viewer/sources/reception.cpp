@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "viewer/base/failure.hpp"
+#include "viewer/live/gpu_budget.hpp"
 #include "viewer/live/sending.hpp"
 #include "viewer/sources/prepare.hpp"
 
@@ -28,7 +29,7 @@ live::Reception receptionFor(const LiveOptions& options, const Backend& backend,
     const live::FrameSink record = options.record.empty() ? nullptr : live::recordingSink(options.record);
     reception.prepare = [&backend, record, take = std::move(take)](live::Frame given) {
         given.stamp.program = programOfThread();
-        return [=, &backend, frame = arrived(prepare(given.part, backend), given.stamp, given.container())] {
+        return [=, &backend, frame = arrived(prepareLive(given.part, backend), given.stamp, given.container())] {
             if (record) record(given, backend.enter());
             take(given, frame);
         };
@@ -45,14 +46,27 @@ LiveFeed::LiveFeed(live::Listener& listener, Inbox& inbox, History& history, con
         for (const std::string& name : names) listener.lose(name);
         wake();
     };
-    live::Reception reception = receptionFor(
-        options, backend, [&inbox, &history, &backend, lose, wake](const live::Frame& given, const FramePtr& frame) {
-            const std::string name = given.listedName();
-            if (given.trappedAt) inbox.trap({name, frame, unravel(*given.trappedAt, given.part.tensor.shape)});
-            lose(inbox.post(name, frame));
-            history.add(name, *frame, given.part, backend.enter(), given.isSummarized);
-            wake();
-        });
+    const auto park = [&inbox, &backend, wake] {
+        if (backend.memory() == Memory::host) return;
+        try {
+            const cudaStream_t stream = backend.enter();
+            if (inbox.park(live::roomOnGpu() < 0 ? 0 : live::offScreenBytes, stream)) wake();
+        } catch (const std::exception& error) {
+            inbox.complain("a live frame stays on the GPU: " + Failure::of(error).message);
+        }
+    };
+    live::Reception reception =
+        receptionFor(options, backend,
+                     [&inbox, &history, &backend, lose, park, wake](const live::Frame& given, const FramePtr& frame) {
+                         const std::string name = given.listedName();
+                         if (given.trappedAt)
+                             inbox.trap({name, frame, unravel(*given.trappedAt, given.part.tensor.shape)});
+                         lose(inbox.post(name, frame));
+                         history.add(name, *frame, given.part, backend.enter(), given.isSummarized);
+                         wake();
+                         park();
+                     });
+    reception.tidy = park;
     reception.summarize = [&inbox, &history, &listener, wake](const std::vector<live::Summary>& summaries) {
         for (auto [name, stamp, findings] : summaries) {
             stamp.program = programOfThread();
@@ -62,9 +76,10 @@ LiveFeed::LiveFeed(live::Listener& listener, Inbox& inbox, History& history, con
         wake();
     };
     reception.announce = [&inbox, lose](const std::string& name) { lose(inbox.announce(name)); };
-    reception.ended = [&inbox, wake](const std::vector<std::string>& names) {
+    reception.ended = [&inbox, park, wake](const std::vector<std::string>& names) {
         inbox.end(names);
         wake();
+        park();
     };
     reception.complain = [&inbox, wake](const std::string& problem) {
         inbox.complain(problem);

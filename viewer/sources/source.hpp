@@ -121,6 +121,7 @@ struct Source {
     }
 
     bool needsLoad() const {
+        if (frame && frame->isParked && !file.kept) return !loading;
         return (origin == Origin::file || file.kept) && !loading && (stale || (!frame && !failure));
     }
     bool isSettled() const { return !loading && !needsLoad(); }

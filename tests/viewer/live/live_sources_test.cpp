@@ -97,6 +97,29 @@ TEST_CASE("the budget takes the idlest frames, but no name and nothing that is l
     CHECK(live.play("1").subject().frame->statistics[0].max == 3);
 }
 
+TEST_CASE("frames that are not on screen wait on the host beyond a budget, and come back to be shown") {
+    Live live;
+    float largest = 0;
+    for (const char* name : {"a", "b", "c", "shown"}) live.put(name, 0, ++largest);
+    const Memory usual = backend().memory();
+    const auto memoryOf = [&](const char* name) { return live.named(name).frame->tensor.memory; };
+    CHECK(live.session.inbox.park(2 * sizeof(float), live.session.stream) == (usual == Memory::device));
+    live.session.receive();
+    CHECK(std::vector{memoryOf("a"), memoryOf("b"), memoryOf("c"), memoryOf("shown")} ==
+          std::vector{usual, Memory::host, Memory::host, usual});
+
+    // With no GPU nothing is parked of itself.
+    const SourceId b = live.named("b").id;
+    if (usual == Memory::host) live.session.library.park(b, parked(*live.named("b").frame, nullptr));
+    live.play("2");
+    live.idle();
+    CHECK((!live.named("b").frame->isParked && memoryOf("b") == usual));
+    CHECK(static_cast<const float*>(onHost(live.frame(), live.session.stream).tensor.data)[1] == 2);
+    live.play("1");
+    live.idle();
+    CHECK((live.named("b").frame->isParked && memoryOf("b") == Memory::host));
+}
+
 TEST_CASE("past ten thousand names the idlest goes") {
     Live live;
     for (int name = 0; name < 10'003; ++name) {

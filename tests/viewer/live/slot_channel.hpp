@@ -24,8 +24,11 @@ public:
         if (bytes > memoryLeft) throw MachineError("out of memory");
         memoryLeft -= bytes;
         ++allocations;
-        return live::allocateHostBlock(bytes);
+        live::Block block = live::allocateHostBlock(bytes);
+        if (device && bytes <= roomLeft) block.gpu.fill(1);
+        return block;
     }
+    std::int64_t room() const override { return roomLeft; }
     void pack(void*, const Tensor&) override { FAIL("the frames have no gaps"); }
     void inspect(const Tensor& tensor, const Inspection& inspection) override {
         const auto all = std::make_shared<std::string>(static_cast<const char*>(tensor.data), packedBytes(tensor));
@@ -50,6 +53,7 @@ public:
     int allocations = 0;
     int copies = 0;
     std::int64_t memoryLeft = std::int64_t{1} << 40;
+    std::int64_t roomLeft = std::int64_t{1} << 40;  ///< On its GPU, if it is given one.
 
 private:
     std::deque<std::function<void()>> queue_;

@@ -167,6 +167,40 @@ TEST_CASE("a scalar never waits for room behind large frames") {
     CHECK(channel.take().size() == 9);
 }
 
+TEST_CASE("names that have to take turns anyway do so in three eighths of a GPU's budget") {
+    const bool fits = GENERATE(true, false);
+    const std::int64_t budget = fits ? 2 * resNetBudget : resNetBudget;
+    SlotChannel channel(budget);
+    channel.lane.device = 0;
+    train(channel, resNet(), 100, 4);
+    CHECK(train(channel, resNet(), 200, 4).counts.size() == resNet().size());
+    CHECK((channel.slots.bytes() <= budget / 2) != fits);
+}
+
+TEST_CASE("frames leave a GPU that is nearly full and come back when it has room, and none is lost") {
+    SlotChannel channel;
+    channel.lane.device = 0;
+    std::int32_t step = 0;
+    const auto isOnHostAfterAWhile = [&] {
+        for (int i = 0; i < 40; ++i) {
+            REQUIRE(channel.write("a", ++step));
+            channel.lane.run();
+            REQUIRE(channel.take() == Taken{{"a", step}});
+            channel.wait(100ms, true);
+        }
+        channel.write("a", ++step);
+        channel.lane.run();
+        return channel.slots.regionOf(channel.claim().value().contents())->block.isOnHost();
+    };
+    CHECK_FALSE(isOnHostAfterAWhile());
+    const std::int64_t bytes = channel.slots.bytes();
+    channel.lane.roomLeft = -1;
+    CHECK(isOnHostAfterAWhile());
+    CHECK(channel.slots.bytes() == bytes);
+    channel.lane.roomLeft = 1 << 30;
+    CHECK_FALSE(isOnHostAfterAWhile());
+}
+
 TEST_CASE("when memory runs out below the budget, names take turns in what there is") {
     SlotChannel channel(16 * page);
     channel.lane.memoryLeft = 4 * page;

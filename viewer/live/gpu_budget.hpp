@@ -1,0 +1,30 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#if CUSCOPE_HAS_CUDA
+#include "interop/src/cuda_support.hpp"
+#endif
+
+// How much of a GPU's memory live frames may take. docs/live.md states these figures.
+namespace cuscope::live {
+
+/// For the frames that the viewer keeps of the sources that are not on screen.
+constexpr std::int64_t offScreenBytes = 256 << 20;
+
+/// About what a viewer takes of a GPU when it starts.
+constexpr std::int64_t viewerStartBytes = 512 << 20;
+
+/// What the current GPU has free beyond a reserve, which is left to the program. It is negative if the GPU is nearly
+/// full.
+inline std::int64_t roomOnGpu() {
+    std::size_t free = 0;
+    std::size_t total = 0;
+#if CUSCOPE_HAS_CUDA
+    check(cudaMemGetInfo(&free, &total), "ask for the GPU's free memory");
+#endif
+    return static_cast<std::int64_t>(free) - std::max<std::int64_t>(static_cast<std::int64_t>(total / 64), 256 << 20);
+}
+
+}  // namespace cuscope::live
