@@ -1,7 +1,4 @@
-"""What `cuscope.show` costs a PyTorch program, and what other ways of seeing a 4K float3 tensor cost it.
-
-Needs a GPU and a display. The rivals need moderngl and polyscope, and are skipped without them.
-"""
+"""What `cuscope.show` of a 4K float3 tensor costs a PyTorch program. Needs a GPU and a display."""
 
 import statistics
 import time
@@ -10,7 +7,7 @@ from collections.abc import Callable
 import cuscope
 import torch
 
-HEIGHT, WIDTH, WINDOW = 2160, 3840, (1920, 1080)
+HEIGHT, WIDTH = 2160, 3840
 Work = Callable[[], object]
 
 
@@ -45,50 +42,6 @@ def percent_lost(show: Work) -> float:
     return statistics.median(100 * (1 - seconds(100, products, int) / seconds(100, products, show)) for _ in range(3))
 
 
-def through_the_host(image: torch.Tensor) -> Work:
-    import moderngl
-
-    gl = moderngl.create_context(standalone=True)
-    texture = gl.texture((WIDTH, HEIGHT), 3, dtype="f4")
-    program = gl.program(
-        "#version 330\nout vec2 p; void main() { p = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2;"
-        " gl_Position = vec4(2 * p - 1, 0, 1); }",
-        "#version 330\nuniform sampler2D t; in vec2 p; out vec4 colour; void main() { colour = texture(t, p); }",
-    )
-    triangle = gl.vertex_array(program, [])
-    gl.simple_framebuffer(WINDOW).use()
-    texture.use()
-
-    def frame() -> None:
-        texture.write(image.cpu().numpy())
-        triangle.render(vertices=3)
-        gl.finish()
-
-    return frame
-
-
-def by_polyscope(image: torch.Tensor) -> Work:
-    """CUDA shares no texture of three channels, so it is given four, made beforehand."""
-    import polyscope
-
-    rgba = torch.cat([image, torch.ones_like(image[..., :1])], dim=-1)
-    polyscope.set_verbosity(0)
-    polyscope.set_use_prefs_file(False)
-    polyscope.set_window_size(*WINDOW)
-    polyscope.set_max_fps(-1)
-    polyscope.set_enable_vsync(False)
-    polyscope.init()
-    polyscope.set_ground_plane_mode("none")
-    polyscope.add_color_alpha_image_quantity("image", rgba.cpu().numpy(), enabled=True, show_fullscreen=True)
-    colours = polyscope.get_quantity_buffer("image", "colors")
-
-    def frame() -> None:
-        colours.update_data_from_device(rgba)
-        polyscope.frame_tick()
-
-    return frame
-
-
 def main() -> None:
     image = torch.rand(HEIGHT, WIDTH, 3, device="cuda")
 
@@ -104,13 +57,10 @@ def main() -> None:
         raise SystemExit("no viewer took a frame")
     print(f"PyTorch {torch.__version__} on {torch.cuda.get_device_name()}")
     report("show holds the calling thread, warm", median_microseconds(show, 300), "us", 80)
-    report("the same on a core that has slept for 10 ms", median_microseconds(show, 100, 0.01), "us")
+    report("the same on a core that has slept for 10 ms", median_microseconds(show, 100, 0.01), "us", 150)
+    copy = torch.empty_like(image)
+    report("  there a bare copy_ takes", median_microseconds(lambda: copy.copy_(image), 100, 0.01), "us")
     report("lost by a GPU-bound loop that shows 100 times a second", percent_lost(show), "%", 1)
-    for name, rival in ((".cpu(), upload and draw", through_the_host), ("Polyscope's CUDA path", by_polyscope)):
-        try:
-            report(f"{name} holds it", median_microseconds(rival(image), 15), "us")
-        except ImportError as missing:
-            print(f"{name}: skipped: {missing}")
 
 
 if __name__ == "__main__":

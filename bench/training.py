@@ -3,6 +3,7 @@
 Needs a GPU, a display, and: pip install torchvision numpy pillow websockets
 """
 
+import math
 import os
 import statistics
 import tempfile
@@ -41,30 +42,40 @@ def transformer() -> Work:
 
 
 def seconds(step: Work, after: Work) -> float:
-    """Of 40 steps, after 25 in which the viewer finds its pace or comes to rest."""
-    for count in (25, 40):
+    """A step's, of 34 after 22 in which the viewer finds its pace or comes to rest."""
+    for count in (22, 34):
         torch.cuda.synchronize()
         start = time.perf_counter()
         for _ in range(count):
             step()
             after()
     torch.cuda.synchronize()
-    return time.perf_counter() - start
+    return (time.perf_counter() - start) / count
+
+
+def percent_lost(step: Work, show: Work, rounds: int) -> tuple[float, float]:
+    """The mean and its standard error. Each run is set against the two on either side, so that drift cancels."""
+    alone, losses = [seconds(step, int)], []
+    for _ in range(rounds):
+        showing = seconds(step, show)
+        alone.append(seconds(step, int))
+        losses.append(100 * (1 - statistics.mean(alone[-2:]) / showing))
+    return statistics.mean(losses), statistics.stdev(losses) / rounds**0.5
 
 
 def main() -> None:
     steps = {"ResNet-50": resnet(), "a transformer": transformer()}
     for name, step in steps.items():
-        print(f"{name} on {torch.cuda.get_device_name()}: {25 * seconds(step, int):.1f} ms a step")
+        print(f"{name} on {torch.cuda.get_device_name()}: {1000 * seconds(step, int):.1f} ms a step")
     image = torch.rand(2160, 3840, 3, device="cuda")
 
     def show() -> None:
         cuscope.show(image, "image")
 
-    def measure(where: str, most: float) -> None:
+    def measure(where: str, most: float = math.inf, rounds: int = 4) -> None:
         for name, step in steps.items():
-            losses = [1 - seconds(step, int) / seconds(step, show) for _ in range(3)]
-            report(f"{name} loses, {where}", 100 * statistics.median(losses), "%", most=most)
+            lost, error = percent_lost(step, show, rounds)
+            report(f"{name} loses, {where}", lost, f"% +-{error:.2f} ", most=most)
 
     free = torch.cuda.mem_get_info()[0]
     with viewer("--listen"):
@@ -74,6 +85,9 @@ def main() -> None:
         time.sleep(1)
         report("a window with one small image takes", (free - torch.cuda.mem_get_info()[0]) / 2**20, "MiB")
         measure("with a window", 1)
+    with viewer("--listen", "--live-rate", "30"):
+        time.sleep(3)
+        measure("with a window, at --live-rate 30", rounds=2)
     with page_of("--listen", slow=False) as page:
         measure("with a browser", 1)
         page.connection.close()
