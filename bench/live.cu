@@ -105,8 +105,8 @@ void measureLayers(int rounds, double freeAtStart, const Stream& stream, Report&
     loop(30, true);
     report.push_back({"lost by a step of 34 ms that shows 53 layers, 2.8 GB", 100 * (1 - alone / loop(60, true)), "%"});
     report.push_back({"  each call takes", 1e6 * median(calls), "us"});
-    loop(120, true);
-    report.push_back({"  the viewer and the channel take",
+    loop(400, true);
+    report.push_back({"  after 15 s, the viewer and the channel take",
                       freeAtStart - static_cast<double>(buffer.size() >> 20) - freeMebibytes(), "MiB"});
 }
 

@@ -8,7 +8,6 @@ import os
 import random
 import re
 import signal
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -78,8 +77,12 @@ def main(minutes: float, folder: Path) -> None:
         viewer.terminate()
 
     print(f"{len(samples)} kills. The viewer's median MiB, descriptors and threads in each sixth of the time:")
-    for part in numpy.array_split(samples, 6):
-        print(*(f"{statistics.median(column):8.1f}" for column in part.T))
+    medians = [numpy.median(part, axis=0) for part in numpy.array_split(samples, 6)]
+    for row in medians:
+        print(*(f"{value:8.1f}" for value in row))
+    # The history fills in the first sixth.
+    if any(medians[-1] > 1.15 * medians[1]):
+        raise SystemExit("the viewer has grown")
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@
 #include "tests/support/catch.hpp"
 #include "tests/support/opened.hpp"
 #include "tests/support/process.hpp"
+#include "viewer/sources/prepare.hpp"
 
 namespace cuscope::test {
 namespace {
@@ -52,6 +53,18 @@ TEST_CASE("a large source is shown by itself until its comparison is ready") {
     held.finish(opened.session);
     CHECK(opened.session.comparison->difference().maxAbs == 150);
     CHECK((opened.play().subject().error && opened.frame().statistics[0].max == 150));
+}
+
+TEST_CASE("a comparison with a live reference is never left to the background") {
+    const ScratchFolder folder;
+    Opened opened(Opened::flags({saveLargeVolume(folder, "a.npy", 200)}));
+    Session& session = opened.session;
+    const SourceId live = session.library.add("live", Origin::live);
+    session.library.put(live, arrived(*session.currentSource()->frame));
+    session.setReference(live);
+    HeldBackground held;
+    session.background = &held.background;
+    CHECK(opened.play().subject().error);
 }
 
 TEST_CASE("rays wait for a large volume's texture, and then give the picture that they would have at once") {

@@ -122,9 +122,9 @@ std::vector<Block> Budget::trim(Clock::time_point now) {
     if (now >= nextRetry_) ceilings_.clear();
     for (auto region = arena_.regions().rbegin(); !crowded_.empty() && region != arena_.regions().rend(); ++region) {
         const int pool = region->pool;
-        if (crowded_.contains(pool) && region->state == State::open && usageOf(pool).open > limit(pool, 0) &&
-            mayClose(pool, now))
-            region->state = State::closed;
+        if (!crowded_.contains(pool) || region->state != State::open) continue;
+        // A GPU rounds a block's size up, so the last one may pass the limit by a little.
+        if (usageOf(pool).open > limit(pool, 0) / 16 * 17 && mayClose(pool, now)) region->state = State::closed;
     }
 
     // A whole round has begun and ended since these were taken from the table.

@@ -34,12 +34,13 @@ public:
         check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_), "copy a frame");
     }
 
-    void pack(void* to, const Tensor& from) override { cuscope::pack(from, to, stream_); }
+    void pack(void* to, const Tensor& from) override { cuscope::pack(from, forKernels(to), stream_); }
 
     void inspect(const Tensor& tensor, const Inspection& inspection) override {
         Inspection mapped = inspection;
         mapped.findings = reinterpret_cast<Findings*>(addressOf(inspection.findings));
         if (inspection.trap != nullptr) mapped.trap = reinterpret_cast<Trap*>(addressOf(inspection.trap));
+        if (inspection.copy != nullptr) mapped.copy = forKernels(inspection.copy);
         cuscope::inspect(tensor, mapped, stream_);
     }
 
@@ -48,6 +49,15 @@ public:
     }
 
 private:
+    /// A block may be pinned host memory, which kernels can know by another address, or after a reset not at all.
+    static void* forKernels(void* inBlock) {
+        void* address = nullptr;
+        checkDriver(driver().cuPointerGetAttribute(static_cast<void*>(&address), CU_POINTER_ATTRIBUTE_DEVICE_POINTER,
+                                                   reinterpret_cast<CUdeviceptr>(inBlock)),
+                    "reach shared memory");
+        return address;
+    }
+
     /// Where the GPU finds something in the start of the table, which is the part that streams write.
     CUdeviceptr addressOf(void* inTable) {
         // Each lane asks, since a reset of the device ends the registration. The runtime would keep a failure in

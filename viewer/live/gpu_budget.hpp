@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstdint>
 
 #if CUSCOPE_HAS_CUDA
@@ -25,6 +26,16 @@ inline std::int64_t roomOnGpu() {
     check(cudaMemGetInfo(&free, &total), "ask for the GPU's free memory");
 #endif
     return static_cast<std::int64_t>(free) - std::max<std::int64_t>(static_cast<std::int64_t>(total / 64), 256 << 20);
+}
+
+/// Whether the viewer may put a frame on the current GPU. Once one has found no room, those of its size wait until
+/// four would fit. The viewer needs up to three buffers for a name, and would otherwise go back and forth.
+inline bool admitsToGpu(std::int64_t bytes) {
+    static std::atomic<std::int64_t> refused = 0;
+    const std::int64_t room = roomOnGpu();
+    if (room >= 4 * refused) refused = 0;
+    if (room < bytes) refused = std::max(refused.load(), bytes);
+    return room >= bytes && (refused == 0 || bytes < refused / 2);
 }
 
 }  // namespace cuscope::live

@@ -61,7 +61,7 @@ Payload Intake::startCopy(const MappedBlock& from, std::int64_t offset, std::int
     const std::int64_t room = std::max<std::int64_t>(bytes, 1);
     const char* first = static_cast<const char*>(from.data.get()) + offset;
 #if CUSCOPE_HAS_CUDA
-    if (from.memory == Memory::device && roomOnGpu() >= room) {
+    if (from.memory == Memory::device && admitsToGpu(room)) {
         std::shared_ptr<void> to = spares_.take(room);
         check(cudaMemcpyAsync(to.get(), first, bytes, cudaMemcpyDeviceToDevice, cudaStreamPerThread), "copy a frame");
         return {std::move(to), bytes, from.memory, cudaStreamPerThread};

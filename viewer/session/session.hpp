@@ -197,6 +197,7 @@ private:
         bool isWaiting = false;  ///< For one of those two.
         Memo<PartPtr, std::string> labelChecks;
         Memo<std::pair<PartPtr, FramePtr>, std::variant<Labels, std::string>> placedLabels;
+        Memo<FramePtr, Labels> labelsOfReference;
     };
 
     /// What a source gives its pane, and for a pair what goes beside it.

@@ -9,7 +9,7 @@ namespace cuscope::viewer {
 FramePtr Session::companion(SourceId id) {
     if (id == 0) return nullptr;
     if (!library[id].frame && !problem) problem = library[id].failure;
-    return library[id].frame;
+    return library[id].isParked() ? nullptr : library[id].frame;
 }
 
 FramePtr Session::colourImageOf(const Source& source) {
@@ -52,6 +52,7 @@ std::optional<Content> Session::compare(Content& content, Memos& memos, bool may
         throw InputError("the reference has no part of this name");
     const FramePtr other = id != 0 ? companion(id) : content.frame->ownReference;
     if (!other) return std::nullopt;
+    if (other->arrival || other->lent) content.background = nullptr;
 
     const bool isPair = compareMode >= CompareMode::sideBySide && mayBePair;
     const bool clouds = content.frame->kind() == Kind::points && other->kind() == Kind::points;
@@ -107,7 +108,7 @@ std::optional<Content> Session::compare(Content& content, Memos& memos, bool may
     beside.frame = compared->reference();
     if (other->tensor.shape != beside.frame->tensor.shape) beside.annotated.reset();
     if (other->labels && pane().state.showLabels) {
-        beside.labels = placeLabels(other->labels, *other, stream);
+        beside.labels = memos.labelsOfReference.get(other, [&] { return placeLabels(other->labels, *other, stream); });
         Part ids = *other;
         ids.tensor = beside.labels->ids;
         beside.labels->ids = alignedTo(*content.frame, ids, Fit::exact);
@@ -144,6 +145,7 @@ Session::Contents Session::contentsOf(const Source& source, Memos& memos, bool m
     }
     if (!own.labels && !problem) memos.labelChecks.reset();
     if (!own.labels && !problem) memos.placedLabels.reset();
+    if (!contents.beside || !contents.beside->labels) memos.labelsOfReference.reset();
     if (!own.error && (!memos.isWaiting || own.probed.empty())) memos.errors.reset();
     if (own.probed.empty() && !memos.isWaiting) memos.comparisons.reset();
     return contents;

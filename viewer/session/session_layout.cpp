@@ -102,7 +102,7 @@ void Session::layOutGroup(const std::vector<SourceId>& sources) {
     cells = isScene ? Extent{} : layout.gridFor(std::ssize(sources));
     std::vector<std::pair<SourceId, FramePtr>> company;
     for (const SourceId id : sources) {
-        if (isScene && library[id].frame) company.emplace_back(id, library[id].frame);
+        if (isScene && library[id].frame && library[id].canBeShown()) company.emplace_back(id, library[id].frame);
     }
 
     std::vector<Pane*> guests;
@@ -114,8 +114,7 @@ void Session::layOutGroup(const std::vector<SourceId>& sources) {
         Rect region{};
         const bool isLaidOut = attempt(source.id, [&] {
             region = regionOf(isScene ? 0 : static_cast<std::int64_t>(i));
-            if ((!source.frame && source.origin != Origin::demo) || (isScene && i != focus_ && leader == nullptr))
-                return panes[i].clear(region);
+            if (!source.canBeShown() || (isScene && i != focus_ && leader == nullptr)) return panes[i].clear(region);
             Contents contents = contentsOf(source, memos_[i], false);
             contents.own.company = company;
             Pane::Setting setting = settingFor(source.id, contents, region);
@@ -145,7 +144,7 @@ void Session::layOut() {
     grouping = shown.grouping;
     assignPanes(shown.sources);
     if (grouping != Grouping::single) return layOutGroup(shown.sources);
-    if (source != nullptr && (source->frame || source->origin == Origin::demo)) return layOutAlone(*source);
+    if (source != nullptr && source->canBeShown()) return layOutAlone(*source);
     if (source != nullptr) problem = source->failure;
     cells = {};
     clearPanes();
@@ -183,7 +182,9 @@ std::optional<glm::dvec2> Session::probePlaceIn(const Pane& each) const {
 
 void Session::prepare(const Drawing& drawing) {
     const auto preparePane = [&](Pane& each) {
-        if (!attempt(current, [&] { each.prepare(drawing, probePlaceIn(each), stream); })) clearPanes();
+        if (attempt(current, [&] { each.prepare(drawing, probePlaceIn(each), stream); })) return;
+        if (background != nullptr) background->noteFailure();
+        clearPanes();
     };
     layOut();
     preparePane(pane());

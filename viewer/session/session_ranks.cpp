@@ -13,6 +13,7 @@ void Session::selectName(SourceId id) {
 void Session::gather() {
     std::map<int, FramePtr> ofRanks;
     for (const auto& [rank, id] : library[current].ranks->sources) {
+        if (library[id].isParked()) return;
         if (library[id].frame && !library[id].isOfEarlierJob) ofRanks[rank] = library[id].frame;
     }
     if (ofRanks.empty()) return library.drop(current, {"no rank has a frame of it yet", success});

@@ -31,7 +31,7 @@ public:
                 backend_.finish();
                 return value;
             } catch (...) {
-                hasFailed_ = true;
+                noteFailure();
                 throw;
             }
         });
@@ -46,8 +46,10 @@ public:
     /// True once after each piece.
     bool takeNews() { return hasNews_.exchange(false); }
 
-    /// What has failed is tried again at each drawing. Tried here, it would wake the screen for ever.
+    /// A picture that has failed is tried again at each drawing, and each try here would ask for another drawing. So
+    /// after a failure the event loop does without the background, until the user's next key or click.
     bool hasFailed() const { return hasFailed_; }
+    void noteFailure() { hasFailed_ = true; }
     void forgetFailure() { hasFailed_ = false; }
 
 private:

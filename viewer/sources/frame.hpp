@@ -56,7 +56,7 @@ struct Frame : Part {
 
     /// It was moved to the host to spare the GPU while it was not on screen, and goes back when it is.
     bool isParked = false;
-    FramePtr parked;  ///< The one that it has come back from.
+    FramePtr hostCopy;  ///< Of one that has come back: the parked frame, which can take its place again.
 
     /// Set if the elements are a caller's, who may change them between draws.
     std::shared_ptr<const Part> lent;

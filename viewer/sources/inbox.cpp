@@ -30,8 +30,7 @@ std::vector<std::string> Inbox::post(const std::string& name, FramePtr frame) {
     Account& account = touch(name);
     bytes_ += bytes - std::exchange(account.bytes, bytes);
     account.frame = frame;
-    onGpu_.erase(name);
-    if (frame->tensor.memory == Memory::device && bytes > 0 && !frame->depthImage) onGpu_.insert(name);
+    setGpuBytes(account, frame->tensor.memory == Memory::device && !frame->depthImage ? bytes : 0);
     newsOf(name) = {name, std::move(frame)};
     return makeRoom();
 }
@@ -67,7 +66,7 @@ std::vector<std::string> Inbox::makeRoom() {
         News& news = newsOf(name);
         news.frame.reset();
         news.parked.reset();
-        onGpu_.erase(name);
+        setGpuBytes(account, 0);
         account.frame.reset();
         news.dropped = true;
         bytes_ -= std::exchange(account.bytes, 0);
@@ -85,38 +84,44 @@ void Inbox::close(const std::string& name) {
     const Account account = accounts_.extract(name).mapped();
     bytes_ -= account.bytes;
     idlestFirst_.erase(account.last);
-    onGpu_.erase(name);
+    gpuBytes_ -= account.gpuBytes;
 }
 
-std::pair<std::string, FramePtr> Inbox::takeNextToPark(std::int64_t most) {
+std::int64_t Inbox::offScreenGpuBytes() {
     const std::lock_guard lock(mutex_);
-    std::int64_t bytes = 0;
-    const std::string* newest = nullptr;
-    for (auto name = onGpu_.begin(); bytes_ > most && name != onGpu_.end(); ++name) {
-        // A name that the session has yet to hear of may be about to go on screen.
-        const Account& account = accounts_.at(*name);
-        if (!account.taken || protected_.contains(*name) || account.frame.expired()) continue;
-        bytes += account.bytes;
-        if (newest == nullptr || account.last > accounts_.at(*newest).last) newest = &*name;
+    std::int64_t bytes = gpuBytes_;
+    for (const std::string& name : protected_) {
+        if (const auto account = accounts_.find(name); account != accounts_.end()) bytes -= account->second.gpuBytes;
     }
-    if (bytes <= most) return {};
-    const std::string name = *newest;
-    onGpu_.erase(name);
-    return {name, accounts_.at(name).frame.lock()};
+    return bytes;
+}
+
+std::vector<std::pair<std::string, FramePtr>> Inbox::chooseToPark(std::int64_t excess) {
+    const std::lock_guard lock(mutex_);
+    std::vector<std::pair<std::string, FramePtr>> chosen;
+    for (auto next = idlestFirst_.rbegin(); excess > 0 && next != idlestFirst_.rend(); ++next) {
+        const std::string& name = next->second;
+        Account& account = accounts_.at(name);
+        if (account.gpuBytes == 0 || protected_.contains(name)) continue;
+        excess -= account.gpuBytes;
+        if (!account.taken) continue;  // The session has yet to hear of it, and may put it on screen.
+        setGpuBytes(account, 0);
+        if (FramePtr frame = account.frame.lock()) chosen.emplace_back(name, std::move(frame));
+    }
+    return chosen;
 }
 
 bool Inbox::park(std::int64_t most, cudaStream_t stream) {
-    for (bool hasMoved = false;; hasMoved = true) {
-        const auto [name, frame] = takeNextToPark(most);
-        if (!frame) return hasMoved;
+    const auto chosen = chooseToPark(offScreenGpuBytes() - most);
+    for (const auto& [name, frame] : chosen) {
         FramePtr copy = parked(*frame, stream);
-
         const std::lock_guard lock(mutex_);
         const auto account = accounts_.find(name);
         if (account == accounts_.end() || account->second.frame.lock() != frame) continue;
         News& news = newsOf(name);
         (news.frame ? news.frame : news.parked) = std::move(copy);
     }
+    return !chosen.empty();
 }
 
 void Inbox::end(const std::vector<std::string>& names) {

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "viewer/sources/history.hpp"
@@ -46,8 +47,10 @@ public:
     void end(const std::vector<std::string>& names);
     void complain(std::string problem);
 
-    /// Any thread may call this too. It copies the frames of names that are not protected to the host, the newest
-    /// first, until those that are left on the GPU take at most `most` bytes. True if it has moved any.
+    /// Any thread may call these two as well. The first counts the frames on the GPU of names that are not protected.
+    /// The second copies those to the host, the newest first, until at most `most` bytes are left. It is true if it has
+    /// moved any.
+    std::int64_t offScreenGpuBytes();
     bool park(std::int64_t most, cudaStream_t stream);
 
     /// These names keep their frames whatever the budget.
@@ -70,22 +73,26 @@ private:
         std::int64_t bytes = 0;
         bool taken = false;  ///< The session knows of it.
         std::weak_ptr<const Frame> frame{};
+        std::int64_t gpuBytes = 0;  ///< Of that frame, if it can be parked.
     };
 
     Account& touch(const std::string& name);
     News& newsOf(const std::string& name);
     std::vector<std::string> makeRoom();
     void close(const std::string& name);
-    std::pair<std::string, FramePtr> takeNextToPark(std::int64_t most);
+    void setGpuBytes(Account& account, std::int64_t bytes) {
+        gpuBytes_ += bytes - std::exchange(account.gpuBytes, bytes);
+    }
+    std::vector<std::pair<std::string, FramePtr>> chooseToPark(std::int64_t excess);
 
     std::mutex mutex_;
     std::int64_t budget_;
     History& history_;
     std::int64_t bytes_ = 0;
+    std::int64_t gpuBytes_ = 0;
     std::uint64_t clock_ = 0;
     std::map<std::string, Account> accounts_;
     std::map<std::uint64_t, std::string> idlestFirst_;
-    std::set<std::string> onGpu_;  ///< The names whose frames can be parked.
     std::set<std::string> protected_;
     std::map<std::uint64_t, News> news_;
     std::map<int, Trapped> trapped_;

@@ -162,8 +162,8 @@ private:
     std::vector<Followed> recordings_;
     std::map<std::string, std::shared_ptr<Ranks>> ranks_;  ///< By the track of rank 0.
     std::optional<std::int64_t> step_;
-    std::set<SourceId> rewound_;  ///< Live sources that show an earlier step.
-    std::set<SourceId> unparked_;
+    std::set<SourceId> rewound_;   ///< Live sources that show an earlier step.
+    std::set<SourceId> unparked_;  ///< Sources whose frames have a `hostCopy`.
     SourceId current_ = 0;
     std::weak_ptr<const Frame> successorOfPrevious_;
 

@@ -58,8 +58,8 @@ std::vector<SourceId> Library::collect() {
         if (!contains(id)) continue;
         Source& source = change(id);
         source.loading = false;
-        if (const auto* frame = std::get_if<FramePtr>(&result.outcome); frame != nullptr && (*frame)->parked) {
-            if ((*frame)->parked == source.frame) source.frame = *frame;
+        if (const auto* frame = std::get_if<FramePtr>(&result.outcome); frame != nullptr && (*frame)->hostCopy) {
+            if ((*frame)->hostCopy == source.frame) source.frame = *frame;
             unparked_.insert(id);
             ended.push_back(id);
             continue;
@@ -88,7 +88,7 @@ void Library::parkAllBut(const std::vector<SourceId>& needed) {
     std::erase_if(unparked_, [&](SourceId id) {
         if (std::ranges::count(needed, id) > 0) return false;
         FramePtr& frame = change(id).frame;
-        if (frame && frame->parked) frame = FramePtr(frame->parked);
+        if (frame && frame->hostCopy) frame = FramePtr(frame->hostCopy);
         return true;
     });
 }
@@ -113,8 +113,7 @@ std::vector<SourceId> Library::update(const std::vector<SourceId>& needed) {
     SourceId next = current.id;
     for (int step = 0; current.isSettled() && step < lookAhead; ++step) {
         Source& source = change(next = neighbour(next, 1));
-        if (source.lastWanted == clock_ || source.file.entry || !source.track.empty()) continue;
-        if (source.frame && source.frame->isParked) continue;
+        if (source.lastWanted == clock_ || source.file.entry || !source.track.empty() || source.isParked()) continue;
         wantedBytes += source.bytes != 0 ? source.bytes : current.bytes;
         if (wantedBytes > budget_) break;
         want(source);

@@ -193,7 +193,7 @@ Frame prepare(Part part, const Backend& backend) {
 
 Frame prepareLive(Part part, const Backend& backend) {
     const bool needsUpload = part.tensor.memory == Memory::host && backend.enter() != nullptr;
-    if (!needsUpload || live::roomOnGpu() >= packedBytes(part)) return prepare(std::move(part), backend);
+    if (!needsUpload || live::admitsToGpu(packedBytes(part))) return prepare(std::move(part), backend);
     Frame frame = prepare(std::move(part), Backend{});
     noteCpu(frame, nearlyFull);
     return frame;
@@ -211,11 +211,11 @@ FramePtr unparked(const FramePtr& frame, const Backend& backend) {
         const cudaStream_t stream = backend.enter();
         if (stream != nullptr && live::roomOnGpu() < frame->bytes()) throw MachineError(std::string(nearlyFull));
         *result = frameIn(backend.memory(), *frame, stream);
-    } catch (const MachineError& error) {
+    } catch (const std::exception& error) {
         noteCpu(*result, error.what());
     }
     result->isParked = false;
-    result->parked = frame;
+    result->hostCopy = frame;
     return result;
 }
 

@@ -47,7 +47,7 @@ LiveFeed::LiveFeed(live::Listener& listener, Inbox& inbox, History& history, con
         wake();
     };
     const auto park = [&inbox, &backend, wake] {
-        if (backend.memory() == Memory::host) return;
+        if (inbox.offScreenGpuBytes() == 0) return;
         try {
             const cudaStream_t stream = backend.enter();
             if (inbox.park(live::roomOnGpu() < 0 ? 0 : live::offScreenBytes, stream)) wake();

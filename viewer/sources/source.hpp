@@ -120,8 +120,12 @@ struct Source {
         return frame ? frame->stamp : std::nullopt;
     }
 
+    /// Such a frame is shown once it is back on the GPU.
+    bool isParked() const { return frame && frame->isParked; }
+    bool canBeShown() const { return (frame && !isParked()) || origin == Origin::demo; }
+
     bool needsLoad() const {
-        if (frame && frame->isParked && !file.kept) return !loading;
+        if (isParked() && !file.kept) return !loading;
         return (origin == Origin::file || file.kept) && !loading && (stale || (!frame && !failure));
     }
     bool isSettled() const { return !loading && !needsLoad(); }

@@ -68,10 +68,7 @@ EventLoop::EventLoop(ui::Screen& screen, Session& session, const LoopOptions& op
     measure();
 }
 
-EventLoop::~EventLoop() {
-    session_.background = nullptr;
-    session_.library.loader().onResult(nullptr);
-}
+EventLoop::~EventLoop() { session_.library.loader().onResult(nullptr); }
 
 ExitStatus EventLoop::run(LiveFeed* feed) {
     feed_ = feed;
@@ -83,6 +80,9 @@ ExitStatus EventLoop::run(LiveFeed* feed) {
 
 bool EventLoop::step(std::optional<double> seconds) {
     screen_.wait(seconds);
+    // Between steps, a program that asks for a picture gets the finished one.
+    const std::shared_ptr<void> afterwards(nullptr, [this](void*) { session_.background = nullptr; });
+    session_.background = usableBackground();
     const bool hadEvents = handleEvents();
     if (session_.receive()) redraw();
     if (passTime()) redraw();
@@ -262,7 +262,7 @@ void EventLoop::draw() {
     // The first picture is the one after all of --keys.
     const Clock::time_point start = Clock::now();
     if (keys_.empty()) {
-        session_.background = background_.hasFailed() ? nullptr : &background_;
+        session_.background = usableBackground();
         session_.prepare({Pace::interactive, screen_.hasGl()});
     } else {
         session_.clearPanes();

@@ -73,6 +73,7 @@ private:
     }
     bool followsDisk() const { return watching_ || session_.library.hasRecordings(); }
     bool nothingOpened() const;
+    Background* usableBackground() { return keys_.empty() && !background_.hasFailed() ? &background_ : nullptr; }
 
     ui::Screen& screen_;
     Session& session_;

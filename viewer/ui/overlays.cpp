@@ -104,7 +104,7 @@ void drawMessages(const Session& session, Placement placement) {
             text(session.listening ? "Waiting for cuscope.show" : "Drop images, arrays or folders here", dimColour);
         } else if (session.problem) {
             text(session.problem->message, errorColour);
-        } else if (source->origin == viewer::Origin::live) {
+        } else if (source->origin == viewer::Origin::live && !source->isParked()) {
             text(source->ended ? "Its program has ended, and no frame of it was copied"
                                : "Waiting for a frame of " + source->name,
                  dimColour);

@@ -111,8 +111,11 @@ TEST_CASE("frames that are not on screen wait on the host beyond a budget, and c
     // With no GPU nothing is parked of itself.
     const SourceId b = live.named("b").id;
     if (usual == Memory::host) live.session.library.park(b, parked(*live.named("b").frame, nullptr));
-    live.play("2");
+    live.session.select(b);
+    live.session.layOut();
+    CHECK(live.session.layer() == nullptr);
     live.idle();
+    live.settle();
     CHECK((!live.named("b").frame->isParked && memoryOf("b") == usual));
     CHECK(static_cast<const float*>(onHost(live.frame(), live.session.stream).tensor.data)[1] == 2);
     live.play("1");
