@@ -76,10 +76,11 @@ def by_fastplotlib() -> Iterator[Peer]:
     """Offscreen, and with no buffer on the host, which it calls the faster way. That takes four channels."""
     os.environ["RENDERCANVAS_FORCE_OFFSCREEN"] = "1"
     import fastplotlib
+    import wgpu
 
     rgba = torch.ones(2160, 3840, 4, device="cuda")
     figure = fastplotlib.Figure(size=SIZE)
-    graphic = figure[0, 0].add_image(rgba.cpu().numpy(), vmin=0, vmax=1, cpu_buffer=False)
+    graphic = figure[0, 0].add_image(rgba.cpu().numpy(), vmin=0, vmax=1, cpu_buffer=False, texture_usage=wgpu.TextureUsage.COPY_DST)
     figure.show()
     print(figure.renderer.device.adapter.summary)
 

@@ -84,20 +84,23 @@ Array fromInterface(nb::object owner, std::uintptr_t address, const std::string&
             std::move(owner)};
 }
 
-Array fromDlpack(const nb::ndarray<nb::ro>& exported, std::uintptr_t stream, bool needsLease) {
+Tensor tensorOf(const nb::ndarray<nb::ro>& exported) {
     const int device = exported.device_type();
     const bool onDevice = device == nb::device::cuda::value || device == nb::device::cuda_managed::value;
     if (!onDevice && device != nb::device::cpu::value && device != nb::device::cuda_host::value)
         throw InputError("an array must be on the host, or on a CUDA device");
 
     Tensor tensor{exported.data(), typeOf(exported.dtype()), {}, {}, onDevice ? Memory::device : Memory::host};
-    for (std::size_t axis = 0; axis < exported.ndim(); ++axis) {
-        tensor.shape.push_back(static_cast<std::int64_t>(exported.shape(axis)));
-        tensor.strides.push_back(exported.stride(axis) * sizeOf(tensor.type));
-    }
+    tensor.shape.assign(exported.shape_ptr(), exported.shape_ptr() + exported.ndim());
+    tensor.strides.assign(exported.stride_ptr(), exported.stride_ptr() + exported.ndim());
+    for (std::int64_t& stride : tensor.strides) stride *= sizeOf(tensor.type);
+    return tensor;
+}
+
+Array fromDlpack(const nb::ndarray<nb::ro>& exported, std::uintptr_t stream, bool needsLease) {
     using Held = nb::ndarray<nb::ro>;
     const nb::capsule owner(new Held(exported), [](void* held) noexcept { delete static_cast<Held*>(held); });
-    return {std::move(tensor), reinterpret_cast<cudaStream_t>(stream), owner, needsLease};
+    return {tensorOf(exported), reinterpret_cast<cudaStream_t>(stream), owner, needsLease};
 }
 
 bool Array::isBeingCaptured() const {

@@ -32,6 +32,7 @@ Array fromInterface(nanobind::object owner, std::uintptr_t address, const std::s
                     std::vector<std::int64_t> shape, std::vector<std::int64_t> strides, bool onDevice,
                     std::uintptr_t stream);
 
+Tensor tensorOf(const nanobind::ndarray<nanobind::ro>& exported);
 Array fromDlpack(const nanobind::ndarray<nanobind::ro>& exported, std::uintptr_t stream, bool needsLease);
 
 /// While it lives, work in the first array's stream may read all the arrays: their streams wait for each other at

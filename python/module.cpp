@@ -59,6 +59,7 @@ NB_MODULE(_native, module) {
     module.def("from_interface", fromInterface);
     module.def("from_dlpack", fromDlpack, "exported"_a.noconvert(), "stream"_a, "needs_lease"_a);
 
+    module.def("show_dlpack", showDlpack);
     module.def("matches_glob", viewer::matchesGlob);
 
     nb::class_<Tolerance>(module, "Tolerance").def(nb::init<double, double, bool>());

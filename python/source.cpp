@@ -84,4 +84,13 @@ void Source::show(std::string_view socket) const {
     read([socket](const live::Frame& frame, cudaStream_t stream) { live::show(frame, stream, socket); });
 }
 
+void showDlpack(std::string_view name, const nanobind::ndarray<nanobind::ro>& exported, std::uintptr_t stream,
+                const Options& options) {
+    if (exported.size() == 0) return;
+    live::Frame frame = live::readFrame(name, tensorOf(exported), options.source);
+    frame.isOnDemand = options.isOnDemand;
+    const nanobind::gil_scoped_release released;
+    live::show(frame, reinterpret_cast<cudaStream_t>(stream), {});
+}
+
 }  // namespace cuscope::python

@@ -59,4 +59,9 @@ private:
     live::Frame frame_;
 };
 
+/// What making an Array and a Source and showing that would do, in one call. The array needs no lease, and the options
+/// have no arrays. An empty one is left out.
+void showDlpack(std::string_view name, const nanobind::ndarray<nanobind::ro>& exported, std::uintptr_t stream,
+                const Options& options);
+
 }  // namespace cuscope::python

@@ -11,8 +11,9 @@ using Word = unsigned long long;
 
 constexpr int blocksOnMultiprocessor = 4;
 
-/// One block can catch this many elements in some milliseconds, which saves every such inspection a second launch.
-constexpr std::int64_t mostForOneBlock = 1 << 20;
+/// One block catches this many elements in a fraction of a second. That happens once, and saves the host a second
+/// launch at every such inspection.
+constexpr std::int64_t mostForOneBlock = 1 << 25;
 
 /// Where a kernel's blocks merge their results. It is all zero between kernels, so what is to be least is kept
 /// inverted.

@@ -1,7 +1,7 @@
 """Takes the arrays of any library, by its own rules for streams, and imports none of them."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from . import _native
@@ -105,25 +105,6 @@ def _export_tensor(torch: Any, given: Any, stream: int | None) -> _native.Array:
         raise ValueError(f"a tensor of {tensor.dtype} on {tensor.device} cannot be shown: {error}") from None
     array = _native.from_dlpack(exported, stream or LEGACY_STREAM, needs_lease=False)
     return array if tensor is given else _placed(array, given.shape, origin_of_shard(given, tensor))
-
-
-def exporter_for_busy_tensors(torch: Any) -> Callable[[Any], _native.Array]:
-    """A quicker `export`, for tensors that PyTorch is computing with. If such a one has memory, it has all of it."""
-    plain_types, to_dlpack = (torch.Tensor, torch.nn.Parameter), torch.utils.dlpack.to_dlpack
-    stream_of = stream_getter(torch)
-
-    def export_busy(tensor: Any) -> _native.Array:
-        try:
-            # With an offset, even a tensor with no memory has an address.
-            if type(tensor) in plain_types and tensor.data_ptr() and not tensor.storage_offset():
-                if not (tensor.is_neg() or tensor.is_conj() or tensor.is_nested):
-                    stream = stream_of(tensor.get_device()) if tensor.is_cuda else 0
-                    return _native.from_dlpack(to_dlpack(tensor), stream or LEGACY_STREAM, False)
-        except (BufferError, RuntimeError):
-            pass  # The general way finds its values, or says why it cannot.
-        return _export_tensor(torch, tensor, None)
-
-    return export_busy
 
 
 def _export_host(array: Any, interface: dict[str, Any]) -> _native.Array:

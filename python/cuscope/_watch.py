@@ -10,12 +10,14 @@ import re
 import sys
 import warnings
 import weakref
+from collections import OrderedDict
 from collections.abc import Callable, Container
 from typing import Any
 
 from . import _native, _options, _sources
-from ._arrays import export, exporter_for_busy_tensors
+from ._arrays import LEGACY_STREAM, export
 from ._containers import arrays_in, is_container
+from ._torch import stream_getter
 
 # A module that runs more often in a step, such as a recurrent cell, shows its further outputs under the last name.
 MOST_CALLS = 16
@@ -29,6 +31,7 @@ _watches: weakref.WeakKeyDictionary[Any, Watch] = weakref.WeakKeyDictionary()
 class Hook:
     """Calls a function, whose result and errors never reach the model."""
 
+    __slots__ = ("_arguments", "_function", "_is_compiling")
     __torch_unserializable__ = True
 
     def __init__(self, is_compiling: Callable[[], bool], function: Callable[..., None], *arguments: object) -> None:
@@ -51,6 +54,34 @@ class Hook:
 @functools.lru_cache(maxsize=256)
 def _complain(reason: str) -> None:
     print(f"cuscope: watch: {reason}", file=sys.stderr)
+
+
+def _show(name: str, tensor: Any, options: _native.Options) -> None:
+    try:
+        if not (array := export(tensor)).is_empty:
+            _sources.send([_native.Source(name, "", array, options)])
+    except ValueError as error:
+        _complain(f"{name}: {error}")
+
+
+def _quicker_show(torch: Any) -> Callable[[str, Any, _native.Options], None]:
+    """For tensors that PyTorch is computing with. If such a one has memory, it has all of it."""
+    plain_types, to_dlpack = (torch.Tensor, torch.nn.Parameter), torch.utils.dlpack.to_dlpack
+    stream_of, show_dlpack = stream_getter(torch), _native.show_dlpack
+
+    def show(name: str, tensor: Any, options: _native.Options) -> None:
+        try:
+            # With an offset, even a tensor with no memory has an address.
+            if type(tensor) in plain_types and tensor.data_ptr() and not tensor.storage_offset():
+                if not (tensor.is_neg() or tensor.is_conj() or tensor.is_nested):
+                    stream = stream_of(tensor.get_device()) if tensor.is_cuda else 0
+                    return show_dlpack(name, to_dlpack(tensor), stream or LEGACY_STREAM, options)
+        except (BufferError, RuntimeError, TypeError, ValueError):
+            pass  # The general way finds its values, or says why it cannot.
+        _show(name, tensor, options)
+
+    # In a notebook, a call may have to open a view first.
+    return _show if "ipykernel" in sys.modules else show
 
 
 class Step:
@@ -97,7 +128,7 @@ class Watch:
         self._is_compiling = torch.compiler.is_compiling
         # The id is -1 outside the backward pass. Inside it, checkpointing runs modules again.
         self._backward_pass_id = torch._C._current_graph_task_id
-        self._export_busy = exporter_for_busy_tensors(torch)
+        self._show_busy = _quicker_show(torch)
         self._name = _options.text("name", type(model).__name__ if name is None else name)
         self._every, self._allow_minus_infinity = every, allow_minus_infinity
         self._source_name = functools.cache(self._choose)
@@ -208,7 +239,7 @@ class Watch:
             if not step.add_output(tensor) and has_children:
                 continue
             if not is_recomputed and (name := self._source_name(key)):
-                self._show(name, self._export_busy, tensor, step.with_trap)
+                self._show_busy(name, tensor, step.with_trap)
             if tensor.requires_grad and (name := self._source_name(key + "_grad")):
                 self._await_gradient(name, tensor, step)
         if not self._chosen and (prefix == "" or self.step > 2 and self._outermost is None):
@@ -226,7 +257,7 @@ class Watch:
                 continue
             step.shown_weights.add(id(weight))
             if name := self._source_name(prefix + key):
-                self._show(name, export, weight, step.with_trap)
+                _show(name, weight, step.with_trap)
             if weight.requires_grad and (name := self._source_name(f"{prefix}{key}_grad")):
                 self._await_gradient(name, weight, step)
 
@@ -239,7 +270,7 @@ class Watch:
 
     def _await_gradient(self, name: str, tensor: Any, step: Step) -> None:
         _native.list_name(name)  # It gets its place in the list now, beside the tensor.
-        if tensor.grad_fn is None:
+        if (node := tensor.grad_fn) is None:
             # Such a tensor outlives the step, and keeps its hook. A weight may be replaced at any step, though.
             hooked = self._leaf_handles.get(name)
             if hooked is None or hooked[0]() is not tensor:
@@ -247,7 +278,13 @@ class Watch:
                 self._leaf_handles[name] = weakref.ref(tensor), handle
             return
 
-        tensor.register_hook(Hook(self._is_compiling, self._show_gradient, name, step))
+        hook = Hook(self._is_compiling, self._show_gradient, name, step)
+        if type(tensor) is self._tensor_type and tensor._backward_hooks is None:
+            # As register_hook does, but for the handle, which takes longer than all the rest. Its ids count from 0.
+            tensor._backward_hooks = OrderedDict({-1: hook})
+            node._register_hook_dict(tensor)
+        else:
+            tensor.register_hook(hook)
         # A view that is changed in place loses its hook. The tensor that it only reshapes does not.
         base = tensor._base
         if base is not None and base.grad_fn is not None and base.numel() == tensor.numel():
@@ -266,11 +303,4 @@ class Watch:
         step.shown_gradients.add(name)
         if gradient is not None and self._modules:
             # Training in float16 scales the loss until gradients overflow, and then skips that step.
-            self._show(name, self._export_busy, gradient, step.without_trap if self._scales_loss else step.with_trap)
-
-    def _show(self, name: str, exported: Callable[[Any], _native.Array], tensor: Any, options: _native.Options) -> None:
-        try:
-            if not (array := exported(tensor)).is_empty:
-                _sources.send([_native.Source(name, "", array, options)])
-        except ValueError as error:
-            _complain(f"{name}: {error}")
+            self._show_busy(name, gradient, step.without_trap if self._scales_loss else step.with_trap)

@@ -162,6 +162,21 @@ def test_device_memory_stays_flat_over_changes_of_shape(listen, library):
     assert abs(used[1] - used[0]) < 48
 
 
+@on_torch
+@pytest.mark.parametrize("rows", [4096, 4097], ids=["by one block", "by a second kernel"])
+def test_the_trap_catches_a_large_tensor(listen, library, rows):
+    viewer = listen()
+    script = f"""
+        array = library.torch.ones(8192, {rows}, device="cuda").t()
+        array[4000, 5], array[4001, 2], array[7, 7] = float("nan"), float("nan"), 3
+        cuscope.show(array, "large", trap=True)
+        array.fill_(0)
+        print(cuscope.first_nonfinite().index, cuscope.flush())
+    """
+    assert run(script, library)[0] == "(4000, 5) True"
+    assert viewer.wait_for(name="large")["max"] == [3]
+
+
 FILL_THE_GPU = """
         torch = library.torch
         array = torch.zeros(2048, 2048, device="cuda")
