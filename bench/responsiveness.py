@@ -37,7 +37,7 @@ def main(path: Path, side: int) -> None:
     }.items():
         with page_of(str(path), *flags, slow=False) as page:
             page.first(lambda frame: True)
-            report(f"an input waits, while {volume.nbytes / 1e9:.1f} GB {name}", longest_wait(page, 7), "ms", most=50)
+            report(f"an input waits, while {volume.nbytes >> 20} MiB {name}", longest_wait(page, 7), "ms", most=50)
             report("  and afterwards", longest_wait(page, 1), "ms")
 
 

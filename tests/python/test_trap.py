@@ -21,7 +21,9 @@ SAID = "cuscope: the first NaN or infinity is in second:key, at step 170 and ind
 def test_a_nan_that_lasts_one_call_is_found(listen, socket_path, library, route):
     viewer = listen("--element", "2,3", "--live-rate", "2")
     path = forward(socket_path + "2", socket_path) if route == "socket" else socket_path
-    printed, warnings = run(PLANT + "    print(cuscope.first_nonfinite())", library, CUSCOPE_SOCKET=path)
+    # An exit waits only 2 s for the socket, which a busy machine may exceed.
+    ending = "    print(cuscope.first_nonfinite())\n" + ("    cuscope.flush(60)" if route == "socket" else "")
+    printed, warnings = run(PLANT + ending, library, CUSCOPE_SOCKET=path)
     assert (printed, warnings) == ("NonFinite(name='second:key', step=170, index=(2, 3))", [SAID])
     frame = viewer.wait_for(trapped=[2, 3])
     assert (frame["name"], frame["step"], frame["elements"][0]["value"], frame["nan"]) == ("second:key", 170, "nan", 1)

@@ -55,6 +55,19 @@ TEST_CASE("a large source is shown by itself until its comparison is ready") {
     CHECK((opened.play().subject().error && opened.frame().statistics[0].max == 150));
 }
 
+TEST_CASE("one error stays on screen while the next is made, and fitting the range waits for that") {
+    const ScratchFolder folder;
+    Opened opened(Opened::flags({saveLargeVolume(folder, "a.npy", 50), "--reference",
+                                 saveLargeVolume(folder, "b.npy", 60), "--compare", "absolute"}));
+    opened.play();
+    HeldBackground held;
+    opened.session.background = &held.background;
+    opened.act("tolerance", 0.5, 0.0, false);
+    opened.act("compare", "squared");
+    CHECK((opened.play().subject().error == Metric::absolute && opened.session.comparison));
+    CHECK(opened.play("n").subject().error == Metric::squared);
+}
+
 TEST_CASE("a comparison with a live reference is never left to the background") {
     const ScratchFolder folder;
     Opened opened(Opened::flags({saveLargeVolume(folder, "a.npy", 200)}));

@@ -24,6 +24,7 @@ double numberWithin(const Action& action, double least, double most, std::size_t
 void Session::act(const Action& action) {
     using Needs = ActionRow::Needs;
     const ActionRow& row = rowNamed(action.name());
+    if (row.needs == Needs::range) background = nullptr;  // It is that of the finished picture.
     if (row.needs != Needs::nothing) {
         layOut();
         if (row.needs == Needs::range && pane().state.mode == Mode::drr)

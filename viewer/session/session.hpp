@@ -194,7 +194,16 @@ private:
         using ComparisonPtr = std::shared_ptr<const Comparison>;
         SlowMemo<std::tuple<FramePtr, FramePtr, std::optional<Tolerance>>, ComparisonPtr> comparisons{"Comparing"};
         SlowMemo<std::pair<ComparisonPtr, Metric>, FramePtr> errors{"Comparing"};
-        bool isWaiting = false;  ///< For one of those two.
+
+        /// It stays on screen while another of the same two frames is being made.
+        struct ShownError {
+            std::pair<FramePtr, FramePtr> of;
+            ComparisonPtr comparison;
+            Metric metric;
+            FramePtr frame;
+        };
+        std::optional<ShownError> shownError;
+        bool isWaiting = false;  ///< For a comparison or an error.
         Memo<PartPtr, std::string> labelChecks;
         Memo<std::pair<PartPtr, FramePtr>, std::variant<Labels, std::string>> placedLabels;
         Memo<FramePtr, Labels> labelsOfReference;

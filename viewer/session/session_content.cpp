@@ -53,6 +53,9 @@ std::optional<Content> Session::compare(Content& content, Memos& memos, bool may
     const FramePtr other = id != 0 ? companion(id) : content.frame->ownReference;
     if (!other) return std::nullopt;
     if (other->arrival || other->lent) content.background = nullptr;
+    const std::pair both(content.frame, other);
+    std::optional<Memos::ShownError>& shown = memos.shownError;
+    if (shown && (shown->of != both || content.background == nullptr)) shown.reset();
 
     const bool isPair = compareMode >= CompareMode::sideBySide && mayBePair;
     const bool clouds = content.frame->kind() == Kind::points && other->kind() == Kind::points;
@@ -75,8 +78,8 @@ std::optional<Content> Session::compare(Content& content, Memos& memos, bool may
         };
         const auto* made = memos.comparisons.get({content.frame, other, tolerance}, content.background, stream, make);
         memos.isWaiting = made == nullptr;
-        if (memos.isWaiting) return std::nullopt;
-        compared = *made;
+        if (memos.isWaiting && (isPair || !shown)) return std::nullopt;
+        compared = memos.isWaiting ? shown.value().comparison : *made;
     } catch (const InputError& error) {
         if (!isCut) throw;
         // Laid over each other by their extents, two scans would look misregistered.
@@ -91,12 +94,15 @@ std::optional<Content> Session::compare(Content& content, Memos& memos, bool may
         if ((isCloud && !compared->verdict()) || content.frame->isEmpty()) return std::nullopt;
         const CompareMode mode = compareModeOf(content.source);
         const auto metric = static_cast<Metric>(mode >= CompareMode::sideBySide ? CompareMode::absolute : mode);
-        const FramePtr* error = memos.errors.get({compared, metric}, content.background, stream,
-                                                 [=](cudaStream_t in) { return compared->error(metric, in); });
-        memos.isWaiting = error == nullptr;
-        if (memos.isWaiting) return std::nullopt;
-        content.frame = *error;
-        content.error = metric;
+        if (!memos.isWaiting) {
+            const FramePtr* error = memos.errors.get({compared, metric}, content.background, stream,
+                                                     [=](cudaStream_t in) { return compared->error(metric, in); });
+            memos.isWaiting = error == nullptr;
+            if (error != nullptr) shown = {both, compared, metric, *error};
+        }
+        if (!shown) return std::nullopt;
+        content.frame = shown->frame;
+        content.error = shown->metric;
         content.referenceName = beside.name;
         content.worst = compared->worst();
         if (isCloud) content.labels.reset();
@@ -146,6 +152,7 @@ Session::Contents Session::contentsOf(const Source& source, Memos& memos, bool m
     if (!own.labels && !problem) memos.labelChecks.reset();
     if (!own.labels && !problem) memos.placedLabels.reset();
     if (!contents.beside || !contents.beside->labels) memos.labelsOfReference.reset();
+    if (!own.error) memos.shownError.reset();
     if (!own.error && (!memos.isWaiting || own.probed.empty())) memos.errors.reset();
     if (own.probed.empty() && !memos.isWaiting) memos.comparisons.reset();
     return contents;

@@ -40,7 +40,7 @@ void drawComparisonSection(const Session& session, Actions& actions) {
     if (mode == viewer::CompareMode::wipe)
         drawControl({Control::Type::realSlider, "Wipe", Action("wipe"), session.wipe, {0, 1}}, actions);
     if (!session.comparison) return;
-    drawTolerance(session.comparison->tolerance(), actions);
+    drawTolerance(session.tolerance.value_or(session.comparison->tolerance()), actions);
     if (const std::optional<Verdict>& verdict = session.comparison->verdict()) drawVerdict(*verdict);
 
     if (const std::optional<viewer::Stamp>& stamp = session.comparison->reference()->stamp)
