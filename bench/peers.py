@@ -98,7 +98,7 @@ def by_rerun() -> Iterator[Peer]:
     import rerun
 
     rerun.init("benchmark")
-    rerun.serve_grpc(server_memory_limit="1GB")
+    rerun.serve_relay(server_memory_limit="1GB")
     yield Peer(lambda image: rerun.log("image", rerun.Image(image.cpu().numpy())), None)
 
 
