@@ -68,7 +68,11 @@ def by_polyscope() -> Iterator[Peer]:
         colours.update_data_from_device(rgba)
         polyscope.frame_tick()
 
-    yield Peer(show, lambda image: (show(image), finish()))
+    def show_and_wait(image: torch.Tensor) -> None:
+        show(image)
+        finish()
+
+    yield Peer(show, show_and_wait)
 
 
 @contextlib.contextmanager
@@ -80,7 +84,8 @@ def by_fastplotlib() -> Iterator[Peer]:
 
     rgba = torch.ones(2160, 3840, 4, device="cuda")
     figure = fastplotlib.Figure(size=SIZE)
-    graphic = figure[0, 0].add_image(rgba.cpu().numpy(), vmin=0, vmax=1, cpu_buffer=False, texture_usage=wgpu.TextureUsage.COPY_DST)
+    usage = wgpu.TextureUsage.COPY_DST
+    graphic = figure[0, 0].add_image(rgba.cpu().numpy(), vmin=0, vmax=1, cpu_buffer=False, texture_usage=usage)
     figure.show()
     print(figure.renderer.device.adapter.summary)
 
