@@ -20,6 +20,7 @@ extern const dim3 blockDim, gridDim;
 
 unsigned __byte_perm(unsigned, unsigned, unsigned);
 float __fmaf_ieee_rn(float, float, float);
+float __fdividef(float, float);
 unsigned __float_as_uint(float);
 void __syncwarp();
 void __syncthreads();
