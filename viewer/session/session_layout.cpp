@@ -102,7 +102,7 @@ void Session::layOutGroup(const std::vector<SourceId>& sources) {
     cells = isScene ? Extent{} : layout.gridFor(std::ssize(sources));
     std::vector<std::pair<SourceId, FramePtr>> company;
     for (const SourceId id : sources) {
-        if (isScene && library[id].frame && library[id].canBeShown()) company.emplace_back(id, library[id].frame);
+        if (isScene && library[id].frame && !library[id].isParked()) company.emplace_back(id, library[id].frame);
     }
 
     std::vector<Pane*> guests;

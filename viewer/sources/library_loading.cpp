@@ -40,7 +40,7 @@ void Library::want(Source& source) {
 void Library::load(Source& source) {
     source.stale = false;
     source.loading = true;
-    if (source.origin != Origin::file && !source.file.kept) {
+    if (source.isParked() && !source.file.kept) {
         return loader_.start(source.id, source.subject(),
                              [frame = source.frame, opener = opener_] { return opener->unpark(frame); });
     }

@@ -55,17 +55,15 @@ LiveFeed::LiveFeed(live::Listener& listener, Inbox& inbox, History& history, con
             inbox.complain("a live frame stays on the GPU: " + Failure::of(error).message);
         }
     };
-    live::Reception reception =
-        receptionFor(options, backend,
-                     [&inbox, &history, &backend, lose, park, wake](const live::Frame& given, const FramePtr& frame) {
-                         const std::string name = given.listedName();
-                         if (given.trappedAt)
-                             inbox.trap({name, frame, unravel(*given.trappedAt, given.part.tensor.shape)});
-                         lose(inbox.post(name, frame));
-                         history.add(name, *frame, given.part, backend.enter(), given.isSummarized);
-                         wake();
-                         park();
-                     });
+    const auto take = [&inbox, &history, &backend, lose, park, wake](const live::Frame& given, const FramePtr& frame) {
+        const std::string name = given.listedName();
+        if (given.trappedAt) inbox.trap({name, frame, unravel(*given.trappedAt, given.part.tensor.shape)});
+        lose(inbox.post(name, frame));
+        history.add(name, *frame, given.part, backend.enter(), given.isSummarized);
+        wake();
+        park();
+    };
+    live::Reception reception = receptionFor(options, backend, take);
     reception.tidy = park;
     reception.summarize = [&inbox, &history, &listener, wake](const std::vector<live::Summary>& summaries) {
         for (auto [name, stamp, findings] : summaries) {
