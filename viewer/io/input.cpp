@@ -23,6 +23,13 @@ void throwDamaged(std::string_view format, std::string_view cause) {
     throw InputError(fmt::format("the {} file is damaged: {}", format, line));
 }
 
+std::uint64_t unsignedOf(std::string_view bytes, std::endian order) {
+    std::uint64_t value = 0;
+    for (std::size_t i = 0; i < bytes.size(); ++i)
+        value = value << 8 | static_cast<std::uint8_t>(bytes[order == std::endian::big ? i : bytes.size() - 1 - i]);
+    return value;
+}
+
 Input::Input(std::streambuf& buffer, std::filesystem::path path)
     : buffer_(buffer), path_(std::move(path)), size_(buffer.pubseekoff(0, std::ios::end, std::ios::in)) {
     if (size_ < 0 || buffer_.pubseekpos(0, std::ios::in) != 0) throw InputError("the file has no definite size");

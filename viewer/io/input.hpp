@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
@@ -15,6 +16,9 @@ namespace cuscope::io {
 
 /// Throws the InputError for a file that breaks its format's rules.
 [[noreturn]] void throwDamaged(std::string_view format, std::string_view cause);
+
+/// The integer that up to eight bytes hold.
+std::uint64_t unsignedOf(std::string_view bytes, std::endian order = std::endian::little);
 
 /// A cursor over a file, or over bytes in memory. Going past the end throws, so a parser need not check.
 class Input {

@@ -16,10 +16,9 @@ constexpr std::string_view format = "zip";
 constexpr std::int64_t inExtraField = 0xffffffff;
 
 std::int64_t readSize(Input& input) {
-    const std::int64_t low = input.little(4);
-    const std::int64_t high = input.little(4);
-    if (high >= 1 << 28) throwDamaged(format, "a size or a position is too large");
-    return high << 32 | low;
+    const std::uint64_t size = unsignedOf(input.text(8));
+    if (size >> 60 != 0) throwDamaged(format, "a size or a position is too large");
+    return static_cast<std::int64_t>(size);
 }
 
 void expectSignature(Input& input, std::string_view signature) {

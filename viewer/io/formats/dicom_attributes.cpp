@@ -39,14 +39,6 @@ constexpr int deepestNesting = 32;
 
 std::uint32_t groupOf(Tag tag) { return static_cast<std::uint32_t>(tag) >> 16; }
 
-std::uint32_t unsignedOf(std::string_view bytes, std::endian order) {
-    std::uint32_t value = 0;
-    for (std::size_t i = 0; i < bytes.size(); ++i) {
-        value = value << 8 | static_cast<std::uint8_t>(bytes[order == std::endian::big ? i : bytes.size() - 1 - i]);
-    }
-    return value;
-}
-
 bool isRepresentation(std::string_view letters) {
     return letters.size() == 2 && std::ranges::all_of(letters, [](char c) { return c >= 'A' && c <= 'Z'; });
 }
@@ -122,7 +114,7 @@ std::vector<std::uint16_t> Attributes::words(Tag tag) const {
     const std::string_view bytes = found == values.end() ? std::string_view() : found->second;
     std::vector<std::uint16_t> all;
     for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
-        all.push_back(static_cast<std::uint16_t>(unsignedOf(bytes.substr(i, 2), std::endian::little)));
+        all.push_back(static_cast<std::uint16_t>(unsignedOf(bytes.substr(i, 2))));
     }
     return all;
 }
@@ -187,14 +179,17 @@ std::optional<Element> File::nextElement(Encoding encoding) {
     if (got == 0) return std::nullopt;
     if (got < std::ssize(buffer)) throwTruncated();
     const std::string_view bytes(buffer.data(), buffer.size());
-    const auto numberAt = [&](int at, int size) { return unsignedOf(bytes.substr(at, size), encoding.order); };
+    const auto numberAt = [&](int at, int size) {
+        return static_cast<std::uint32_t>(unsignedOf(bytes.substr(at, size), encoding.order));
+    };
 
     Element element{static_cast<Tag>(numberAt(0, 2) << 16 | numberAt(2, 2)), "", numberAt(4, 4)};
     if (encoding.explicitRepresentation && groupOf(element.tag) != groupOf(Tag::item) &&
         isRepresentation(bytes.substr(4, 2))) {
         element.representation = bytes.substr(4, 2);
-        element.length =
-            hasLongLength(element.representation) ? unsignedOf(stream_->text(4), encoding.order) : numberAt(6, 2);
+        element.length = hasLongLength(element.representation)
+                             ? static_cast<std::uint32_t>(unsignedOf(stream_->text(4), encoding.order))
+                             : numberAt(6, 2);
     }
     return element;
 }

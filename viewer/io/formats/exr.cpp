@@ -93,8 +93,7 @@ std::int64_t findLastChunk(Input& input) {
     std::uint64_t first = input.size();
     std::uint64_t last = 0;
     do {
-        const std::uint64_t low = input.little(4);
-        const std::uint64_t offset = std::uint64_t{input.little(4)} << 32 | low;
+        const std::uint64_t offset = unsignedOf(input.text(8));
         if (offset == 0 || std::cmp_greater(offset, input.size())) throwTruncated();
         first = std::min(first, offset);
         last = std::max(last, offset);

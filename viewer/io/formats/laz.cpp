@@ -94,8 +94,7 @@ std::int64_t findEndOfPoints(Input& input) {
     const std::int64_t start = input.position();
     if (findCompressor(input) < Compressor::chunked) return input.size();
     input.seek(start);
-    const std::uint64_t low = input.little(4);
-    const auto table = static_cast<std::int64_t>(low | std::uint64_t{input.little(4)} << 32);
+    const auto table = static_cast<std::int64_t>(unsignedOf(input.text(8)));
     // A writer that could not seek, or did not finish, leaves no position here.
     if (table <= start) return input.size();
     input.seek(table);

@@ -25,11 +25,7 @@ std::string readDictionary(Unpacker& stream, std::int64_t fileBytes) {
     if (stream.text(6) != "\x93NUMPY") throwDamaged("NumPy", "an array does not start as one");
     const int version = static_cast<std::uint8_t>(stream.text(2).front());
     if (version < 1 || version > 3) throw InputError(fmt::format("NumPy format {} is not supported", version));
-    std::int64_t length = 0;
-    for (int shift = 0; const char byte : stream.text(version == 1 ? 2 : 4)) {
-        length |= std::int64_t{static_cast<std::uint8_t>(byte)} << shift;
-        shift += 8;
-    }
+    const auto length = static_cast<std::int64_t>(unsignedOf(stream.text(version == 1 ? 2 : 4)));
     if (length > longestHeader) throwDamaged("NumPy", "its header is too long");
     if (stream.position() + length > fileBytes) throwTruncated();
 

@@ -161,13 +161,7 @@ private:
     }
 
     /// Little-endian, of up to eight bytes. Only one of eight can be negative.
-    std::int64_t number(std::int64_t width) {
-        const std::string stored = bytes(width);
-        std::uint64_t value = 0;
-        for (std::size_t i = 0; i < stored.size(); ++i)
-            value |= std::uint64_t{static_cast<std::uint8_t>(stored[i])} << (8 * i);
-        return static_cast<std::int64_t>(value);
-    }
+    std::int64_t number(std::int64_t width) { return static_cast<std::int64_t>(unsignedOf(bytes(width))); }
 
     std::string line() {
         constexpr std::size_t longestLine = 1 << 16;

@@ -73,8 +73,7 @@ StoredPart describe(const std::string& key, const Json& tensor, std::int64_t pos
 
 bool startsAsSafetensors(std::string_view head) {
     if (head.size() < 10 || head.substr(4, 6) != std::string_view("\0\0\0\0{\"", 6)) return false;
-    std::int64_t length = 0;
-    for (int i = 3; i >= 0; --i) length = length << 8 | static_cast<std::uint8_t>(head[i]);
+    const auto length = static_cast<std::int64_t>(unsignedOf(head.substr(0, 4)));
     return length > 0 && length <= longestHeader;
 }
 

@@ -1,6 +1,5 @@
 #include "viewer/io/formats/tiff_file.hpp"
 
-#include <algorithm>
 #include <array>
 #include <cstdarg>
 #include <cstdio>
@@ -38,13 +37,8 @@ TiffFile::TiffFile(Input& input) : input_(input) {
 }
 
 std::string TiffFile::storedTag(ttag_t number) const {
-    const auto integer = [&](int bytes) {
-        std::string stored = input_.text(bytes);
-        if (TIFFIsBigEndian(handle()) == 0) std::ranges::reverse(stored);
-        std::uint64_t value = 0;
-        for (const char byte : stored) value = value << 8 | static_cast<std::uint8_t>(byte);
-        return static_cast<std::int64_t>(value);
-    };
+    const std::endian order = TIFFIsBigEndian(handle()) != 0 ? std::endian::big : std::endian::little;
+    const auto integer = [&](int bytes) { return static_cast<std::int64_t>(unsignedOf(input_.text(bytes), order)); };
     constexpr int bigTiffVersion = 43;
     input_.seek(2);
     const int width = integer(2) == bigTiffVersion ? 8 : 4;
