@@ -282,7 +282,7 @@ void addReports(FlagParser& parser, Options& o) {
     auto* output = parser.value(
         "--output", "FILE", "Write the view as .png, its values as .npy, or a recording as .apng", [&](auto& text) {
             o.output = pathFrom(text);
-            const std::string extension = CLI::detail::to_lower(textOf(o.output->extension()));
+            const std::string extension = io::extensionOf(*o.output);
             if (extension != ".png" && extension != ".npy" && extension != ".apng")
                 throw InputError(text + " must end in .png or .npy, or for an animation in .apng");
             o.outputAnimation = extension == ".apng";
@@ -291,7 +291,7 @@ void addReports(FlagParser& parser, Options& o) {
     parser.flag("--annotate", o.annotate, "Give --output names, colour bars, a scale bar and a legend")->needs(output);
     parser.value("--save", "FILE", "Write the source as .npy, in its own shape and type", [&](auto& text) {
         o.save = pathFrom(text);
-        if (CLI::detail::to_lower(textOf(o.save->extension())) != ".npy") throw InputError(text + " must end in .npy");
+        if (io::extensionOf(*o.save) != ".npy") throw InputError(text + " must end in .npy");
     });
     parser.flag("--info", o.info, "Print one line of JSON for each source");
     parser

@@ -11,6 +11,7 @@
 #include <system_error>
 
 #include "interop/src/transient_file.hpp"
+#include "viewer/base/names.hpp"
 
 namespace cuscope::io {
 namespace {
@@ -74,9 +75,8 @@ void writeAtomically(const fs::path& path, const std::function<void(std::ostream
     try {
         replace(path, write);
     } catch (const std::system_error& error) {
-        const std::u8string name = path.u8string();
         const std::string message =
-            fmt::format("{}: cannot be written: {}", std::string(name.begin(), name.end()), error.code().message());
+            fmt::format("{}: cannot be written: {}", viewer::textOf(path), error.code().message());
         if (blamesPath(error.code())) throw InputError(message);
         throw MachineError(message);
     }

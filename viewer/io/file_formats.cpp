@@ -134,7 +134,7 @@ bool isShardIndex(const std::filesystem::path& path) {
 
 bool hasKnownExtension(const std::filesystem::path& path) {
     const FileFormat* format = formatByName(path);
-    const std::string extension = lowerCase(fileName(path.extension()));
+    const std::string extension = extensionOf(path);
     const bool likelyNotes = extension == ".txt" || extension == ".csv" || extension == ".tsv";
     return format != nullptr && format->read != readDicom && !likelyNotes;
 }

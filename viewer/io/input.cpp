@@ -11,6 +11,9 @@
 #include <system_error>
 #include <utility>
 
+#include "viewer/base/names.hpp"
+#include "viewer/io/header_text.hpp"
+
 namespace cuscope::io {
 
 void throwTruncated() { throw InputError("the file is truncated"); }
@@ -102,10 +105,9 @@ std::filebuf openFile(const std::filesystem::path& path) {
     return file;
 }
 
-std::string fileName(const std::filesystem::path& path) {
-    const std::u8string name = path.filename().u8string();
-    return {name.begin(), name.end()};
-}
+std::string fileName(const std::filesystem::path& path) { return viewer::textOf(path.filename()); }
+
+std::string extensionOf(const std::filesystem::path& path) { return lowerCase(viewer::textOf(path.extension())); }
 
 void withFile(std::string_view role, const std::filesystem::path& path, const std::function<void(Input&)>& work) {
     try {

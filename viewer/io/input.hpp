@@ -70,6 +70,9 @@ std::filebuf openFile(const std::filesystem::path& path);
 /// The last part of a path, in UTF-8.
 std::string fileName(const std::filesystem::path& path);
 
+/// With its dot, and in lower case.
+std::string extensionOf(const std::filesystem::path& path);
+
 /// Runs `work` on a file that the user did not name, so an InputError gets `role` and the file's name put before it.
 void withFile(std::string_view role, const std::filesystem::path& path, const std::function<void(Input&)>& work);
 

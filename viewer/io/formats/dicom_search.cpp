@@ -11,7 +11,6 @@
 
 #include "viewer/io/formats/dicom_segmentation.hpp"
 #include "viewer/io/formats/readers.hpp"
-#include "viewer/io/header_text.hpp"
 #include "viewer/io/read_file.hpp"
 
 namespace cuscope::io::dicom {
@@ -30,8 +29,6 @@ constexpr std::size_t missesToOpen = 10;
 
 /// A subfolder is taken to hold no DICOM if this many of its files do not, and none is named as DICOM.
 constexpr std::size_t mostProbes = 32;
-
-std::string extensionOf(const fs::path& path) { return lowerCase(fileName(path.extension())); }
 
 bool isNamedAsDicom(const fs::path& path) { return extensionOf(path) == ".dcm" && !fileName(path).starts_with('.'); }
 

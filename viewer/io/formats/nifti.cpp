@@ -8,7 +8,6 @@
 #include <bit>
 #include <cmath>
 #include <optional>
-#include <string>
 #include <system_error>
 #include <type_traits>
 
@@ -16,7 +15,6 @@
 #include "viewer/io/formats/readers.hpp"
 #include "viewer/io/geometry.hpp"
 #include "viewer/io/grid.hpp"
-#include "viewer/io/header_text.hpp"
 #include "viewer/io/raster.hpp"
 #include "viewer/io/rescale.hpp"
 #include "viewer/io/unpacker.hpp"
@@ -177,12 +175,8 @@ Compression compressionOf(Input& input) {
     return gzip ? Compression::zlib : Compression::none;
 }
 
-bool hasExtension(const fs::path& path, std::string_view extension) {
-    return lowerCase(fileName(path.extension())) == extension;
-}
-
 fs::path withoutGz(const fs::path& path) {
-    return hasExtension(path, ".gz") ? fs::path(path).replace_extension() : path;
+    return extensionOf(path) == ".gz" ? fs::path(path).replace_extension() : path;
 }
 
 /// The other file of a pair, if it is there: `extensions` are its spellings.
@@ -222,7 +216,7 @@ SampleRun readDetachedSamples(const Header& header, const fs::path& headerPath, 
     SampleRun samples{};
     withFile("data file", path, [&](Input& input) {
         // Samples can start with any bytes, so only the name tells.
-        Unpacker unpacker(input, hasExtension(path, ".gz") ? Compression::zlib : Compression::none, options);
+        Unpacker unpacker(input, extensionOf(path) == ".gz" ? Compression::zlib : Compression::none, options);
         samples = readSamples(header, unpacker, options);
     });
     return samples;
@@ -231,7 +225,7 @@ SampleRun readDetachedSamples(const Header& header, const fs::path& headerPath, 
 }  // namespace
 
 fs::path niftiHeaderFor(const fs::path& path) {
-    if (!hasExtension(withoutGz(path), ".img")) return path;
+    if (extensionOf(withoutGz(path)) != ".img") return path;
     return partnerOf(path, {".hdr", ".HDR", ".hdr.gz", ".HDR.GZ"}).value_or(path);
 }
 

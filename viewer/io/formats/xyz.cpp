@@ -221,7 +221,7 @@ Part readXyz(Input& input, const ReadOptions& options) {
     }
 
     Part part = cloud.finish(table.named ? "text points, by column name" : "text points");
-    const std::string extension = lowerCase(fileName(input.path().extension()));
+    const std::string extension = extensionOf(input.path());
     if (!table.named && extension != ".xyzrgb" && (extension == ".xyzn" || !colours.convincing())) part.colours.reset();
 
     std::vector<std::string> notes = table.notes;
