@@ -2,8 +2,6 @@
 
 #include <cuscope/error.hpp>
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -49,10 +47,7 @@ Part readArray(Unpacker& stream, const StoredArray& array, std::string format, c
     std::int64_t expandedBytes = sizeOf(array.type);
     for (const std::int64_t length : array.shape) expandedBytes = product({expandedBytes, length});
     checkSizeLimit(std::max(bytes, expandedBytes), options);
-    if (!stream.mayHold(bytes)) {
-        throw InputError(
-            fmt::format("the file is truncated: it cannot hold the {} bytes that its header calls for", bytes));
-    }
+    stream.checkHolds(bytes);
 
     const std::shared_ptr<std::byte> elements = allocate(bytes);
     Tensor tensor = packedTensor(elements.get(), array.type, shapeOf(array), Memory::host);

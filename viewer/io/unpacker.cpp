@@ -3,6 +3,7 @@
 #include <cuscope/error.hpp>
 
 #include <bzlib.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include <algorithm>
@@ -140,6 +141,12 @@ bool Unpacker::mayHold(std::int64_t count) const {
     if (!codec_) return count <= input_.remaining();
     // The library may have taken in more than it has given out.
     return leastPacked(count, compression_) <= input_.size();
+}
+
+void Unpacker::checkHolds(std::int64_t count) const {
+    if (mayHold(count)) return;
+    throw InputError(
+        fmt::format("the file is truncated: it cannot hold the {} bytes that its header calls for", count));
 }
 
 std::int64_t Unpacker::readSome(void* destination, std::int64_t count) {

@@ -40,6 +40,9 @@ public:
     /// False if the input is too short to give `count` more bytes, however well they were packed.
     bool mayHold(std::int64_t count) const;
 
+    /// To be called before allocating. Refuses an input that cannot give the `count` bytes that its header calls for.
+    void checkHolds(std::int64_t count) const;
+
     /// Reads up to `count` bytes and returns how many. It is fewer only at the end.
     std::int64_t readSome(void* destination, std::int64_t count);
     void read(void* destination, std::int64_t count);

@@ -195,10 +195,7 @@ SampleRun readSamples(const Header& header, Unpacker& unpacker, const ReadOption
     const std::int64_t bytes = product({samples.count, sizeOf(samples.type)});
     checkSizeLimit(bytes, options);
     unpacker.skip(header.offset - unpacker.position());
-    if (!unpacker.mayHold(bytes)) {
-        throw InputError(
-            fmt::format("the file is truncated: it cannot hold the {} bytes that its header calls for", bytes));
-    }
+    unpacker.checkHolds(bytes);
     samples.data = allocate(bytes);
     unpacker.read(samples.data.get(), bytes);
     unpacker.finish();
