@@ -6,29 +6,21 @@
 #include <cstring>
 #include <memory>
 #include <string>
-#include <utility>
 
 namespace cuscope::io {
 namespace {
 
-View transposed(View view) {
-    std::swap(view.size.x, view.size.y);
-    std::swap(view.strides.x, view.strides.y);
-    return view;
-}
-
-View mirrored(const View& view) { return transposed(transposed(view).flipped()); }
-
 View turned(const View& stored, Corner corner) {
+    const View transposed = stored.permuted(1, 0, 2);
     switch (corner) {
         case Corner::topLeft: break;
-        case Corner::topRight: return mirrored(stored);
-        case Corner::bottomRight: return mirrored(stored).flipped();
-        case Corner::bottomLeft: return stored.flipped();
-        case Corner::leftTop: return transposed(stored);
-        case Corner::rightTop: return mirrored(transposed(stored));
-        case Corner::rightBottom: return mirrored(transposed(stored)).flipped();
-        case Corner::leftBottom: return transposed(stored).flipped();
+        case Corner::topRight: return stored.flipped(0);
+        case Corner::bottomRight: return stored.flipped(0).flipped(1);
+        case Corner::bottomLeft: return stored.flipped(1);
+        case Corner::leftTop: return transposed;
+        case Corner::rightTop: return transposed.flipped(0);
+        case Corner::rightBottom: return transposed.flipped(0).flipped(1);
+        case Corner::leftBottom: return transposed.flipped(1);
     }
     return stored;
 }
@@ -39,7 +31,7 @@ Corner cornerNumbered(int number) { return number >= 1 && number <= 8 ? static_c
 
 Corner exifCorner(std::string_view block) {
     if (block.empty()) return Corner::topLeft;
-    const std::string marked = std::string("Exif\0\0", 6).append(block);
+    const std::string marked = std::string(exifMark).append(block);
     const std::unique_ptr<ExifData, decltype(&exif_data_unref)> exif(
         exif_data_new_from_data(reinterpret_cast<const unsigned char*>(marked.data()), marked.size()),
         &exif_data_unref);

@@ -12,6 +12,9 @@ enum class Corner { topLeft = 1, topRight, bottomRight, bottomLeft, leftTop, rig
 /// The value of an orientation tag. One out of range means as stored.
 Corner cornerNumbered(int number);
 
+/// What comes before the EXIF block in a JPEG file.
+constexpr std::string_view exifMark{"Exif\0\0", 6};
+
 /// The orientation in an EXIF block, given from its TIFF header on. As stored if it has none, or is damaged.
 Corner exifCorner(std::string_view block);
 

@@ -26,8 +26,6 @@ constexpr int endOfImage = 0xd9;
 constexpr int startOfScan = 0xda;
 constexpr int application1 = 0xe1;
 
-constexpr std::string_view exifMark{"Exif\0\0", 6};
-
 /// What the segments say, short of the samples.
 struct Outline {
     std::optional<Shape> shape;

@@ -33,8 +33,7 @@ Corner cornerOf(const WebPDemuxer* chunks) {
     std::string_view exif(reinterpret_cast<const char*>(found.chunk.bytes), found.chunk.size);
     WebPDemuxReleaseChunkIterator(&found);
     // Some writers keep the mark that a JPEG has there.
-    constexpr std::string_view mark{"Exif\0\0", 6};
-    if (exif.starts_with(mark)) exif.remove_prefix(mark.size());
+    if (exif.starts_with(exifMark)) exif.remove_prefix(exifMark.size());
     return exifCorner(exif);
 }
 
