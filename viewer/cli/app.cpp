@@ -39,6 +39,13 @@ ExitStatus runLoop(ui::Screen& screen, Session& session, live::Listener* listene
     return EventLoop(screen, session, {options.keys, options.watch, mayQuit}).run(feed ? &*feed : nullptr);
 }
 
+void loadNeededSources(Session& session) {
+    session.library.settle(session.neededSources());
+    for (const SourceId id : session.neededSources()) {
+        if (const std::optional<Failure>& failure = session.library[id].failure) failure->raise();
+    }
+}
+
 int programDevice() {
     const char* number = std::getenv(live::inheritedDevice);
     return number != nullptr ? std::stoi(number) : 0;

@@ -26,6 +26,9 @@ ExitStatus runNotebook();
 ExitStatus runLoop(ui::Screen& screen, Session& session, live::Listener* listener, const Options& options,
                    bool mayQuit = true);
 
+/// Waits for the sources that the session shows, and throws the failure of the first that has one.
+void loadNeededSources(Session& session);
+
 /// The CUDA device that the program or the notebook that started this viewer has named, or else 0.
 int programDevice();
 

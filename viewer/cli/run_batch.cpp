@@ -51,10 +51,7 @@ void forEachStep(Session& session, const Visit& visit) {
     for (auto kept = history.beside(track, session.library.step().value_or(0) - 1, 1); kept;
          kept = history.beside(track, kept->stamp.step, 1)) {
         session.act(Action("seek", kept->stamp.step));
-        session.library.settle(session.neededSources());
-        for (const SourceId id : session.neededSources()) {
-            if (const std::optional<Failure>& failure = session.library[id].failure) failure->raise();
-        }
+        loadNeededSources(session);
         const SourceId other = session.referenceOf(session.current);
         if (other != 0 && !session.library[other].track.empty() &&
             session.library[other].stamp().value().step != kept->stamp.step)

@@ -13,11 +13,7 @@ ExitStatus runWindow(const Options& options) {
         window.emplace(options.size, Window::Visibility::shown);
     } catch (const MachineError& error) {
         // A bad file is bad on any machine, so it is the better thing to report.
-        Session& session = startup.begin({});
-        session.library.settle(session.neededSources());
-        for (const SourceId id : session.neededSources()) {
-            if (const std::optional<Failure>& failure = session.library[id].failure) failure->raise();
-        }
+        loadNeededSources(startup.begin({}));
         throw MachineError(std::string(error.what()) + "; --serve, --output and --info need none" +
                            (listener ? ", and with DISPLAY unset, show uses a browser" : ""));
     }
