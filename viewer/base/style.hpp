@@ -41,7 +41,6 @@ public:
 
     /// Throws an InputError that says what the key accepts.
     void set(std::string_view key, Setting value);
-    void reset(std::string_view key) { settings_.erase(std::string(key)); }
 
     /// This style, and where it says nothing, the other.
     Style over(const Style& other) const;

@@ -20,8 +20,8 @@ public:
     ExitStatus status() const { return status_; }
 
 private:
-    /// Null, and reported, if it cannot be loaded.
-    FramePtr load(SourceId id, SourceId beside = 0);
+    /// Null, and reported, if it cannot be loaded. The source `beside`, unless it is 0, is kept loaded with it.
+    FramePtr load(SourceId id, SourceId beside);
 
     std::optional<Differences> compare(SourceId id, SourceId reference);
 

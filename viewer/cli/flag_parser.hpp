@@ -5,6 +5,7 @@
 #include <cuscope/error.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <span>
 #include <sstream>

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "kernels/src/tone.hpp"
 #include "viewer/base/attachments.hpp"

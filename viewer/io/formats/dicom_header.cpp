@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <functional>
 #include <map>
-#include <utility>
 
 #include "viewer/io/geometry.hpp"
 #include "viewer/io/header_text.hpp"

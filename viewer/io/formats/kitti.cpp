@@ -12,7 +12,6 @@
 
 #include "viewer/io/formats/readers.hpp"
 #include "viewer/io/header_text.hpp"
-#include "viewer/io/raster.hpp"
 #include "viewer/io/records.hpp"
 
 namespace cuscope::io {

@@ -1,4 +1,3 @@
-#include <cuscope/error.hpp>
 
 #include <fmt/format.h>
 

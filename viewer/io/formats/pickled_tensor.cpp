@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <array>
-#include <utility>
 
 #include "interop/src/element.hpp"
 #include "viewer/io/formats/npy.hpp"

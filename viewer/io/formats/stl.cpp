@@ -1,5 +1,4 @@
 // STL, as text or binary. It lists the corners of each triangle, and those that are in one place become one vertex.
-#include <cuscope/error.hpp>
 
 #include <unordered_map>
 #include <utility>
@@ -7,7 +6,6 @@
 #include "viewer/io/faces.hpp"
 #include "viewer/io/formats/readers.hpp"
 #include "viewer/io/header_text.hpp"
-#include "viewer/io/raster.hpp"
 #include "viewer/io/records.hpp"
 
 namespace cuscope::io {
