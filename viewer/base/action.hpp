@@ -14,7 +14,7 @@
 namespace cuscope::viewer {
 
 /// A named change of state, with its arguments. Keys, the mouse, the panel, flags and both languages' calls all
-/// become actions. `session/actions.cpp` has the names.
+/// become actions. The tables in `session/*_actions.cpp` have the names.
 class Action {
 public:
     Action() = default;

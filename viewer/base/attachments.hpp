@@ -6,7 +6,7 @@
 //
 // An item is one position of all the source's index axes, counted in C order. An attachment's tensor has one axis more
 // than what an item gets of it, in front. That has a position for each item, or one for them all. The arrays of a list
-// follow each other along the second axis, and `Details::counts` says where each ends.
+// follow each other along the second axis, and `Details::counts` says how many rows each has.
 namespace cuscope {
 
 constexpr std::int64_t mostBoxes = 1 << 20;

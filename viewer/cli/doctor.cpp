@@ -65,8 +65,7 @@ std::string remedyFor(const Trial& trial, const Surroundings& surroundings) {
     }
     if (!surroundings.nvidiaEglFile) {
         return "NVIDIA's EGL vendor file, /usr/share/glvnd/egl_vendor.d/10_nvidia.json, is missing. Start the "
-               "container "
-               "with NVIDIA_DRIVER_CAPABILITIES=compute,utility,graphics, or name the file in "
+               "container with NVIDIA_DRIVER_CAPABILITIES=compute,utility,graphics, or name the file in "
                "__EGL_VENDOR_LIBRARY_FILENAMES.";
     }
     return {};

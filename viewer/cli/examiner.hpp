@@ -35,8 +35,9 @@ private:
     const Options& options_;
     std::set<std::string> notes_;  ///< On recordings. Each is reported once.
     ExitStatus status_ = success;
-    std::map<std::filesystem::path, std::set<SourceId>>
-        matched_;  ///< For each file, the parts of the reference that it had.
+
+    /// For each file, the parts of the reference that it had.
+    std::map<std::filesystem::path, std::set<SourceId>> matched_;
 };
 
 }  // namespace cuscope::viewer

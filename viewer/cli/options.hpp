@@ -38,7 +38,7 @@ struct Options : SessionOptions {
     std::optional<double> failAbove;
     bool doctor = false;
 
-    bool testsTolerance = false;  ///< The request's.
+    bool testsTolerance = false;  ///< An error beyond `request.tolerance` makes the exit status 1.
 
     bool isTest() const { return failAbove || testsTolerance; }
     bool isWindowless() const { return info || isTest() || output || save || send; }

@@ -27,9 +27,9 @@ public:
     std::vector<Action> drawInterface(const Session& session, double frameSeconds) override;
     void present(const std::string& title) override;
     void finish() override;
+    Array pixelsOf(Session& session) override;
 
     /// Into the working folder, under a name that is not taken.
-    Array pixelsOf(Session& session) override;
     std::string save(const std::string& stem, const std::string& extension, const std::string& bytes) override;
 
 private:
