@@ -1,5 +1,4 @@
 // STL, as text or binary. It lists the corners of each triangle, and those that are in one place become one vertex.
-
 #include <unordered_map>
 #include <utility>
 
