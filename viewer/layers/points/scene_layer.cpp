@@ -185,13 +185,9 @@ private:
             volumes_.reset();
             return false;
         }
-        const std::pair contents(revision(), shader.count);
-        const bool isNew = !volumes_ || drawn_ != contents;
         if (!volumes_) volumes_.emplace();
-        if (isNew) drawSolids(stream);
-        const bool hasCast = volumes_->cast(shader, isNew, size, memory(), pace, stream);
-        drawn_ = contents;
-        return hasCast;
+        if (!volumes_->shows(shader, revision())) drawSolids(stream);
+        return volumes_->castMedia(shader, revision(), size, memory(), pace, stream);
     }
 
     void drawSolids(cudaStream_t stream) const {
@@ -332,7 +328,6 @@ private:
     Scratch keys_;
     DepthBuffer solids_;
     std::optional<RayPicture> volumes_;
-    std::pair<std::uint64_t, int> drawn_;  ///< The revision, and how many of its media were ready.
 };
 
 bool isInScene(const Subject& s) {

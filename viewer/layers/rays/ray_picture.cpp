@@ -42,4 +42,12 @@ bool RayPicture::cast(const RayShader& shader, bool isNew, Extent size, Memory m
     return true;
 }
 
+bool RayPicture::castMedia(const MediaShader& shader, std::uint64_t revision, Extent size, Memory memory, Pace pace,
+                           cudaStream_t stream) {
+    const bool hasChanged = cast(shader, !shows(shader, revision), size, memory, pace, stream);
+    revision_ = revision;
+    mediaCount_ = shader.count;
+    return hasChanged;
+}
+
 }  // namespace cuscope::viewer

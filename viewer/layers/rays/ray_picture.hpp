@@ -12,6 +12,15 @@ public:
     /// Unless the shader `isNew`, it is that of the last call. True if there is a new picture.
     bool cast(const RayShader& shader, bool isNew, Extent size, Memory memory, Pace pace, cudaStream_t stream);
 
+    /// The same for one or more media, which are new unless the picture already `shows` them.
+    bool castMedia(const MediaShader& shader, std::uint64_t revision, Extent size, Memory memory, Pace pace,
+                   cudaStream_t stream);
+
+    /// True if the last media were cast for this revision of their layer, and as many of their textures were ready.
+    bool shows(const MediaShader& shader, std::uint64_t revision) const {
+        return revision == revision_ && shader.count == mediaCount_;
+    }
+
     /// Four bytes for each pixel, packed.
     const std::shared_ptr<void>& pixels() const { return shown_; }
     bool isUnfinished() const { return rowsDone_ < size_.y; }
@@ -22,6 +31,8 @@ private:
     Extent size_{0, 0};
     Memory memory_{};
     std::int64_t rowsDone_ = 0;
+    std::uint64_t revision_ = 0;
+    int mediaCount_ = 0;
 };
 
 }  // namespace cuscope::viewer

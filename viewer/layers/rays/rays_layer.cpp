@@ -127,10 +127,8 @@ private:
         media_.addOverlays(shader, s, tops_, {caster_.camera(s), caster_.toTexels(*s.frame)}, stream);
         if (shader.count == 0) overlaid_.reset();
         if (shader.count == 0) return false;
-        const std::pair contents(revision(), shader.count);
-        const bool isNew = std::exchange(cast_, contents) != contents || !overlaid_;
         if (!overlaid_) overlaid_.emplace();
-        return overlaid_->cast(shader, isNew, s.size, s.frame->tensor.memory, pace, stream);
+        return overlaid_->castMedia(shader, revision(), s.size, s.frame->tensor.memory, pace, stream);
     }
 
     void frame() override {
@@ -149,7 +147,6 @@ private:
     LabelLegend legend_;
     Media media_;
     std::optional<RayPicture> overlaid_;
-    std::pair<std::uint64_t, int> cast_;  ///< The revision, and how many of its media were ready.
 };
 
 }  // namespace
