@@ -6,9 +6,9 @@
 
 #include "kernels/src/plot.hpp"
 #include "kernels/src/tone.hpp"
-#include "viewer/base/memo.hpp"
 #include "viewer/layers/kinds.hpp"
 #include "viewer/layers/readout.hpp"
+#include "viewer/layers/scratch.hpp"
 
 namespace cuscope::viewer {
 namespace {
@@ -25,9 +25,7 @@ std::string tickText(double value, double step) {
 class PlotLayer final : public Layer {
 public:
     bool prepare(const Drawing&, std::optional<glm::dvec2>, cudaStream_t) override {
-        const std::int64_t bytes = plotScratchBytes(plot_);
-        const Memory memory = plot_.values.memory;
-        scratch_ = scratches_.get({bytes, memory}, [&] { return engineFor(memory).allocate(bytes); }).get();
+        scratchBytes_ = scratch_.reserve<std::byte>(plotScratchBytes(plot_), plot_.values.memory);
         return false;
     }
 
@@ -37,7 +35,7 @@ public:
         plot.region.y += region.y;
         plot.background = background;
         if (plot.region != region) paintBackground(target, region, background, stream);
-        paintPlot(plot, scratch_, target, stream);
+        paintPlot(plot, scratchBytes_, target, stream);
     }
 
     void annotate(Overlay& overlay, std::optional<glm::dvec2> cursor, cudaStream_t stream) const override {
@@ -196,8 +194,8 @@ private:
 
     Plot plot_{};
     Camera camera_{};
-    Memo<std::pair<std::int64_t, Memory>, std::shared_ptr<void>> scratches_;
-    void* scratch_ = nullptr;
+    Scratch scratch_;
+    std::byte* scratchBytes_ = nullptr;
 };
 
 }  // namespace
