@@ -101,6 +101,32 @@ std::optional<Index> Slice::elementUnder(glm::dvec2 pixel) const {
     return elementOf(tile, texel);
 }
 
+std::pair<glm::i64vec2, glm::i64vec2> Slice::spanInView() const {
+    const glm::dvec2 topLeft(region_.x, region_.y);
+    const glm::dvec2 bottomRight = topLeft + glm::dvec2(region_.width, region_.height);
+    const glm::dvec2 counts(grid_.columns, grid_.rowsFor(tiles_.z));
+    const glm::dvec2 period = cornerOf({1, 1});
+    return {glm::clamp(glm::floor(toPicture(topLeft) / period), glm::dvec2(0), counts),
+            glm::clamp(glm::ceil(toPicture(bottomRight) / period), glm::dvec2(0), counts)};
+}
+
+std::vector<glm::i64vec2> Slice::tilesInView() const {
+    std::vector<glm::i64vec2> tiles;
+    const auto [first, end] = spanInView();
+    for (glm::i64vec2 tile = first; tile.y < end.y; ++tile.y) {
+        for (tile.x = first.x; tile.x < end.x && tile.y * grid_.columns + tile.x < tiles_.z; ++tile.x)
+            tiles.push_back(tile);
+    }
+    return tiles;
+}
+
+std::pair<glm::dvec2, glm::dvec2> Slice::partInView(glm::i64vec2 tile) const {
+    const auto inTile = [&](glm::dvec2 pixel) {
+        return glm::clamp(toPicture(pixel) - cornerOf(tile), glm::dvec2(0), glm::dvec2(tiles_.x, tiles_.y));
+    };
+    return {inTile({region_.x, region_.y}), inTile({region_.x + region_.width, region_.y + region_.height})};
+}
+
 std::vector<Sight> Slice::sights() const {
     const Frame& frame = *subject_->frame;
     const glm::dvec2 size = glm::dvec2(tiles_.x, tiles_.y) * scale();
@@ -110,26 +136,23 @@ std::vector<Sight> Slice::sights() const {
             glm::clamp(glm::ceil(edge - 0.5), topLeft, topLeft + glm::dvec2(region_.width, region_.height)));
     };
     std::vector<Sight> sights;
-    const auto [first, end] = visibleTiles();
-    for (glm::i64vec2 tile = first; tile.y < end.y; ++tile.y) {
-        for (tile.x = first.x; tile.x < end.x && tile.y * grid_.columns + tile.x < tiles_.z; ++tile.x) {
-            const Index element = elementOf(tile, {0, 0});
-            const glm::dvec2 corner = toPane(cornerOf(tile));
-            glm::dmat4 place(0);
-            for (const int i : {0, 1}) {
-                place[order_.axes[i]][i] = order_.flips[i] ? -scale()[i] : scale()[i];
-                place[3][i] = order_.flips[i] ? corner[i] + size[i] : corner[i];
-            }
-            const std::optional<std::size_t> normal = frame.axes.find(spaceAxes[order_.axes[2]]);
-            place[order_.axes[2]][2] = place[3][3] = 1;
-            place[3][2] = -0.5 - (normal ? static_cast<double>(element[*normal]) : 0);
-
-            const glm::i64vec2 from = pixelFrom(corner);
-            const glm::i64vec2 to = pixelFrom(corner + size);
-            const Rect area{from.x, from.y, to.x - from.x, to.y - from.y};
-            sights.push_back(
-                {itemAt(frame, element), place, {tiles_.z > 1 ? area : region_, penWidthFor(subject_->em)}, area});
+    for (const glm::i64vec2 tile : tilesInView()) {
+        const Index element = elementOf(tile, {0, 0});
+        const glm::dvec2 corner = toPane(cornerOf(tile));
+        glm::dmat4 place(0);
+        for (const int i : {0, 1}) {
+            place[order_.axes[i]][i] = order_.flips[i] ? -scale()[i] : scale()[i];
+            place[3][i] = order_.flips[i] ? corner[i] + size[i] : corner[i];
         }
+        const std::optional<std::size_t> normal = frame.axes.find(spaceAxes[order_.axes[2]]);
+        place[order_.axes[2]][2] = place[3][3] = 1;
+        place[3][2] = -0.5 - (normal ? static_cast<double>(element[*normal]) : 0);
+
+        const glm::i64vec2 from = pixelFrom(corner);
+        const glm::i64vec2 to = pixelFrom(corner + size);
+        const Rect area{from.x, from.y, to.x - from.x, to.y - from.y};
+        sights.push_back(
+            {itemAt(frame, element), place, {tiles_.z > 1 ? area : region_, penWidthFor(subject_->em)}, area});
     }
     return sights;
 }

@@ -62,8 +62,15 @@ private:
     Index elementOf(glm::i64vec2 tile, glm::i64vec2 texel) const;
     glm::dvec2 cornerOf(glm::i64vec2 tile) const;
 
-    /// The first tile in view, and the one past the last.
-    std::pair<glm::i64vec2, glm::i64vec2> visibleTiles() const;
+    /// The first column and row of tiles in view, and those past the last.
+    std::pair<glm::i64vec2, glm::i64vec2> spanInView() const;
+
+    /// The column and the row of each tile in view. The grid's last row may be short.
+    std::vector<glm::i64vec2> tilesInView() const;
+
+    /// The two corners of what is in view of a tile, in texels from its own top left corner.
+    std::pair<glm::dvec2, glm::dvec2> partInView(glm::i64vec2 tile) const;
+
     void numberTiles(Overlay& overlay) const;
     void printTicks(Overlay& overlay, int side) const;
     void printValues(Overlay& overlay, glm::i64vec2 tile, double ems, cudaStream_t stream) const;

@@ -56,9 +56,8 @@ void Slice::annotate(Overlay& overlay, std::optional<glm::dvec2> cursor, cudaStr
     const bool hasRoom = std::ranges::all_of(printed, fitsCell) &&
                          ems >= static_cast<double>(channelsInCells(*subject_).size() * printed.size()) + 0.8;
     const bool hasGrid = subject_->style.number("grid.width") > 0 || subject_->style.number("grid.height") > 0;
-    const auto [first, end] = visibleTiles();
-    for (glm::i64vec2 tile = first; tile.y < end.y && (hasRoom || hasGrid); ++tile.y) {
-        for (tile.x = first.x; tile.x < end.x && tile.y * grid_.columns + tile.x < tiles_.z; ++tile.x) {
+    if (hasRoom || hasGrid) {
+        for (const glm::i64vec2 tile : tilesInView()) {
             if (hasGrid) ruleGrid(overlay, tile);
             if (hasRoom) printValues(overlay, tile, ems, stream);
         }
@@ -78,24 +77,11 @@ void Slice::annotate(Overlay& overlay, std::optional<glm::dvec2> cursor, cudaStr
     describeTexel(overlay, *subject_, *element, stream);
 }
 
-std::pair<glm::i64vec2, glm::i64vec2> Slice::visibleTiles() const {
-    const glm::dvec2 topLeft(region_.x, region_.y);
-    const glm::dvec2 bottomRight = topLeft + glm::dvec2(region_.width, region_.height);
-    const glm::dvec2 counts(grid_.columns, grid_.rowsFor(tiles_.z));
-    const glm::dvec2 period = cornerOf({1, 1});
-    return {glm::clamp(glm::floor(toPicture(topLeft) / period), glm::dvec2(0), counts),
-            glm::clamp(glm::ceil(toPicture(bottomRight) / period), glm::dvec2(0), counts)};
-}
-
 /// A line at every multiple of the user's size along the stored axes, if those are a few pixels apart.
 void Slice::ruleGrid(Overlay& overlay, glm::i64vec2 tile) const {
     const double width = subject_->style.number("grid.width").value_or(0);
     const glm::i64vec2 size(width, subject_->style.number("grid.height").value_or(width));
-    const glm::dvec2 texels(tiles_.x, tiles_.y);
-    const glm::dvec2 topLeft(region_.x, region_.y);
-    const glm::dvec2 from = glm::clamp(toPicture(topLeft) - cornerOf(tile), glm::dvec2(0), texels);
-    const glm::dvec2 to = glm::clamp(toPicture(topLeft + glm::dvec2(region_.width, region_.height)) - cornerOf(tile),
-                                     glm::dvec2(0), texels);
+    const auto [from, to] = partInView(tile);
     for (const int side : {0, 1}) {
         const auto step = static_cast<double>(size[side]);
         if (step * scale()[side] < 4) continue;
@@ -128,20 +114,18 @@ void Slice::ringWorst(Overlay& overlay) const {
 void Slice::numberTiles(Overlay& overlay) const {
     const double em = subject_->em;
     const bool twoAxes = subject_->reading.tiled.size() == 2;
-    const auto [first, end] = visibleTiles();
     const glm::dvec2 pixels = cornerOf({1, 1}) * scale();
     if (std::min(pixels.x, pixels.y) >= (twoAxes ? 6 : 4.5) * em) {
-        for (glm::i64vec2 tile = first; tile.y < end.y; ++tile.y) {
-            for (tile.x = first.x; tile.x < end.x && tile.y * grid_.columns + tile.x < tiles_.z; ++tile.x) {
-                const Index element = elementOf(tile, {0, 0});
-                std::string number;
-                for (const std::size_t axis : subject_->reading.tiled)
-                    number += (number.empty() ? "" : ", ") + tickAt(*subject_, axis, element[axis]);
-                overlay.labels.push_back({toPane(cornerOf(tile)), {0, 0}, {{number}}});
-            }
+        for (const glm::i64vec2 tile : tilesInView()) {
+            const Index element = elementOf(tile, {0, 0});
+            std::string number;
+            for (const std::size_t axis : subject_->reading.tiled)
+                number += (number.empty() ? "" : ", ") + tickAt(*subject_, axis, element[axis]);
+            overlay.labels.push_back({toPane(cornerOf(tile)), {0, 0}, {{number}}});
         }
         return;
     }
+    const auto [first, end] = spanInView();
     for (int side = twoAxes ? 0 : 1; side < 2; ++side) {
         const auto every =
             static_cast<std::int64_t>(roundStep(std::max(1.0, (side == 0 ? 4 : 2.5) * em / pixels[side])));
@@ -167,7 +151,7 @@ void Slice::printTicks(Overlay& overlay, int side) const {
     const double edge = toPane({0, 0})[1 - side];
     const bool isOutside = edge - topLeft[1 - side] > 3 * em;
     const auto every = static_cast<std::int64_t>(std::ceil(1.15 * em / scale()[side]));
-    const auto [first, end] = visibleTiles();
+    const auto [first, end] = spanInView();
     if (every > tiles_[side] && tiles_.z > 1) return;
     for (glm::i64vec2 tile(0); (tile[side] = std::max(tile[side], first[side])) < end[side]; ++tile[side]) {
         const auto inView = [&](glm::dvec2 pixel) { return (toPicture(pixel) - cornerOf(tile))[side]; };
@@ -190,12 +174,9 @@ void Slice::printTicks(Overlay& overlay, int side) const {
 /// Only the texels in view are read back.
 void Slice::printValues(Overlay& overlay, glm::i64vec2 tile, double ems, cudaStream_t stream) const {
     const Frame& frame = *subject_->frame;
-    const glm::dvec2 topLeft(region_.x, region_.y);
-    const glm::dvec2 bottomRight = topLeft + glm::dvec2(region_.width, region_.height);
-    const glm::dvec2 size(tiles_.x, tiles_.y);
-    const glm::i64vec2 first = glm::clamp(glm::floor(toPicture(topLeft) - cornerOf(tile)), glm::dvec2(0), size);
-    const glm::i64vec2 end = glm::clamp(glm::ceil(toPicture(bottomRight) - cornerOf(tile)), glm::dvec2(0), size);
-    const glm::i64vec2 count = end - first;
+    const auto [from, to] = partInView(tile);
+    const glm::i64vec2 first = glm::floor(from);
+    const glm::i64vec2 count = glm::i64vec2(glm::ceil(to)) - first;
     if (count.x == 0 || count.y == 0) return;
 
     const std::vector<Tensor> tensors = tensorsInCells(*subject_);
