@@ -73,14 +73,13 @@ private:
         for (std::size_t i = 0; i < overview.columns.size(); ++i) {
             const live::Figures& figures = overview.columns[i].figures;
             const double place = (static_cast<double>(i) + 0.5) / static_cast<double>(overview.columns.size());
-            if (figures.hasNonFinite)
-                overlay.lines.push_back(uprightAt(place, (nanColour & 0xffffffU) | rgba8(0, 0, 0, 110)));
+            if (figures.hasNonFinite) overlay.lines.push_back(uprightAt(place, withAlpha(nanColour, 110)));
             if (std::isnan(figures.min)) continue;
             const glm::dvec2 mean(acrossOf(place), heightOf(figures.mean, scale));
             if (figures.min < figures.max) {
                 overlay.lines.push_back({{mean.x, heightOf(figures.min, scale)},
                                          {mean.x, heightOf(figures.max, scale)},
-                                         rgba8(104, 168, 255, 90),
+                                         withAlpha(accentColour, 90),
                                          width});
             }
             if (last) overlay.lines.push_back({*last, mean, accentColour, width});

@@ -92,6 +92,12 @@ struct Drag {
     std::optional<glm::dvec2> cursor;
 };
 
+inline bool isInside(glm::dvec2 pixel, Rect region) {
+    const glm::dvec2 offset = pixel - glm::dvec2(region.x, region.y);
+    return offset.x >= 0 && offset.y >= 0 && offset.x < static_cast<double>(region.width) &&
+           offset.y < static_cast<double>(region.height);
+}
+
 /// A number that no picture or geometry has had before.
 inline std::uint64_t newVersion() {
     static std::atomic<std::uint64_t> last = 0;

@@ -16,8 +16,7 @@ struct BarScale {
           curve(display.logarithmic ? LogCurve(range, display.colormap == Colormap::diverging) : LogCurve{}) {}
 
     double shareOf(double value) const {
-        const auto level =
-            static_cast<float>(255 * (value / 2 - range.lo / 2) / (range.hi / 2 - range.lo / 2) - curve.origin);
+        const auto level = static_cast<float>(255 * shareOfRange(value, range) - curve.origin);
         return (curve.applies() ? curve(level) : level) / 255;
     }
 

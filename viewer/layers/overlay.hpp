@@ -19,6 +19,13 @@ constexpr Rgba8 accentColour = rgba8(104, 168, 255);
 constexpr Rgba8 warningColour = rgba8(240, 190, 90);
 constexpr Rgba8 ruleColour = rgba8(45, 49, 58);
 
+constexpr Rgba8 withAlpha(Rgba8 colour, std::uint32_t alpha) { return (colour & 0xffffffU) | alpha << 24; }
+
+/// 0 at `range.lo` and 1 at `range.hi`. It takes halves, since a range of doubles may be wider than any double.
+constexpr double shareOfRange(double value, Range range) {
+    return (value / 2 - range.lo / 2) / (range.hi / 2 - range.lo / 2);
+}
+
 struct Text {
     std::string words;
     Rgba8 colour = textColour;

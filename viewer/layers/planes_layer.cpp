@@ -117,7 +117,7 @@ private:
         for (const int axis : {0, 1}) {
             if (centre[1 - axis] < from[1 - axis] || centre[1 - axis] >= to[1 - axis]) continue;
             for (const int side : {-1, 1}) {
-                Overlay::Line line{centre, centre, rgba8(104, 168, 255, 170)};
+                Overlay::Line line{centre, centre, withAlpha(accentColour, 170)};
                 line.from[axis] = std::clamp(centre[axis] + side * 0.6 * subject().em, from[axis], to[axis]);
                 line.to[axis] = side < 0 ? from[axis] : to[axis];
                 overlay.lines.push_back(line);

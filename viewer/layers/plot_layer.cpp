@@ -181,7 +181,7 @@ private:
         const double first = std::ceil(std::min(lo, hi) / step);
         for (int i = 0; i < 100 && (first + i) * step <= std::max(lo, hi); ++i) {
             const double value = (first + i) * step;
-            const double y = std::floor(std::lerp(bottom(), top(), (value / 2 - lo / 2) / (hi / 2 - lo / 2)));
+            const double y = std::floor(std::lerp(bottom(), top(), shareOfRange(value, {lo, hi})));
             const bool isZero = first + i == 0 && !plot_.logarithmic;
             overlay.lines.push_back(
                 {{left() - 0.3 * em, y}, {right(), y}, isZero ? rgba8(255, 255, 255, 70) : gridColour});

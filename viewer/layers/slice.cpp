@@ -50,12 +50,6 @@ void Slice::aim(glm::dvec2 centre, glm::dvec2 scale) {
     viewport_ = {corner.x, corner.y, scale.x, scale.y / scale.x};
 }
 
-bool Slice::contains(glm::dvec2 pixel) const {
-    const glm::dvec2 inside = pixel - glm::dvec2(region_.x, region_.y);
-    return inside.x >= 0 && inside.y >= 0 && inside.x < static_cast<double>(region_.width) &&
-           inside.y < static_cast<double>(region_.height);
-}
-
 glm::dvec2 Slice::toPicture(glm::dvec2 pixel) const {
     return (pixel - glm::dvec2(region_.x, region_.y)) / scale() + glm::dvec2(viewport_.x, viewport_.y);
 }

@@ -28,7 +28,7 @@ public:
     void aim(glm::dvec2 centre, glm::dvec2 scale);
     glm::dvec2 scale() const { return {viewport_.zoom, viewport_.zoom * viewport_.aspect}; }
 
-    bool contains(glm::dvec2 pixel) const;
+    bool contains(glm::dvec2 pixel) const { return isInside(pixel, region_); }
     glm::dvec2 toPicture(glm::dvec2 pixel) const;
     glm::dvec2 toPane(glm::dvec2 position) const;
 

@@ -8,21 +8,17 @@
 namespace cuscope::ui {
 namespace {
 
-/// Between values and positions across the plot. Halves, since a range of doubles may be wider than any double.
+/// Between values and positions across the plot.
 struct Axis {
     Range values;
     float left;
     float width;
 
     float positionOf(double value) const {
-        return left + width * static_cast<float>(std::clamp(fraction(value, values), 0.0, 1.0));
+        return left + width * static_cast<float>(std::clamp(viewer::shareOfRange(value, values), 0.0, 1.0));
     }
     double valueAt(float position) const {
         return std::lerp(values.lo, values.hi, std::clamp((position - left) / width, 0.f, 1.f));
-    }
-
-    static double fraction(double value, Range range) {
-        return (value / 2 - range.lo / 2) / (range.hi / 2 - range.lo / 2);
     }
 };
 
@@ -42,8 +38,7 @@ void drawBars(const viewer::Frame& frame, const std::vector<std::int64_t>& chann
     }
     ImDrawList& list = *ImGui::GetWindowDrawList();
     for (int c = first; c < end; ++c) {
-        const ImU32 colour = (viewer::nameOfChannel(frame, c).colour & ~IM_COL32_A_MASK) |
-                             IM_COL32(0, 0, 0, end - first > 1 ? 120 : 190);
+        const ImU32 colour = viewer::withAlpha(viewer::nameOfChannel(frame, c).colour, end - first > 1 ? 120 : 190);
         for (int bin = 0; bin < histogramBins; ++bin) {
             const std::int64_t count = frame.histogram[c][bin];
             if (count == 0) continue;
@@ -64,7 +59,7 @@ void drawScale(const Layer& layer, const Axis& axis, float top, float bottom) {
     for (int i = 0; i < static_cast<int>(axis.width); ++i) {
         const float x = axis.left + static_cast<float>(i);
         const auto level =
-            static_cast<float>(255 * std::clamp(Axis::fraction(axis.valueAt(x + 0.5f), visible), 0.0, 1.0));
+            static_cast<float>(255 * std::clamp(viewer::shareOfRange(axis.valueAt(x + 0.5f), visible), 0.0, 1.0));
         ImGui::GetWindowDrawList()->AddRectFilled({x, top}, {x + 1, bottom}, tone.colour(level, 0, 0, 1, 255));
     }
 }

@@ -46,7 +46,7 @@ void drawFigures(const Plot& plot) {
         while (next < columns.size() && columns[next].frames == 0) ++next;
         const auto fill = [&](double from, double to, double alpha) {
             list.AddRectFilled({plot.leftOf(i), plot.heightOf(to)}, {plot.leftOf(next), plot.heightOf(from)},
-                               (accentColour & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, static_cast<int>(alpha)));
+                               viewer::withAlpha(accentColour, static_cast<std::uint32_t>(alpha)));
         };
         fill(figures.min, figures.max, 50);
         const live::Figures& last = columns[i].last;

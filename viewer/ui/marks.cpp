@@ -80,9 +80,7 @@ void drawProfile(ImDrawList& list, const viewer::Profile& profile, const viewer:
     const auto valueAt = [&](std::int64_t i, int channel) { return profile.values[i * profile.channels + channel]; };
     for (int channel = 0; channel < profile.channels; ++channel) {
         const auto pointAt = [&](std::int64_t i) {
-            const double share = values.lo < values.hi
-                                     ? (valueAt(i, channel) / 2 - values.lo / 2) / (values.hi / 2 - values.lo / 2)
-                                     : 0.5;
+            const double share = values.lo < values.hi ? viewer::shareOfRange(valueAt(i, channel), values) : 0.5;
             return ImVec2{corner.x + size.x * static_cast<float>(i) / last,
                           corner.y + size.y * static_cast<float>(0.95 - 0.9 * share)};
         };

@@ -13,11 +13,6 @@ constexpr TopLayerKind kinds[] = {{&Part::heat, makeHeatLayer},   {&Part::vector
                                   {&Part::masks, makeMasksLayer}, {&Part::lines, makeLinesLayer},
                                   {&Part::boxes, makeBoxesLayer}, {&Part::keypoints, makeKeypointsLayer}};
 
-bool contains(Rect rectangle, glm::dvec2 pixel) {
-    const glm::i64vec2 at = glm::i64vec2(glm::floor(pixel)) - glm::i64vec2(rectangle.x, rectangle.y);
-    return at.x >= 0 && at.y >= 0 && at.x < rectangle.width && at.y < rectangle.height;
-}
-
 }  // namespace
 
 void TopLayers::layOut(const Subject& subject) {
@@ -87,7 +82,7 @@ void TopLayers::annotate(std::span<const Sight> sights, Overlay& overlay, std::o
         for (const Sight& sight : sights) {
             // A tile of a few lines of text has no room for any.
             if (static_cast<double>(sight.pen.clip.width) >= 6 * subject_->em) layer->caption(sight, overlay);
-            if (!cursor || !contains(sight.pen.clip, *cursor)) continue;
+            if (!cursor || !isInside(*cursor, sight.pen.clip)) continue;
             std::vector<Text> row = layer->describe(sight, *cursor, stream);
             std::erase_if(row, [](const Text& text) { return text.words.empty(); });
             if (!row.empty()) overlay.probe.push_back(std::move(row));
