@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "kernels/src/plot.hpp"
-#include "kernels/src/tone.hpp"
 #include "viewer/layers/kinds.hpp"
 #include "viewer/layers/readout.hpp"
 #include "viewer/layers/scratch.hpp"

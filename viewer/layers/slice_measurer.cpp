@@ -1,8 +1,6 @@
 #include "viewer/layers/slice_measurer.hpp"
 
-#include <fmt/format.h>
-
-#include "viewer/layers/readout.hpp"
+#include <algorithm>
 
 namespace cuscope::viewer {
 namespace {

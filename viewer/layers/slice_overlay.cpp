@@ -1,6 +1,4 @@
 // The text over a slice.
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 

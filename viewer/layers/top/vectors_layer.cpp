@@ -3,7 +3,6 @@
 
 #include "viewer/base/memo.hpp"
 #include "viewer/layers/top/top_layer.hpp"
-#include "viewer/sources/probe.hpp"
 
 namespace cuscope::viewer {
 namespace {
