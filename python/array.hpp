@@ -35,8 +35,8 @@ Array fromInterface(nanobind::object owner, std::uintptr_t address, const std::s
 Tensor tensorOf(const nanobind::ndarray<nanobind::ro>& exported);
 Array fromDlpack(const nanobind::ndarray<nanobind::ro>& exported, std::uintptr_t stream, bool needsLease);
 
-/// While it lives, work in the first array's stream may read all the arrays: their streams wait for each other at
-/// both ends.
+/// From its construction until `end`, work in the stream of the first array that is on a GPU may read all the arrays.
+/// That stream waits for the others at the start, and they wait for it at the end.
 class StreamJoin {
 public:
     explicit StreamJoin(std::vector<const Array*> arrays);

@@ -10,7 +10,7 @@
 namespace cuscope::viewer {
 namespace {
 
-/// M goes round these, and no mode that is added later.
+/// The key M goes round the modes from `slice` to `grid`, and leaves out `plot`.
 constexpr std::size_t cycledModes = 7;
 
 /// Alpha that is zero everywhere was never written. Bytes that are all opaque are faster to draw without it.

@@ -49,7 +49,7 @@ struct Subject : Content {
     PaneState state;
     Style style;          ///< The state's, over the source's own.
     Range fitted;         ///< The range, unless the user has set one.
-    bool isFixed = true;  ///< It was asked for, and is not just the usual one for these values.
+    bool isFixed = true;  ///< `fitted` was asked for, and is not just the usual range for these values.
     std::string title;    ///< Of the frame's values in the probe, if it has other rows.
 
     Extent size;    ///< Of the pane, in pixels.

@@ -15,8 +15,8 @@
 
 namespace cuscope::viewer {
 
-/// How a tensor is drawn. Anything can be a slice or a plot, and a grid if it has an axis to tile. A volume has them
-/// all.
+/// How a tensor is drawn. Anything can be a slice or a plot, and a grid if it has an axis to tile.
+/// The other modes need a volume.
 enum class Mode { slice, mpr, mip, volume, iso, drr, grid, plot };
 constexpr std::array<std::string_view, 8> modeNames{"slice", "mpr", "mip", "volume", "iso", "drr", "grid", "plot"};
 

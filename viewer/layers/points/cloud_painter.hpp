@@ -9,7 +9,7 @@ namespace cuscope::viewer {
 /// Colours the points of one cloud or mesh, and draws them: by kernels into a depth buffer, or through GL.
 class CloudPainter {
 public:
-    /// Both outlive the painter. Call it before either way of drawing.
+    /// Call it before either way of drawing. The subject and the view must last until that is done.
     void prepare(const Subject& subject, const CloudView& view, const Display& display, cudaStream_t stream);
 
     /// For kernels to draw it. Only the first of these allocates.
