@@ -19,6 +19,7 @@ struct Case {
     Type type;
     int channels;
     bool planar = false;
+    bool isAligned = true;
 };
 
 Array onHost(const View& view) { return cudaEngine().probe(view, nullptr); }
@@ -161,9 +162,14 @@ void benchKernels(Report& report) {
         for (const int channels : {2, 3, 4}) cases.push_back({type, channels});
         for (const int channels : {3, 4}) cases.push_back({type, channels, true});
     }
-    for (const auto& [type, channels, planar] : cases) {
-        const Array picture = makePicture(type, size8k, channels, planar);
-        const std::string name = fmt::format("8K {}x{}{}", nameOf(type), channels, planar ? " planar" : "");
+    for (const Type type : {Type::u8, Type::f16, Type::f32}) {
+        for (const int channels : {1, 3}) cases.push_back({type, channels, false, false});
+    }
+    for (const auto& [type, channels, planar, isAligned] : cases) {
+        Array picture = makePicture(type, {size8k.x + (isAligned ? 0 : 1), size8k.y}, channels, planar);
+        picture.view.size = size8k;
+        const std::string name =
+            fmt::format("8K {}x{}{}{}", nameOf(type), channels, planar ? " planar" : "", isAligned ? "" : " odd rows");
         const double converting = bytesPerMicrosecond(picture.view, size8k, {}, name);
         const double fitting = bytesPerMicrosecond(picture.view, {1824, 1026}, {0, 0, 1026.0 / 4320}, name);
         report.push_back({name + ": convert / device copy", 100 * converting / copying, "%", {}, 85});

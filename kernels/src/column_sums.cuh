@@ -37,10 +37,11 @@ public:
     }
 
     /// Only the first `wanted` quads are read. The footprint has the gain. Each of a quad's samples has its pivot.
-    __device__ ColumnSums(const char* top, const Strides& strides, const Footprint& y, int wanted,
+    template <class Reader>
+    __device__ ColumnSums(const Reader& quadAt, const char* top, const Strides& strides, const Footprint& y, int wanted,
                           const R (&pivots)[4]) {
-        constexpr int inFlight = 24 / (quads * sizeof(T));  // More would spill registers.
-        const std::int64_t step = Where == AlphaAt::fourthPlane ? strides.channel : lanes * sizeof(Quad<T>);
+        constexpr int inFlight = 24 / (quads * Reader::registers);  // More would spill registers.
+        const std::int64_t step = Where == AlphaAt::fourthPlane ? strides.channel : lanes * 4 * quadAt.sampleStride;
         float weight = y.firstWeight;
 #pragma unroll 1
         for (int left = static_cast<int>(y.count) - 1; left >= 0; left -= inFlight) {
@@ -49,7 +50,7 @@ public:
             for (int j = 0; j < inFlight; ++j, top += strides.y) {
 #pragma unroll
                 for (int k = 0; k < quads; ++k) {
-                    if (j <= left && (k == 0 || k < wanted)) loads[j][k] = Quad<T>::at(top + k * step);
+                    if (j <= left && (k == 0 || k < wanted)) loads[j][k] = quadAt(top + k * step);
                 }
             }
 #pragma unroll

@@ -2,7 +2,7 @@
 
 #include "kernels/src/quad.cuh"
 
-// The vectorized 1:1 case, for every element type, packed or planar. A thread takes four texels of a few rows. It loads
+// The vectorized 1:1 case, for every element type and layout. A thread takes four texels of a few rows. It loads
 // one quad for each channel of a row, and stores 16 bytes.
 namespace cuscope {
 
@@ -35,7 +35,7 @@ struct FourTexels {
 
 template <class T, int Channels>
 __global__ void convertKernel(const __grid_constant__ Painter<T> painter, const __grid_constant__ PixelWriter out,
-                              bool planar) {
+                              RowLayout layout) {
     constexpr int rows = rowsInThread<T, Channels>;
     const std::int64_t x = 4 * threadX();
     std::int64_t y = (threadY() - threadIdx.y) * rows + threadIdx.y;
@@ -53,20 +53,23 @@ __global__ void convertKernel(const __grid_constant__ Painter<T> painter, const 
         return;
     }
 
+    const bool planar = Channels > 1 && layout.planes > 1;
     FourTexels<T, Channels> loaded[rows];
+    layout.withReader<T>([&](const auto& quadAt) {
+        const std::int64_t step = planar ? view.strides.channel : sizeof(Quad<T>);
 #pragma unroll
-    for (int row = 0; row < rows; ++row) {
-        const auto* first = static_cast<const char*>(view.address(x, y + row * blockDim.y));
-        if (y + row * blockDim.y >= out.region.height) break;
+        for (int row = 0; row < rows; ++row) {
+            const auto* first = static_cast<const char*>(view.address(x, y + row * blockDim.y));
+            if (y + row * blockDim.y >= out.region.height) break;
 #pragma unroll
-        for (int c = 0; c < Channels; ++c)
-            loaded[row].quads[c] = Quad<T>::at(first + c * (planar ? view.strides.channel : sizeof(Quad<T>)));
-    }
+            for (int c = 0; c < Channels; ++c) loaded[row].quads[c] = quadAt(first + c * step);
+        }
+    });
 
 #pragma unroll 1
     for (int row = 0; row < rows && y < out.region.height; ++row, y += blockDim.y, shiftOut(loaded)) {
         typename Painter<T>::Texel texels[4];
-        if (Channels > 1 && planar) {
+        if (planar) {
             loaded[0].template read<true>(painter, texels);
         } else {
             loaded[0].template read<false>(painter, texels);
@@ -98,7 +101,7 @@ bool launchConvert(const Painter<T>& painter, RowLayout layout, const PixelWrite
         // A warp then covers two rows of an array's tiles, which it fills a fifth faster than one long row.
         const Launch shape =
             covering((out.region.width + 3) / 4, blocksFor(out.region.height, rowsInThread<T, Channels>), {16, 8});
-        launch(convertKernel<T, Channels>, shape, stream, painter, out, layout.planes > 1);
+        launch(convertKernel<T, Channels>, shape, stream, painter, out, layout);
     });
     return true;
 }

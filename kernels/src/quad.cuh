@@ -18,8 +18,6 @@ struct alignas(std::min<std::size_t>(4 * sizeof(T), 16)) Quad {
 
     std::uint32_t words[sizeof(T)];
 
-    __device__ static Quad at(const char* address) { return *reinterpret_cast<const Quad*>(address); }
-
     /// A small integer plus `bias`, under the top byte of `high`.
     __device__ std::uint32_t bits(int i, std::uint32_t high) const {
         std::uint32_t word = words[i * sizeof(T) / 4] ^ bias * (sizeof(T) == 1 ? 0x1010101U : 0x10001U);
@@ -48,22 +46,58 @@ struct alignas(std::min<std::size_t>(4 * sizeof(T), 16)) Quad {
     __device__ R operator[](int i) const { return less(i, 0); }
 };
 
-/// How a row of a view lies: as runs of consecutive samples, each of which starts with a quad.
+/// Reads quads whose samples are consecutive and aligned, each with one instruction.
+template <class T>
+struct AlignedQuads {
+    static constexpr std::int64_t sampleStride = sizeof(T);
+    static constexpr int registers = sizeof(T);  ///< That a quad takes while it is being loaded.
+
+    __device__ Quad<T> operator()(const char* first) const { return *reinterpret_cast<const Quad<T>*>(first); }
+};
+
+/// Reads any others, a sample at a time.
+template <class T>
+struct StridedQuads {
+    std::int64_t sampleStride;
+    static constexpr int registers = std::max<int>(sizeof(T), 4);
+
+    __device__ Quad<T> operator()(const char* first) const {
+        T samples[4];
+#pragma unroll
+        for (int i = 0; i < 4; ++i) samples[i] = *reinterpret_cast<const T*>(first + i * sampleStride);
+        Quad<T> quad;
+        memcpy(&quad, samples, sizeof quad);
+        return quad;
+    }
+};
+
+/// How a row of a view lies: as runs of evenly spaced samples.
 struct RowLayout {
     int planes;       ///< The runs.
     int interleaved;  ///< The samples that a texel has in each.
+    std::int64_t sampleStride;
+    bool isAligned;  ///< The samples are consecutive, and each run starts with a whole quad.
 
-    /// Nothing if the rows have gaps, or are not aligned.
+    /// Nothing for a transposed view, whose rows are better not read along.
     template <class T>
     static std::optional<RowLayout> of(const View& view) {
-        const auto isAligned = [](std::int64_t bytes) { return bytes % std::int64_t{alignof(Quad<T>)} == 0; };
-        if (!isAligned(reinterpret_cast<std::intptr_t>(view.data)) || !isAligned(view.strides.y)) return std::nullopt;
+        constexpr std::int64_t size = sizeof(T);
+        const Strides& strides = view.strides;
         const int channels = view.channels;
-        if (view.strides.x == channels * std::int64_t{sizeof(T)} &&
-            (channels == 1 || view.strides.channel == sizeof(T)))
-            return RowLayout{1, channels};
-        if (view.strides.x == sizeof(T) && isAligned(view.strides.channel)) return RowLayout{channels, 1};
-        return std::nullopt;
+        const bool isPacked = strides.x == channels * size && (channels == 1 || strides.channel == size);
+        const bool isConsecutive = isPacked || strides.x == size;
+        if (!isConsecutive && std::abs(strides.x) > std::abs(strides.y)) return std::nullopt;
+        const std::int64_t starts =
+            reinterpret_cast<std::intptr_t>(view.data) | strides.y | (isPacked ? 0 : strides.channel);
+        const bool isAligned = isConsecutive && starts % std::int64_t{alignof(Quad<T>)} == 0;
+        return isPacked ? RowLayout{1, channels, size, isAligned} : RowLayout{channels, 1, strides.x, isAligned};
+    }
+
+    /// Calls `visit` with what reads its quads.
+    template <class T, class Visit>
+    __device__ void withReader(const Visit& visit) const {
+        if (isAligned) return visit(AlignedQuads<T>{});
+        visit(StridedQuads<T>{sampleStride});
     }
 };
 

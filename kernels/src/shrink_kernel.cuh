@@ -2,7 +2,7 @@
 
 #include "kernels/src/summed_line.cuh"
 
-// The vectorized case of a reduced view, for every element type, packed or planar. A block makes a run of pixels of a
+// The vectorized case of a reduced view, for every element type and layout. A block makes a run of pixels of a
 // few rows, and each of its warps one row at a time. The warp sums the footprint's rows with vector loads into a line
 // in shared memory, and then each of its threads sums its pixels' parts of that line.
 namespace cuscope {
@@ -26,7 +26,7 @@ __global__ void __launch_bounds__(shrinkThreads, fewestShrinkBlocks<T>)
     shrinkKernel(const __grid_constant__ Painter<T> painter, const __grid_constant__ PixelWriter out,
                  const __grid_constant__ ShrinkPlan plan) {
     extern __shared__ float4 lines[];
-    __shared__ Stretch stretches[shrinkThreads];
+    __shared__ LineFootprint inLine[shrinkThreads];
     __shared__ std::int64_t footprintBytes[shrinkRows * sizeof(Footprint) / 8];
     auto* footprints = reinterpret_cast<Footprint*>(footprintBytes);
 
@@ -48,8 +48,8 @@ __global__ void __launch_bounds__(shrinkThreads, fewestShrinkBlocks<T>)
     if (thread < pixels) {
         const Footprint x = painter.columns.footprint(firstPixel + thread);
         const bool isInLine = x.count == 0 || (x.first + x.count) * interleaved <= endOfQuads;
-        stretches[thread] = {static_cast<int>(x.first * interleaved - firstSample),
-                             isInLine ? static_cast<int>(x.count) : -1, x.firstWeight, x.innerWeight, x.lastWeight};
+        inLine[thread] = {static_cast<int>(x.first * interleaved - firstSample),
+                          isInLine ? static_cast<int>(x.count) : -1, x.firstWeight, x.innerWeight, x.lastWeight};
     }
     if (const int row = shrinkThreads - 1 - thread; row < rows) {
         Footprint y = painter.rows.footprint(firstRow + row);
@@ -64,13 +64,15 @@ __global__ void __launch_bounds__(shrinkThreads, fewestShrinkBlocks<T>)
 #pragma unroll 1
     for (int row = warp; row < rows; row += shrinkWarps) {
         const Footprint y = footprints[row];
-        const char* left = static_cast<const char*>(view.data) + y.first * view.strides.y + firstSample * sizeof(T);
-        if (y.count != 0) line.fill(left, y, quads, lane);
+        const char* top = static_cast<const char*>(view.data) + y.first * view.strides.y;
+        plan.layout.withReader<T>([&](const auto& quadAt) {
+            if (y.count != 0) line.fill(quadAt, top + firstSample * quadAt.sampleStride, y, quads, lane);
+        });
         __syncwarp();
         line.withShader([&](const auto& shader) {
 #pragma unroll 1
             for (int i = lane; i < pixels; i += lanes) {
-                const Stretch x = stretches[i];
+                const LineFootprint x = inLine[i];
                 out.store(firstPixel + i, firstRow + row, x.count > 0 && y.count != 0 ? shader(x) : painter.background);
             }
         });
@@ -80,7 +82,7 @@ __global__ void __launch_bounds__(shrinkThreads, fewestShrinkBlocks<T>)
     // The pixels over the end of a row that is no whole quad take the general way.
     if (endTexel * interleaved <= endOfQuads) return;
     __syncthreads();
-    if (thread >= pixels || stretches[thread].count >= 0) return;
+    if (thread >= pixels || inLine[thread].count >= 0) return;
 #pragma unroll 1
     for (std::int64_t y = firstRow; y < firstRow + rows; ++y) {
         out.store(firstPixel + thread, y,
@@ -125,6 +127,8 @@ bool launchShrink(const Painter<T>& painter, RowLayout layout, const Viewport& v
                   cudaStream_t stream) {
     const double zoom = viewport.zoom;
     if (zoom > 0.999 || zoom * viewport.aspect < 1e-6) return false;
+    // Reading such wide texels one channel after another would fetch each from memory again.
+    if (std::abs(layout.sampleStride) > 8) return false;
     if (!painter.weighted) return launchShrinkWith<T, AlphaAt::nowhere>(painter, layout, zoom, out, stream);
     // The coverage of these is their alpha, so one sum serves as both. A float's is not.
     if constexpr (std::is_unsigned_v<T> && sizeof(T) <= 2) {

@@ -5,7 +5,7 @@
 namespace cuscope {
 
 /// A pixel's footprint in a line.
-struct Stretch {
+struct LineFootprint {
     int first;  ///< A sample.
     int count;  ///< Texels. It is negative if one of them lies after the last whole quad of a row.
     float firstWeight;
@@ -15,7 +15,7 @@ struct Stretch {
 
 /// `planeLength` is 0 if the channels are interleaved.
 template <int Channels, class R>
-__device__ void sumAcross(const R* texel, int planeLength, const Stretch& x, R (&sums)[4]) {
+__device__ void sumAcross(const R* texel, int planeLength, const LineFootprint& x, R (&sums)[4]) {
     const auto add = [&](int i, float weight) {
         if constexpr (Channels == 4 && std::is_same_v<R, float>) {
             if (planeLength == 0) {
@@ -56,7 +56,8 @@ struct SummedLine {
     R earlyOfAlpha = Columns::earlyPartOf(0);
 
     /// `left` is the line's first sample in the footprint's first row.
-    __device__ void fill(const char* left, const Footprint& y, int quads, int lane) const {
+    template <class Reader>
+    __device__ void fill(const Reader& quadAt, const char* left, const Footprint& y, int quads, int lane) const {
         const Strides& strides = painter.view.strides;
         const int alphaChannel = !Columns::isWeighted && painter.alpha ? painter.view.channels - 1 : -1;
 #pragma unroll 1
@@ -68,7 +69,7 @@ struct SummedLine {
 #pragma unroll 1
             for (int quad = lane; quad < quads; quad += takesPlanesAtOnce ? lanes : lanes * Columns::quads) {
                 const int wanted = takesPlanesAtOnce ? 4 : (quads - quad + lanes - 1) / lanes;
-                const Columns columns(left + quad * sizeof(Quad<T>), strides, y, wanted, pivots);
+                const Columns columns(quadAt, left + 4 * quad * quadAt.sampleStride, strides, y, wanted, pivots);
                 R* into = samples + plane * planeLength + 4 * quad;
 #pragma unroll
                 for (int k = 0; k < Columns::quads; ++k, into += takesPlanesAtOnce ? planeLength : 4 * lanes) {
@@ -78,24 +79,24 @@ struct SummedLine {
         }
     }
 
-    /// Calls `visit` with a function from a Stretch to its pixel, which is compiled for the view's layout.
+    /// Calls `visit` with a function from a LineFootprint to its pixel, which is compiled for the view's layout.
     template <class Visit>
     __device__ void withShader(const Visit& visit) const {
         if constexpr (Columns::isWeighted) {
             constexpr int channels = Where == AlphaAt::secondSample ? 2 : 4;
-            visit([&](const Stretch& x) { return pixel<channels>(x, takesPlanesAtOnce ? planeLength : 0); });
+            visit([&](const LineFootprint& x) { return pixel<channels>(x, takesPlanesAtOnce ? planeLength : 0); });
         } else {
             dispatchChannels(painter.view.channels, [&]<int Channels>(std::integral_constant<int, Channels>) {
                 if (Channels == 1 || layout.planes == 1)
-                    return visit([&](const Stretch& x) { return pixel<Channels>(x, 0); });
+                    return visit([&](const LineFootprint& x) { return pixel<Channels>(x, 0); });
                 __builtin_assume(planeLength != 0);
-                visit([&](const Stretch& x) { return pixel<Channels>(x, planeLength); });
+                visit([&](const LineFootprint& x) { return pixel<Channels>(x, planeLength); });
             });
         }
     }
 
     template <int Channels>
-    __device__ Rgba8 pixel(const Stretch& x, int betweenPlanes) const {
+    __device__ Rgba8 pixel(const LineFootprint& x, int betweenPlanes) const {
         R sums[4]{};
         sumAcross<Channels>(samples + x.first, betweenPlanes, x, sums);
         const R last = sums[Channels - 1] * Columns::loss;

@@ -61,7 +61,7 @@ TEST_CASE("every type, channel count and arrangement converts by the formula") {
 TEST_CASE("the vectorized case of a conversion agrees with the general one, whatever the display") {
     const Type type = GENERATE(from_range(allTypes));
     const int channels = GENERATE(1, 2, 3, 4);
-    const Arrangement arrangement = GENERATE(Arrangement::packed, Arrangement::planar);
+    const Arrangement arrangement = GENERATE(from_range(allArrangements));
     const Alpha alpha = GENERATE(Alpha::opaque, Alpha::keep, Alpha::premultiplied);
     CAPTURE(nameOf(type), channels, arrangement, alpha);
     const TypedSamples samples(type, {72, 37}, channels, arrangement);

@@ -78,7 +78,8 @@ TEST_CASE("the vectorized case of a reduced view agrees with the general one") {
     const int channels = GENERATE(1, 2, 3, 4);
     const double zoom = GENERATE(0.9, 0.2375, 0.11, 0.02);
     constexpr std::int64_t width = 1204;
-    const Arrangement arrangement = GENERATE(Arrangement::packed, Arrangement::planar);
+    const Arrangement arrangement =
+        GENERATE(Arrangement::packed, Arrangement::planar, Arrangement::pitched, Arrangement::reversedChannels);
     CAPTURE(nameOf(type), channels, zoom, width, arrangement);
     const TypedSamples samples(type, {width, 24}, channels, arrangement);
     const auto [lo, hi] = samples.range();
@@ -86,20 +87,25 @@ TEST_CASE("the vectorized case of a reduced view agrees with the general one") {
     display.alpha = zoom == 0.11 ? Alpha::opaque : zoom == 0.02 ? Alpha::premultiplied : Alpha::keep;
     if (zoom == 0.11) display.gamma = 0.8f;
     const Array source = placed(samples.view);
-    const View crop = source.view.crop(0, 0, 1201, 24);  // Its rows end inside a vector.
+    // Its rows end inside a vector.
+    const auto part = [&](const View& whole) {
+        const View crop = whole.crop(0, 0, 1201, 24);
+        return arrangement == Arrangement::reversedChannels && zoom > 0.2 ? crop.flipped(0) : crop;
+    };
 
-    // The same samples with a gap after each, which no vectorized case takes.
-    const std::int64_t element = sizeOf(type);
-    std::vector<char> spread(2 * packedBytes(samples.view));
-    for (std::size_t i = 0; i < spread.size() / 2; i += element)
-        std::memcpy(&spread[2 * i], static_cast<const char*>(samples.view.data) + i, element);
-    const Strides& s = samples.view.strides;
-    const View general{spread.data(), type, crop.size, channels, {2 * s.x, 2 * s.y, 0, 2 * s.channel}, Memory::host};
+    // The same samples stored column by column, which no vectorized case takes.
+    const View given = part(samples.view);
+    std::vector<char> columns(packedBytes(given));
+    const View general = View::packed(columns.data(), type, {24, 1201}, channels, Memory::host).permuted(1, 0, 2);
+    for (std::int64_t i = 0; i < channels * given.size.count(); ++i) {
+        const void* sample = given.address(i / channels / 24, i / channels % 24, 0, static_cast<int>(i % channels));
+        std::memcpy(&columns[i * sizeOf(type)], sample, sizeOf(type));
+    }
 
     const Extent size{static_cast<std::int64_t>(1201 * zoom) + 150, 30};
     const Viewport viewport{-135.3 / zoom, -2.2, zoom};
     const GuardedTarget target(size);
-    resample(crop, target, viewport, display);
+    resample(part(source.view), target, viewport, display);
     CHECK(levelsApart(target.pixels(), resampled(general, size, viewport, display)) <= 1);
 }
 
