@@ -38,7 +38,7 @@ struct ElementSource {
 
     template <class Visit>
     CUSCOPE_SHARED void forEach(R value, const Visit& visit) const {
-        visit(value);
+        visit(0, value);
     }
 
     CUSCOPE_SHARED void addTo(ChannelMoments<R, 1>& moments, R value, double scale) const {
@@ -86,7 +86,8 @@ struct TallyReduction {
         const std::int64_t infinitiesBefore = partial.moments.channel[0].inf;
         source.addTo(partial.moments, samples, 1);
         if (partial.moments.channel[0].inf == infinitiesBefore) return;
-        source.forEach(samples, [&](auto value) { partial.plusInfinities += !isFinite(value) && value > 0 ? 1 : 0; });
+        source.forEach(samples,
+                       [&](int, auto value) { partial.plusInfinities += !isFinite(value) && value > 0 ? 1 : 0; });
     }
 
     CUSCOPE_SHARED static void merge(Partial& partial, const Partial& other) {

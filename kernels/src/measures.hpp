@@ -32,8 +32,6 @@ struct HistogramRule {
     Range atMost{-HUGE_VAL, HUGE_VAL};   ///< but stays within this.
     double lastWidth = 0;                ///< 1 gives the highest integer a bin as wide as the others'.
 
-    static HistogramRule fixed(Range range) { return {0, range, range}; }
-
     /// Takes extremes that are infinite and reversed if no sample is finite. The result is never empty.
     CUSCOPE_SHARED Range rangeFor(Range extremes) const {
         const double lo = std::fmax(std::fmin(extremes.lo, atLeast.lo), atMost.lo);

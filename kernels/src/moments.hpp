@@ -4,7 +4,6 @@
 #include <limits>
 
 #include "kernels/src/measures.hpp"
-#include "kernels/src/unroll.hpp"
 
 namespace cuscope {
 

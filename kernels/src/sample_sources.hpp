@@ -2,6 +2,7 @@
 
 #include "kernels/src/moments.hpp"
 #include "kernels/src/strided.hpp"
+#include "kernels/src/unroll.hpp"
 
 // A source gives a tensor's samples to a reduction, in no promised order. `fetch` loads a few, `forEachFinite` calls
 // `visit(channel, value)` for those, and `addTo` adds them to the moments of their channels.
@@ -93,39 +94,40 @@ struct TexelSource {
     }
 };
 
-/// The tuned case of a GPU: one channel in one aligned run, 16 bytes at a time.
-template <class T>
+/// The tuned case of a GPU: packed texels in one aligned run. A group of them fills 16 bytes for each channel.
+template <class T, int Channels = 1>
 class VectorSource {
 public:
     using R = Real<T>;
-    static constexpr int mostChannels = 1;
-    static constexpr int inFlight = 4;
-    static constexpr int length = 16 / sizeof(T);
-    struct alignas(16) Vector {
-        std::uint32_t words[4];
+    static constexpr int mostChannels = Channels;
+    static constexpr int inFlight = Channels == 1 ? 4 : 2;
+    static constexpr int length = 16 / sizeof(T);  ///< The texels of a group.
+    struct alignas(16) Group {
+        std::uint32_t words[4 * Channels];
     };
     struct Samples {
-        Vector vector;
-        bool bringsTail;  ///< One vector also stands for the samples after the last whole one.
+        Group group;
+        bool bringsTail;  ///< One group also stands for the texels after the last whole one.
     };
 
     static bool fits(const Texels& texels) {
         const Strided& run = texels.positions;
-        return texels.channels == 1 && run.size.x == run.size.count() && run.size.x >= length &&
-               run.strideX == sizeof(T) && reinterpret_cast<std::uintptr_t>(run.data) % 16 == 0;
+        return texels.channels == Channels && (Channels == 1 || texels.channelStride == sizeof(T)) &&
+               run.size.x == run.size.count() && run.size.x >= length && run.strideX == Channels * sizeof(T) &&
+               reinterpret_cast<std::uintptr_t>(run.data) % 16 == 0;
     }
 
     explicit VectorSource(const Strided& run)
-        : first_(reinterpret_cast<const Vector*>(run.data)),
+        : first_(reinterpret_cast<const Group*>(run.data)),
           tail_(reinterpret_cast<const T*>(first_ + run.size.x / length)),
-          vectors_(run.size.x / length),
+          groups_(run.size.x / length),
           tailLength_(static_cast<int>(run.size.x % length)) {}
 
-    CUSCOPE_SHARED Extent size() const { return {vectors_}; }
+    CUSCOPE_SHARED Extent size() const { return {groups_}; }
 
     VectorSource reversed() const {
         VectorSource result = *this;
-        result.first_ += (vectors_ - 1) * step_;
+        result.first_ += (groups_ - 1) * step_;
         result.step_ = -step_;
         return result;
     }
@@ -136,43 +138,45 @@ public:
 
     template <class Visit>
     CUSCOPE_SHARED void forEach(const Samples& samples, const Visit& visit) const {
-        R values[length];
-        unpack(samples.vector, values);
-        for (const R value : values) visit(value);
+        R values[Channels][length];
+        unpack(samples.group, values);
+        for (int i = 0; i < Channels * length; ++i) visit(i / length, values[i / length][i % length]);
         forEachInTail(samples, visit);
     }
 
     template <class Visit>
     CUSCOPE_SHARED void forEachFinite(const Samples& samples, const Visit& visit) const {
-        forEach(samples, [&](R value) {
-            if (isFinite(value)) visit(0, value);
+        forEach(samples, [&](int channel, R value) {
+            if (isFinite(value)) visit(channel, value);
         });
     }
 
-    CUSCOPE_SHARED void addTo(ChannelMoments<R, 1>& moments, const Samples& samples, double scale) const {
-        R values[length];
-        unpack(samples.vector, values);
-        moments.channel[0].addAll(values, scale);
-        forEachInTail(samples, [&](R value) { moments.channel[0].add(value, scale); });
+    CUSCOPE_SHARED void addTo(ChannelMoments<R, Channels>& moments, const Samples& samples, double scale) const {
+        R values[Channels][length];
+        unpack(samples.group, values);
+        for (int c = 0; c < Channels; ++c) moments.channel[c].addAll(values[c], scale);
+        forEachInTail(samples, [&](int channel, R value) { moments.channel[channel].add(value, scale); });
     }
 
 private:
-    CUSCOPE_SHARED static void unpack(const Vector& vector, R (&values)[length]) {
-        T stored[length];
-        memcpy(stored, &vector, sizeof stored);
-        for (int i = 0; i < length; ++i) values[i] = static_cast<R>(stored[i]);
+    CUSCOPE_SHARED static void unpack(const Group& group, R (&values)[Channels][length]) {
+        T stored[Channels * length];
+        memcpy(stored, &group, sizeof stored);
+        for (int i = 0; i < Channels * length; ++i) values[i % Channels][i / Channels] = static_cast<R>(stored[i]);
     }
 
     template <class Visit>
     CUSCOPE_SHARED void forEachInTail(const Samples& samples, const Visit& visit) const {
         if (!samples.bringsTail) return;
         CUSCOPE_NO_UNROLL
-        for (int i = 0; i < tailLength_; ++i) visit(static_cast<R>(tail_[i]));
+        for (int i = 0; i < tailLength_; ++i) {
+            for (int c = 0; c < Channels; ++c) visit(c, static_cast<R>(tail_[Channels * i + c]));
+        }
     }
 
-    const Vector* first_;
+    const Group* first_;
     const T* tail_;
-    std::int64_t vectors_;
+    std::int64_t groups_;
     std::int64_t step_ = 1;
     int tailLength_;
 };

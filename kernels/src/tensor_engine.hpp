@@ -129,6 +129,10 @@ private:
             if constexpr (Machine::memory == Memory::device && !std::is_integral_v<T> && sizeof(T) <= 4) {
                 if (VectorSource<T>::fits(texels)) return visit(VectorSource<T>(texels.positions));
             }
+            if constexpr (Machine::memory == Memory::device && std::is_same_v<T, float> && MostChannels == 4) {
+                if (VectorSource<T, 3>::fits(texels)) return visit(VectorSource<T, 3>(texels.positions));
+                if (VectorSource<T, 4>::fits(texels)) return visit(VectorSource<T, 4>(texels.positions));
+            }
             return visit(TexelSource<T, MostChannels>{texels});
         });
     }

@@ -96,7 +96,7 @@ TEST_CASE("measures and pictures are right past 2^31 elements") {
     const View whole = View::packed(buffer.data(), Type::u8, size, 1);
 
     for (const View& view : {whole, whole.flipped()}) {
-        const Measures measures = measure(tensorOf(view), {}, HistogramRule::fixed({0, 256}), nullptr);
+        const Measures measures = measure(tensorOf(view), {}, HistogramRule{0, {0, 256}, {0, 256}}, nullptr);
         const ChannelStatistics statistics = measures.statistics[0];
         CHECK(statistics.min == 3);
         CHECK(statistics.max == 250);

@@ -11,6 +11,8 @@ namespace {
 
 constexpr float infinity = std::numeric_limits<float>::infinity();
 
+HistogramRule fixedAt(Range range) { return {0, range, range}; }
+
 /// A row of texels, with the channels as an axis.
 template <class T>
 Measures measured(const std::vector<T>& samples, Type type, std::int64_t channels = 1, const HistogramRule& rule = {}) {
@@ -36,7 +38,7 @@ TEST_CASE("statistics and histograms match float64 for every type, rank and stri
     const RandomTensor random(allTypes[seed / 9], randomShape(seed % 9, 6000, seed), seed);
     const Tensor& tensor = random.tensor;
     CAPTURE(seed, nameOf(tensor.type), tensor.shape, tensor.strides);
-    const HistogramRule rule = HistogramRule::fixed({-128, 384});
+    const HistogramRule rule = fixedAt({-128, 384});
     checkChannel(measure(tensor, {}, rule, nullptr), 0, random.values, -128);
     if (tensor.shape.empty()) return;
 
@@ -54,12 +56,16 @@ TEST_CASE("statistics and histograms match float64 for every type, rank and stri
 TEST_CASE("a flat run is measured whole, wherever it starts and ends") {
     const Type type = GENERATE(Type::f16, Type::bf16, Type::f32);
     const auto [first, length] = GENERATE(std::pair(0, 70'003), std::pair(0, 16), std::pair(0, 3), std::pair(1, 999));
-    const TypedSamples samples(type, {first + length + 8}, 1, Arrangement::packed);
+    const int channels = GENERATE(1, 3, 4);
+    const TypedSamples samples(type, {first + length + 8}, channels, Arrangement::packed);
     const Array source = placed(samples.view);
-    std::vector<double> values(length);
-    for (int i = 0; i < length; ++i) values[i] = samples.at(first + i, 0, 0, 0);
-    const Tensor run = narrowed(tensorOf(source.view), 1, first, length);
-    checkChannel(measure(run, {}, HistogramRule::fixed({-128, 384}), nullptr), 0, values, -128);
+    const Tensor all = packedTensor(source.view.data, type, {first + length + 8, channels}, source.view.memory);
+    const Measures measures = measure(narrowed(all, 0, first, length), 1, fixedAt({-128, 384}), nullptr);
+    for (int c = 0; c < channels; ++c) {
+        std::vector<double> values(length);
+        for (int i = 0; i < length; ++i) values[i] = samples.at(first + i, 0, 0, c);
+        checkChannel(measures, c, values, -128);
+    }
 }
 
 TEST_CASE("a broadcast axis counts in full, and takes no time") {
@@ -91,7 +97,7 @@ TEST_CASE("NaN and infinity are counted, and spoil nothing") {
     CHECK(std::tuple(allNan.nan, allNan.inf) == std::tuple(5, 0));
     CHECK((std::isnan(allNan.min) && std::isnan(allNan.max) && std::isnan(allNan.mean)));
 
-    const Histogram histogram = measured(samples, Type::f32, 2, HistogramRule::fixed({-1, 1})).histogram;
+    const Histogram histogram = measured(samples, Type::f32, 2, fixedAt({-1, 1})).histogram;
     Histogram expected{};
     expected[0].front() = expected[0].back() = 1;
     CHECK(histogram == expected);
@@ -129,6 +135,8 @@ TEST_CASE("odd values are counted in a flat run, and at their own position of an
     const auto facts = [](const ChannelStatistics& s) { return std::tuple(s.min, s.max, s.nan, s.inf); };
     CHECK(facts(measure(tensor, {}, {}, nullptr).statistics[0]) == std::tuple(-5, 9, 2, 1));
     const std::vector<ChannelStatistics> along = statisticsAlong(tensor, channelsLast ? 1 : 0, nullptr);
+    for (int c = 0; channels == 3 && c < channels; ++c)
+        CHECK(facts(measure(tensor, channelsLast ? 1 : 0, {}, nullptr).statistics[c]) == facts(along[c]));
     CHECK(facts(along[0]) == std::tuple(-5, 2, 0, 0));
     CHECK(along[0].mean == Approx(2 - 7.0 / static_cast<double>(length)).epsilon(1e-12));
     CHECK(facts(along[1]) == std::tuple(2, 2, 2, 0));
