@@ -20,7 +20,7 @@ std::int64_t momentsBytes(const Plot& plot) {
 /// Zoomed in there is at most a stroke for each pixel, and those beside the region reach into it.
 std::int64_t strokesBytes(const Plot& plot) {
     return (plot.region.width + 2 * static_cast<int>(thickest + 4)) * plot.values.channels *
-           std::int64_t{sizeof(Stroke)};
+           std::int64_t{sizeof(PlotStroke)};
 }
 
 void validate(const Plot& plot) {
@@ -50,7 +50,7 @@ PlotLayout::PlotLayout(const Plot& source, void* scratch)
 
     char* bytes = static_cast<char*>(scratch);
     moments = reinterpret_cast<Moments<double>*>(bytes);
-    strokes = reinterpret_cast<Stroke*>(bytes + momentsBytes(plot));
+    strokes = reinterpret_cast<PlotStroke*>(bytes + momentsBytes(plot));
     marks = reinterpret_cast<Rgba8*>(bytes + momentsBytes(plot) + strokesBytes(plot));
 }
 

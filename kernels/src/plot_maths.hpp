@@ -9,7 +9,7 @@
 namespace cuscope {
 
 /// In pixels from the region's top left corner. It has round ends, and a dot goes at its start.
-struct Stroke {
+struct PlotStroke {
     float x0;
     float y0;
     float x1;
@@ -44,7 +44,7 @@ struct PlotLayout {
 
     /// In the scratch memory. The first two have the channels of one column, or of one stroke, side by side.
     Moments<double>* moments;
-    Stroke* strokes;
+    PlotStroke* strokes;
     Rgba8* marks;  ///< For each column: its colour, or 0.
 };
 
@@ -140,7 +140,7 @@ private:
     }
 
     /// Cuts a line to just outside the region, where a float has enough digits. One that misses it is put further out.
-    CUSCOPE_SHARED Stroke clipped(const Line& line) const {
+    CUSCOPE_SHARED PlotStroke clipped(const Line& line) const {
         const float margin = layout_.reach + 1;
         Range kept{0, 1};
         const auto keep = [&](double from, double to, std::int64_t length) {
@@ -191,13 +191,13 @@ public:
                 const float share = coverageBy(layout_.strokes[k * plot.values.channels + c], x, y);
                 coverage = share > coverage ? share : coverage;
             }
-            if (coverage > 0) pixel = over(plot.colours[c], coverage, pixel);
+            pixel = over(plot.colours[c], pixel, coverage);
         }
         return pixel;
     }
 
 private:
-    CUSCOPE_SHARED float coverageBy(const Stroke& stroke, float x, float y) const {
+    CUSCOPE_SHARED float coverageBy(const PlotStroke& stroke, float x, float y) const {
         const float reach = layout_.reach;
         const float v = y - stroke.y0;
         const float dy = stroke.y1 - stroke.y0;
@@ -208,18 +208,6 @@ private:
         const auto inside = [](float radius, float a, float b) { return radius + 0.5f - std::sqrt(a * a + b * b); };
         const float line = inside(layout_.plot.thickness / 2, u - t * dx, v - t * dy);
         return clamped(layout_.dotRadius > 0 ? std::max(line, inside(layout_.dotRadius, u, v)) : line, 0.f, 1.f);
-    }
-
-    /// Both colours have straight alpha.
-    CUSCOPE_SHARED static Rgba8 over(Rgba8 top, float coverage, Rgba8 under) {
-        const float upper = coverage * static_cast<float>(top >> 24);
-        const float lower = (1 - upper / 255) * static_cast<float>(under >> 24);
-        const float share = upper / (upper + lower + 1e-12f);
-        const auto blend = [&](int shift) {
-            const auto from = static_cast<float>(under >> shift & 0xffU);
-            return toByte(from + share * (static_cast<float>(top >> shift & 0xffU) - from));
-        };
-        return rgba8(blend(0), blend(8), blend(16), toByte(upper + lower));
     }
 
     PlotLayout layout_;
