@@ -3,6 +3,7 @@
 #include <cuscope/show.hpp>
 #include <cuscope/stream.hpp>
 
+#include <cmath>
 #include <cstdio>
 #include <string>
 #include <thread>
@@ -105,9 +106,14 @@ void measureLayers(int rounds, double freeAtStart, const Stream& stream, Report&
     loop(30, true);
     report.push_back({"lost by a step of 34 ms that shows 53 layers, 2.8 GB", 100 * (1 - alone / loop(60, true)), "%"});
     report.push_back({"  each call takes", 1e6 * median(calls), "us"});
-    loop(400, true);
-    report.push_back({"  after 15 s, the viewer and the channel take",
-                      freeAtStart - static_cast<double>(buffer.size() >> 20) - freeMebibytes(), "MiB"});
+    loop(280, true);
+    double leastFree = HUGE_VAL;
+    for (int i = 0; i < 30; ++i) {
+        loop(4, true);
+        leastFree = std::min(leastFree, freeMebibytes());
+    }
+    report.push_back({"  from 12 s to 16 s, the viewer and the channel take up to",
+                      freeAtStart - static_cast<double>(buffer.size() >> 20) - leastFree, "MiB"});
 }
 
 }  // namespace

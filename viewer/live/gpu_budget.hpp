@@ -14,6 +14,10 @@ namespace cuscope::live {
 /// For the frames that the viewer keeps of the sources that are not on screen.
 constexpr std::int64_t offScreenBytes = 256 << 20;
 
+/// For the idle buffers that a program's next frames are copied into. A frame on screen is replaced again and again,
+/// and may still be drawn while two newer ones have come.
+constexpr std::int64_t spareBytesFor(std::int64_t onScreenBytes) { return 2 * onScreenBytes + (128 << 20); }
+
 /// About what a viewer takes of a GPU when it starts.
 constexpr std::int64_t viewerStartBytes = 512 << 20;
 

@@ -26,9 +26,9 @@ void Intake::serve(const std::function<void()>& readMessage, const std::function
             const Clock::time_point round = now + (reception_.period - now.time_since_epoch() % reception_.period);
             while (Clock::now() < round && socket_.waitUntil(round)) readMessage();
             outbox_.retry();
-            spares_.trim(reception_.period);
             takeRound(false);
             if (reception_.tidy) reception_.tidy();
+            spares_.trim(reception_.period, reception_.spareBytes());
         }
     } catch (const Disconnected&) {
         // The memory outlives the program.

@@ -43,6 +43,9 @@ struct Reception {
 
     /// Called once in each period, whether or not frames were taken. It may be empty.
     std::function<void()> tidy{};
+
+    /// How much idle device memory may be kept for a program's next frames.
+    std::function<std::int64_t()> spareBytes = [] { return INT64_MAX; };
 };
 
 /// The viewer's side of the channel.

@@ -87,11 +87,15 @@ void Inbox::close(const std::string& name) {
     gpuBytes_ -= account.gpuBytes;
 }
 
-std::int64_t Inbox::offScreenGpuBytes() {
+Inbox::GpuBytes Inbox::gpuBytes() {
     const std::lock_guard lock(mutex_);
-    std::int64_t bytes = gpuBytes_;
+    GpuBytes bytes{0, gpuBytes_};
     for (const std::string& name : protected_) {
-        if (const auto account = accounts_.find(name); account != accounts_.end()) bytes -= account->second.gpuBytes;
+        const auto account = accounts_.find(name);
+        if (account == accounts_.end()) continue;
+        const FramePtr frame = account->second.frame.lock();
+        if (frame && frame->tensor.memory == Memory::device) bytes.onScreen += account->second.bytes;
+        bytes.offScreen -= account->second.gpuBytes;
     }
     return bytes;
 }
@@ -112,7 +116,7 @@ std::vector<std::pair<std::string, FramePtr>> Inbox::chooseToPark(std::int64_t e
 }
 
 bool Inbox::park(std::int64_t most, cudaStream_t stream) {
-    const auto chosen = chooseToPark(offScreenGpuBytes() - most);
+    const auto chosen = chooseToPark(gpuBytes().offScreen - most);
     for (const auto& [name, frame] : chosen) {
         FramePtr copy = parked(*frame, stream);
         const std::lock_guard lock(mutex_);

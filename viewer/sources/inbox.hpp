@@ -47,10 +47,15 @@ public:
     void end(const std::vector<std::string>& names);
     void complain(std::string problem);
 
-    /// Any thread may call these two as well. The first counts the frames on the GPU of names that are not protected.
-    /// The second copies those to the host, the newest first, until at most `most` bytes are left. It is true if it has
-    /// moved any.
-    std::int64_t offScreenGpuBytes();
+    /// Of the frames on the GPU. Those of protected names count as on screen.
+    struct GpuBytes {
+        std::int64_t onScreen;
+        std::int64_t offScreen;
+    };
+
+    /// Any thread may call these two as well. The second copies frames that are off screen to the host, the newest
+    /// first, until at most `most` bytes are left. It is true if it has moved any.
+    GpuBytes gpuBytes();
     bool park(std::int64_t most, cudaStream_t stream);
 
     /// These names keep their frames whatever the budget.

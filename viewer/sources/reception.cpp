@@ -47,7 +47,7 @@ LiveFeed::LiveFeed(live::Listener& listener, Inbox& inbox, History& history, con
         wake();
     };
     const auto park = [&inbox, &backend, wake] {
-        if (inbox.offScreenGpuBytes() == 0) return;
+        if (inbox.gpuBytes().offScreen == 0) return;
         try {
             const cudaStream_t stream = backend.enter();
             if (inbox.park(live::roomOnGpu() < 0 ? 0 : live::offScreenBytes, stream)) wake();
@@ -65,6 +65,7 @@ LiveFeed::LiveFeed(live::Listener& listener, Inbox& inbox, History& history, con
     };
     live::Reception reception = receptionFor(options, backend, take);
     reception.tidy = park;
+    reception.spareBytes = [&inbox] { return live::spareBytesFor(inbox.gpuBytes().onScreen); };
     reception.summarize = [&inbox, &history, &listener, wake](const std::vector<live::Summary>& summaries) {
         for (auto [name, stamp, findings] : summaries) {
             stamp.program = programOfThread();

@@ -1,9 +1,11 @@
 // What a session does with live frames.
 #include <numeric>
+#include <thread>
 
 #include "tests/support/catch.hpp"
 #include "tests/support/opened.hpp"
 #include "viewer/live/frame.hpp"
+#include "viewer/live/spare_buffers.hpp"
 #include "viewer/sources/prepare.hpp"
 
 namespace cuscope::test {
@@ -108,6 +110,9 @@ TEST_CASE("frames that are not on screen wait on the host beyond a budget, and c
     CHECK(std::vector{memoryOf("a"), memoryOf("b"), memoryOf("c"), memoryOf("shown")} ==
           std::vector{usual, Memory::host, Memory::host, usual});
 
+    const auto [onScreen, offScreen] = live.session.inbox.gpuBytes();
+    CHECK((onScreen == offScreen && onScreen == (usual == Memory::device ? 8 : 0)));
+
     // With no GPU nothing is parked of itself.
     const SourceId b = live.named("b").id;
     if (usual == Memory::host) live.session.library.park(b, parked(*live.named("b").frame, nullptr));
@@ -121,6 +126,18 @@ TEST_CASE("frames that are not on screen wait on the host beyond a budget, and c
     live.play("1");
     live.idle();
     CHECK((live.named("b").frame->isParked && memoryOf("b") == Memory::host));
+}
+
+TEST_CASE("idle buffers beyond a limit are freed, and those in use are not") {
+    live::SpareBuffers spares(backend().memory());
+    const std::shared_ptr<void> held = spares.take(5000);
+    const std::weak_ptr<void> older = spares.take(1000);
+    std::this_thread::sleep_for(1ms);
+    const std::weak_ptr<void> newer = spares.take(3000);
+    spares.trim({}, 4000);
+    CHECK((!older.expired() && !newer.expired()));
+    spares.trim({}, 3999);
+    CHECK((older.expired() && !newer.expired() && held.use_count() == 2));
 }
 
 TEST_CASE("past ten thousand names the idlest goes") {
