@@ -30,13 +30,20 @@ def main(path: Path, side: int) -> None:
     ramp = numpy.linspace(0, 1, side, dtype="f4")
     for z in range(side):
         volume[z] = numpy.outer(ramp, ramp * ramp[z])
-    for name, flags in {
-        "loads": [],
-        "loads and is compared": ["--reference", str(path)],
-        "loads and is shown by rays": ["--mode", "mip"],
+    numpy.save(small := path.with_name("small.npy"), volume[side // 2])
+    for name, arguments in {
+        "loads": [path],
+        "loads and is compared": [path, "--reference", path],
+        "loads and is shown by rays": [path, "--mode", "mip"],
+        "loads behind a dragged image": [small, path],
     }.items():
-        with page_of(str(path), *flags, slow=False) as page:
-            page.first(lambda frame: True)
+        with page_of(*map(str, arguments), slow=False) as page:
+            # Nobody aims at a page that is still empty.
+            page.first(lambda frame: bool(frame.header["patches"]))
+            if small in arguments:
+                time.sleep(0.2)  # The image itself loads.
+                page.input(type="motion", x=1000, y=500)
+                page.input(type="click", button=0, down=True)
             report(f"an input waits, while {volume.nbytes >> 20} MiB {name}", longest_wait(page, 7), "ms", most=50)
             report("  and afterwards", longest_wait(page, 1), "ms")
 

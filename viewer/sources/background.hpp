@@ -17,8 +17,7 @@ public:
     /// `wake` is called on that thread when a piece is done.
     Background(const Backend& backend, std::function<void()> wake) : backend_(backend), wake_(std::move(wake)) {}
 
-    /// True if a pass over the frame may take long enough to be felt. A live frame never counts, since the next one
-    /// would come before its picture.
+    /// True if a pass over the frame may take long enough to be felt.
     static bool isNeededFor(const Frame& frame);
 
     /// It must not be busy. `activity` is for the user, as in "Comparing".
@@ -82,7 +81,7 @@ public:
         } else if (!key_) {
             if (background->isBusy()) return nullptr;
             value_ = background->start(activity_, std::move(make));
-            value_.wait_for(std::chrono::milliseconds(15));  // What is done by then causes no flicker.
+            value_.wait_for(std::chrono::milliseconds(4));  // What is done by then causes no flicker.
         }
         key_ = key;
         if (background != nullptr && value_.wait_for(std::chrono::seconds(0)) != std::future_status::ready)

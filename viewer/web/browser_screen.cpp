@@ -145,7 +145,7 @@ bool BrowserScreen::drawPanes(const viewer::Session& session, std::int64_t left)
 
 std::vector<viewer::Action> BrowserScreen::drawInterface(const viewer::Session& session, double frameSeconds) {
     const ui::ImGuiHost::Scope scope(*imgui_);
-    if (imgui_->setScale(contentScale())) ImGui::GetIO().Fonts->Build();
+    imgui_->setScale(contentScale());
     std::vector<viewer::Action> actions = imgui_->draw(session, size(), frameSeconds);
     compositor_.drawInterface(size());
 
