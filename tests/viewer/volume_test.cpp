@@ -258,5 +258,22 @@ TEST_CASE("CT windows and the right button set the window and the level") {
     CHECK(opened.play().range() == Range{-2100, 900});
 }
 
+TEST_CASE("rays show a signed error by its size, so that a negative one is seen") {
+    const ScratchFolder folder;
+    const auto save = [&](const char* name, float middle) {
+        std::vector<float> voxels(9 * 9 * 9, 1);
+        voxels[voxels.size() / 2] = middle;
+        return saveNpy(folder, name, "<f4", "(9, 9, 9)", voxels);
+    };
+    const std::string mode = GENERATE("mip", "volume", "iso");
+    const auto pictureOf = [&](float middle, const char* compare) {
+        const std::vector<std::string> flags{
+            save("a.npy", middle), "--reference", save("b.npy", 1), "--compare", compare, "--mode", mode};
+        return Opened(Opened::flags(flags)).picture(false).pixels;
+    };
+    CHECK(pictureOf(-3, "signed") == pictureOf(5, "absolute"));
+    CHECK(pictureOf(-3, "signed") != pictureOf(1, "signed"));
+}
+
 }  // namespace
 }  // namespace cuscope::test

@@ -5,6 +5,20 @@
 #include "viewer/sources/alignment.hpp"
 
 namespace cuscope::viewer {
+namespace {
+
+/// Work on a live frame is never left to the background, since the next frame would come before its picture.
+bool isLive(const Frame& frame) { return frame.arrival || frame.lent; }
+
+/// Rays that keep the largest value, or pass through small ones, would hide every negative error.
+Metric metricFor(CompareMode chosen, const Frame& frame, std::optional<Mode> mode) {
+    const bool favoursLarge =
+        frame.kind() == Kind::volume && (mode == Mode::mip || mode == Mode::volume || mode == Mode::iso);
+    const bool isAbsolute = chosen >= CompareMode::sideBySide || (chosen == CompareMode::signedError && favoursLarge);
+    return isAbsolute ? Metric::absolute : static_cast<Metric>(chosen);
+}
+
+}  // namespace
 
 FramePtr Session::companion(SourceId id) {
     if (id == 0) return nullptr;
@@ -45,6 +59,26 @@ std::optional<Labels> Session::labelsOf(const Source& source, Memos& memos) {
     return std::get<Labels>(placed);
 }
 
+void Session::showError(Content& content, const Content& other, const Memos::ComparisonPtr& compared, Memos& memos) {
+    const bool isCloud = content.frame->kind() == Kind::points;
+    if ((isCloud && !compared->verdict()) || content.frame->isEmpty()) return;
+    std::optional<Memos::ShownError>& shown = memos.shownError;
+    if (!memos.isWaiting) {
+        const Metric metric = metricFor(compareModeOf(content.source), *content.frame, pane().state.mode);
+        const FramePtr* error = memos.errors.get({compared, metric}, content.background, stream,
+                                                 [=](cudaStream_t in) { return compared->error(metric, in); });
+        memos.isWaiting = error == nullptr;
+        if (error != nullptr) shown = {{content.frame, other.frame}, compared, metric, *error};
+    }
+    if (!shown) return;
+    content.frame = shown->frame;
+    content.error = shown->metric;
+    content.referenceName = other.name;
+    content.worst = compared->worst();
+    if (content.labels && (isCloud || content.labels->ids.memory != content.frame->tensor.memory))
+        content.labels.reset();
+}
+
 std::optional<Content> Session::compare(Content& content, Memos& memos, bool mayBePair) {
     const SourceId id = referenceOf(content.source);
     if (id == 0 && reference != 0 && library[content.source].file.role == Role::picture &&
@@ -52,10 +86,9 @@ std::optional<Content> Session::compare(Content& content, Memos& memos, bool may
         throw InputError("the reference has no part of this name");
     const FramePtr other = id != 0 ? companion(id) : content.frame->ownReference;
     if (!other) return std::nullopt;
-    if (other->arrival || other->lent) content.background = nullptr;
-    const std::pair both(content.frame, other);
+    if (isLive(*other)) content.background = nullptr;
     std::optional<Memos::ShownError>& shown = memos.shownError;
-    if (shown && (shown->of != both || content.background == nullptr)) shown.reset();
+    if (shown && (shown->of != std::pair(content.frame, other) || content.background == nullptr)) shown.reset();
 
     const bool isPair = compareMode >= CompareMode::sideBySide && mayBePair;
     const bool clouds = content.frame->kind() == Kind::points && other->kind() == Kind::points;
@@ -90,23 +123,7 @@ std::optional<Content> Session::compare(Content& content, Memos& memos, bool may
     if (content.source == current) comparison = compared;
     content.probed = beside.probed = {{"source", content.frame->tensor}, {"reference", compared->reference()->tensor}};
     if (!isPair) {
-        const bool isCloud = content.frame->kind() == Kind::points;
-        if ((isCloud && !compared->verdict()) || content.frame->isEmpty()) return std::nullopt;
-        const CompareMode mode = compareModeOf(content.source);
-        const auto metric = static_cast<Metric>(mode >= CompareMode::sideBySide ? CompareMode::absolute : mode);
-        if (!memos.isWaiting) {
-            const FramePtr* error = memos.errors.get({compared, metric}, content.background, stream,
-                                                     [=](cudaStream_t in) { return compared->error(metric, in); });
-            memos.isWaiting = error == nullptr;
-            if (error != nullptr) shown = {both, compared, metric, *error};
-        }
-        if (!shown) return std::nullopt;
-        content.frame = shown->frame;
-        content.error = shown->metric;
-        content.referenceName = beside.name;
-        content.worst = compared->worst();
-        if (isCloud) content.labels.reset();
-        if (content.labels && content.labels->ids.memory != content.frame->tensor.memory) content.labels.reset();
+        showError(content, beside, compared, memos);
         return std::nullopt;
     }
 
@@ -131,7 +148,7 @@ Session::Contents Session::contentsOf(const Source& source, Memos& memos, bool m
     if (!frame) return contents;
     Content& own = contents.own;
     own.arrival = frame->arrival;
-    own.background = !playing && Background::isNeededFor(*frame) ? background : nullptr;
+    own.background = !playing && !isLive(*frame) && Background::isNeededFor(*frame) ? background : nullptr;
     memos.isWaiting = false;
     if (library.history().hasSeveralSteps(source.track))
         own.history = [this, track = source.track](int columns) { return library.history().overview(track, columns); };

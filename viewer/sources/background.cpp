@@ -4,7 +4,7 @@ namespace cuscope::viewer {
 
 bool Background::isNeededFor(const Frame& frame) {
     const std::int64_t mostAtOnce = frame.tensor.memory == Memory::host ? 1 << 20 : 1 << 26;
-    return !frame.arrival && !frame.lent && elementCount(frame.tensor) > mostAtOnce;
+    return elementCount(frame.tensor) > mostAtOnce;
 }
 
 void Background::run(std::string_view activity, std::function<void()> work) {
