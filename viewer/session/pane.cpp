@@ -281,11 +281,8 @@ void Pane::clear(Rect region) {
 }
 
 std::optional<glm::dvec2> Pane::local(std::optional<glm::dvec2> position) const {
-    if (!position) return std::nullopt;
-    const glm::dvec2 inside = *position - glm::dvec2(region_.x, region_.y);
-    const bool isInside = inside.x >= 0 && inside.y >= 0 && inside.x < static_cast<double>(region_.width) &&
-                          inside.y < static_cast<double>(region_.height);
-    return isInside ? std::optional(inside) : std::nullopt;
+    if (!position || !isInside(*position, region_)) return std::nullopt;
+    return *position - glm::dvec2(region_.x, region_.y);
 }
 
 }  // namespace cuscope::viewer

@@ -129,7 +129,8 @@ bool EventLoop::handleEvents() {
     std::deque<ui::Event>& events = screen_.events();
     const bool hadEvents = !events.empty();
     for (measure(); !events.empty(); measure()) {
-        if (canDraw() && imgui_.needsFrameBefore(events.front())) break;
+        // A file is saved before the next key can change what is in it.
+        if (session_.saveRequested || (canDraw() && imgui_.needsFrameBefore(events.front()))) break;
         const ui::Event event = std::move(events.front());
         events.pop_front();
         imgui_.take(event);
@@ -249,9 +250,8 @@ void EventLoop::measure() {
     session_.canvas = {size.x - left, size.y};
     session_.em = std::round(16 * screen_.contentScale());
     const glm::dvec2 cursor = lastPosition_ - glm::dvec2(left, 0);
-    const bool isInside = cursor.x >= 0 && cursor.y >= 0 && cursor.x < static_cast<double>(session_.canvas.x) &&
-                          cursor.y < static_cast<double>(size.y);
-    session_.cursor = isHovered_ && isInside && !imgui_.wantsMouse() ? std::optional(cursor) : std::nullopt;
+    const bool isOnCanvas = isHovered_ && isInside(cursor, {0, 0, session_.canvas.x, size.y});
+    session_.cursor = isOnCanvas && !imgui_.wantsMouse() ? std::optional(cursor) : std::nullopt;
 }
 
 void EventLoop::draw() {

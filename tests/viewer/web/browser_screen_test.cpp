@@ -1,6 +1,9 @@
 #include "viewer/web/browser_screen.hpp"
 
 #include "tests/support/catch.hpp"
+#include "viewer/session/startup.hpp"
+#include "viewer/sources/prepare.hpp"
+#include "viewer/ui/event_loop.hpp"
 
 namespace cuscope::test {
 namespace {
@@ -44,6 +47,27 @@ TEST_CASE("a screen closes once its last page and its last program have been gon
     screen.disconnect(page);
     while (!screen.shouldClose()) screen.wait(std::nullopt);
     CHECK(Clock::now() - left >= patience);
+}
+
+TEST_CASE("a key that comes together with Ctrl+S does not change what is saved") {
+    viewer::Startup startup(viewer::SessionOptions{});
+    viewer::Session& session = startup.begin({});
+    const std::vector<float> values(4);
+    const Part image = partOf(View::packed(values.data(), Type::f32, {2, 2}, 1, Memory::host), nullptr);
+    for (const char* name : {"first", "second"})
+        session.library.put(session.library.add(name, viewer::Origin::pinned),
+                            viewer::arrived(viewer::prepare(image, {})));
+    session.select(session.library.nth(0));
+
+    web::BrowserScreen screen;
+    std::string sent;
+    const auto page = screen.connect([&](const std::string& bytes) { sent += bytes; });
+    screen.receive(page, web::Resize{{120, 90}, 1});
+    viewer::EventLoop loop(screen, session);
+    for (const char* chord : {"ctrl+s", "2"}) screen.receive(page, web::Input{ui::Key{chord}, 1});
+    for (int step = 0; step < 2; ++step) loop.step(0);
+    CHECK(sent.find("first-view.png") != std::string::npos);
+    CHECK(session.currentSource()->name == "second");
 }
 
 }  // namespace
