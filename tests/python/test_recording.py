@@ -123,6 +123,23 @@ def test_a_run_of_frames_is_written_as_an_animation(folder, tmp_path):
     assert "needs a recording" in cuscope(tmp_path / "frames.npy", "--output", path, status=2).stderr
 
 
+def test_an_animation_has_room_for_its_widest_legend(folder, tmp_path):
+    script = """
+        for name in ("cat", "a cat with a very long name", "dog"):
+            cuscope.show(np.zeros((64, 64), "u1"), "a", boxes=np.array([[8.0, 8, 40, 40]]), classes=np.array([0]),
+                         names=[name])
+    """
+    run(script, CUSCOPE_RECORD=str(folder))
+    cuscope(folder, "--step", 0, "--annotate", "--output", tmp_path / "{step}.png")
+    figures = [np.asarray(PIL.Image.open(tmp_path / f"{step}.png"))[..., :3] for step in range(3)]
+    assert figures[0].shape[1] < figures[1].shape[1]
+    cuscope(folder, "--step", 0, "--annotate", "--output", path := tmp_path / "run.apng")
+    with PIL.Image.open(path) as animation:
+        for frame, figure in zip(PIL.ImageSequence.Iterator(animation), figures, strict=True):
+            assert frame.width == figures[1].shape[1]
+            assert np.array_equal(np.asarray(frame)[:, : figure.shape[1], :3], figure)
+
+
 def test_a_recording_that_is_killed_at_any_point_opens(tmp_path):
     script = """
         for step in range(10**9):

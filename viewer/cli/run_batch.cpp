@@ -7,7 +7,9 @@
 #include "viewer/gl/trial.hpp"
 #include "viewer/io/write_file.hpp"
 #include "viewer/session/offscreen.hpp"
+#include "viewer/ui/bitmap.hpp"
 #include "viewer/ui/figure.hpp"
+#include "viewer/ui/theme.hpp"
 
 namespace cuscope::viewer {
 namespace {
@@ -95,11 +97,32 @@ void save(Session& session, const std::filesystem::path& output) {
     });
 }
 
+/// Of packed RGBA, with the backdrop to its right and below it.
+std::string pngOfSize(const View& pixels, Extent size) {
+    if (pixels.size == size) return io::encodePng(pixels);
+    ui::Bitmap padded(size, ui::backdropColour);
+    for (std::int64_t y = 0; y < pixels.size.y; ++y)
+        std::copy_n(static_cast<const Rgba8*>(pixels.address(0, y)), pixels.size.x, padded.row(y));
+    return io::encodePng(View::packed(padded.pixels.data(), Type::u8, size, 4, Memory::host));
+}
+
+/// A figure is as wide as its legend needs. If a later one is larger than the first, all are drawn again at that size.
 void writeAnimation(Session& session, const Options& options, bool withGl) {
     std::vector<std::string> frames;
-    forEachStep(session,
-                [&](std::int64_t) { frames.push_back(io::encodePng(pixelsOf(session, options, withGl).view)); });
-    if (frames.empty()) throw InputError("an animation needs a recording, with frames from --step on");
+    Extent largest{0, 0};
+    const auto drawAll = [&] {
+        std::pair<std::int64_t, Extent> first;
+        frames.clear();
+        forEachStep(session, [&](std::int64_t step) {
+            const Array pixels = pixelsOf(session, options, withGl);
+            largest = {std::max(largest.x, pixels.view.size.x), std::max(largest.y, pixels.view.size.y)};
+            if (frames.empty()) first = {step, largest};
+            frames.push_back(pngOfSize(pixels.view, largest));
+        });
+        if (frames.empty()) throw InputError("an animation needs a recording, with frames from --step on");
+        return first;
+    };
+    for (auto first = drawAll(); first.second != largest; first = drawAll()) session.act(Action("seek", first.first));
     io::writeAnimation(options.output.value(), frames);
 }
 
