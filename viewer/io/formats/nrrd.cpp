@@ -15,6 +15,7 @@
 #include "viewer/io/header_fields.hpp"
 #include "viewer/io/header_text.hpp"
 #include "viewer/io/payload.hpp"
+#include "viewer/io/units.hpp"
 
 namespace cuscope::io {
 namespace {
@@ -107,17 +108,8 @@ std::string_view wordAt(std::string_view list, std::size_t index) {
 
 /// Millimetres in the unit at `index` of a list of quoted ones. An unknown unit counts as a millimetre.
 double unitAt(std::string_view list, std::size_t index) {
-    constexpr std::array<std::pair<double, std::string_view>, 4> units{{
-        {1e3, "m|meter|meters|metre|metres"},
-        {10, "cm"},
-        {1e-3, "um|\xc2\xb5m|\xce\xbcm|micron|microns|micrometer|micrometers"},
-        {1e-6, "nm|nanometer|nanometers"},
-    }};
     const std::vector<std::string_view> unquoted = split(wordAt(list, index), "\"");
-    for (const auto& [millimetres, spellings] : units) {
-        if (!unquoted.empty() && isOneOf(unquoted.front(), spellings)) return millimetres;
-    }
-    return 1;
+    return unquoted.empty() ? 1 : usableSpacing(millimetresIn(unquoted.front()));
 }
 
 /// A field such as `none (1,0,0) (0,2,0)`, in millimetres. A time coordinate is dropped.

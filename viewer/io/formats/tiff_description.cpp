@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "viewer/io/header_text.hpp"
+#include "viewer/io/units.hpp"
 
 namespace cuscope::io {
 namespace {
@@ -18,32 +19,6 @@ std::string_view field(std::string_view text, std::string_view label, char termi
     if (at == std::string_view::npos) return otherwise;
     text.remove_prefix(at + label.size());
     return text.substr(0, text.find(terminator));
-}
-
-/// 0 for what is no length, such as "pixel".
-double millimetresIn(std::string_view unit) {
-    // The micro sign comes in UTF-8, in Latin-1, as a Greek mu, and escaped for Java or XML.
-    constexpr std::array<std::pair<std::string_view, double>, 17> units{{
-        {"\xc3\x85", 1e-7},  // The angstrom.
-        {"\xc5", 1e-7},
-        {"\\u00C5", 1e-7},
-        {"nm", 1e-6},
-        {"um", 1e-3},
-        {"micron", 1e-3},
-        {"microns", 1e-3},
-        {"\xc2\xb5m", 1e-3},
-        {"\xb5m", 1e-3},
-        {"\xce\xbcm", 1e-3},
-        {"\\u00B5m", 1e-3},
-        {"&#181;m", 1e-3},
-        {"mm", 1},
-        {"cm", 10},
-        {"inch", 25.4},
-        {"m", 1000},
-        {"meter", 1000},
-    }};
-    const auto found = std::ranges::find(units, unit, [](const auto& entry) { return entry.first; });
-    return found == units.end() ? 0 : found->second;
 }
 
 double number(std::string_view text) { return parseNumber<double>(text).value_or(0); }
