@@ -72,9 +72,9 @@ def main() -> None:
     def show() -> None:
         cuscope.show(image, "image")
 
-    def measure(where: str, most: float = math.inf, rounds: int = 4) -> None:
+    def measure(where: str, most: float = math.inf, rounds: int = 4, after: Work = show) -> None:
         for name, step in steps.items():
-            lost, error = percent_lost(step, show, rounds)
+            lost, error = percent_lost(step, after, rounds)
             report(f"{name} loses, {where}", lost, f"% +-{error:.2f} ", most=most)
 
     free = torch.cuda.mem_get_info()[0]
@@ -92,6 +92,8 @@ def main() -> None:
         measure("with a browser", 1)
         page.connection.close()
         measure("when no browser looks", 0.2)
+    copy = torch.empty_like(image)
+    measure("to a bare copy_", rounds=3, after=lambda: copy.copy_(image))
 
 
 if __name__ == "__main__":
