@@ -1,4 +1,4 @@
-"""Shows what is in GPU memory, with exact values and no copy to the host.
+"""Shows what is in GPU memory, with exact values, and draws it where it lies.
 
 Arrays may be PyTorch's, CuPy's, JAX's or NumPy's, or any with DLPack or `__cuda_array_interface__`.
 """

@@ -24,7 +24,7 @@ def present(test: str, arguments: Mapping[str, Any], failure: str, folder: Path 
             continue
         # The error is worked out where the result is, and only a GPU takes a reference from elsewhere.
         if second.is_on_gpu and not first.is_on_gpu:
-            expected = expected.cpu() if hasattr(expected, "cpu") else expected.get()
+            expected = _on_host(expected)
         own_rtol, own_atol = tolerance_for(first, second, rtol, atol)
         panes = {"difference": actual, "actual": actual, "expected": expected}
         options: dict[str, Any] = {"rtol": own_rtol, "atol": own_atol, "equal_nan": equal_nan}
@@ -45,6 +45,11 @@ def present(test: str, arguments: Mapping[str, Any], failure: str, folder: Path 
         )
         return said + ("It is in the viewer." if flush() else "No viewer has taken it.")
     return "There is nothing to show: no two arrays of one shape differ in their values."
+
+
+def _on_host(array: Any) -> Any:
+    """PyTorch and CuPy refuse `__array__` for memory on a GPU, and JAX has only that."""
+    return array.cpu() if hasattr(array, "cpu") else array.get() if hasattr(array, "get") else array.__array__()
 
 
 def _shared_range(expected: object) -> dict[str, Any]:

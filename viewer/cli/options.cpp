@@ -249,7 +249,7 @@ void addReports(FlagParser& parser, Options& o) {
     auto* reference = parser.value("--reference", "FILE", "Compare each source with this one",
                                    [&](auto& text) { o.reference = pathFrom(text); });
     addWords(parser, o, "compare", compareModeNames,
-             "How to show the comparison; absolute, or with a tolerance that, by default");
+             "Show the comparison so; the default is tolerance if there is one, and else absolute");
     parser
         .value("--fail-above", "X", "Exit with 1 if an absolute error exceeds X, or non-finite values differ",
                [&](auto& text) {
@@ -266,7 +266,9 @@ void addReports(FlagParser& parser, Options& o) {
         return number;
     };
     parser
-        .value("--rtol", "R", "Exit with 1 if some |value - reference| exceeds A + R |reference|, and say where",
+        .value("--rtol", "R",
+               "Exit with 1 if some |value - reference| exceeds A + R |reference|, and say where; with --compare or "
+               "--serve, show where",
                [=](auto& text) { tolerance().rtol = allowance(text); })
         ->needs(reference);
     parser
@@ -423,7 +425,6 @@ std::optional<Options> parseOptions(std::vector<std::string> arguments) {
         options.actions.emplace_back("tolerance", tolerance->rtol, tolerance->atol, tolerance->equalNan);
         options.testsTolerance = !options.serve && (options.isWindowless() || app.count("--compare") == 0);
     }
-    warnOfUnused(app, options);
     options.open.straighten = options.open.patientAxes || options.send || !options.isWindowless();
     if (options.open.patientAxes) options.actions.emplace_back("radiological");
     if (app.count("--mode") == 0 && app.count("--drr") + app.count("--pose") + app.count("--hounsfield") > 0)
@@ -433,6 +434,7 @@ std::optional<Options> parseOptions(std::vector<std::string> arguments) {
     };
     if (options.failAbove && !options.output && std::ranges::any_of(options.actions, scalesError))
         throw InputError("--compare chooses only the picture: --fail-above always tests the absolute error");
+    warnOfUnused(app, options);
     if (options.outputValues && !options.size) options.actions.emplace_back("square-texels");
     return options;
 }

@@ -25,7 +25,7 @@ void reportUnused(const Session& session, const PaneState& asked) {
     warn(asked.radiography != Radiography{} && mode != Mode::drr,
          "the set-up of a radiograph applies only to the mode drr");
     warn(points && session.comparison && session.panes.size() == 1,
-         "a cloud has no picture of its error: compare side-by-side");
+         "a cloud has no picture of its error: give --atol or --rtol, or compare side-by-side");
     warn(session.currentSource()->frame->depthImage && !points && (session.reference != 0 || session.labels != 0),
          "a reference and labels are not drawn while depth is shown as an image");
     warn(points && !asked.display.channels.empty(),

@@ -50,7 +50,7 @@ std::shared_ptr<const io::Coco> Attacher::cocoAt(const fs::path& path) const {
 
 Attacher::Arrays Attacher::read(const std::string& name, const fs::path& path, Part& picture,
                                 const fs::path& picturePath, Details& details) const {
-    if (io::lowerCase(textOf(path.extension())) != ".json") {
+    if (io::extensionOf(path) != ".json") {
         Arrays arrays = readArrays(name, path, read_);
         Part& array = arrays.at(name);
         if (array.straightened) array = array.straightened();

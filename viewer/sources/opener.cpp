@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "viewer/io/input.hpp"
 #include "viewer/sources/alignment.hpp"
 #include "viewer/sources/prepare.hpp"
 
@@ -16,7 +17,7 @@ namespace fs = std::filesystem;
 /// A dump or a CHW tensor may be compared with an ordinary file, which the flags for reading it would misread.
 io::ReadOptions readOptionsFor(const FilePlace& file, io::ReadOptions options) {
     if (file.role == Role::picture) return options;
-    if (io::hasKnownExtension(file.path) && file.path.extension() != ".bin") options.raw.reset();
+    if (io::hasKnownExtension(file.path) && io::extensionOf(file.path) != ".bin") options.raw.reset();
     options.asLabels = file.role == Role::labels;
     return options;
 }

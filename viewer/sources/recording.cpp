@@ -186,7 +186,8 @@ std::vector<std::string> Recording::follow(History& history, const std::string& 
     std::vector<std::string> notes(troubles_.begin(), troubles_.end());
     if (lost_ > 0) notes.push_back(fmt::format("the recording lost {} frames", lost_));
     if (repeats_ > 0)
-        notes.push_back(fmt::format("{} calls repeat a step, and one frame of each step is shown", repeats_));
+        notes.push_back(
+            fmt::format("a step is repeated by {} of the calls, and one frame of each step is shown", repeats_));
     if (damaged_ > 0) notes.push_back(fmt::format("{} lines of the recording's index are damaged", damaged_));
     note_ = fmt::format("{}", fmt::join(notes, "; "));
     return reading.names;
