@@ -71,7 +71,7 @@ Source::Source(std::string_view name, std::string_view key, const Array& array, 
 int Source::device() const {
 #if CUSCOPE_HAS_CUDA
     try {
-        if (frame_.part.tensor.memory == Memory::device) return live::deviceOf(frame_);
+        if (!live::isOnHost(frame_)) return live::deviceOf(frame_);
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): `show` says what is wrong.
     }
 #endif

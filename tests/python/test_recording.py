@@ -140,6 +140,19 @@ def test_an_animation_has_room_for_its_widest_legend(folder, tmp_path):
             assert np.array_equal(np.asarray(frame)[:, : figure.shape[1], :3], figure)
 
 
+def test_a_cloud_with_no_points_is_sent_and_recorded_with_its_boxes(folder, tmp_path, listen, library):
+    viewer = listen()
+    script = """
+        box = library.array(np.array([[0, 0, 0, 1, 1, 1, 0.5]], "f4"))
+        cuscope.show(library.array(np.zeros((0, 3), "f4")), "lidar", boxes=box, style={"boxes.color": "red"})
+        print(cuscope.flush())
+    """
+    assert run(script, library, CUSCOPE_RECORD=str(folder)) == ("True", [])
+    viewer.wait_for(name="lidar", shape=[0, 3])
+    cuscope(folder, "--output", path := tmp_path / "lidar.png")
+    assert (np.asarray(PIL.Image.open(path))[..., :3] == (255, 0, 0)).all(-1).any()
+
+
 def test_a_recording_that_is_killed_at_any_point_opens(tmp_path):
     script = """
         for step in range(10**9):

@@ -64,7 +64,7 @@ void checkDriver(CUresult status, std::string_view action) {
 }
 
 int deviceOf(const Frame& frame) {
-    const int device = ordinalAt(frame.part.tensor.data);
+    const int device = ordinalAt(firstOnDevice(frame)->data);
     const auto requireHere = [&](const Part& part, std::string_view name) {
         if (part.tensor.memory == Memory::host || elementCount(part.tensor) == 0) return;
         const auto isElsewhere = [&](const Tensor& piece) { return ordinalAt(piece.data) != device; };

@@ -34,7 +34,7 @@ const Driver& driver();
 /// Throws a CudaError, "cannot <action>: <why>", unless `status` is success.
 void checkDriver(CUresult status, std::string_view action);
 
-/// Throws an InputError unless the whole frame is in the memory of one GPU.
+/// Of a frame that is not on the host. Throws an InputError unless all its device memory is of one GPU.
 int deviceOf(const Frame& frame);
 
 /// Makes a GPU current and lets the thread allocate while a graph is being captured, until the end of the scope.

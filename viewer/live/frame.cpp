@@ -145,6 +145,8 @@ void applyOptions(const SourceOptions& options, Part& part) {
 /// Three arrays as the rows of one cloud.
 Part readCoordinates(const Samples& samples, const SourceOptions& options) {
     if (!options.y || !options.z) throw InputError("points as separate arrays need x, y and z");
+    if (options.kind.value_or(Kind::points) != Kind::points || options.layout || !options.axes.empty())
+        throw InputError("x, y and z are points, and take no other kind, no layout and no axes");
     if (options.trap) throw InputError("the trap checks one array, and not points as separate arrays");
     const std::vector<Tensor> pieces{tensorIn(samples), withStrides(*options.y), withStrides(*options.z)};
     const Tensor& x = pieces.front();
@@ -250,6 +252,17 @@ Frame readFrame(std::string_view name, const Samples& samples, const SourceOptio
     if (options.trap) frame.offence = options.allowMinusInfinity ? Offence::nanOrPlusInfinity : Offence::nonFinite;
     validate(frame);
     return frame;
+}
+
+const Tensor* firstOnDevice(const Frame& frame) {
+    const auto isThere = [](const Part* part) {
+        return part != nullptr && part->tensor.memory == Memory::device && elementCount(part->tensor) > 0;
+    };
+    if (isThere(&frame.part)) return &frame.part.tensor;
+    for (const auto& [name, member] : attachments) {
+        if (isThere((frame.part.*member).get())) return &(frame.part.*member)->tensor;
+    }
+    return nullptr;
 }
 
 Stamp stampNow(const Frame& frame, std::int64_t call, int rank) {

@@ -60,9 +60,9 @@ Frame readFrame(std::string_view name, const Samples& samples, const SourceOptio
 /// For a name's call of this number.
 Stamp stampNow(const Frame& frame, std::int64_t call, int rank);
 
-inline bool isOnHost(const Frame& frame) {
-    return frame.part.tensor.memory == Memory::host || elementCount(frame.part.tensor) == 0;
-}
+/// The first of its tensors that has elements in device memory, or null. A cloud with no points may still have boxes.
+const Tensor* firstOnDevice(const Frame& frame);
+inline bool isOnHost(const Frame& frame) { return firstOnDevice(frame) == nullptr; }
 
 /// Throws an InputError unless the steps and the time are in their ranges.
 void validate(const Stamp& stamp);

@@ -78,6 +78,19 @@ TEST_CASE("the axes are a guess until the caller says something about them") {
     CHECK_THROWS_WITH(read(tensor, {.kind = Kind::volume, .axes = "nhw"}), mentions("contradict"));
 }
 
+TEST_CASE("points as separate arrays cannot be of another kind") {
+    const Tensor row = floats({5});
+    CHECK(reading(read(row, {.kind = Kind::points, .y = row, .z = row})) == "(3, 5) cp");
+    CHECK_THROWS_WITH(read(row, {.kind = Kind::image, .y = row, .z = row}), mentions("no other kind"));
+}
+
+TEST_CASE("a cloud with no points is on the GPU if its boxes are") {
+    const Tensor none{nullptr, Type::f32, {0, 3}, {}, Memory::device};
+    const Tensor box{zeros.data(), Type::f32, {1, 7}, {}, Memory::device};
+    CHECK(live::isOnHost(live::readFrame("x", none, {})));
+    CHECK_FALSE(live::isOnHost(live::readFrame("x", none, {.boxes = {box}})));
+}
+
 TEST_CASE("labels have the shape of their source without its channels") {
     const auto labelsOn = [](const Numbers& source, const Numbers& labels, const std::string& axes = "") {
         return reading(*read(floats(source), {.labels = floats(labels), .axes = axes}).labels);
