@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "viewer/base/ranks.hpp"
 #include "viewer/live/recording_writer.hpp"
 #include "viewer/session/actions.hpp"
 
@@ -48,7 +49,9 @@ void saveHistory(Session& session, PaneState&, const Action&) {
     for (const auto& [id, source] : session.library.sources()) {
         if (source.origin != Origin::live) continue;
         for (std::int64_t step = -1; const auto kept = session.library.history().beside(source.track, step, 1);) {
-            frames.push_back({.name = source.name, .part = kept->read(), .stamp = kept->stamp});
+            // The stamp has the rank.
+            const std::string name = kept->stamp.rank != 0 ? rankedName(source.name).name : source.name;
+            frames.push_back({.name = name, .part = kept->read(), .stamp = kept->stamp});
             step = kept->stamp.step;
         }
     }

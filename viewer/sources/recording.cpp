@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "viewer/base/names.hpp"
+#include "viewer/base/ranks.hpp"
 #include "viewer/live/recording_format.hpp"
 
 namespace cuscope::viewer {
@@ -131,8 +132,7 @@ void Recording::readLine(std::string_view text, IndexFile& index, Reading& readi
         reading.lastFile = std::make_shared<fs::path>(folder_ / pathFrom(fileName));
         reading.lastFileName = fileName;
     }
-    const std::string given =
-        line.at("name").get<std::string>() + (stamp.rank != 0 ? fmt::format(" (rank {})", stamp.rank) : "");
+    const std::string given = nameOfRank(line.at("name").get<std::string>(), stamp.rank);
     auto& [name, lastStep] =
         index.sources.try_emplace({line.value("program", std::int64_t{0}), given}, "", -1).first->second;
     if (name.empty()) name = ++namesakes_[given] == 1 ? given : fmt::format("{} ({})", given, namesakes_[given]);

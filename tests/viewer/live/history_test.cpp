@@ -147,6 +147,7 @@ TEST_CASE("a window saves its history as a recording, and a browser cannot") {
     std::filesystem::current_path(folder.path());
     Program program;
     program.showSquares("a", {1, 2, 5});
+    program.show(nameOfRank("a", 1), {.step = 0, .rank = 1}, {7});
     program.play("ctrl+shift+s");
     CHECK(std::filesystem::is_empty(folder.path()));
     program.session.mayWriteFiles = true;
@@ -156,6 +157,8 @@ TEST_CASE("a window saves its history as a recording, and a browser cannot") {
     CHECK(recording.frame().statistics[0].max == 25);
     recording.play("shift+left");
     CHECK(recording.frame().statistics[0].max == 4);
+    recording.play("i");
+    CHECK((recording.session.currentSource()->rank == 1 && recording.frame().statistics[0].max == 7));
 }
 
 TEST_CASE("of several calls for one step, the last is kept unless an earlier one is not finite") {
