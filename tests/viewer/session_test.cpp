@@ -217,16 +217,19 @@ TEST_CASE("watching adds a folder's new files, and drops those that are deleted 
 
 TEST_CASE("watching finds the parts of a container that was first seen half written") {
     const ScratchFolder folder;
-    const std::string header =
-        R"({"a":{"dtype":"U8","shape":[1],"data_offsets":[0,1]},"b":{"dtype":"U8","shape":[1],"data_offsets":[1,2]}})";
+    const std::string header = R"({"a":{"dtype":"U8","shape":[1,1],"data_offsets":[0,1]},)"
+                               R"("b":{"dtype":"U8","shape":[1,1],"data_offsets":[1,2]}})";
     const std::string whole = static_cast<char>(header.size()) + std::string(7, '\0') + header + "\3\5";
     folder.write("m.safetensors", whole.substr(0, 30));
-    Opened opened({.paths = {folder.path()}, .watch = true});
+    const ScratchFolder aside;
+    const std::string heat = saveNpy(aside, "heat.npy", "<f4", "(1, 1)", std::vector{1.f});
+    Opened opened(Opened::flags({folder.path().string(), "--watch", "--heat", heat}));
     folder.write("m.safetensors", whole);
     levelAfterWatching(opened);
     CHECK(levelAfterWatching(opened) == 3);
     CHECK(opened.session.currentSource()->name == "m.safetensors:a");
     CHECK(opened.play("2").subject().frame->statistics[0].max == 5);
+    CHECK(opened.frame().heat);
 }
 
 TEST_CASE("watching follows a detached data file") {

@@ -57,7 +57,8 @@ std::vector<SourceId> Library::watch(const std::vector<SourceId>& needed) {
 void Library::relistParts(SourceId id) {
     const FilePlace file = (*this)[id].file;
     SourceId whole = file.key ? 0 : id;
-    std::vector<Source> parts = opener_->sourcesOf({file.path, file.role, {}, file.folder});
+    std::vector<Source> parts =
+        opener_->sourcesOf({.path = file.path, .role = file.role, .folder = file.folder, .attached = file.attached});
     if (!parts.front().file.entry) return;
 
     std::set<SourceId> kept;
