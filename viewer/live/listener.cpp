@@ -6,6 +6,10 @@
 #include <sstream>
 #include <thread>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "interop/src/transient_file.hpp"
 #include "viewer/base/names.hpp"
 #include "viewer/live/address.hpp"
@@ -29,6 +33,9 @@ struct Listener::State {
             --connected;
         });
         receive(socket, reception, requests);
+#ifdef __GLIBC__
+        malloc_trim(0);  // Frames of changing sizes leave gaps in the heap, which would add up over many runs.
+#endif
     }
 
     void admit(Socket accepted) {
