@@ -231,6 +231,7 @@ private:
 
     /// Makes the content the error, or gives what is to be shown beside it.
     std::optional<Content> compare(Content& content, Memos& memos, bool mayBePair);
+    Metric metricFor(const Content& content) const;
     void showError(Content& content, const Content& other, const Memos::ComparisonPtr& compared, Memos& memos);
 
     // session_layout.cpp

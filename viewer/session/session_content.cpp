@@ -10,14 +10,6 @@ namespace {
 /// Work on a live frame is never left to the background, since the next frame would come before its picture.
 bool isLive(const Frame& frame) { return frame.arrival || frame.lent; }
 
-/// Rays that keep the largest value, or pass through small ones, would hide every negative error.
-Metric metricFor(CompareMode chosen, const Frame& frame, std::optional<Mode> mode) {
-    const bool favoursLarge =
-        frame.kind() == Kind::volume && (mode == Mode::mip || mode == Mode::volume || mode == Mode::iso);
-    const bool isAbsolute = chosen >= CompareMode::sideBySide || (chosen == CompareMode::signedError && favoursLarge);
-    return isAbsolute ? Metric::absolute : static_cast<Metric>(chosen);
-}
-
 }  // namespace
 
 FramePtr Session::companion(SourceId id) {
@@ -59,12 +51,24 @@ std::optional<Labels> Session::labelsOf(const Source& source, Memos& memos) {
     return std::get<Labels>(placed);
 }
 
+Metric Session::metricFor(const Content& content) const {
+    const auto arranged = chosenArrangements.find(content.source);
+    const Kind kind = arranged != chosenArrangements.end() ? arranged->second.axes.kind : content.frame->kind();
+    const std::optional<Mode> mode = pane().state.mode;
+    // Rays that keep the largest value, or pass through small ones, would hide every negative error.
+    const bool favoursLarge = kind == Kind::volume && (grouping == Grouping::together || mode == Mode::mip ||
+                                                       mode == Mode::volume || mode == Mode::iso);
+    const CompareMode chosen = compareModeOf(content.source);
+    const bool isAbsolute = chosen >= CompareMode::sideBySide || (chosen == CompareMode::signedError && favoursLarge);
+    return isAbsolute ? Metric::absolute : static_cast<Metric>(chosen);
+}
+
 void Session::showError(Content& content, const Content& other, const Memos::ComparisonPtr& compared, Memos& memos) {
     const bool isCloud = content.frame->kind() == Kind::points;
     if ((isCloud && !compared->verdict()) || content.frame->isEmpty()) return;
     std::optional<Memos::ShownError>& shown = memos.shownError;
     if (!memos.isWaiting) {
-        const Metric metric = metricFor(compareModeOf(content.source), *content.frame, pane().state.mode);
+        const Metric metric = metricFor(content);
         const FramePtr* error = memos.errors.get({compared, metric}, content.background, stream,
                                                  [=](cudaStream_t in) { return compared->error(metric, in); });
         memos.isWaiting = error == nullptr;

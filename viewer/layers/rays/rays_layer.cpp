@@ -135,7 +135,7 @@ private:
         tops_.layOut(s);
         if (mode() != Mode::drr) radiograph_.reset();
         if (radiograph_) return shade(radiograph_->extremes(), "radiograph");
-        if (!isShaded(mode()) || s.isFixed || s.error == Metric::signedError) return shade(s.fitted, "samples");
+        if (!isShaded(mode()) || s.isFixed) return shade(s.fitted, "samples");
         const std::int64_t channel = rayChannelOf(s.reading);
         shade(solidRangeOf(*s.frame, channel), fmt::format("solid {}", channel));
     }
