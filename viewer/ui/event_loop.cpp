@@ -235,7 +235,7 @@ bool EventLoop::pressNextKey() {
     const bool awaitsFrame =
         source != nullptr ? source->origin == Origin::live && !source->frame && !source->ended && !source->failure
                           : feed_ != nullptr;
-    if (keys_.empty() || !session_.isSettled() || awaitsFrame || !canDraw()) return false;
+    if (keys_.empty() || session_.saveRequested || !session_.isSettled() || awaitsFrame || !canDraw()) return false;
     act(keys_.front());
     keys_.pop_front();
     measure();

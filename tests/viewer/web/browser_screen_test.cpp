@@ -1,6 +1,7 @@
 #include "viewer/web/browser_screen.hpp"
 
 #include "tests/support/catch.hpp"
+#include "viewer/session/keys.hpp"
 #include "viewer/session/startup.hpp"
 #include "viewer/sources/prepare.hpp"
 #include "viewer/ui/event_loop.hpp"
@@ -63,8 +64,9 @@ TEST_CASE("a key that comes together with Ctrl+S does not change what is saved")
     std::string sent;
     const auto page = screen.connect([&](const std::string& bytes) { sent += bytes; });
     screen.receive(page, web::Resize{{120, 90}, 1});
-    viewer::EventLoop loop(screen, session);
-    for (const char* chord : {"ctrl+s", "2"}) screen.receive(page, web::Input{ui::Key{chord}, 1});
+    const bool areFlags = GENERATE(false, true);
+    viewer::EventLoop loop(screen, session, {viewer::parseKeys(areFlags ? "ctrl+s 2" : "")});
+    for (const char* chord : {"ctrl+s", "2"}) screen.receive(page, web::Input{ui::Key{areFlags ? "f9" : chord}, 1});
     for (int step = 0; step < 2; ++step) loop.step(0);
     CHECK(sent.find("first-view.png") != std::string::npos);
     CHECK(session.currentSource()->name == "second");
