@@ -53,7 +53,9 @@ class Display {
     predict(input, cursor, shift, factor) {
         if (!this.screen) return;
         const x = cursor.x - this.screen.left;
-        const pane = this.screen.movable.find(([left, , width]) => x >= left && x < left + width);
+        const pane = this.screen.movable.find(
+            ([left, top, width, height]) => x >= left && x < left + width && cursor.y >= top && cursor.y < top + height,
+        );
         if (!pane) return;
         this.gestures.push({ input, shift, factor, centre: { x: x - pane[0], y: cursor.y - pane[1] } });
         this.paintSoon();
