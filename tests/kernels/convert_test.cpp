@@ -73,6 +73,35 @@ TEST_CASE("the vectorized case of a conversion agrees with the general one, what
     CHECK(converted(crop, display, 2) == converted(crop, display, 1));
 }
 
+TEST_CASE("a row may start anywhere, and run backwards or stand still") {
+    const Type type = GENERATE(Type::u8, Type::f16, Type::f32, Type::f64);
+    const int channels = GENERATE(1, 3);
+    const std::int64_t step = GENERATE(1, -1, 0, 2);
+    const double zoom = GENERATE(1.0, 0.25);
+    CAPTURE(nameOf(type), channels, step, zoom);
+    const TypedSamples samples(type, {128, 8}, channels, Arrangement::packed);
+    const Array source = placed(samples.view);
+    constexpr std::int64_t first = 45;
+    View view = source.view.crop(first, 0, 40, 8);
+    view.strides.x *= step;
+
+    const auto side = static_cast<std::int64_t>(1 / zoom);
+    const Extent size{40 / side, 8 / side};
+    const GuardedTarget target(size);
+    resample(view, target, {0, 0, zoom}, samples.range());
+    const std::vector<Rgba8> pixels = target.pixels();
+    const auto [lo, hi] = samples.range();
+    double worst = 0;
+    for (std::int64_t i = 0; i < size.count(); ++i) {
+        double sum = 0;
+        for (std::int64_t k = 0; k < side * side; ++k)
+            sum += samples.at(first + step * (i % size.x * side + k % side), i / size.x * side + k / side, 0,
+                              channels - 1);
+        worst = std::max(worst, std::abs(byteOf(pixels[i], 2) - 255 * (sum * zoom * zoom - lo) / (hi - lo)));
+    }
+    CHECK(worst <= 0.501);
+}
+
 TEST_CASE("a row that ends in part of a vector is whole, and nothing past it is written") {
     const std::int64_t width = GENERATE(5, 6, 7);
     const std::vector<Rgba8> source = noise(8 * 3);
