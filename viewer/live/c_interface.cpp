@@ -42,6 +42,7 @@ const char* refusalOf(const Work& work) try {
 const char* cuscope_show(const char* name, const void* data, const char* type, int rank, const int64_t* shape,
                          const int64_t* strides, const char* axes, void* stream) {
     using namespace cuscope;
+    if (live::isDisabled()) return nullptr;
     return refusalOf([&] {
         show(orEmpty(name), tensorFrom(data, orEmpty(type), rank, shape, strides), static_cast<cudaStream_t>(stream),
              {.axes = orEmpty(axes)});

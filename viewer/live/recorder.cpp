@@ -58,7 +58,7 @@ std::shared_ptr<Recorder::Chunk> Recorder::chunkFor(std::int64_t bytes, Lane& la
         if (chunk->device == lane.device && chunk->block.bytes - chunk->used >= bytes) return chunk;
         held += chunk->block.bytes;
     }
-    if ((held >= budget_ && written_ < added_) || !spoilt_.empty()) throwBehind();
+    if (held >= budget_ && (written_ < added_ || !spoilt_.empty())) throwBehind();
     Block block = lane.allocate(std::max(bytes, std::min(usualChunk, budget_)));
     block.descriptor = {};
     return chunks_.emplace_back(std::make_shared<Chunk>(Chunk{std::move(block), lane.device}));

@@ -103,7 +103,10 @@ bool Socket::offer(const void* data, std::size_t bytes, const Descriptor& attach
     const int descriptor = attached.get();
     std::memcpy(CMSG_DATA(rights), &descriptor, sizeof descriptor);
     if (!attached) envelope.header.msg_controllen = 0;
-    return sendmsg(number(), &envelope.header, MSG_DONTWAIT | MSG_NOSIGNAL) != -1;
+    const ssize_t sent = sendmsg(number(), &envelope.header, MSG_DONTWAIT | MSG_NOSIGNAL);
+    // TCP may take only a part, after which the other end could make no sense of the rest.
+    if (sent >= 0 && static_cast<std::size_t>(sent) < bytes) shutDown();
+    return sent >= 0;
 }
 
 Descriptor Socket::receive(void* data, std::size_t bytes) const {
