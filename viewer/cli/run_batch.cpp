@@ -47,7 +47,7 @@ void requireOutputIsNoInput(const std::filesystem::path& output, const Library& 
 
 /// Goes to each frame of a recording from --step on, and calls `visit` with its step.
 template <class Visit>
-void forEachStep(Session& session, const Visit& visit) {
+void forEachStep(Session& session, const Visit& visit, bool warns = true) {
     const std::string& track = session.currentSource()->track;
     const History& history = session.library.history();
     for (auto kept = history.beside(track, session.library.step().value_or(0) - 1, 1); kept;
@@ -55,7 +55,7 @@ void forEachStep(Session& session, const Visit& visit) {
         session.act(Action("seek", kept->stamp.step));
         loadNeededSources(session);
         const SourceId other = session.referenceOf(session.current);
-        if (other != 0 && !session.library[other].track.empty() &&
+        if (warns && other != 0 && !session.library[other].track.empty() &&
             session.library[other].stamp().value().step != kept->stamp.step)
             report(fmt::format("step {} is compared with step {}", kept->stamp.step,
                                session.library[other].stamp().value().step));
@@ -112,13 +112,15 @@ void writeAnimation(Session& session, const Options& options, bool withGl) {
     Extent largest{0, 0};
     const auto drawAll = [&] {
         std::pair<std::int64_t, Extent> first;
-        frames.clear();
-        forEachStep(session, [&](std::int64_t step) {
+        const auto draw = [&](std::int64_t step) {
             const Array pixels = pixelsOf(session, options, withGl);
             largest = {std::max(largest.x, pixels.view.size.x), std::max(largest.y, pixels.view.size.y)};
             if (frames.empty()) first = {step, largest};
             frames.push_back(pngOfSize(pixels.view, largest));
-        });
+        };
+        const bool isFirstPass = frames.empty();
+        frames.clear();
+        forEachStep(session, draw, isFirstPass);
         if (frames.empty()) throw InputError("an animation needs a recording, with frames from --step on");
         return first;
     };

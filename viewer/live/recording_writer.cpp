@@ -43,19 +43,10 @@ Json lineOf(const Frame& frame) {
     return line;
 }
 
-/// True if the elements lie in C order with no gaps.
-bool isInOrder(const Tensor& tensor) {
-    std::int64_t stride = sizeOf(tensor.type);
-    for (std::size_t axis = tensor.shape.size(); axis-- > 0; stride *= tensor.shape[axis]) {
-        if (tensor.shape[axis] > 1 && tensor.strides[axis] != stride) return false;
-    }
-    return true;
-}
-
 /// In C order. A broadcast may be far larger than its memory, so it is packed a piece at a time.
 void writeElements(const Tensor& tensor, std::ostream& out) {
     const std::int64_t bytes = packedBytes(tensor);
-    if (bytes == 0 || isInOrder(tensor)) {
+    if (isInCOrder(tensor)) {
         out.write(static_cast<const char*>(tensor.data), bytes);
     } else if (bytes <= RecordingWriter::usualFileBytes) {
         const std::shared_ptr<void> copy = cpuEngine().allocate(bytes);

@@ -1,21 +1,15 @@
 #include "viewer/session/source_tree.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <span>
 
 #include "viewer/base/ranks.hpp"
+#include "viewer/io/header_text.hpp"
 
 namespace cuscope::viewer {
 namespace {
 
 constexpr int deepest = 12;
-
-std::string lowered(std::string_view text) {
-    std::string result(text);
-    for (char& c : result) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-    return result;
-}
 
 /// A name up to its next dot or colon after `from`, and with it. Empty if there is none. A file's own name is not
 /// split, nor a pinned copy's.
@@ -58,7 +52,7 @@ void addRows(std::span<const Source* const> sources, std::size_t shown, int dept
 }  // namespace
 
 bool passesFilter(std::string_view name, std::string_view filter) {
-    return filter.empty() || matchesGlob('*' + lowered(filter) + '*', lowered(name));
+    return filter.empty() || matchesGlob('*' + io::lowerCase(filter) + '*', io::lowerCase(name));
 }
 
 std::vector<TreeRow> treeOf(const Library& library, std::string_view filter, const std::set<std::string>& folded) {

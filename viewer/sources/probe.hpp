@@ -26,7 +26,7 @@ public:
     Number number(std::int64_t i = 0) const;
     double real(std::int64_t i = 0) const;
 
-    /// The shortest text that tells the element from its neighbours in its type, or else `digits` digits of a float.
+    /// Enough digits to tell the element from its neighbours in its type, or else `digits` digits of a float.
     std::string text(std::int64_t i = 0, int digits = 0) const;
 
     /// The same, or the bits that are stored. Those of a float are parted into its sign, exponent and fraction.

@@ -41,8 +41,9 @@ public:
     std::vector<viewer::Action> drawInterface(const viewer::Session& session, double frameSeconds) override;
     void present(const std::string& title) override;
 
-    /// As a download, in the page that last had a key or a click.
     Array pixelsOf(viewer::Session& session) override;
+
+    /// As a download, in the page that last had a key or a click.
     std::string save(const std::string& stem, const std::string& extension, const std::string& bytes) override;
 
 private:

@@ -39,7 +39,7 @@ std::string bytesOf(const Frame& frame) {
                            {"bytes", add(patch.image)}});
     }
     if (frame.screen) header["screen"] = jsonOf(*frame.screen);
-    if (frame.download) header["download"] = {{"name", frame.download->name}, {"bytes", add(frame.download->png)}};
+    if (frame.download) header["download"] = {{"name", frame.download->name}, {"bytes", add(frame.download->bytes)}};
     if (frame.copied) header["copied"] = *frame.copied;
     if (frame.still) header["still"] = add(*frame.still);
     if (frame.error) header["error"] = *frame.error;

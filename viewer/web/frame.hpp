@@ -7,7 +7,7 @@
 #include "kernels/src/painting.hpp"
 #include "viewer/ui/event.hpp"
 
-// What the viewer says to a page. `page/types.d.ts` has the same, as the page sees it.
+// What the viewer says to a page. `page/types.d.ts` has the part that the page's scripts read.
 namespace cuscope::web {
 
 /// All that a page shows or needs besides pixels.
@@ -33,7 +33,7 @@ struct Patch {
 
 struct Download {
     std::string name;
-    std::string png;
+    std::string bytes;
 };
 
 struct Frame {
