@@ -4,6 +4,7 @@
 #include "tests/support/catch.hpp"
 #include "tests/support/opened.hpp"
 #include "tests/support/pixels.hpp"
+#include "viewer/sources/prepare.hpp"
 
 namespace cuscope::test {
 namespace {
@@ -211,6 +212,18 @@ TEST_CASE("lines and turned boxes lie between their corners") {
     Opened boxes(camera.on({saveCorners(folder), "--boxes", saveNpy(folder, "b.npy", "<f8", "(1, 7)", box), "--style",
                             "boxes.color=red", "--style", "points.color=blue"}));
     CHECK(countOffLines(boxes.picture(), red, ends) == 0);
+}
+
+TEST_CASE("a cloud with no points is where its boxes are, on the back end and on the host") {
+    const ScratchFolder folder;
+    const std::string cloud =
+        "ply\nformat ascii 1.0\nelement vertex 0\nproperty float x\nproperty float y\n"
+        "property float z\nend_header\n";
+    const std::string box = saveNpy(folder, "b.npy", "<f4", "(1, 7)", std::vector<float>{0, 0, 0, 1, 1, 1, 0.5});
+    Opened opened(Opened::flags({folder.write("none.ply", cloud), "--boxes", box, "--style", "boxes.color=red"}));
+    CHECK(std::ranges::count(opened.picture().pixels, red) > 0);
+    const Part host = downloaded(opened.frame(), opened.session.stream);
+    CHECK((host.tensor.memory == Memory::host && host.boxes->tensor.memory == Memory::host));
 }
 
 TEST_CASE("a vector starts at its point") {

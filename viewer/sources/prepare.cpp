@@ -152,13 +152,15 @@ Frame frameIn(Memory memory, Frame frame, cudaStream_t stream) {
 }  // namespace
 
 Part movedTo(Memory memory, Part part, cudaStream_t stream) {
-    if (part.tensor.memory != Memory::host || elementCount(part.tensor) == 0) return part;
+    // Also an empty one moves, since its memory chooses the engine that reads what is attached to it.
+    if (part.tensor.memory != Memory::host) return part;
+    part.tensor.memory = memory;
+    if (elementCount(part.tensor) == 0) return part;
     const ByteSpan span = byteSpan(part.tensor);
     const char* first = static_cast<const char*>(part.tensor.data) + span.offset;
     const Array moved =
         engineFor(memory).adopt({View::packed(first, Type::u8, {span.size}, 1, Memory::host), part.storage}, stream);
     part.tensor.data = static_cast<const char*>(moved.view.data) - span.offset;
-    part.tensor.memory = memory;
     part.storage = moved.storage;
     return part;
 }
@@ -247,12 +249,12 @@ FramePtr owned(FramePtr frame, cudaStream_t stream) {
 
 Part downloaded(const Part& part, cudaStream_t stream) {
     return withAttachments(part, [&](Part each) {
-        if (each.tensor.memory == Memory::host || elementCount(each.tensor) == 0) return each;
+        if (std::exchange(each.tensor.memory, Memory::host) == Memory::host || elementCount(each.tensor) == 0)
+            return each;
         const ByteSpan span = byteSpan(each.tensor);
         const char* first = static_cast<const char*>(each.tensor.data) + span.offset;
         const Array host = engineFor(Memory::device).probe(View::packed(first, Type::u8, {span.size}, 1), stream);
         each.tensor.data = static_cast<const char*>(host.view.data) - span.offset;
-        each.tensor.memory = Memory::host;
         each.storage = host.storage;
         return each;
     });
