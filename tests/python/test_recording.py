@@ -133,6 +133,9 @@ def test_an_animation_has_room_for_its_widest_legend(folder, tmp_path):
     cuscope(folder, "--step", 0, "--annotate", "--output", tmp_path / "{step}.png")
     figures = [np.asarray(PIL.Image.open(tmp_path / f"{step}.png"))[..., :3] for step in range(3)]
     assert figures[0].shape[1] < figures[1].shape[1]
+    # Each has its legend, whose square has the one bright colour beside the picture's grey and the box's outline.
+    squares = [(np.ptp(figure[:, 512:], axis=-1) > 60).sum() for figure in figures]
+    assert min(squares) == max(squares) > 100
     cuscope(folder, "--step", 0, "--annotate", "--output", path := tmp_path / "run.apng")
     with PIL.Image.open(path) as animation:
         for frame, figure in zip(PIL.ImageSequence.Iterator(animation), figures, strict=True):

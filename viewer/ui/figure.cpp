@@ -108,7 +108,8 @@ void explainPane(const Session& session, const Pane& pane) {
         left += std::round(em(barRoom));
     }
     const float room = static_cast<float>(region.x + region.width + session.margins.x) + em(0.7f) - left;
-    if (room >= std::min(legendWidthOf(overlay), em(6))) drawLegendAt(overlay, {left, top}, {room + 1, height});
+    // Rounding may have taken a pixel.
+    if (room + 1 >= std::min(legendWidthOf(overlay), em(6))) drawLegendAt(overlay, {left, top}, {room + 1, height});
 
     if (overlay.measured && overlay.measured->profile.samples() > 1) {
         drawProfile(*ImGui::GetBackgroundDrawList(), overlay.measured->profile, *pane.layer()->subject().frame,
