@@ -269,7 +269,10 @@ TEST_CASE("rays show a signed error by its size, so that a negative one is seen"
     const auto pictureOf = [&](float middle, const char* compare) {
         const std::vector<std::string> flags{
             save("a.npy", middle), "--reference", save("b.npy", 1), "--compare", compare, "--mode", mode};
-        return Opened(Opened::flags(flags)).picture(false).pixels;
+        Opened opened(Opened::flags(flags));
+        opened.play();
+        CHECK(opened.session.hidesSigns() == (compare == std::string_view("signed")));
+        return opened.picture(false).pixels;
     };
     CHECK(pictureOf(-3, "signed") == pictureOf(5, "absolute"));
     CHECK(pictureOf(-3, "signed") != pictureOf(1, "signed"));

@@ -175,6 +175,7 @@ ExitStatus runBatch(const Options& options) {
     if (!options.output || examiner.status() > comparisonFailed) return examiner.status();
 
     playActions(session, options.size, options.keys);
+    if (session.saveRequested) report("--keys: Ctrl+S and Ctrl+E have no effect without a window");
     if (options.outputAnimation) {
         writeAnimation(session, options, context.has_value());
         return examiner.status();

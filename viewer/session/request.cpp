@@ -24,6 +24,7 @@ void reportUnused(const Session& session, const PaneState& asked) {
          "that mode does not apply to it");
     warn(asked.radiography != Radiography{} && mode != Mode::drr,
          "the set-up of a radiograph applies only to the mode drr");
+    warn(session.hidesSigns(), "rays show the absolute error, since they would hide a negative one");
     warn(points && session.comparison && session.panes.size() == 1,
          "a cloud has no picture of its error: give --atol or --rtol, or compare side-by-side");
     warn(session.currentSource()->frame->depthImage && !points && (session.reference != 0 || session.labels != 0),

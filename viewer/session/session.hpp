@@ -83,6 +83,12 @@ public:
     /// error.
     CompareMode compareModeOf(SourceId source) const;
 
+    /// True if the signed error was chosen, and the pane has the absolute one in its place.
+    bool hidesSigns() const {
+        return compareMode == CompareMode::signedError && layer() != nullptr && !isWorking() &&
+               layer()->subject().error == Metric::absolute;
+    }
+
     /// Null while there are no sources.
     const Source* currentSource() const { return library.contains(current) ? &library[current] : nullptr; }
 

@@ -40,6 +40,7 @@ void drawComparisonSection(const Session& session, Actions& actions) {
     if (mode == viewer::CompareMode::wipe)
         drawControl({Control::Type::realSlider, "Wipe", Action("wipe"), session.wipe, {0, 1}}, actions);
     if (!session.comparison) return;
+    if (session.hidesSigns()) wrappedText("Rays show the absolute error.", warningColour);
     drawTolerance(session.tolerance.value_or(session.comparison->tolerance()), actions);
     if (const std::optional<Verdict>& verdict = session.comparison->verdict()) drawVerdict(*verdict);
 
