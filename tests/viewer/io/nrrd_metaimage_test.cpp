@@ -115,7 +115,7 @@ TEST_CASE("directions and origins are taken to LPS millimetres") {
     const Part ras = io::readBytes(nrrd("space: RAS\nspace units: \"cm\" \"cm\" \"cm\"\n" + placed) + data);
     CHECK(ras.spacing == Spacing{20, 50, 5});
     checkOrientation(ras, {0, -1, 0, 0.6, 0, 0.8, 0, 0, 1, -10, -20, 30});
-    const std::string units = "space: RAS\nspace units: \"inch\" \"Metre\" \"furlong\"\n";
+    const std::string units = "space: RAS\nspace units: \"in\" \"Metre\" \"furlong\"\n";
     CHECK(io::readBytes(nrrd(units + "space directions: (2,0,0) (0,2,0) (0,0,2)\n") + data).spacing ==
           Spacing{50.8, 2000, 2});
     CHECK_FALSE(io::readBytes(nrrd("space: scanner-xyz\n" + placed) + data).orientation);
