@@ -26,6 +26,7 @@ import cuscope
 import numpy
 from PIL import Image
 from slow_link import slow_link
+from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 LOOPBACK = "127.0.0.1"
@@ -64,7 +65,8 @@ class Page:
             header = json.loads(data[4:start])
             for first, end in (patch["bytes"] for patch in header["patches"]):
                 Image.open(io.BytesIO(data[start + first : start + end])).load()
-            self.send(type="drawn", serial=header["serial"])
+            with contextlib.suppress(ConnectionClosed):
+                self.send(type="drawn", serial=header["serial"])
             with self.arrived:
                 self.frames.append(Frame(time.monotonic(), len(data), header))
                 self.arrived.notify()

@@ -9,6 +9,8 @@ import sys
 import cuscope
 import numpy as np
 import pytest
+from cuscope._failures import present
+from libraries import ON_GPU
 from PIL import Image
 from processes import VIEWER, run
 
@@ -249,3 +251,11 @@ def test_pytest_saves_a_failure_in_ci(library, tmp_path):
         assert red.any(1).sum() / red.any(0).sum() == pytest.approx(60 / 16, rel=0.05)
     _, *arguments = shlex.split(re.search(r"To open it:\n(.*)", said)[1])
     assert subprocess.run([VIEWER, *arguments, "--info"], capture_output=True).returncode == 1
+
+
+@pytest.mark.parametrize("library", ON_GPU, indirect=True)
+def test_pytest_saves_a_result_on_the_host_with_its_reference_from_a_gpu(library, tmp_path):
+    arguments = {"rtol": 0, "atol": 0, "equal_nan": False}
+    present("t", arguments | {"actual": np.zeros(5, "f4"), "expected": library.array(np.ones(5, "f4"))}, "", tmp_path)
+    [expected] = tmp_path.glob("*/expected.npy")
+    assert np.load(expected).tolist() == [1] * 5
