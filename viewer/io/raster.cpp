@@ -7,13 +7,31 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <memory>
 #include <string_view>
 #include <utility>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 #include "interop/src/element.hpp"
 
 namespace cuscope::io {
 namespace {
+
+/// While Linux takes pages back, no other thread can grow or shrink the heap. For 4 GB that would hold up the user's
+/// input for a sixth of a second, so they go back in pieces.
+void release(std::byte* block, [[maybe_unused]] std::size_t bytes) {
+#ifdef __linux__
+    constexpr std::size_t piece = 16 << 20;
+    for (void* next = block; std::align(piece, piece, next, bytes) != nullptr; bytes -= piece) {
+        madvise(next, piece, MADV_DONTNEED);
+        next = static_cast<std::byte*>(next) + piece;
+    }
+#endif
+    std::free(block);
+}
 
 constexpr std::int64_t saturation = std::int64_t{1} << 61;
 
@@ -71,7 +89,7 @@ std::shared_ptr<std::byte> allocate(std::int64_t bytes) {
     const std::int64_t asked = bytes == 0 ? 1 : bytes;
     void* memory = std::in_range<std::size_t>(asked) ? std::calloc(static_cast<std::size_t>(asked), 1) : nullptr;
     if (memory == nullptr) throw MachineError(fmt::format("there is no memory for its {}", describeBytes(bytes)));
-    return {static_cast<std::byte*>(memory), [](std::byte* block) { std::free(block); }};
+    return {static_cast<std::byte*>(memory), [bytes](std::byte* block) { release(block, bytes); }};
 }
 
 void toNativeOrder(std::byte* data, std::int64_t bytes, Type type, std::endian stored) {
