@@ -2,6 +2,10 @@
 
 #include <utility>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "viewer/session/offscreen.hpp"
 #include "viewer/ui/imgui_host.hpp"
 #include "viewer/web/encoding.hpp"
@@ -9,6 +13,12 @@
 namespace cuscope::web {
 
 BrowserScreen::BrowserScreen() : imgui_(std::make_unique<ui::ImGuiHost>()) {
+#ifdef __GLIBC__
+    // Each redraw frees bitmaps of the screen's size. The heap is to keep their pages, or the next one faults them all
+    // in.
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+#endif
     const ui::ImGuiHost::Scope scope(*imgui_);
     ImGui::GetIO().BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
 }
