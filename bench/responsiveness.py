@@ -31,12 +31,13 @@ def main(path: Path, side: int) -> None:
     for z in range(side):
         volume[z] = numpy.outer(ramp, ramp * ramp[z])
     numpy.save(small := path.with_name("small.npy"), volume[side // 2])
-    for name, arguments in {
+    cases: dict[str, list[Path | str]] = {
         "loads": [path],
         "loads and is compared": [path, "--reference", path],
         "loads and is shown by rays": [path, "--mode", "mip"],
         "loads behind a dragged image": [small, path],
-    }.items():
+    }
+    for name, arguments in cases.items():
         with page_of(*map(str, arguments), slow=False) as page:
             # Nobody aims at a page that is still empty.
             page.first(lambda frame: bool(frame.header["patches"]))
