@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 #include <cuscope/offscreen_context.hpp>
 
+#include <utility>
+
 #include "viewer/cli/app.hpp"
 #include "viewer/cli/examiner.hpp"
 #include "viewer/gl/renderer.hpp"
@@ -108,23 +110,24 @@ std::string pngOfSize(const View& pixels, Extent size) {
 
 /// A figure is as wide as its legend needs. If a later one is larger than the first, all are drawn again at that size.
 void writeAnimation(Session& session, const Options& options, bool withGl) {
+    const std::optional<std::int64_t> start = session.library.step();
     std::vector<std::string> frames;
     Extent largest{0, 0};
-    const auto drawAll = [&] {
-        std::pair<std::int64_t, Extent> first;
-        const auto draw = [&](std::int64_t step) {
-            const Array pixels = pixelsOf(session, options, withGl);
-            largest = {std::max(largest.x, pixels.view.size.x), std::max(largest.y, pixels.view.size.y)};
-            if (frames.empty()) first = {step, largest};
-            frames.push_back(pngOfSize(pixels.view, largest));
-        };
-        const bool isFirstPass = frames.empty();
-        frames.clear();
-        forEachStep(session, draw, isFirstPass);
-        if (frames.empty()) throw InputError("an animation needs a recording, with frames from --step on");
-        return first;
+    bool hasGrown = false;
+    const auto draw = [&](std::int64_t) {
+        const Array pixels = pixelsOf(session, options, withGl);
+        const Extent size{std::max(largest.x, pixels.view.size.x), std::max(largest.y, pixels.view.size.y)};
+        hasGrown |= !frames.empty() && size != largest;
+        largest = size;
+        frames.push_back(pngOfSize(pixels.view, largest));
     };
-    for (auto first = drawAll(); first.second != largest; first = drawAll()) session.act(Action("seek", first.first));
+    forEachStep(session, draw);
+    if (frames.empty()) throw InputError("an animation needs a recording, with frames from --step on");
+    while (std::exchange(hasGrown, false)) {
+        frames.clear();
+        session.act(Action("seek", start.value_or(0)));
+        forEachStep(session, draw, false);
+    }
     io::writeAnimation(options.output.value(), frames);
 }
 
