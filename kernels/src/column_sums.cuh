@@ -29,6 +29,8 @@ public:
     __device__ static R earlyPartOf(R pivot) {
         if constexpr (isSubnormal) {
             return -static_cast<float>(Quad<T>::bias);
+        } else if constexpr (sizeof(T) == 1) {
+            return 0;  // So few digits are in no danger from a sum.
         } else if constexpr (Quad<T>::isSmallInteger) {
             return rintf(clamped<float>(pivot, std::numeric_limits<T>::min(), std::numeric_limits<T>::max()));
         } else {

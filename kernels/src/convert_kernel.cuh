@@ -2,20 +2,13 @@
 
 #include "kernels/src/quad.cuh"
 
-// The vectorized 1:1 case, for every element type and layout. A thread takes four texels of a few rows. It loads
+// The vectorized 1:1 case, for every element type and RowLayout. A thread takes four texels of a few rows. It loads
 // one quad for each channel of a row, and stores 16 bytes.
 namespace cuscope {
 
 /// Narrow texels need several rows to keep enough bytes in flight, and to share the cost of a thread's set-up.
 template <class T, int Channels>
 constexpr int rowsInThread = std::clamp<int>(16 / (sizeof(T) * Channels), 1, 4);
-
-/// Drops the first of some registers and moves the others up, since a loop that is not unrolled cannot index them.
-template <class Value, int Count>
-__device__ void shiftOut(Value (&values)[Count]) {
-#pragma unroll
-    for (int i = 1; i < Count; ++i) values[i - 1] = values[i];
-}
 
 template <class T, int Channels>
 struct FourTexels {
@@ -76,16 +69,7 @@ __global__ void convertKernel(const __grid_constant__ Painter<T> painter, const 
         }
 
         Rgba8 pixels[4]{};
-        if (painter.template showsLinearly<Channels>(texels)) {
-#pragma unroll
-            for (int i = 0; i < 4; ++i) pixels[i] = painter.template shadeLinearly<Channels>(texels[i]);
-        } else {
-#pragma unroll 1
-            for (int i = 0; i < 4; ++i, shiftOut(texels)) {
-                shiftOut(pixels);
-                pixels[3] = painter.template shade<Channels>(texels[0]);
-            }
-        }
+        shadeAll<Channels>(painter, texels, pixels);
         out.store(x, y, uint4{pixels[0], pixels[1], pixels[2], pixels[3]});
     }
 }

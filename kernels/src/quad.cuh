@@ -30,6 +30,10 @@ struct alignas(std::min<std::size_t>(4 * sizeof(T), 16)) Quad {
     __device__ R less(int i, R whole) const {
         if constexpr (isSmallInteger) {
             return floatFromBits(bits(i, bitsOf(0x1p23f))) - (0x1p23f + bias + whole);
+        } else if constexpr (std::is_same_v<T, Float8E5M2>) {
+            // Each is the top byte of a half.
+            const std::uint32_t halves = __byte_perm(words[0], 0, i < 2 ? 0x1404 : 0x3424);
+            return static_cast<float>(Float16{static_cast<std::uint16_t>(halves >> i % 2 * 16)}) - whole;
 #if __CUDA_ARCH__ >= 890
         } else if constexpr (std::is_same_v<T, Float8E4M3>) {
             std::uint32_t halves;
@@ -70,6 +74,29 @@ struct StridedQuads {
         return quad;
     }
 };
+
+/// Drops the first of some registers and moves the others up, since a loop that is not unrolled cannot index them.
+template <class Value, int Count>
+__device__ void shiftOut(Value (&values)[Count]) {
+#pragma unroll
+    for (int i = 1; i < Count; ++i) values[i - 1] = values[i];
+}
+
+/// It uses the texels up. Only the usual case is unrolled, which keeps the code small.
+template <int Channels, class T, int Count>
+__device__ void shadeAll(const Painter<T>& painter, typename Painter<T>::Texel (&texels)[Count],
+                         Rgba8 (&pixels)[Count]) {
+    if (painter.template showsLinearly<Channels>(texels)) {
+#pragma unroll
+        for (int i = 0; i < Count; ++i) pixels[i] = painter.template shadeLinearly<Channels>(texels[i]);
+    } else {
+#pragma unroll 1
+        for (int i = 0; i < Count; ++i, shiftOut(texels)) {
+            shiftOut(pixels);
+            pixels[Count - 1] = painter.template shade<Channels>(texels[0]);
+        }
+    }
+}
 
 /// How a row of a view lies: as runs of evenly spaced samples.
 struct RowLayout {

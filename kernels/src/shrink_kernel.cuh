@@ -1,15 +1,13 @@
 #pragma once
 
-#include "kernels/src/summed_line.cuh"
+#include "kernels/src/summed_lines.cuh"
 
-// The vectorized case of a reduced view, for every element type and layout. A block makes a run of pixels of a
-// few rows, and each of its warps one row at a time. The warp sums the footprint's rows with vector loads into a line
-// in shared memory, and then each of its threads sums its pixels' parts of that line.
+// The vectorized case of a reduced view, for every element type. `launchShrink` says which views it takes. A block
+// makes a run of pixels in four rows. Each warp sums the source's rows under one of them, with vector loads, into a
+// line in shared memory. Then each thread sums one pixel's part of every line.
 namespace cuscope {
 
-constexpr int shrinkWarps = 4;
-constexpr int shrinkThreads = shrinkWarps * lanes;
-constexpr int shrinkRows = 2 * shrinkWarps;
+constexpr int shrinkThreads = lineCount * lanes;
 
 struct ShrinkPlan {
     RowLayout layout;
@@ -17,18 +15,20 @@ struct ShrinkPlan {
     int planeQuads;  ///< Of a line.
 };
 
-/// On a multiprocessor. Bytes and doubles need more registers than eight blocks would leave.
-template <class T>
-constexpr int fewestShrinkBlocks = sizeof(T) == 1 || std::is_same_v<Real<T>, double> ? 6 : 8;
+/// On a multiprocessor. Doubles, and sums that are weighted by alpha, need more registers than eight blocks would
+/// leave.
+template <class T, AlphaAt Where>
+constexpr int fewestShrinkBlocks = std::is_same_v<Real<T>, double> ? 6
+                                   : Where != AlphaAt::nowhere     ? 7
+                                                                   : 8;
 
 template <class T, AlphaAt Where>
-__global__ void __launch_bounds__(shrinkThreads, fewestShrinkBlocks<T>)
+__global__ void __launch_bounds__(shrinkThreads, fewestShrinkBlocks<T, Where>)
     shrinkKernel(const __grid_constant__ Painter<T> painter, const __grid_constant__ PixelWriter out,
                  const __grid_constant__ ShrinkPlan plan) {
-    extern __shared__ float4 lines[];
-    __shared__ LineFootprint inLine[shrinkThreads];
-    __shared__ std::int64_t footprintBytes[shrinkRows * sizeof(Footprint) / 8];
-    auto* footprints = reinterpret_cast<Footprint*>(footprintBytes);
+    extern __shared__ float4 samples[];
+    __shared__ bool isOnSource[lineCount];
+    const SummedLines<T, Where> lines{painter, plan.layout, reinterpret_cast<Real<T>*>(samples), 4 * plan.planeQuads};
 
     const View& view = painter.view;
     const int interleaved = plan.layout.interleaved;
@@ -36,57 +36,41 @@ __global__ void __launch_bounds__(shrinkThreads, fewestShrinkBlocks<T>)
     const int warp = thread / lanes;
     const int lane = thread % lanes;
     const std::int64_t firstPixel = std::int64_t{blockIdx.x} * plan.run;
-    const std::int64_t firstRow = threadY() * shrinkRows;
+    const std::int64_t firstRow = threadY() * lineCount;
     const auto pixels = static_cast<int>(std::min<std::int64_t>(plan.run, out.region.width - firstPixel));
-    const auto rows = static_cast<int>(std::min<std::int64_t>(shrinkRows, out.region.height - firstRow));
+    const auto rows = static_cast<int>(std::min<std::int64_t>(lineCount, out.region.height - firstRow));
 
-    // The block works out each footprint once.
     const auto [firstTexel, endTexel] = painter.columns.reach(firstPixel, pixels);
     const std::int64_t firstSample = firstTexel * interleaved & -4;
     const std::int64_t endOfQuads = view.size.x * interleaved & -4;
     const auto quads = static_cast<int>(std::min(endTexel * interleaved + 3, endOfQuads) - firstSample) / 4;
-    if (thread < pixels) {
-        const Footprint x = painter.columns.footprint(firstPixel + thread);
-        const bool isInLine = x.count == 0 || (x.first + x.count) * interleaved <= endOfQuads;
-        inLine[thread] = {static_cast<int>(x.first * interleaved - firstSample),
-                          isInLine ? static_cast<int>(x.count) : -1, x.firstWeight, x.innerWeight, x.lastWeight};
-    }
-    if (const int row = shrinkThreads - 1 - thread; row < rows) {
-        Footprint y = painter.rows.footprint(firstRow + row);
-        for (float* weight : {&y.firstWeight, &y.innerWeight, &y.lastWeight}) *weight *= ColumnSums<T, Where>::gain;
-        footprints[row] = y;
-    }
-    __syncthreads();
 
-    const int planeLength = 4 * plan.planeQuads;
-    const SummedLine<T, Where> line{
-        painter, plan.layout, reinterpret_cast<Real<T>*>(lines) + warp * plan.layout.planes * planeLength, planeLength};
-#pragma unroll 1
-    for (int row = warp; row < rows; row += shrinkWarps) {
-        const Footprint y = footprints[row];
-        const char* top = static_cast<const char*>(view.data) + y.first * view.strides.y;
-        plan.layout.withReader<T>([&](const auto& quadAt) {
-            if (y.count != 0) line.fill(quadAt, top + firstSample * quadAt.sampleStride, y, quads, lane);
-        });
-        __syncwarp();
-        line.withShader([&](const auto& shader) {
-#pragma unroll 1
-            for (int i = lane; i < pixels; i += lanes) {
-                const LineFootprint x = inLine[i];
-                out.store(firstPixel + i, firstRow + row, x.count > 0 && y.count != 0 ? shader(x) : painter.background);
-            }
-        });
-        __syncwarp();
-    }
+    Footprint y = warp < rows ? painter.rows.footprint(firstRow + warp) : Footprint{};
+    for (float* weight : {&y.firstWeight, &y.innerWeight, &y.lastWeight}) *weight *= ColumnSums<T, Where>::gain;
+    if (lane == 0) isOnSource[warp] = y.count != 0;
+    const char* top = static_cast<const char*>(view.data) + y.first * view.strides.y;
+    plan.layout.withReader<T>([&](const auto& quadAt) {
+        if (y.count != 0) lines.fill(warp, quadAt, top + firstSample * quadAt.sampleStride, y, quads, lane);
+    });
+    const std::int64_t column = firstPixel + thread;
+    const Footprint x = thread < pixels ? painter.columns.footprint(column) : Footprint{};
+    __syncthreads();
+    if (thread >= pixels) return;
 
     // The pixels over the end of a row that is no whole quad take the general way.
-    if (endTexel * interleaved <= endOfQuads) return;
-    __syncthreads();
-    if (thread >= pixels || inLine[thread].count >= 0) return;
+    if (x.count != 0 && (x.first + x.count) * interleaved > endOfQuads) {
 #pragma unroll 1
-    for (std::int64_t y = firstRow; y < firstRow + rows; ++y) {
-        out.store(firstPixel + thread, y,
-                  painter.pixel(painter.columns.footprint(firstPixel + thread), painter.rows.footprint(y)));
+        for (std::int64_t row = firstRow; row < firstRow + rows; ++row)
+            out.store(column, row, painter.pixel(x, painter.rows.footprint(row)));
+        return;
+    }
+
+    Rgba8 shaded[lineCount]{};
+    if (x.count != 0) lines.shade(static_cast<int>(x.first * interleaved - firstSample), x, shaded);
+#pragma unroll
+    for (int row = 0; row < lineCount; ++row) {
+        if (row < rows)
+            out.store(column, firstRow + row, x.count != 0 && isOnSource[row] ? shaded[row] : painter.background);
     }
 }
 
@@ -114,9 +98,9 @@ bool launchShrinkWith(const Painter<T>& painter, RowLayout layout, double zoom, 
     if (run == 0) return false;
 
     const ShrinkPlan plan{layout, run, static_cast<int>(quadsFor(run))};
-    Launch shape = covering(out.region.width, blocksFor(out.region.height, shrinkRows), run);
+    Launch shape = covering(out.region.width, blocksFor(out.region.height, lineCount), run);
     shape.block = shrinkThreads;
-    shape.sharedBytes = shrinkWarps * static_cast<std::size_t>(lineBytesFor(run));
+    shape.sharedBytes = lineCount * static_cast<std::size_t>(lineBytesFor(run));
     launch(shrinkKernel<T, Where>, shape, stream, painter, out, plan);
     return true;
 }
