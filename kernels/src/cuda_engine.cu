@@ -62,13 +62,7 @@ public:
     Array adopt(const Array& host, cudaStream_t stream) const override {
         const ByteSpan span = byteSpan(host.view);
         const std::shared_ptr<void> storage = CudaMachine::allocate(span.size);
-        // Other threads' copies wait while the driver works through pageable memory, so it gets a piece at a time.
-        constexpr std::int64_t piece = 32 << 20;
-        for (std::int64_t done = 0; done < span.size; done += piece) {
-            copyAndWait(static_cast<char*>(storage.get()) + done,
-                        static_cast<const char*>(host.view.data) + span.offset + done,
-                        std::min(piece, span.size - done), stream);
-        }
+        copyAndWait(storage.get(), static_cast<const char*>(host.view.data) + span.offset, span.size, stream);
         View view = host.view;
         view.data = static_cast<const char*>(storage.get()) - span.offset;
         view.memory = Memory::device;
