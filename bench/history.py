@@ -12,7 +12,8 @@ from pathlib import Path
 
 import cuscope
 import numpy
-from serving import SECONDS, page_of, report
+from harness import report
+from serving import SECONDS, page_of
 
 FRAMES = 100_000
 

@@ -25,14 +25,15 @@ struct Case {
 Array onHost(const View& view) { return cudaEngine().probe(view, nullptr); }
 
 /// Times a kernel that writes to an array, as in the viewer, and checks its pixels against the CPU's.
-double bytesPerMicrosecond(const View& source, Extent size, Viewport viewport, const std::string& name) {
+double bytesPerMicrosecond(const View& source, Extent size, Viewport viewport, const std::string& name,
+                           const Display& display = {0, 255}) {
     const CudaArray array({size}, Format::rgba8);
-    const double time = gpuTime([&] { resample(source, array.get(), viewport, {0, 255}); });
+    const double time = gpuTime([&] { resample(source, array.get(), viewport, display); });
 
     std::vector<Rgba8> pixels(size.count());
     std::vector<Rgba8> expected(size.count());
     array.download(pixels.data());
-    resample(onHost(source).view, Target(expected.data(), size, Memory::host), viewport, {0, 255});
+    resample(onHost(source).view, Target(expected.data(), size, Memory::host), viewport, display);
     requireAlike(pixels.data(), expected.data(), 4 * pixels.size(), viewport.zoom == 1 ? 0 : 1, name);
     return static_cast<double>(packedBytes(source) + 4 * size.count()) / time;
 }
@@ -174,6 +175,13 @@ void benchKernels(Report& report) {
         const double fitting = bytesPerMicrosecond(picture.view, {1824, 1026}, {0, 0, 1026.0 / 4320}, name);
         report.push_back({name + ": convert / device copy", 100 * converting / copying, "%", {}, 85});
         report.push_back({name + ": fitted at zoom 0.2375 / device copy", 100 * fitting / copying, "%", {}, 60});
+    }
+    Display viridis{0, 255};
+    viridis.colormap = Colormap::viridis;
+    for (const Type type : {Type::u8, Type::f32}) {
+        const std::string name = fmt::format("8K {}x1 in viridis", nameOf(type));
+        const double converting = bytesPerMicrosecond(makePicture(type, size8k, 1).view, size8k, {}, name, viridis);
+        report.push_back({name + ": convert / device copy", 100 * converting / copying, "%"});
     }
     benchStatistics(report);
     for (const Type type : {Type::f32, Type::bf16}) {

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 import cuscope
 import torch
+from harness import report
 
 HEIGHT, WIDTH = 2160, 3840
 Work = Callable[[], object]
@@ -48,19 +49,15 @@ def main() -> None:
     def show() -> None:
         cuscope.show(image, "benchmark")
 
-    def report(name: str, value: float, unit: str, at_most: float | None = None) -> None:
-        target = "" if at_most is None else f"at most {at_most}{': MISSED' if value > at_most else ''}"
-        print(f"{name:<58}{value:>10.2f} {unit:<3}{target}")
-
     show()
     if not cuscope.flush():
         raise SystemExit("no viewer took a frame")
     print(f"PyTorch {torch.__version__} on {torch.cuda.get_device_name()}")
-    report("show holds the calling thread, warm", median_microseconds(show, 300), "us", 80)
-    report("the same on a core that has slept for 10 ms", median_microseconds(show, 100, 0.01), "us", 150)
+    report("show holds the calling thread, warm", median_microseconds(show, 300), "us", most=80)
+    report("the same on a core that has slept for 10 ms", median_microseconds(show, 100, 0.01), "us", most=150)
     copy = torch.empty_like(image)
     report("  there a bare copy_ takes", median_microseconds(lambda: copy.copy_(image), 100, 0.01), "us")
-    report("lost by a GPU-bound loop that shows 100 times a second", percent_lost(show), "%", 1)
+    report("lost by a GPU-bound loop that shows 100 times a second", percent_lost(show), "%", most=1)
 
 
 if __name__ == "__main__":

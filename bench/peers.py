@@ -17,7 +17,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import torch
-from serving import page_of, report
+from harness import report
+from serving import page_of
 
 SIZE = 1920, 1080
 ROUNDS = 12

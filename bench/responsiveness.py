@@ -10,7 +10,8 @@ import time
 from pathlib import Path
 
 import numpy
-from serving import Page, page_of, report
+from harness import report
+from serving import Page, page_of
 
 
 def longest_wait(page: Page, seconds: float) -> float:

@@ -14,7 +14,6 @@ import re
 import socket
 import statistics
 import subprocess
-import sys
 import tempfile
 import threading
 import time
@@ -24,6 +23,7 @@ from typing import Any, NamedTuple
 
 import cuscope
 import numpy
+from harness import report, viewer
 from PIL import Image
 from slow_link import slow_link
 from websockets.exceptions import ConnectionClosed
@@ -85,16 +85,6 @@ class Page:
 
 
 @contextlib.contextmanager
-def viewer(*arguments: str) -> Iterator[subprocess.Popen[str]]:
-    command = [sys.executable, "-m", "cuscope", *arguments]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
-        try:
-            yield process
-        finally:
-            process.terminate()
-
-
-@contextlib.contextmanager
 def page_of(*arguments: str, slow: bool) -> Iterator[Page]:
     with viewer("--serve", *arguments) as process:
         assert process.stderr is not None
@@ -110,11 +100,6 @@ def phantom(side: int) -> Any:
     radius = numpy.sqrt(x * x + y * y + z * z) + 0.03 * numpy.sin(20 * x) * numpy.sin(17 * y) * numpy.sin(13 * z)
     noise = numpy.random.default_rng(1).random(radius.shape, "f4")
     return (radius < 0.9) * (0.6 + 0.3 * numpy.cos(25 * radius) + 0.05 * noise)
-
-
-def report(name: str, value: float, unit: str, least: float = -math.inf, most: float = math.inf) -> None:
-    target = f"at least {least}" if least > -math.inf else f"at most {most}" if most < math.inf else ""
-    print(f"{name:<58}{value:8.2f} {unit:<9}{target}{'' if least <= value <= most else ': MISSED'}", flush=True)
 
 
 def drag(page: Page) -> tuple[float, float]:
@@ -159,7 +144,7 @@ def first_picture_served(volume: Any) -> tuple[float, float]:
 
 def arrival_forwarded(volume: Any, folder: Path) -> float:
     os.environ["CUSCOPE_SOCKET"] = str(folder / "laptop")
-    with viewer("--listen", "--info") as process:
+    with viewer("--listen", "--info", stdout=subprocess.PIPE) as process:
         while not (folder / "laptop").exists():
             time.sleep(0.05)
         os.environ["CUSCOPE_SOCKET"] = str(slow_link(str(folder / "server"), str(folder / "laptop")))

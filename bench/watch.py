@@ -4,10 +4,9 @@ Needs a GPU and torchvision. With a display it also measures beside a window.
 """
 
 import contextlib
+import math
 import os
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -17,6 +16,7 @@ from pathlib import Path
 import cuscope
 import torch
 import torchvision
+from harness import report, viewer
 
 Method = Callable[[], AbstractContextManager[object]]
 
@@ -63,15 +63,12 @@ class Training:
 
 
 @contextlib.contextmanager
-def viewer(*flags: str) -> Iterator[None]:
-    with subprocess.Popen([sys.executable, "-m", "cuscope", "--listen", *flags], stdout=subprocess.DEVNULL) as process:
-        try:
-            while not Path(os.environ["CUSCOPE_SOCKET"]).exists():
-                time.sleep(0.05)
-            time.sleep(2)
-            yield
-        finally:
-            process.terminate()
+def listening(*flags: str) -> Iterator[None]:
+    with viewer("--listen", *flags):
+        while not Path(os.environ["CUSCOPE_SOCKET"]).exists():
+            time.sleep(0.05)
+        time.sleep(2)
+        yield
 
 
 def main() -> None:
@@ -80,27 +77,25 @@ def main() -> None:
     training.seconds(8)
     print(f"PyTorch {torch.__version__} on {torch.cuda.get_device_name()}: {1000 * training.seconds(10):.1f} ms a step")
 
-    def report(name: str, method: Method, steps: int, at_most: float | None = None) -> None:
-        percent = training.percent_slower(method, steps)
-        target = "" if at_most is None else f"at most {at_most}{': MISSED' if percent > at_most else ''}"
-        print(f"{name:<58}{percent:>8.1f} %  {target}", flush=True)
+    def measure(name: str, method: Method, steps: int, most: float = math.inf) -> None:
+        report(name, training.percent_slower(method, steps), "%", most=most)
 
-    def report_watch(where: str) -> None:
+    def measure_watch(where: str) -> None:
         outputs, gradients = ["*output", "*output_?"], ["*output_grad", "*output_?_grad"]
-        report(f"watch, outputs, {where}", lambda: cuscope.watch(model, outputs), 10, 11)
-        report("  with their gradients", lambda: cuscope.watch(model, outputs + gradients), 10, 22)
-        report("  with the weights and their gradients too", lambda: cuscope.watch(model), 10, 22)
-        report("  outputs, every=10", lambda: cuscope.watch(model, outputs, every=10), 20, 1.1)
+        measure(f"watch, outputs, {where}", lambda: cuscope.watch(model, outputs), 10, 11)
+        measure("  with their gradients", lambda: cuscope.watch(model, outputs + gradients), 10, 22)
+        measure("  with the weights and their gradients too", lambda: cuscope.watch(model), 10, 22)
+        measure("  outputs, every=10", lambda: cuscope.watch(model, outputs, every=10), 20, 1.1)
         assert cuscope.first_nonfinite() is None
 
-    report("sum() of each output", lambda: training.hooks(torch.sum), 10)
-    report("isnan().any() of each, read on the host", lambda: training.hooks(lambda x: bool(x.isnan().any())), 5)
-    report("torch.autograd.detect_anomaly", torch.autograd.detect_anomaly, 3)
-    with viewer("--info"):
-        report_watch("nobody looking")
+    measure("sum() of each output", lambda: training.hooks(torch.sum), 10)
+    measure("isnan().any() of each, read on the host", lambda: training.hooks(lambda x: bool(x.isnan().any())), 5)
+    measure("torch.autograd.detect_anomaly", torch.autograd.detect_anomaly, 3)
+    with listening("--info"):
+        measure_watch("nobody looking")
     if os.environ.get("DISPLAY"):
-        with viewer():
-            report_watch("one of them in a window")
+        with listening():
+            measure_watch("one of them in a window")
 
 
 if __name__ == "__main__":
