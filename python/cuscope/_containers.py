@@ -9,7 +9,9 @@ from ._numbers import flatten
 
 def is_container(value: object) -> bool:
     """A list of plain numbers is not one: it is an array."""
-    return isinstance(value, (list, tuple, Mapping)) and flatten(value) is None
+    # Asking an abstract class takes several times as long as looking for an attribute, and every call of `show` asks.
+    is_mapping = hasattr(value, "items") and isinstance(value, Mapping)
+    return (is_mapping or isinstance(value, (list, tuple))) and flatten(value) is None
 
 
 def children_of(container: Any) -> list[tuple[Any, Any]]:
