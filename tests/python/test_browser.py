@@ -113,6 +113,23 @@ def test_pan_and_zoom_move_the_last_picture_before_the_viewer_answers(square):
     eventually(lambda: square.is_exact() and bounds_of(square, RED) == (400, 350, 600, 550))
 
 
+def test_a_zoom_in_a_lower_pane_is_predicted_as_the_viewer_then_draws_it(browser, serve, save):
+    pixels = np.zeros((72, 256, 3))
+    pixels[30:40, 120:130] = RED
+    server = serve(save("upper", np.zeros_like(pixels)), save("lower", pixels), "--panes", "1x2", *NO_PANEL)
+    canvas = browser.open(server.url)
+    eventually(lambda: canvas.is_exact() and bounds_of(canvas, RED))
+    left, top, right, _ = before = bounds_of(canvas, RED)
+    os.kill(server.process.pid, signal.SIGSTOP)
+    canvas.scroll(int(left), int(top), -480)
+    eventually(lambda: bounds_of(canvas, RED) != before)
+    predicted = bounds_of(canvas, RED)
+    os.kill(server.process.pid, signal.SIGCONT)
+    eventually(canvas.is_exact)
+    assert predicted[:3] == pytest.approx((left, top, 2 * right - left), abs=2)
+    assert bounds_of(canvas, RED) == pytest.approx(predicted, abs=2)
+
+
 EXPOSURE = (195, 370)  # The slider, with one small colour image open.
 
 

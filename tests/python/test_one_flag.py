@@ -54,6 +54,18 @@ def test_the_shared_library_starts_its_own_viewer():
     eventually(viewers)
 
 
+@pytest.mark.parametrize(("disabled", "refuses"), [("0", True), ("1", False)])
+def test_the_c_call_looks_at_nothing_while_it_is_disabled(disabled, refuses):
+    script = f"""if True:
+        from ctypes import *
+        show = CDLL({str(PACKAGE / "lib" / "libcuscope.so")!r}).cuscope_show
+        show.restype = c_char_p
+        print(show(b"one", b"abc", b"no type", 0, None, None, None, None))
+    """
+    said = subprocess.check_output([sys.executable, "-c", script], env=os.environ | {"CUSCOPE_DISABLE": disabled})
+    assert (b"not an element type" in said) == refuses
+
+
 def send(*arguments, contents=b""):
     done = subprocess.run([VIEWER, "--send", *arguments], input=contents, capture_output=True)
     return done.returncode, done.stderr.decode()
