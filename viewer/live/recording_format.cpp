@@ -10,6 +10,7 @@
 namespace cuscope::live {
 namespace {
 
+/// These are stored, so they must not follow the words of the interface.
 constexpr std::array<std::string_view, 3> kinds{"image", "volume", "points"};
 
 }  // namespace

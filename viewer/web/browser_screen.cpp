@@ -14,8 +14,7 @@ namespace cuscope::web {
 
 BrowserScreen::BrowserScreen() : imgui_(std::make_unique<ui::ImGuiHost>()) {
 #ifdef __GLIBC__
-    // Each redraw frees bitmaps of the screen's size. The heap is to keep their pages, or the next one faults them all
-    // in.
+    // Each redraw frees bitmaps of the screen's size. The heap keeps their pages, so that the next has them at once.
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 64 << 20);
 #endif
