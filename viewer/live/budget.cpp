@@ -37,7 +37,7 @@ std::int64_t Budget::limit(int pool, std::int64_t frameBytes) const {
     for (const Region& region : arena_.regions()) {
         if (region.pool == pool && region.state == State::open) frameBytes = std::max(frameBytes, region.frameBytes);
     }
-    const std::int64_t share = isTiny(pool) ? bytes_ / tinyPart : crowded_.contains(pool) ? bytes_ / 8 * 3 : bytes_;
+    const std::int64_t share = isTiny(pool) ? bytes_ / tinyPart : crowded_.contains(pool) ? bytes_ / 4 : bytes_;
     return std::max(share, 3 * frameBytes + frameBytes / 2);
 }
 

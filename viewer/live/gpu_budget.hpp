@@ -12,7 +12,7 @@
 namespace cuscope::live {
 
 /// For the frames that the viewer keeps of the sources that are not on screen.
-constexpr std::int64_t offScreenBytes = 256 << 20;
+constexpr std::int64_t offScreenBytes = 128 << 20;
 
 /// For the idle buffers that a program's next frames are copied into. A frame on screen is replaced again and again,
 /// and may still be drawn while two newer ones have come.

@@ -167,14 +167,15 @@ TEST_CASE("a scalar never waits for room behind large frames") {
     CHECK(channel.take().size() == 9);
 }
 
-TEST_CASE("names that have to take turns anyway do so in three eighths of a GPU's budget") {
+TEST_CASE("names that have to take turns anyway do so in a part of a GPU's budget") {
     const bool fits = GENERATE(true, false);
     const std::int64_t budget = fits ? 2 * resNetBudget : resNetBudget;
     SlotChannel channel(budget);
     channel.lane.device = 0;
     train(channel, resNet(), 100, 4);
     CHECK(train(channel, resNet(), 200, 4).counts.size() == resNet().size());
-    CHECK((channel.slots.bytes() <= budget / 2) != fits);
+    // The room is never less than three and a half of the largest frame, which here is a third of the budget.
+    CHECK((channel.slots.bytes() <= budget * 36 / 100) != fits);
 }
 
 TEST_CASE("frames leave a GPU that is nearly full and come back when it has room, and none is lost") {
