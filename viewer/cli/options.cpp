@@ -64,7 +64,7 @@ void addReading(FlagParser& parser, Options& o) {
                  [&](auto& text) { o.memoryBudget = bytesIn(text); });
     parser.flag("--watch", o.watch, "Reload files when they change");
     parser.flag("--listen", o.listen, "Accept live sources from other programs");
-    parser.value("--live-rate", "HZ", "Take live frames at most this often; by default 30, or 2 on a busy GPU",
+    parser.value("--live-rate", "HZ", "Take live frames at most this often; by default 30, or fewer on a busy GPU",
                  [&](auto& text) { o.liveRate = numberIn(text, 0.1, 10'000.0); });
     parser.flag("--demo", o.demo, "Add the built-in animated source");
 }

@@ -73,7 +73,8 @@ public:
     /// While nobody can see the viewer, it takes frames only once a second. Any thread may call it.
     void setSeen(bool isSeen);
 
-    /// While it spares the GPU, it takes frames only twice a second. Any thread may call it.
+    /// While it spares the GPU, it takes frames only twice a second, or every ten seconds if nobody can see it. Any
+    /// thread may call it.
     void setSparing(bool isSparing);
 
     /// The viewer has dropped the newest frame of this name. The next `flush` of the program that sent it is false,

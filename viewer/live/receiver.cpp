@@ -13,6 +13,17 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
+/// While nobody looks and the GPU is busy, only one round in so many takes frames, which then serve only the history.
+constexpr int unseenRounds = 10;
+
+/// A program with more than this in its blocks may be short of room, so its frames are taken in every round.
+constexpr std::int64_t fewBytes = 512 << 20;
+
+/// All programs keep the same beat, so that their frames share one redraw.
+bool isInThisBeat(Clock::time_point time, Clock::duration beat) {
+    return Clock::now().time_since_epoch() / beat == time.time_since_epoch() / beat;
+}
+
 /// The viewer's end of version 2.
 class Receiver {
 public:
@@ -124,31 +135,47 @@ private:
         if (!shown) tellOfLoss();
     }
 
-    /// All programs keep the same slow beat too.
-    bool canWait() const {
+    bool canRoundWait() const {
         const Requests& requests = intake_.requests();
-        if (requests.isSeen && !requests.isSparing) return false;
-        const Clock::duration beat = Clock::duration(longestRoundPeriod) / (requests.isSeen ? 2 : 1);
-        return Clock::now().time_since_epoch() / beat == lastRound_.time_since_epoch() / beat;
+        if (!requests.isSeen) return isInThisBeat(lastRound_, longestRoundPeriod);
+        return requests.isSparing && isInThisBeat(lastRound_, Clock::duration(longestRoundPeriod) / 2);
+    }
+
+    bool takesFramesSeldom() const {
+        std::int64_t bytes = 0;
+        for (const MappedBlock& block : mapped_) bytes += block.bytes;
+        return !intake_.requests().isSeen && intake_.requests().isSparing && bytes <= fewBytes;
     }
 
     void takeRound(bool isLast) {
         passOnPreferences();
-        if (!reader_ || (!isLast && table_->flushes == 0 && canWait())) return;
+        if (!reader_) return;
+        const bool isUrgent = isLast || table_->flushes != 0;
+        if (!isUrgent && canRoundWait()) return;
         lastRound_ = Clock::now();
         ++table_->rounds;
         for (std::size_t block = 0; block < blockCount; ++block) {
             if (mapped_[block].number != table_->blocks[block]) mapped_[block] = {};
         }
-        // Each frame takes the GPU from the program for a moment, so those that nobody looks at get little time.
+        if (isUrgent || reader_->hasNewNames() || !takesFramesSeldom()) {
+            takeFrames(isLast, 1);
+        } else if (!isInThisBeat(lastFrames_, unseenRounds * longestRoundPeriod)) {
+            takeFrames(isLast, unseenRounds);
+        }
+        takeInspections(isLast);
+    }
+
+    /// Each frame takes the GPU from the program for a moment, so those that nobody looks at get only a little time for
+    /// each of the `rounds`.
+    void takeFrames(bool isLast, int rounds) {
+        lastFrames_ = Clock::now();
         const bool isWatched = preferred_ && !isLast;
         reader_->round([this](const std::string& name) { intake_.announce(name); },
                        [&](const Claim& claim) {
                            takeInspections(isLast);
                            take(claim);
                        },
-                       isWatched ? Clock::now() + reception_.period / 8 : Clock::time_point::max());
-        takeInspections(isLast);
+                       isWatched ? lastFrames_ + rounds * reception_.period / 8 : Clock::time_point::max());
     }
 
     /// They are taken before each frame too, so that none comes after a later frame of its name.
@@ -200,6 +227,7 @@ private:
     std::shared_ptr<Table> table_;
     std::optional<TableReader> reader_;
     Clock::time_point lastRound_;
+    Clock::time_point lastFrames_;
     std::array<MappedBlock, blockCount> mapped_;
     std::array<MappedBlock, trapBlockCount> trapBlocks_;
     std::optional<std::vector<std::uint64_t>> preferred_;  ///< As the program was last told.

@@ -19,6 +19,8 @@ public:
     /// One that `isSparing` offers only the frames of the preferred names, unless the program is in `flush`.
     explicit TableReader(Table& table, bool isSparing = false) : table_(table), isSparing_(isSparing) {}
 
+    bool hasNewNames() const { return table_.newestName != newestName_; }
+
     /// Announces the new names in the order of their first calls, and then offers the newest frame of each name once:
     /// the preferred names, those that have had no frame, and then the rest, from the one that has waited longest.
     /// The rest get one frame and what is left until `deadline`, unless the program is in `flush`.

@@ -89,10 +89,10 @@ LiveFeed::LiveFeed(live::Listener& listener, Inbox& inbox, History& history, con
 }
 
 bool LiveFeed::pace(bool isSeen, Sparing::Clock::time_point lastInput) {
-    const bool spares = isSeen && sparing_ && sparing_->isDue(Sparing::Clock::now(), lastInput);
+    const bool spares = sparing_ && sparing_->isDue(Sparing::Clock::now(), lastInput);
     listener_.setSeen(isSeen);
     listener_.setSparing(spares);
-    return spares;
+    return isSeen && spares;
 }
 
 void LiveFeed::prefer(std::vector<std::string> names) {

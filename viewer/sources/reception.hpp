@@ -31,7 +31,7 @@ public:
     /// These sources are on screen, so their frames go first.
     void prefer(std::vector<std::string> names);
 
-    /// Sets how often frames are taken. True if that is less often than usual, to spare the GPU.
+    /// Sets how often frames are taken. True if the user sees fewer than usual, to spare the GPU.
     bool pace(bool isSeen, Sparing::Clock::time_point lastInput);
 
 private:

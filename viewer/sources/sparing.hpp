@@ -14,7 +14,7 @@ using GpuLoad = std::function<double()>;
 GpuLoad gpuLoadOf(const Backend& backend);
 
 /// Each live frame takes the GPU from its program for about 2 ms, mostly to switch between the processes. This decides
-/// when that is worth sparing: the GPU has little idle time, and the user is only watching.
+/// when that is worth sparing: the GPU has little idle time, and the user at most watches.
 class Sparing {
 public:
     using Clock = std::chrono::steady_clock;

@@ -150,6 +150,47 @@ TEST_CASE("a viewer takes one frame a second unseen, two to spare the GPU, and t
     CHECK(std::ssize(frames) <= 3 + (std::chrono::steady_clock::now() - start) / (isSeen ? 500ms : 1s));
 }
 
+TEST_CASE("an unseen viewer that spares the GPU takes summaries at once, and frames only when a name is new") {
+    Watcher viewer(Way::mapped);
+    viewer.listener->setSeen(false);
+    viewer.listener->setSparing(true);
+    const std::int32_t value = 7;
+    const Tensor scalar{&value, Type::i32, {}, {}, Memory::host};
+    // Frames are also taken when the clock passes a multiple of 10 s, so an attempt counts only if it does not.
+    const auto beat = [] { return std::chrono::steady_clock::now().time_since_epoch() / 10s; };
+    for (const std::string name : {"a", "b", "c", "d", "e"}) {
+        const auto firstBeat = beat();
+        show(name, scalar);
+        const std::size_t summaries = viewer.flushed().summaries.size();
+        for (std::size_t call = 1; call <= 3; ++call) {
+            show(name, scalar);
+            REQUIRE(eventually([&] { return viewer.record().summaries.size() == summaries + call; }));
+        }
+        // A flush may end in the middle of a round, which then takes one more frame.
+        const bool hasWaited = viewer.record().values.at(name).size() <= 2;
+        show("new " + name, scalar);
+        REQUIRE(eventually([&] { return viewer.record().values.contains("new " + name); }));
+        if (beat() != firstBeat) continue;
+        CHECK(hasWaited);
+        return;
+    }
+    FAIL("a new name always had to wait");
+}
+
+TEST_CASE("a socket that takes only a part of what is offered closes, so that nothing follows the part") {
+    const ScratchFolder folder;
+    const live::Address address(folder.path() / "socket");
+    live::Acceptor acceptor(address.path(), address.listen());
+    const live::Socket sender = address.connect().value();
+    const live::Socket receiver = acceptor.accept().value();
+    const std::string moreThanItsBuffer(64 << 20, 'x');
+    sender.offer(moreThanItsBuffer.data(), moreThanItsBuffer.size(), {});
+    const auto readWhatHasCome = [&] {
+        for (char byte = 0; receiver.waitUntil({});) receiver.read(&byte, 1);
+    };
+    CHECK_THROWS_AS(readWhatHasCome(), live::Disconnected);
+}
+
 TEST_CASE("the GPU is spared while it is busy and the user only watches") {
     double load = 0.9;
     viewer::Sparing sparing([&] { return load; });
