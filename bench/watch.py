@@ -64,8 +64,9 @@ class Training:
 
 @contextlib.contextmanager
 def listening(*flags: str) -> Iterator[None]:
-    with viewer("--listen", *flags):
+    with viewer("--listen", *flags) as process:
         while not Path(os.environ["CUSCOPE_SOCKET"]).exists():
+            assert process.poll() is None, process.communicate()[1]
             time.sleep(0.05)
         time.sleep(2)
         yield

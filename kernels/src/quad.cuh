@@ -82,7 +82,7 @@ __device__ void shiftOut(Value (&values)[Count]) {
     for (int i = 1; i < Count; ++i) values[i - 1] = values[i];
 }
 
-/// It uses the texels up. Only the usual case is unrolled, which keeps the code small.
+/// It may overwrite the texels. Only the usual case is unrolled, which keeps the code small.
 template <int Channels, class T, int Count>
 __device__ void shadeAll(const Painter<T>& painter, typename Painter<T>::Texel (&texels)[Count],
                          Rgba8 (&pixels)[Count]) {

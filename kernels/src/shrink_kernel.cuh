@@ -80,7 +80,7 @@ bool launchShrinkWith(const Painter<T>& painter, RowLayout layout, double zoom, 
                       cudaStream_t stream) {
     const auto quadsFor = [&](int run) { return std::ceil((run / zoom + 2) * layout.interleaved / 4 + 0.75); };
     const auto lineBytesFor = [&](int run) { return layout.planes * quadsFor(run) * 4 * sizeof(Real<T>); };
-    // The best run leaves few lanes idle, in its rounds of loads and in its rounds of pixels.
+    // The best run leaves few lanes idle, in its rounds of loads and in the warps that make its pixels.
     const auto costOf = [&](int run) {
         const double loads = Where == AlphaAt::fourthPlane
                                  ? std::ceil(quadsFor(run) / lanes)

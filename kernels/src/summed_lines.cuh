@@ -48,8 +48,8 @@ struct SummedLines {
         }
     }
 
-    /// One pixel of each line, whose footprint begins at the sample `first`. They share the work of walking it. A line
-    /// that was not filled gives a pixel with no meaning.
+    /// One pixel of each line, whose footprint begins at the sample `first`. One walk along it serves all the lines. A
+    /// line that was not filled gives a pixel with no meaning.
     __device__ void shade(int first, const Footprint& x, Rgba8 (&pixels)[lineCount]) const {
         if constexpr (Columns::isWeighted) {
             shade<Where == AlphaAt::secondSample ? 2 : 4>(first, x, takesPlanesAtOnce, pixels);

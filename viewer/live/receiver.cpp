@@ -16,8 +16,9 @@ using Clock = std::chrono::steady_clock;
 /// While nobody looks and the GPU is busy, only one round in so many takes frames, which then serve only the history.
 constexpr int unseenRounds = 10;
 
-/// A program with more than this in its blocks may be short of room, so its frames are taken in every round.
-constexpr std::int64_t fewBytes = 512 << 20;
+/// A program with more than this in its blocks may be short of room, so its frames are taken in every round. Names that
+/// take turns always fill more.
+constexpr std::int64_t fewBytes = 384 << 20;
 
 /// All programs keep the same beat, so that their frames share one redraw.
 bool isInThisBeat(Clock::time_point time, Clock::duration beat) {
@@ -157,17 +158,17 @@ private:
         for (std::size_t block = 0; block < blockCount; ++block) {
             if (mapped_[block].number != table_->blocks[block]) mapped_[block] = {};
         }
-        if (isUrgent || reader_->hasNewNames() || !takesFramesSeldom()) {
-            takeFrames(isLast, 1);
+        // Each frame takes the GPU from the program for a moment, so those that are off screen get little time.
+        const Clock::duration timeForOffScreen = reception_.period / 8;
+        if (isUrgent || reader_->awaitsFirstFrame() || !takesFramesSeldom()) {
+            takeFrames(isLast, timeForOffScreen);
         } else if (!isInThisBeat(lastFrames_, unseenRounds * longestRoundPeriod)) {
-            takeFrames(isLast, unseenRounds);
+            takeFrames(isLast, unseenRounds * timeForOffScreen);
         }
         takeInspections(isLast);
     }
 
-    /// Each frame takes the GPU from the program for a moment, so those that nobody looks at get only a little time for
-    /// each of the `rounds`.
-    void takeFrames(bool isLast, int rounds) {
+    void takeFrames(bool isLast, Clock::duration timeForOffScreen) {
         lastFrames_ = Clock::now();
         const bool isWatched = preferred_ && !isLast;
         reader_->round([this](const std::string& name) { intake_.announce(name); },
@@ -175,7 +176,7 @@ private:
                            takeInspections(isLast);
                            take(claim);
                        },
-                       isWatched ? lastFrames_ + rounds * reception_.period / 8 : Clock::time_point::max());
+                       isWatched ? lastFrames_ + timeForOffScreen : Clock::time_point::max());
     }
 
     /// They are taken before each frame too, so that none comes after a later frame of its name.

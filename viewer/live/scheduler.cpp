@@ -11,7 +11,7 @@ namespace {
 constexpr std::int64_t frameAlignment = 256;
 constexpr std::int64_t anySize = std::numeric_limits<std::int64_t>::max();
 
-/// A reader that has had this many rounds and no frame of a name is not getting to see one complete.
+/// A reader that has had this many rounds and no frame of a name may not be getting to see one complete.
 constexpr std::uint64_t longestChase = 4;
 
 /// The frames that a name looks at for a second slot, when it can do without.

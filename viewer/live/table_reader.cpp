@@ -5,6 +5,11 @@
 #include <tuple>
 
 namespace cuscope::live {
+namespace {
+
+bool hasFrameDue(const NameRecord& name) { return name.newest > name.taken; }
+
+}  // namespace
 
 void TableReader::findNames(const std::function<void(const std::string&)>& announce) {
     const std::uint64_t newest = table_.newestName;
@@ -25,13 +30,20 @@ void TableReader::findNames(const std::function<void(const std::string&)>& annou
     for (const auto& [firstCall, text] : found) announce(text);
 }
 
+bool TableReader::awaitsFirstFrame() const {
+    for (std::size_t name = 0; name < names_.size(); ++name) {
+        if (names_[name].firstCall != 0 && names_[name].lastTurn == 0 && hasFrameDue(table_.names[name])) return true;
+    }
+    return table_.newestName != newestName_;
+}
+
 void TableReader::round(const std::function<void(const std::string&)>& announce,
                         const std::function<void(const Claim&)>& take, Clock::time_point deadline) {
     findNames(announce);
     std::vector<std::tuple<bool, std::uint64_t, std::uint64_t, std::size_t>> due;
     for (std::size_t name = 0; name < names_.size(); ++name) {
         const Known& known = names_[name];
-        if (known.firstCall != 0 && table_.names[name].newest > table_.names[name].taken)
+        if (known.firstCall != 0 && hasFrameDue(table_.names[name]))
             due.emplace_back(std::ranges::count(preferred_, known.hash) == 0, known.lastTurn, known.firstCall, name);
     }
     std::ranges::sort(due);

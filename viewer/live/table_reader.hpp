@@ -19,7 +19,8 @@ public:
     /// One that `isSparing` offers only the frames of the preferred names, unless the program is in `flush`.
     explicit TableReader(Table& table, bool isSparing = false) : table_(table), isSparing_(isSparing) {}
 
-    bool hasNewNames() const { return table_.newestName != newestName_; }
+    /// True if a name is new, or has a frame on its way and has yet to be given one.
+    bool awaitsFirstFrame() const;
 
     /// Announces the new names in the order of their first calls, and then offers the newest frame of each name once:
     /// the preferred names, those that have had no frame, and then the rest, from the one that has waited longest.

@@ -150,7 +150,7 @@ TEST_CASE("a viewer takes one frame a second unseen, two to spare the GPU, and t
     CHECK(std::ssize(frames) <= 3 + (std::chrono::steady_clock::now() - start) / (isSeen ? 500ms : 1s));
 }
 
-TEST_CASE("an unseen viewer that spares the GPU takes summaries at once, and frames only when a name is new") {
+TEST_CASE("an unseen viewer that spares the GPU takes summaries and new names at once, and other frames later") {
     Watcher viewer(Way::mapped);
     viewer.listener->setSeen(false);
     viewer.listener->setSparing(true);
@@ -172,6 +172,9 @@ TEST_CASE("an unseen viewer that spares the GPU takes summaries at once, and fra
         REQUIRE(eventually([&] { return viewer.record().values.contains("new " + name); }));
         if (beat() != firstBeat) continue;
         CHECK(hasWaited);
+        const std::int32_t last = 8;
+        show(name, Tensor{&last, Type::i32, {}, {}, Memory::host});
+        CHECK(eventually([&] { return viewer.record().values.at(name).back() == Values{last}; }));
         return;
     }
     FAIL("a new name always had to wait");

@@ -174,8 +174,28 @@ TEST_CASE("names that have to take turns anyway do so in a part of a GPU's budge
     channel.lane.device = 0;
     train(channel, resNet(), 100, 4);
     CHECK(train(channel, resNet(), 200, 4).counts.size() == resNet().size());
-    // The room is never less than three and a half of the largest frame, which here is a third of the budget.
+    // The room is never less than three and a half times the largest frame. Here that comes to a third of the budget.
     CHECK((channel.slots.bytes() <= budget * 36 / 100) != fits);
+}
+
+TEST_CASE("many small frames take turns in a quarter of a GPU's budget") {
+    constexpr std::int64_t budget = 48 * page;
+    SlotChannel channel(budget);
+    channel.lane.device = 0;
+    train(channel, Sizes(60, page), 300, 4);
+    CHECK(channel.slots.bytes() == budget / 4);
+}
+
+TEST_CASE("a reader awaits a name's first frame until its stream has written it, and no later one") {
+    SlotChannel channel;
+    channel.write("a", 1);
+    CHECK(channel.reader.awaitsFirstFrame());
+    CHECK(channel.take().empty());
+    CHECK(channel.reader.awaitsFirstFrame());
+    channel.lane.run();
+    CHECK(channel.take() == Taken{{"a", 1}});
+    channel.write("a", 2);
+    CHECK_FALSE(channel.reader.awaitsFirstFrame());
 }
 
 TEST_CASE("frames leave a GPU that is nearly full and come back when it has room, and none is lost") {
