@@ -92,7 +92,7 @@ def main() -> None:
     with page_of("--listen", slow=False) as page:
         measure("with a browser", 1)
         page.connection.close()
-        measure("when no browser looks", 0.2, rounds=8)  # The viewer now takes a frame in only a few of them.
+        measure("when no browser looks", 0.2, rounds=8)  # The viewer takes a frame in only a few of them.
     copy = torch.empty_like(image)
     measure("to a bare copy_", rounds=3, after=lambda: copy.copy_(image))
 
