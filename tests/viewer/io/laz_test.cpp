@@ -13,8 +13,8 @@ namespace {
 
 constexpr int points = 100;
 
-/// Point i is (i, -i, i squared) in halves from (1000, 0, 0), in chunks of 30. The header counts `claimed`.
-std::string lazFile(int format, int recordBytes, int claimed = points) {
+/// Point i is (i, -i, i squared) in halves from (1000, 0, 0), in chunks. The header counts `claimed`.
+std::string lazFile(int format, int recordBytes, int claimed = points, std::uint32_t pointsInChunk = 30) {
     laszip_POINTER writer = nullptr;
     laszip_header* header = nullptr;
     laszip_point* point = nullptr;
@@ -29,7 +29,7 @@ std::string lazFile(int format, int recordBytes, int claimed = points) {
     header->x_scale_factor = header->y_scale_factor = header->z_scale_factor = 0.5;
     header->x_offset = 1000;
     laszip_request_native_extension(writer, 1);
-    laszip_set_chunk_size(writer, 30);
+    laszip_set_chunk_size(writer, pointsInChunk);
 
     std::ostringstream file;
     REQUIRE(laszip_open_writer_stream(writer, file, 1, 0) == 0);
@@ -46,6 +46,13 @@ std::string lazFile(int format, int recordBytes, int claimed = points) {
     laszip_destroy(writer);
     return file.str();
 }
+
+/// The little-endian number in two bytes.
+std::size_t numberAt(const std::string& file, std::size_t place) {
+    return static_cast<unsigned char>(file[place]) + 256U * static_cast<unsigned char>(file[place + 1]);
+}
+
+std::size_t startOfPoints(const std::string& file) { return numberAt(file, 96); }
 
 }  // namespace
 
@@ -75,6 +82,28 @@ TEST_CASE("a LAZ file that does not hold what its header says is refused") {
     file[375 + 54 + place] = value;
     CHECK_THROWS_WITH(io::readBytes(file), mentions("packed fields"));
     CHECK_THROWS_WITH(io::readBytes(lazFile(3, 34, points + 15)), mentions("damaged"));
+}
+
+TEST_CASE("a layer of a LAZ file that claims more bytes than the file has is refused") {
+    std::string file = lazFile(7, 36);
+    // The place of the table of chunks, one whole point and a count come before the size of the first layer.
+    file[startOfPoints(file) + 8 + 36 + 4 + 3] = 0x10;
+    CHECK_THROWS_WITH(io::readBytes(file), mentions("damaged"));
+}
+
+TEST_CASE("chunks that vary in size are read by their table, and refused without one") {
+    const std::string file = GENERATE(lazFile(3, 34, points, UINT32_MAX), lazFile(7, 36, points, UINT32_MAX));
+    const Samples expected = elementsOf(io::readBytes(lazFile(3, 34)));
+    const std::size_t start = startOfPoints(file);
+    const std::size_t table = numberAt(file, start);
+    const auto with = [&](std::size_t place, const std::string& bytes) {
+        return std::string(file).replace(place, bytes.size(), bytes);
+    };
+    CHECK(elementsOf(io::readBytes(file)) == expected);
+    CHECK(elementsOf(io::readBytes(with(start, std::string(8, '\xff')) + file.substr(start, 8))) == expected);
+    CHECK_THROWS_WITH(io::readBytes(with(start, std::string(8, '\0'))), mentions("no table"));
+    CHECK_THROWS_WITH(io::readBytes(with(table, "\1")), mentions("table of chunks"));
+    CHECK_THROWS_WITH(io::readBytes(with(table + 4, std::string(4, '\0'))), mentions("table of chunks"));
 }
 
 }  // namespace cuscope::test

@@ -55,11 +55,18 @@ struct CloseReader {
 
 enum class Compressor : std::uint16_t { none, pointwise, chunked, layered };
 
+struct Packing {
+    Compressor compressor;
+    bool chunksVary;  ///< In their number of points, which only the table of chunks then tells.
+};
+
 /// Reads LASzip's own record, and refuses the faults in it that crash LASzip.
-Compressor readCompressor(Input& input, std::uint32_t bytes) {
+Packing readPacking(Input& input, std::uint32_t bytes) {
     constexpr std::uint32_t firstLayeredField = 10;
     const auto compressor = static_cast<Compressor>(input.little(2));
-    input.skip(30);
+    input.skip(10);
+    const std::uint32_t pointsInChunk = input.little(4);
+    input.skip(16);
     const std::uint32_t fields = input.little(2);
     bool sound = fields > 0 && bytes == 34 + 6 * fields;
     for (std::uint32_t i = 0; sound && i < fields; ++i) {
@@ -69,10 +76,10 @@ Compressor readCompressor(Input& input, std::uint32_t bytes) {
         sound = version > 0 && layered == (compressor == Compressor::layered);
     }
     if (!sound) throwDamaged("LAZ", "its list of packed fields does not fit its compression");
-    return compressor;
+    return {compressor, pointsInChunk == 0 || pointsInChunk == UINT32_MAX};
 }
 
-Compressor findCompressor(Input& input) {
+Packing findPacking(Input& input) {
     constexpr std::uint32_t laszipRecord = 22204;
     input.seek(94);
     const std::uint32_t headerBytes = input.little(2);
@@ -83,30 +90,41 @@ Compressor findCompressor(Input& input) {
         const std::uint32_t id = input.little(2);
         const std::uint32_t bytes = input.little(2);
         input.skip(32);
-        if (id == laszipRecord) return readCompressor(input, bytes);
+        if (id == laszipRecord) return readPacking(input, bytes);
         input.skip(bytes);
     }
     throwDamaged("LAZ", "it has no record of how it was compressed");
 }
 
-/// Where the packed points end. The table of chunks follows them, and LASzip trusts the count in it.
-std::int64_t findEndOfPoints(Input& input) {
+/// Where the packed points end. The table of chunks follows them. LASzip trusts the count in it, and crashes if it
+/// needs the table and cannot read it.
+std::int64_t findEndOfPoints(Input& input, std::int64_t count) {
     const std::int64_t start = input.position();
-    if (findCompressor(input) < Compressor::chunked) return input.size();
-    input.seek(start);
-    const auto table = static_cast<std::int64_t>(unsignedOf(input.text(8)));
-    // A writer that could not seek, or did not finish, leaves no position here.
+    const auto [compressor, chunksVary] = findPacking(input);
+    if (compressor < Compressor::chunked) return input.size();
+    const bool needsTable = chunksVary && count > 0;
+    const auto positionAt = [&](std::int64_t place) {
+        input.seek(place);
+        return static_cast<std::int64_t>(unsignedOf(input.text(8)));
+    };
+    // A writer that could not seek leaves -1 here, and the position at the end. One that did not finish leaves none.
+    std::int64_t table = positionAt(start);
+    if (table == -1 && needsTable) table = positionAt(input.size() - 8);
+    if (table <= start && needsTable) throwDamaged("LAZ", "it has no table of its chunks");
     if (table <= start) return input.size();
+
     input.seek(table);
-    input.skip(4);
-    if (input.little(4) > table - start) throwDamaged("LAZ", "it counts more chunks than it has bytes");
+    const std::uint32_t version = input.little(4);
+    const std::uint32_t chunks = input.little(4);
+    if (chunks > table - start) throwDamaged("LAZ", "it counts more chunks than it has bytes");
+    if (needsTable && (version != 0 || chunks == 0)) throwDamaged("LAZ", "its table of chunks cannot be read");
     return table;
 }
 
 }  // namespace
 
 void unpackLaz(Input& input, std::int64_t count, const std::function<void(const LasPoint&)>& take) {
-    const std::int64_t end = findEndOfPoints(input);
+    const std::int64_t end = findEndOfPoints(input, count);
     input.seek(0);
     InputBuffer buffer(input);
     std::istream stream(&buffer);
