@@ -17,6 +17,8 @@ BrowserScreen::BrowserScreen() : imgui_(std::make_unique<ui::ImGuiHost>()) {
     // Each redraw frees bitmaps of the screen's size. The heap keeps their pages, so that the next has them at once.
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 64 << 20);
+    // With a heap for each thread, each would keep so much, and a viewer that serves for days would slowly grow.
+    mallopt(M_ARENA_MAX, 1);
 #endif
     const ui::ImGuiHost::Scope scope(*imgui_);
     ImGui::GetIO().BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
