@@ -139,6 +139,16 @@ TEST_CASE("a scalar is a number") {
     CHECK(opened.asInWindow().labelText() == "2.625");
 }
 
+TEST_CASE("a number is large only in a pane that has room for all its digits") {
+    using Style = viewer::Overlay::Label::Style;
+    const auto [width, style] = GENERATE(table<int, Style>({{800, Style::large}, {250, Style::bare}}));
+    const ScratchFolder folder;
+    Opened opened({{saveNpy(folder, "a.npy", "<f4", "()", std::vector{1.2345678e-20f})}});
+    opened.asInWindow().session.canvas = {width, 400};
+    CHECK(opened.labelText() == "1.2345678e-20");
+    CHECK(opened.session.pane().overlay().labels.at(0).style == style);
+}
+
 TEST_CASE("signed data is centred on zero, and one outlier does not blank it") {
     const ScratchFolder folder;
     std::vector<float> samples(100 * 100);

@@ -25,10 +25,12 @@ public:
 
     void annotate(Overlay& overlay, std::optional<glm::dvec2> cursor, cudaStream_t stream) const override {
         const Subject& s = subject();
-        overlay.labels.push_back({{corner_.x, corner_.y - 0.5 * s.em},
-                                  {0, 1},
-                                  {{Probe(s.frame->tensor, s.reading.position, {}, stream).text()}},
-                                  size_.y > 20 * s.em ? Overlay::Label::Style::large : Overlay::Label::Style::bare});
+        const std::string digits = Probe(s.frame->tensor, s.reading.position, {}, stream).text();
+        overlay.labels.push_back(
+            {{corner_.x, corner_.y - 0.5 * s.em},
+             {0, 1},
+             {{digits}},
+             size_.y > 20 * s.em ? styleOfNumber(digits, size_.x, s.em) : Overlay::Label::Style::bare});
         if (!overview_) return;
         const ValueScale scale(*overview_);
         tickValues(overlay, scale);

@@ -17,8 +17,10 @@ public:
         // A complex number is given whole.
         const Tensor& tensor = s.probed.size() == 1 ? s.probed.front().second : s.frame->tensor;
         const std::string digits = Probe(tensor, s.reading.position, {}, stream).text();
-        overlay.labels.push_back(
-            {glm::dvec2(s.size.x, s.size.y) / 2.0, {0.5, 0.5}, {{digits}}, Overlay::Label::Style::large});
+        overlay.labels.push_back({glm::dvec2(s.size.x, s.size.y) / 2.0,
+                                  {0.5, 0.5},
+                                  {{digits}},
+                                  styleOfNumber(digits, static_cast<double>(s.size.x), s.em)});
         if (cursor) describeTexel(overlay, s, s.reading.position, stream);
     }
 

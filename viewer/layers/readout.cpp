@@ -78,6 +78,12 @@ std::string tickAt(const Subject& subject, std::size_t axis, std::int64_t positi
     return end < text.size() ? text.substr(0, end) + "..." : text;
 }
 
+Overlay::Label::Style styleOfNumber(std::string_view digits, double width, double em) {
+    const double largeDigit = 2.2 * em;
+    return static_cast<double>(digits.size()) * largeDigit <= width ? Overlay::Label::Style::large
+                                                                    : Overlay::Label::Style::bare;
+}
+
 double roundStep(double least) {
     const double power = std::pow(10.0, std::floor(std::log10(least)));
     for (const double factor : {1, 2, 5}) {

@@ -21,6 +21,9 @@ const std::vector<std::string>* ticksOf(const Subject& subject, std::optional<st
 /// The text of a position, cut to a length that fits beside an axis, or else its number.
 std::string tickAt(const Subject& subject, std::size_t axis, std::int64_t position);
 
+/// Large if all the digits then fit into the width, since a number that is cut off reads as another.
+Overlay::Label::Style styleOfNumber(std::string_view digits, double width, double em);
+
 /// The round number of at least `least` that is 1, 2 or 5 times a power of ten.
 double roundStep(double least);
 
