@@ -6,6 +6,7 @@
 
 #include "tests/support/catch.hpp"
 #include "tests/viewer/io/expectations.hpp"
+#include "viewer/io/input.hpp"
 #include "viewer/io/read_file.hpp"
 
 namespace cuscope::test {
@@ -47,12 +48,7 @@ std::string lazFile(int format, int recordBytes, int claimed = points, std::uint
     return file.str();
 }
 
-/// The little-endian number in two bytes.
-std::size_t numberAt(const std::string& file, std::size_t place) {
-    return static_cast<unsigned char>(file[place]) + 256U * static_cast<unsigned char>(file[place + 1]);
-}
-
-std::size_t startOfPoints(const std::string& file) { return numberAt(file, 96); }
+std::size_t startOfPoints(const std::string& file) { return io::unsignedOf(file.substr(96, 4)); }
 
 }  // namespace
 
@@ -95,7 +91,7 @@ TEST_CASE("chunks that vary in size are read by their table, and refused without
     const std::string file = GENERATE(lazFile(3, 34, points, UINT32_MAX), lazFile(7, 36, points, UINT32_MAX));
     const Samples expected = elementsOf(io::readBytes(lazFile(3, 34)));
     const std::size_t start = startOfPoints(file);
-    const std::size_t table = numberAt(file, start);
+    const std::size_t table = io::unsignedOf(file.substr(start, 8));
     const auto with = [&](std::size_t place, const std::string& bytes) {
         return std::string(file).replace(place, bytes.size(), bytes);
     };
