@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/src/quad.cuh"
+#include "kernels/src/quad_readers.cuh"
 
 namespace cuscope {
 
@@ -9,20 +9,15 @@ constexpr int lanes = 32;
 /// Where a sample finds the alpha that it is weighted by.
 enum class AlphaAt { nowhere, secondSample, fourthSample, fourthPlane };
 
-/// One lane's sums down the columns of a few quads, weighted by their rows and by any alpha.
-template <class T, AlphaAt Where>
-class ColumnSums {
-public:
+/// What is done to the samples of a type before they are summed.
+template <class T>
+struct Summands {
     using R = Real<T>;
-    static constexpr bool isWeighted = Where != AlphaAt::nowhere;
-
-    /// They lie a warp's quads apart, or else one in each plane.
-    static constexpr int quads = Where == AlphaAt::fourthPlane ? 4 : std::max<int>(1, 4 / sizeof(T));
 
     /// A byte's bits are read as a subnormal float, 2^-149 times its value, which spares it a conversion. Its weight
     /// has the gain, and `loss` makes up for both.
     static constexpr bool isSubnormal = sizeof(T) == 1 && Quad<T>::isSmallInteger;
-    static constexpr float gain = isSubnormal ? 0x1p110f : 1;
+    static constexpr float gain = isSubnormal ? 0x1p110f / Quad<T>::unit : 1;
     static constexpr float loss = isSubnormal ? 0x1p39f : 1;
 
     /// The part of a pivot that is taken from each sample. The rest is taken from their mean.
@@ -37,28 +32,47 @@ public:
             return pivot;
         }
     }
+};
+
+/// One lane's sums down the columns of a few quads, weighted by their rows and by any alpha.
+template <class T, AlphaAt Where, class Reader>
+class ColumnSums {
+public:
+    using R = Real<T>;
+    static constexpr bool isWeighted = Where != AlphaAt::nowhere;
+    static constexpr bool isInPlanes = Where == AlphaAt::fourthPlane;
+    static constexpr bool isStrided = std::is_same_v<Reader, StridedQuads<T>>;
+
+    /// They lie a warp's quads apart, or else one in each plane.
+    static constexpr int quads = isInPlanes ? 4 : isStrided ? 1 : std::max<int>(1, 4 / sizeof(T));
+
+    /// The rows that are loaded at once. More would spill registers.
+    static constexpr int inFlight = std::min((isStrided ? 16 : 24) / (quads * Reader::registers), 6);
 
     /// Only the first `wanted` quads are read. The footprint has the gain. Each of a quad's samples has its pivot.
-    template <class Reader>
-    __device__ ColumnSums(const Reader& quadAt, const char* top, const Strides& strides, const Footprint& y, int wanted,
-                          const R (&pivots)[4]) {
-        constexpr int inFlight = 24 / (quads * Reader::registers);  // More would spill registers.
-        const std::int64_t step = Where == AlphaAt::fourthPlane ? strides.channel : lanes * 4 * quadAt.sampleStride;
+    __device__ ColumnSums(const Reader& reader, const char* top, int inRow, const Strides& strides, const Footprint& y,
+                          int wanted, const R (&pivots)[4]) {
         float weight = y.firstWeight;
 #pragma unroll 1
-        for (int left = static_cast<int>(y.count) - 1; left >= 0; left -= inFlight) {
-            Quad<T> loads[inFlight][quads]{};
+        for (int left = static_cast<int>(y.count) - 1;; left -= inFlight) {
+            typename Reader::Loaded loads[inFlight][quads]{};
+            const std::int64_t planeStep = isInPlanes ? strides.channel : 0;
+            unsigned address = lowBitsOf(top);
 #pragma unroll
             for (int j = 0; j < inFlight; ++j, top += strides.y) {
 #pragma unroll
                 for (int k = 0; k < quads; ++k) {
-                    if (j <= left && (k == 0 || k < wanted)) loads[j][k] = quadAt(top + k * step);
+                    if ((j == 0 || j <= left) && (k == 0 || k < wanted))
+                        loads[j][k] = reader.load(top + k * planeStep, isInPlanes ? 0 : k * lanes, inRow);
                 }
             }
 #pragma unroll
-            for (int j = 0; j < inFlight; ++j) {
-                add(loads[j], weight, pivots);
-                if (j == left) break;
+            for (int j = 0; j < inFlight; ++j, address += strides.y) {
+                Quad<T> ofRow[quads];
+#pragma unroll
+                for (int k = 0; k < quads; ++k) ofRow[k] = Reader::quadOf(loads[j][k], address + k * planeStep);
+                add(ofRow, weight, pivots);
+                if (j == left) return;
                 weight = j + 1 == left ? y.lastWeight : y.innerWeight;
             }
         }
@@ -87,7 +101,7 @@ private:
                 if constexpr (isWeighted) weight = fmaf(rowWeight, loads[alphaQuad][alphaSample], rowWeight * 1e-10f);
                 const bool isAlpha = isWeighted && k == alphaQuad && i == alphaSample;
                 R& sum = sums_[k][i];
-                if constexpr (isSubnormal) {
+                if constexpr (Summands<T>::isSubnormal) {
                     sum = __fmaf_ieee_rn(weight, isAlpha ? 0x1p-149f : floatFromBits(loads[k].bits(i, 0)), sum);
                 } else {
                     sum += weight * (isAlpha ? 1 : loads[k].less(i, pivots[i]));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/src/quad.cuh"
+#include "kernels/src/quad_readers.cuh"
 
 // The vectorized 1:1 case, for every element type and RowLayout. A thread takes four texels of a few rows. It loads
 // one quad for each channel of a row, and stores 16 bytes.
@@ -26,43 +26,64 @@ struct FourTexels {
     }
 };
 
+/// Reads four texels of each row, of which `texelsLeft` remain from `rowAt(row)` on.
+template <class T, int Channels, int Rows, class RowAt>
+__device__ void loadRows(FourTexels<T, Channels> (&rows)[Rows], const RowAt& rowAt, int texelsLeft, RowLayout layout,
+                         std::int64_t planeStride) {
+    const bool planar = Channels > 1 && layout.planes > 1;
+    const int inRow = planar ? texelsLeft : Channels * texelsLeft;
+    const auto loadWide = [&]<class Reader>(const Reader& reader, std::int64_t planeStep, int quadStep) {
+        typename Reader::Loaded loads[Rows * Channels];
+        const auto startOf = [&](int i) { return rowAt(i / Channels) + i % Channels * planeStep; };
+#pragma unroll
+        for (int i = 0; i < Rows * Channels; ++i) loads[i] = reader.load(startOf(i), i % Channels * quadStep, inRow);
+#pragma unroll
+        for (int i = 0; i < Rows * Channels; ++i)
+            rows[i / Channels].quads[i % Channels] = reader.quadOf(loads[i], lowBitsOf(startOf(i)));
+    };
+    if (layout.wideQuadsIn(inRow) >= (planar ? 1 : Channels)) {
+        return layout.withWideReader<T>([&](const auto& reader) {
+            if (planar) return loadWide(reader, planeStride, 0);
+            loadWide(reader, 0, 1);
+        });
+    }
+
+    // With all its rows in flight, this rare case would take registers from the usual one.
+    const StridedQuads<T> reader{layout.sampleStride};
+#pragma unroll 1
+    for (int row = 0; row < Rows; ++row) {
+        shiftOut(rows);
+#pragma unroll
+        for (int c = 0; c < Channels; ++c) {
+            const char* first = rowAt(row) + c * (planar ? planeStride : std::int64_t{sizeof(Quad<T>)});
+            rows[Rows - 1].quads[c] = reader.quadOf(reader.load(first, 0, planar ? inRow : inRow - 4 * c), 0);
+        }
+    }
+}
+
 template <class T, int Channels>
 __global__ void convertKernel(const __grid_constant__ Painter<T> painter, const __grid_constant__ PixelWriter out,
                               RowLayout layout) {
     constexpr int rows = rowsInThread<T, Channels>;
     const std::int64_t x = 4 * threadX();
     std::int64_t y = (threadY() - threadIdx.y) * rows + threadIdx.y;
-    if (x >= out.region.width) return;
+    if (x >= out.region.width || y >= out.region.height) return;
     const View& view = painter.view;
 
-    if (x + 4 > out.region.width) {
-#pragma unroll 1
-        for (int i = 0; i < 4 * rows; ++i) {
-            const std::int64_t column = x + i % 4;
-            const std::int64_t row = y + i / 4 * blockDim.y;
-            if (column >= out.region.width || row >= out.region.height) continue;
-            out.store(column, row, painter.shade(painter.fetch(static_cast<const char*>(view.address(column, row)))));
-        }
-        return;
-    }
-
-    const bool planar = Channels > 1 && layout.planes > 1;
+    // No reader reaches further than eight texels. In place of a row past the last, the first is read again.
+    const auto texelsLeft = static_cast<int>(std::min<std::int64_t>(out.region.width - x, 8));
+    const auto rowAt = [&](int row) {
+        const unsigned down = row * blockDim.y;
+        return static_cast<const char*>(view.address(x, y)) +
+               (y + down < out.region.height ? down * view.strides.y : 0);
+    };
     FourTexels<T, Channels> loaded[rows];
-    layout.withReader<T>([&](const auto& quadAt) {
-        const std::int64_t step = planar ? view.strides.channel : sizeof(Quad<T>);
-#pragma unroll
-        for (int row = 0; row < rows; ++row) {
-            const auto* first = static_cast<const char*>(view.address(x, y + row * blockDim.y));
-            if (y + row * blockDim.y >= out.region.height) break;
-#pragma unroll
-            for (int c = 0; c < Channels; ++c) loaded[row].quads[c] = quadAt(first + c * step);
-        }
-    });
+    loadRows(loaded, rowAt, texelsLeft, layout, view.strides.channel);
 
 #pragma unroll 1
     for (int row = 0; row < rows && y < out.region.height; ++row, y += blockDim.y, shiftOut(loaded)) {
         typename Painter<T>::Texel texels[4];
-        if (planar) {
+        if (Channels > 1 && layout.planes > 1) {
             loaded[0].template read<true>(painter, texels);
         } else {
             loaded[0].template read<false>(painter, texels);
@@ -70,7 +91,12 @@ __global__ void convertKernel(const __grid_constant__ Painter<T> painter, const 
 
         Rgba8 pixels[4]{};
         shadeAll<Channels>(painter, texels, pixels);
-        out.store(x, y, uint4{pixels[0], pixels[1], pixels[2], pixels[3]});
+        if (texelsLeft >= 4) {
+            out.store(x, y, uint4{pixels[0], pixels[1], pixels[2], pixels[3]});
+        } else {
+#pragma unroll 1
+            for (int i = 0; i < texelsLeft; ++i, shiftOut(pixels)) out.store(x + i, y, pixels[0]);
+        }
     }
 }
 

@@ -33,18 +33,18 @@ public:
     /// True if pixel i shows texel i, and nothing else.
     bool isIdentity() const { return step_ == one && start_ == 0 && tiles_ == 1; }
 
-    /// The texels that a run of pixels touches, as first and end, where there is one tile.
-    CUSCOPE_SHARED std::pair<std::int64_t, std::int64_t> reach(std::int64_t pixel, int pixels) const {
-        const auto inside = [this](std::int64_t position) {
-            return position < 0 ? 0 : position < length_ ? position : length_;
-        };
-        const std::int64_t begin = start_ + pixel * step_;
-        return {inside(begin) >> fractionBits, (inside(begin + pixels * step_) + one - 1) >> fractionBits};
+    /// Where a pixel begins. It is negative before the source.
+    CUSCOPE_SHARED std::int64_t startOf(std::int64_t pixel) const { return start_ + pixel * step_; }
+
+    /// The texel in which a pixel begins, or else the nearer of 0 and their count, where there is one tile.
+    CUSCOPE_SHARED std::int64_t texelAt(std::int64_t pixel) const {
+        const std::int64_t begin = startOf(pixel);
+        return (begin < 0 ? 0 : begin < length_ ? begin : length_) >> fractionBits;
     }
 
     /// Where there is one tile.
     CUSCOPE_SHARED Footprint footprint(std::int64_t pixel) const {
-        const std::int64_t begin = start_ + pixel * step_;
+        const std::int64_t begin = startOf(pixel);
         if (step_ <= one) return under(begin + step_ / 2);
         return between(begin > 0 ? begin : 0, begin + step_ < length_ ? begin + step_ : length_);
     }
@@ -79,18 +79,17 @@ private:
 
     /// A pixel that covers any part of the source shows that part, so no edge texel goes unseen.
     CUSCOPE_SHARED static Footprint between(std::int64_t begin, std::int64_t end) {
-        Footprint result;
-        if (end - begin < sliver) return result;
-        const std::int64_t last = (end - 1) >> fractionBits;
-        result.first = begin >> fractionBits;
-        result.count = last - result.first + 1;
-        if (result.count == 1) return result;
-
-        const float perUnit = 1 / static_cast<float>(end - begin);
-        result.firstWeight = static_cast<float>(static_cast<int>(one - (begin & (one - 1)))) * perUnit;
-        result.innerWeight = static_cast<float>(one) * perUnit;
-        result.lastWeight = static_cast<float>(static_cast<int>(end - last * one)) * perUnit;
-        return result;
+        const auto length = static_cast<float>(end - begin);
+        const auto inFirst = static_cast<float>(static_cast<int>(one - (begin & (one - 1))));
+        const auto inLast = static_cast<float>(static_cast<int>((end - 1) & (one - 1)) + 1);
+#ifdef __CUDA_ARCH__
+        const float perUnit = __fdividef(1, length);
+#else
+        const float perUnit = 1 / length;
+#endif
+        const std::int64_t first = begin >> fractionBits;
+        const std::int64_t count = length < sliver ? 0 : ((end - 1) >> fractionBits) - first + 1;
+        return {0, first, count, length <= inFirst ? 1 : inFirst * perUnit, one * perUnit, inLast * perUnit};
     }
 
     static constexpr int fractionBits = 24;

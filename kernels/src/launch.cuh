@@ -53,6 +53,20 @@ struct PixelWriter {
         }
     }
 
+    /// Stores at most `count` pixels, one below the other.
+    template <int Most>
+    __device__ void storeColumn(std::int64_t x, std::int64_t y, const Rgba8 (&pixels)[Most], int count) const {
+        // Each branch knows which kind of target it has, so its stores need no test of their own.
+        const auto storeAll = [&] {
+#pragma unroll
+            for (int i = 0; i < Most; ++i) {
+                if (i < count) store(x, y + i, pixels[i]);
+            }
+        };
+        if (data != nullptr) return storeAll();
+        storeAll();
+    }
+
     __device__ Rgba8 load(std::int64_t x, std::int64_t y) const {
         x += region.x;
         y += region.y;

@@ -11,7 +11,7 @@ constexpr int shrinkThreads = lineCount * lanes;
 
 struct ShrinkPlan {
     RowLayout layout;
-    int run;         ///< Pixels of a row, at most one for each thread.
+    unsigned run;    ///< Pixels of a row, at most one for each thread.
     int planeQuads;  ///< Of a line.
 };
 
@@ -27,51 +27,39 @@ __global__ void __launch_bounds__(shrinkThreads, fewestShrinkBlocks<T, Where>)
     shrinkKernel(const __grid_constant__ Painter<T> painter, const __grid_constant__ PixelWriter out,
                  const __grid_constant__ ShrinkPlan plan) {
     extern __shared__ float4 samples[];
-    __shared__ bool isOnSource[lineCount];
+    __shared__ __align__(16) int isOnSource[lineCount];  // One instruction reads all four.
     const SummedLines<T, Where> lines{painter, plan.layout, reinterpret_cast<Real<T>*>(samples), 4 * plan.planeQuads};
 
     const View& view = painter.view;
     const int interleaved = plan.layout.interleaved;
-    const int thread = static_cast<int>(threadIdx.x);
-    const int warp = thread / lanes;
-    const int lane = thread % lanes;
-    const std::int64_t firstPixel = std::int64_t{blockIdx.x} * plan.run;
-    const std::int64_t firstRow = threadY() * lineCount;
-    const auto pixels = static_cast<int>(std::min<std::int64_t>(plan.run, out.region.width - firstPixel));
-    const auto rows = static_cast<int>(std::min<std::int64_t>(lineCount, out.region.height - firstRow));
+    const unsigned warp = threadIdx.x / lanes;
+    const unsigned lane = threadIdx.x % lanes;
+    const unsigned firstPixel = blockIdx.x * plan.run;
+    const unsigned firstRow = (blockIdx.z * gridDim.y + blockIdx.y) * lineCount;
+    const int rows = static_cast<int>(out.region.height - firstRow);
 
-    const auto [firstTexel, endTexel] = painter.columns.reach(firstPixel, pixels);
-    const std::int64_t firstSample = firstTexel * interleaved & -4;
-    const std::int64_t endOfQuads = view.size.x * interleaved & -4;
-    const auto quads = static_cast<int>(std::min(endTexel * interleaved + 3, endOfQuads) - firstSample) / 4;
+    const int firstSample = static_cast<int>(painter.columns.texelAt(firstPixel)) * interleaved & -4;
+    const bool isBeforeSource = painter.columns.startOf(firstPixel + plan.run) <= 0;
+    const int inRow = isBeforeSource ? 0 : static_cast<int>(view.size.x) * interleaved - firstSample;
 
-    Footprint y = warp < rows ? painter.rows.footprint(firstRow + warp) : Footprint{};
-    for (float* weight : {&y.firstWeight, &y.innerWeight, &y.lastWeight}) *weight *= ColumnSums<T, Where>::gain;
-    if (lane == 0) isOnSource[warp] = y.count != 0;
-    const char* top = static_cast<const char*>(view.data) + y.first * view.strides.y;
-    plan.layout.withReader<T>([&](const auto& quadAt) {
-        if (y.count != 0) lines.fill(warp, quadAt, top + firstSample * quadAt.sampleStride, y, quads, lane);
-    });
-    const std::int64_t column = firstPixel + thread;
-    const Footprint x = thread < pixels ? painter.columns.footprint(column) : Footprint{};
+    Footprint y = painter.rows.footprint(firstRow + warp);
+    for (float* weight : {&y.firstWeight, &y.innerWeight, &y.lastWeight}) *weight *= Summands<T>::gain;
+    const bool isFilled = static_cast<int>(y.count) != 0 && static_cast<int>(warp) < rows;
+    if (lane == 0) isOnSource[warp] = isFilled;
+    const char* top = static_cast<const char*>(view.data) + static_cast<unsigned>(y.first) * view.strides.y;
+    if (isFilled) lines.fill(warp, top, firstSample, inRow, y, lane);
+    const unsigned column = firstPixel + threadIdx.x;
+    const Footprint x = painter.columns.footprint(column);
     __syncthreads();
-    if (thread >= pixels) return;
+    if (threadIdx.x >= plan.run || column >= static_cast<unsigned>(out.region.width)) return;
 
-    // The pixels over the end of a row that is no whole quad take the general way.
-    if (x.count != 0 && (x.first + x.count) * interleaved > endOfQuads) {
-#pragma unroll 1
-        for (std::int64_t row = firstRow; row < firstRow + rows; ++row)
-            out.store(column, row, painter.pixel(x, painter.rows.footprint(row)));
-        return;
-    }
-
+    const bool isInside = static_cast<int>(x.count) != 0;
     Rgba8 shaded[lineCount]{};
-    if (x.count != 0) lines.shade(static_cast<int>(x.first * interleaved - firstSample), x, shaded);
+    if (isInside) lines.shade(static_cast<int>(x.first) * interleaved - firstSample, x, shaded);
 #pragma unroll
-    for (int row = 0; row < lineCount; ++row) {
-        if (row < rows)
-            out.store(column, firstRow + row, x.count != 0 && isOnSource[row] ? shaded[row] : painter.background);
-    }
+    for (int row = 0; row < lineCount; ++row)
+        shaded[row] = isInside && isOnSource[row] ? shaded[row] : painter.background;
+    out.storeColumn(column, firstRow, shaded, rows);
 }
 
 /// False if no line would fit shared memory.
@@ -82,9 +70,10 @@ bool launchShrinkWith(const Painter<T>& painter, RowLayout layout, double zoom, 
     const auto lineBytesFor = [&](int run) { return layout.planes * quadsFor(run) * 4 * sizeof(Real<T>); };
     // The best run leaves few lanes idle, in its rounds of loads and in the warps that make its pixels.
     const auto costOf = [&](int run) {
-        const double loads = Where == AlphaAt::fourthPlane
-                                 ? std::ceil(quadsFor(run) / lanes)
-                                 : layout.planes * std::ceil(quadsFor(run) / lanes / ColumnSums<T, Where>::quads);
+        const double loads =
+            Where == AlphaAt::fourthPlane
+                ? std::ceil(quadsFor(run) / lanes)
+                : layout.planes * std::ceil(quadsFor(run) / lanes / ColumnSums<T, Where, AlignedQuads<T>>::quads);
         return (2 * loads + blocksFor(run, lanes) + 1) / run;
     };
     // Long lines leave too little of the cache for the loads in flight, but bytes need long runs to fill their lanes.
@@ -97,7 +86,7 @@ bool launchShrinkWith(const Painter<T>& painter, RowLayout layout, double zoom, 
     }
     if (run == 0) return false;
 
-    const ShrinkPlan plan{layout, run, static_cast<int>(quadsFor(run))};
+    const ShrinkPlan plan{layout, static_cast<unsigned>(run), static_cast<int>(quadsFor(run))};
     Launch shape = covering(out.region.width, blocksFor(out.region.height, lineCount), run);
     shape.block = shrinkThreads;
     shape.sharedBytes = lineCount * static_cast<std::size_t>(lineBytesFor(run));
@@ -111,6 +100,9 @@ bool launchShrink(const Painter<T>& painter, RowLayout layout, const Viewport& v
                   cudaStream_t stream) {
     const double zoom = viewport.zoom;
     if (zoom > 0.999 || zoom * viewport.aspect < 1e-6) return false;
+    // The kernel counts in 32 bits, which is much quicker.
+    const Extent size = painter.view.size;
+    if (std::max({size.x * layout.interleaved, size.y, out.region.width, out.region.height}) > 1 << 30) return false;
     // Reading such wide texels one channel after another would fetch each from memory again.
     if (std::abs(layout.sampleStride) > 8) return false;
     if (!painter.weighted) return launchShrinkWith<T, AlphaAt::nowhere>(painter, layout, zoom, out, stream);

@@ -109,6 +109,28 @@ TEST_CASE("the vectorized case of a reduced view agrees with the general one") {
     CHECK(levelsApart(target.pixels(), resampled(general, size, viewport, display)) <= 1);
 }
 
+TEST_CASE("rows of any length may start at any sample, up to the end of their memory") {
+    const Type type = GENERATE(Type::u8, Type::boolean, Type::f16, Type::u16, Type::f32);
+    const int channels = GENERATE(1, 2, 3, 4);
+    const Arrangement arrangement = GENERATE(Arrangement::packed, Arrangement::planar);
+    const std::int64_t step = GENERATE(1, 4);
+    const std::int64_t width = GENERATE_COPY(1, 6, 9, 130 * step + 3);
+    CAPTURE(nameOf(type), channels, arrangement, width, step);
+    const TypedSamples samples(type, {width, 11}, channels, arrangement);
+    const Viewport viewport{0, 0, 1 / static_cast<double>(step)};
+    const Extent size{(width + step - 1) / step, (11 + step - 1) / step};
+    // The vectorized case of a conversion needs a target whose rows are whole vectors.
+    const GuardedTarget target(size, -size.x & 3);
+    const Array source = placed(samples.view);
+    resample(source.view, target, viewport, samples.range());
+
+    std::vector<Rgba8> expected;
+    const bool alpha = type == Type::u8 && channels % 2 == 0;
+    for (std::int64_t i = 0; i < size.count(); ++i)
+        expected.push_back(expectedPixel(samples, viewport, alpha, i % size.x, i / size.x));
+    CHECK(levelsApart(target.pixels(), expected) <= 1);
+}
+
 TEST_CASE("magnified texels are crisp squares") {
     const std::vector<Rgba8> texels = noise(5 * 4);
     std::vector<Rgba8> expected(15 * 12);
