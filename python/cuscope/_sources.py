@@ -1,15 +1,20 @@
 """From what a call is given to checked sources: one for an array, and one for each entry of a container."""
 
+import functools
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from . import _native
-from ._arrays import export
+from ._arrays import LEGACY_STREAM, export
 from ._containers import arrays_in, is_container
 from ._options import ATTACHMENTS, convert, text, texts
+from ._torch import is_stored, stream_getter
 
 NO_PARTS = "part picks entries of a dict, list or tuple, and this is one array"
+
+# The usual options. None of them holds an array, or changes how one is taken.
+SIMPLE_OPTIONS = frozenset(("kind", "layout", "axes", "index", "range", "colormap", "alpha", "step", "trap"))
 
 
 def are_coordinates(value: object, options: Mapping[str, Any]) -> bool:
@@ -89,7 +94,33 @@ def checked(name: str, value: object, options: Mapping[str, Any]) -> list[_nativ
 
 def show(name: str, value: object, options: Mapping[str, Any]) -> None:
     """To the usual viewer. All the entries are checked before the first is sent."""
+    torch = sys.modules.get("torch")
+    if torch is not None and type(value) is torch.Tensor and options.keys() <= SIMPLE_OPTIONS:
+        if is_stored(torch, value) and value.numel() and shortcut_for(torch)(name, value, convert(options)):
+            return
     send(checked(name, value, options))
+
+
+@functools.cache
+def shortcut_for(torch: Any) -> Callable[[str, Any, _native.Options], bool]:
+    """Shows a tensor that has all its memory in one native call, which is much quicker than the general way.
+
+    It returns False if that way is needed, to find the tensor's values or to say why it cannot.
+    """
+    to_dlpack, stream_of, show_dlpack = torch.utils.dlpack.to_dlpack, stream_getter(torch), _native.show_dlpack
+
+    def show_tensor(name: str, tensor: Any, options: _native.Options) -> bool:
+        # In a notebook, a call may have to open a view first.
+        if "ipykernel" in sys.modules or tensor.is_neg() or tensor.is_conj():
+            return False
+        try:
+            stream = stream_of(tensor.get_device()) if tensor.is_cuda else 0
+            show_dlpack(name, to_dlpack(tensor), stream or LEGACY_STREAM, options)
+        except (BufferError, RuntimeError, TypeError, ValueError):
+            return False
+        return True
+
+    return show_tensor
 
 
 def send(sources: list[_native.Source]) -> None:

@@ -12,7 +12,7 @@ from typing import Any
 
 def plain_tensor(torch: Any, tensor: Any, stream: int | None = None) -> Any:
     """Any kernel that this takes runs on `stream`, or else on the current one."""
-    if type(tensor) in (torch.Tensor, torch.nn.Parameter) and _is_stored(torch, tensor):
+    if type(tensor) in (torch.Tensor, torch.nn.Parameter) and is_stored(torch, tensor):
         if not (tensor.is_conj() or tensor.is_neg()):
             return tensor
     # Autograd and the transforms of torch.func must neither record nor wrap what is done here.
@@ -34,7 +34,7 @@ def stream_getter(torch: Any) -> Callable[[int], int]:
     return raw or (lambda device: int(torch.cuda.current_stream(device).cuda_stream))
 
 
-def _is_stored(torch: Any, tensor: Any) -> bool:
+def is_stored(torch: Any, tensor: Any) -> bool:
     """Whether the tensor is dense, and its storage has every element."""
     try:
         storage = tensor.untyped_storage()
@@ -80,7 +80,7 @@ def _unwrapped(torch: Any, tensor: Any) -> Any:
         raise ValueError(f"a tensor of layout {tensor.layout} is not dense: show tensor.to_dense(), or its values()")
     if tensor.is_quantized:
         return tensor.dequantize()
-    if _is_stored(torch, tensor):
+    if is_stored(torch, tensor):
         return tensor
     if tensor._is_zerotensor():
         return torch.zeros((), dtype=tensor.dtype, device=tensor.device).expand(tensor.shape)

@@ -15,9 +15,8 @@ from collections.abc import Callable, Container
 from typing import Any
 
 from . import _native, _options, _sources
-from ._arrays import LEGACY_STREAM, export
+from ._arrays import export
 from ._containers import arrays_in, is_container
-from ._torch import stream_getter
 
 # A module that runs more often in a step, such as a recurrent cell, shows its further outputs under the last name.
 MOST_CALLS = 16
@@ -66,22 +65,19 @@ def _show(name: str, tensor: Any, options: _native.Options) -> None:
 
 def _quicker_show(torch: Any) -> Callable[[str, Any, _native.Options], None]:
     """For tensors that PyTorch is computing with. If such a one has memory, it has all of it."""
-    plain_types, to_dlpack = (torch.Tensor, torch.nn.Parameter), torch.utils.dlpack.to_dlpack
-    stream_of, show_dlpack = stream_getter(torch), _native.show_dlpack
+    plain_types, shortcut = (torch.Tensor, torch.nn.Parameter), _sources.shortcut_for(torch)
 
     def show(name: str, tensor: Any, options: _native.Options) -> None:
         try:
             # With an offset, even a tensor with no memory has an address.
-            if type(tensor) in plain_types and tensor.data_ptr() and not tensor.storage_offset():
-                if not (tensor.is_neg() or tensor.is_conj() or tensor.is_nested):
-                    stream = stream_of(tensor.get_device()) if tensor.is_cuda else 0
-                    return show_dlpack(name, to_dlpack(tensor), stream or LEGACY_STREAM, options)
-        except (BufferError, RuntimeError, TypeError, ValueError):
+            if type(tensor) in plain_types and tensor.data_ptr() and not (tensor.storage_offset() or tensor.is_nested):
+                if shortcut(name, tensor, options):
+                    return
+        except RuntimeError:
             pass  # The general way finds its values, or says why it cannot.
         _show(name, tensor, options)
 
-    # In a notebook, a call may have to open a view first.
-    return _show if "ipykernel" in sys.modules else show
+    return show
 
 
 class Step:
