@@ -3,6 +3,8 @@
 Needs a GPU, a display, and: pip install torchvision numpy pillow websockets
 """
 
+import functools
+import itertools
 import math
 import os
 import statistics
@@ -17,6 +19,7 @@ from harness import report, viewer
 from serving import page_of
 
 Work = Callable[[], object]
+Method = Callable[[Work, Work], tuple[float, float]]
 
 
 def step_of(model: torch.nn.Module, inputs: torch.Tensor) -> Work:
@@ -54,7 +57,7 @@ def seconds(step: Work, after: Work) -> float:
     return (time.perf_counter() - start) / count
 
 
-def percent_lost(step: Work, show: Work, rounds: int) -> tuple[float, float]:
+def percent_lost(step: Work, show: Work, rounds: int = 4) -> tuple[float, float]:
     """The mean and its standard error. Each run is set against the two on either side, so that drift cancels."""
     alone, losses = [seconds(step, int)], []
     for _ in range(rounds):
@@ -62,6 +65,20 @@ def percent_lost(step: Work, show: Work, rounds: int) -> tuple[float, float]:
         alone.append(seconds(step, int))
         losses.append(100 * (1 - statistics.mean(alone[-2:]) / showing))
     return statistics.mean(losses), statistics.stdev(losses) / rounds**0.5
+
+
+def percent_lost_in_turns(step: Work, after: Work) -> tuple[float, float]:
+    """The same, several times as precisely, for a cost that falls within its own step. Every second step has it."""
+    events = [torch.cuda.Event(enable_timing=True) for _ in range(622)]
+    for count, event in enumerate(events):
+        step()
+        if count % 2:
+            after()
+        event.record()
+    torch.cuda.synchronize()
+    times = [start.elapsed_time(end) for start, end in itertools.pairwise(events[20:])]
+    losses = [100 * (1 - alone / showing) for showing, alone in zip(times[::2], times[1::2], strict=False)]
+    return statistics.mean(losses), statistics.stdev(losses) / len(losses) ** 0.5
 
 
 def main() -> None:
@@ -73,9 +90,9 @@ def main() -> None:
     def show() -> None:
         cuscope.show(image, "image")
 
-    def measure(where: str, most: float = math.inf, rounds: int = 4, after: Work = show) -> None:
+    def measure(where: str, method: Method, most: float = math.inf, after: Work = show) -> None:
         for name, step in steps.items():
-            lost, error = percent_lost(step, after, rounds)
+            lost, error = method(step, after)
             report(f"{name} loses, {where}", lost, f"% +-{error:.2f} ", most=most)
 
     free = torch.cuda.mem_get_info()[0]
@@ -85,16 +102,16 @@ def main() -> None:
         assert cuscope.flush()
         time.sleep(1)
         report("a window with one small image takes", (free - torch.cuda.mem_get_info()[0]) / 2**20, "MiB")
-        measure("with a window", 1)
+        measure("with a window", percent_lost, 1)
     with viewer("--listen", "--live-rate", "30"):
         time.sleep(3)
-        measure("with a window, at --live-rate 30", rounds=2)
+        measure("with a window, at --live-rate 30", functools.partial(percent_lost, rounds=2))
     with page_of("--listen", slow=False) as page:
-        measure("with a browser", 1)
+        measure("with a browser", percent_lost, 1)
         page.connection.close()
-        measure("when no browser looks", 0.2, rounds=8)  # The viewer takes a frame in only a few of them.
+        measure("when no browser looks", percent_lost_in_turns, 0.2)
     copy = torch.empty_like(image)
-    measure("to a bare copy_", rounds=3, after=lambda: copy.copy_(image))
+    measure("to a bare copy_", percent_lost_in_turns, after=lambda: copy.copy_(image))
 
 
 if __name__ == "__main__":
