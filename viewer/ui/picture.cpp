@@ -1,6 +1,8 @@
 #include "viewer/ui/picture.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "viewer/session/offscreen.hpp"
 #include "viewer/ui/theme.hpp"
@@ -29,6 +31,11 @@ void drawPane(const viewer::Pane& pane, int checkerSize, cudaStream_t stream, li
     for (std::int64_t y = 0; y < region.height; ++y) {
         const auto* from = static_cast<const Rgba8*>(painted.view.address(0, y));
         Rgba8* to = bitmap.row(region.y + y) + region.x;
+        // An opaque row, as most are, is copied whole.
+        if (std::reduce(from, from + region.width, ~Rgba8{0}, std::bit_and()) >> 24 == 255) {
+            std::copy_n(from, region.width, to);
+            continue;
+        }
         const auto behind = [&](std::int64_t x) {
             if (!checkered) return to[x];
             const bool light = ((region.x + x) / checkerSize + (region.y + y) / checkerSize) % 2 == 1;

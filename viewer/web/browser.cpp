@@ -26,6 +26,9 @@ constexpr std::array<JpegSetting, 7> jpegSettings{{{90, 0}, {75, 0}, {50, 0}, {3
 constexpr auto quickFrame = 15ms;
 constexpr auto slowFrame = 40ms;
 
+/// An input may wait twice for this: once before it is read, and once in the frame that answers it.
+constexpr auto refiningTime = 4ms;
+
 std::int64_t areaOf(const std::vector<Rect>& regions) {
     return std::accumulate(regions.begin(), regions.end(), std::int64_t{0},
                            [](std::int64_t sum, Rect region) { return sum + region.width * region.height; });
@@ -121,11 +124,11 @@ Patch Browser::lossy(const Bitmap& picture) {
     }
 }
 
-/// Only as many bands as take the time of a quick frame, so that input never waits behind a whole PNG.
+/// Only a few bands at a time, so that input never waits behind a whole PNG.
 void Browser::refine(const Bitmap& picture, Frame& frame) {
     const Time start = Clock::now();
     std::size_t bytes = 0;
-    while (exactRows_ < picture.size.y && link_.timeFor(bytes) < quickFrame && Clock::now() - start < quickFrame) {
+    while (exactRows_ < picture.size.y && link_.timeFor(bytes) < quickFrame && Clock::now() - start < refiningTime) {
         const Rect band{0, exactRows_, picture.size.x, std::min(bandHeight, picture.size.y - exactRows_)};
         bytes += frame.patches.emplace_back(Patch{Patch::Layer::picture, band, pngOf(picture, band)}).image.size();
         exactRows_ += band.height;
