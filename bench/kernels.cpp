@@ -38,25 +38,25 @@ double bytesPerMicrosecond(const View& source, Extent size, Viewport viewport, c
     return static_cast<double>(packedBytes(source) + 4 * size.count()) / time;
 }
 
-void benchStatistics(Report& report) {
-    const Array picture = makePicture(Type::f32, size4k, 3);
-    const Array other = makePicture(Type::f32, size4k, 3);
-    const auto measure = [](const View& view) {
-        const Measures measures = cuscope::measure(tensorOf(view), 2, {}, nullptr);
-        return std::pair(measures.statistics[2].mean, measures.histogram);
-    };
-    if (measure(picture.view) != measure(onHost(picture.view).view)) {
-        throw std::runtime_error("the outputs differ: statistics");
-    }
+/// An `outlier` spoils the guess of the histogram's range.
+double statisticsTime(std::optional<float> outlier) {
     // Two pictures take turns, so that no run finds its samples in the cache.
-    View views[] = {picture.view, other.view};
-    const double time = medianTime(
+    Array pictures[] = {makePicture(Type::f32, size4k, 3), makePicture(Type::f32, size4k, 3)};
+    for (const Array& picture : pictures) {
+        void* sample = const_cast<void*>(picture.view.address(1234, 567));
+        if (outlier) check(cudaMemcpy(sample, &*outlier, sizeof *outlier, cudaMemcpyHostToDevice), "plant an outlier");
+    }
+    const auto measure = [](const View& view) { return cuscope::measure(tensorOf(view), 2, {}, nullptr); };
+    const Measures onGpu = measure(pictures[0].view);
+    const Measures onCpu = measure(onHost(pictures[0].view).view);
+    if (onGpu.statistics[2].mean != onCpu.statistics[2].mean || onGpu.histogram != onCpu.histogram)
+        throw std::runtime_error("the outputs differ: statistics");
+    return medianTime(
         [&] {
-            std::swap(views[0], views[1]);
-            measure(views[0]);
+            std::swap(pictures[0], pictures[1]);
+            measure(pictures[0].view);
         },
         40);
-    report.push_back({"4K f32x3: statistics and histogram, to the host", time, "us", 60});
 }
 
 /// Activations of shape (128, 256, 56, 56), which no cache holds. `copying` is a device copy's bytes a microsecond.
@@ -78,7 +78,7 @@ void benchTensors(Report& report, Type type, double copying) {
     add("pack", dense, 2, packing(dense));
     add("pack, channels last", channelsLast, 2, packing(channelsLast));
     add("pack, channels last", photos, 2, packing(photos));
-    add("statistics and histogram", channelsLast, 2, medianTime([&] { measure(channelsLast, {}, {}, nullptr); }, 20));
+    add("statistics and histogram", channelsLast, 1, medianTime([&] { measure(channelsLast, {}, {}, nullptr); }, 20));
     add("percentiles", channelsLast, 2, medianTime([&] { percentiles(channelsLast, {1, 99}, nullptr); }, 20));
     add("each channel's statistics", dense, 1, medianTime([&] { statisticsAlong(dense, 1, nullptr); }, 20));
     add("the same, channels last", channelsLast, 1, medianTime([&] { statisticsAlong(channelsLast, 1, nullptr); }, 20));
@@ -165,13 +165,13 @@ void benchKernels(Report& report) {
     }
     for (const Type type : {Type::u8, Type::f16, Type::f32}) {
         for (const int channels : {1, 3}) cases.push_back({type, channels, false, false});
+        cases.push_back({type, 3, true, false});
     }
     for (const auto& [type, channels, planar, isAligned] : cases) {
-        Array picture = makePicture(type, {size8k.x + (isAligned ? 0 : 1), size8k.y}, channels, planar);
-        picture.view.size = size8k;
+        const Array picture = makePicture(type, {size8k.x - (isAligned ? 0 : 1), size8k.y}, channels, planar);
         const std::string name =
-            fmt::format("8K {}x{}{}{}", nameOf(type), channels, planar ? " planar" : "", isAligned ? "" : " odd rows");
-        const double converting = bytesPerMicrosecond(picture.view, size8k, {}, name);
+            fmt::format("8K {}x{}{}{}", nameOf(type), channels, planar ? " planar" : "", isAligned ? "" : " odd width");
+        const double converting = bytesPerMicrosecond(picture.view, picture.view.size, {}, name);
         const double fitting = bytesPerMicrosecond(picture.view, {1824, 1026}, {0, 0, 1026.0 / 4320}, name);
         report.push_back({name + ": convert / device copy", 100 * converting / copying, "%", {}, 85});
         report.push_back({name + ": fitted at zoom 0.2375 / device copy", 100 * fitting / copying, "%", {}, 60});
@@ -183,7 +183,8 @@ void benchKernels(Report& report) {
         const double converting = bytesPerMicrosecond(makePicture(type, size8k, 1).view, size8k, {}, name, viridis);
         report.push_back({name + ": convert / device copy", 100 * converting / copying, "%"});
     }
-    benchStatistics(report);
+    report.push_back({"4K f32x3: statistics and histogram, to the host", statisticsTime({}), "us", 60});
+    report.push_back({"  with a far outlier", statisticsTime(1e6f), "us"});
     for (const Type type : {Type::f32, Type::bf16}) {
         benchTensors(report, type, copying);
         benchPlot(report, type, copying);

@@ -1,14 +1,18 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <utility>
 
 #include "kernels/src/moments.hpp"
 #include "kernels/src/rgba8.hpp"
 
-// A binning's `add(count, channel, value)` calls `count(bin)` for each bin that a finite value falls in.
+// A binning's `add(count, channel, value)` calls `count(bin)` for each bin that a finite value falls in. It may also
+// count in `spareBin`, which is quicker on a GPU than a branch.
 namespace cuscope {
 
-constexpr int binCount = 4 * histogramBins;
+constexpr int binCount = 4 * Histogram::mostBins;
+constexpr int spareBin = -1;
 using Bins = std::array<std::int64_t, binCount>;
 
 /// Walks a source as a reduction does, but each machine has its own way to count.
@@ -23,41 +27,98 @@ struct Counting {
 
     template <class Count>
     CUSCOPE_SHARED void add(Count& count, const typename Source::Samples& samples) const {
-        source.forEachFinite(samples, [&](int channel, auto value) { binning.add(count, channel, value); });
+        source.forEach(samples, [&](int channel, auto value) { binning.add(count, channel, value); });
     }
 };
 
-/// The bins of a Histogram, one channel after another.
+/// Equal bins for each channel, one channel after another. Their width is a power of two, and each edge is a multiple
+/// of it. So a sample's bin is found without rounding, and every bin lies within one bin of any coarser binning.
 template <class R>
 class HistogramBinning {
 public:
-    explicit HistogramBinning(HistogramRule rule) : rule_(rule) {}
+    HistogramBinning() = default;
 
-    /// Comes before `add`, and gives the range.
-    template <int Channels>
-    CUSCOPE_SHARED Range fit(const ChannelMoments<R, Channels>& moments) {
-        Range extremes{HUGE_VAL, -HUGE_VAL};
-        for (int c = 0; c < Channels && c < rule_.channels; ++c) {
-            extremes = {std::fmin(extremes.lo, double{moments.channel[c].min}),
-                        std::fmax(extremes.hi, double{moments.channel[c].max})};
+    /// That of the Histogram of samples with these extremes.
+    CUSCOPE_SHARED HistogramBinning(const HistogramRule& rule, Range extremes) : perChannel_(Histogram::mostBins) {
+        using Limits = std::numeric_limits<R>;
+        const Range range = rule.rangeFor(extremes);
+        // R must be able to count the bins from zero, and to hold the inverse of their width.
+        const int finest = std::max(std::ilogb(std::fmax(-range.lo, range.hi)) + 4 - Limits::digits,
+                                    rule.isWhole ? 0 : Limits::min_exponent);
+        exponent_ = std::max(finest, std::ilogb((range.hi / 2 - range.lo / 2) / (Histogram::mostBins / 2)));
+        for (;; ++exponent_) {
+            const auto [first, last] = binsOf(range);
+            first_ = static_cast<R>(first);
+            last_ = static_cast<R>(last);
+            if (last - first < Histogram::mostBins) break;
         }
-        const Range range = rule_.rangeFor(extremes);
-        halfLo_ = static_cast<R>(range.lo / 2);
-        scale_ = static_cast<R>(
-            std::fmin(histogramBins / (range.hi / 2 - range.lo / 2), double{std::numeric_limits<R>::max()}));
-        return range;
+        scale_ = static_cast<R>(std::ldexp(1.0, -exponent_));
+    }
+
+    /// With more bins of the same width on both sides, `bins` in all.
+    CUSCOPE_SHARED HistogramBinning widened(int bins) const {
+        HistogramBinning wide = *this;
+        wide.first_ -= static_cast<R>((bins - this->bins()) >> 1);
+        wide.last_ = wide.first_ + static_cast<R>(bins - 1);
+        wide.perChannel_ = bins;
+        return wide;
     }
 
     template <class Count>
     CUSCOPE_SHARED void add(Count& count, int channel, R value) const {
-        count(channel * histogramBins +
-              static_cast<int>(clamped((value * R{0.5} - halfLo_) * scale_, R{0}, R{histogramBins - 1})));
+        const int bin = channel * perChannel_ + binOf(value);
+        count(isFinite(value) ? bin : spareBin);
+    }
+
+    /// True if these bins' counts give those of a binning that was made for this range.
+    CUSCOPE_SHARED bool serves(const HistogramBinning& coarse, Range range) const {
+        const auto [first, last] = binsOf(range);
+        return exponent_ <= coarse.exponent_ && first >= first_ && last <= last_;
+    }
+
+    /// The bin of such a binning in which one of these lies.
+    CUSCOPE_SHARED int binIn(const HistogramBinning& coarse, int bin) const {
+        const int channel = bin / perChannel_;
+        const Whole fromZero = static_cast<Whole>(first_) + (bin - channel * perChannel_);
+        const Whole within = fromZero >> std::min(coarse.exponent_ - exponent_, int{8 * sizeof(Whole) - 1});
+        return channel * coarse.perChannel_ +
+               static_cast<int>(clamped(static_cast<R>(within), coarse.first_, coarse.last_) - coarse.first_);
+    }
+
+    CUSCOPE_SHARED int bins() const { return static_cast<int>(last_ - first_) + 1; }
+
+    Range range() const {
+        constexpr double largest = std::numeric_limits<double>::max();
+        return {std::fmax(std::ldexp(double{first_}, exponent_), -largest),
+                std::fmin(std::ldexp(double{last_} + 1, exponent_), largest)};
     }
 
 private:
-    HistogramRule rule_;
-    R halfLo_ = 0;
-    R scale_ = 0;
+    using Whole = std::conditional_t<sizeof(R) == 4, std::int32_t, std::int64_t>;
+
+    CUSCOPE_SHARED int binOf(R value) const {
+#ifdef __CUDA_ARCH__
+        if constexpr (std::is_same_v<R, float>) {
+            // The floats around this one are whole numbers, so rounding down to one leaves the bin in its bits.
+            constexpr float zero = 0x1.8p23f;
+            const float bin = clamped(__fmaf_rd(value, scale_, zero - first_), zero, zero + (last_ - first_));
+            return static_cast<int>(bitsOf(bin) - bitsOf(zero));
+        }
+#endif
+        return static_cast<int>(std::floor(clamped<double>(double{value} * scale_, first_, last_)) - first_);
+    }
+
+    /// The first and the last, counted from zero. The last also takes a value on its upper edge.
+    CUSCOPE_SHARED std::pair<double, double> binsOf(Range range) const {
+        const double first = std::floor(std::ldexp(range.lo, -exponent_));
+        return {first, std::fmax(std::ceil(std::ldexp(range.hi, -exponent_)) - 1, first)};
+    }
+
+    int exponent_;  ///< Of the width.
+    R scale_;
+    R first_;
+    R last_;
+    int perChannel_;
 };
 
 /// An unsigned integer that orders as a float or a double does.
@@ -92,6 +153,7 @@ struct RadixBinning {
 
     template <class Count, class R>
     CUSCOPE_SHARED void add(Count& count, int, R value) const {
+        if (!isFinite(value)) return;
         using Bits = typename SortKey<R>::Bits;
         const Bits key = SortKey<R>::of(value);
         for (int window = 0; window < 2; ++window) {

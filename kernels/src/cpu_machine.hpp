@@ -64,20 +64,14 @@ struct CpuMachine {
         std::mutex mutex;
         parallelFor(source.size().count(), grain, [&](std::int64_t begin, std::int64_t end) {
             std::array<std::int32_t, binCount> run{};
-            const auto tally = [&](int bin) { ++run[bin]; };
+            const auto tally = [&](int bin) {
+                if (bin != spareBin) ++run[bin];
+            };
             const Counting<Source, Binning> counting{source, binning};
             walk(source.size(), begin, end, [&](auto... at) { counting.add(tally, counting.fetch(at...)); });
             const std::lock_guard lock(mutex);
             for (int bin = 0; bin < binCount; ++bin) total[bin] += run[bin];
         });
-        return total;
-    }
-
-    template <class Reduction, class Binning>
-    static auto reduceAndCount(const Reduction& moments, Binning binning, Bins& bins, cudaStream_t stream) {
-        const auto total = reduce(moments.source.size(), moments, stream);
-        binning.fit(total);
-        bins = count(moments.source.reversed(), binning, stream);
         return total;
     }
 

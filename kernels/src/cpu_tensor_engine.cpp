@@ -7,7 +7,14 @@
 namespace cuscope {
 namespace {
 
-struct SegmentMachine : CpuMachine {
+struct TensorMachine : CpuMachine {
+    /// It gives no bins, since here a second pass costs little more than counting in the first.
+    template <class Reduction>
+    static auto reduceMoments(const Reduction& moments, const HistogramRule&, int, std::optional<Bins>&,
+                              cudaStream_t stream) {
+        return reduce(moments.source.size(), moments, stream);
+    }
+
     template <class Job>
     static void reduceSegments(const Job& job, cudaStream_t) {
         const Segments& segments = job.segments;
@@ -24,7 +31,7 @@ struct SegmentMachine : CpuMachine {
     }
 };
 
-class CpuTensorEngine final : public TensorEngineOn<SegmentMachine> {
+class CpuTensorEngine final : public TensorEngineOn<TensorMachine> {
 public:
     using TensorEngineOn::run;
 

@@ -98,44 +98,66 @@ __device__ void mergeBlock(Partial& partial) {
 template <class Partial>
 constexpr int fewestResidentBlocks = sizeof(Partial) > 192 ? 2 : 3;
 
-/// The order of merging is fixed, so a sum is the same on every run. The total is also left in `ofBlock[0]`.
+/// Merges the partial results of all threads. True in the last block, whose thread 0 then has the total. The order of
+/// merging is fixed, so a sum is the same on every run.
 template <class Reduction, class Partial>
-__global__ void __launch_bounds__(threadsInBlock, fewestResidentBlocks<Partial>)
-    reduceKernel(Extent size, const __grid_constant__ Reduction reduction, Partial* ofBlock, unsigned* finishedBlocks,
-                 Partial* result) {
-    Partial partial;
-    accumulate(size, reduction, partial);
+__device__ bool mergeGrid(Partial& partial, Partial* ofBlock, unsigned* finishedBlocks) {
     mergeBlock<Reduction>(partial);
     if (threadIdx.x == 0) ofBlock[blockIdx.x] = partial;
-    if (!isLastBlock(finishedBlocks)) return;
+    if (!isLastBlock(finishedBlocks)) return false;
 
     partial = {};
     for (unsigned block = threadIdx.x; block < gridDim.x; block += threadsInBlock) {
         Reduction::merge(partial, ofBlock[block]);
     }
     mergeBlock<Reduction>(partial);
-    if (threadIdx.x == 0) *result = ofBlock[0] = partial;
+    return true;
 }
+
+template <class Reduction, class Partial>
+__global__ void __launch_bounds__(threadsInBlock, fewestResidentBlocks<Partial>)
+    reduceKernel(Extent size, const __grid_constant__ Reduction reduction, Partial* ofBlock, unsigned* finishedBlocks,
+                 Partial* result) {
+    Partial partial;
+    accumulate(size, reduction, partial);
+    if (mergeGrid<Reduction>(partial, ofBlock, finishedBlocks) && threadIdx.x == 0) *result = partial;
+}
+
+/// A block's counts, in shared memory. All its threads call `clear` and `addTo`.
+template <int Count>
+class BlockBins {
+public:
+    __device__ void clear() {
+        for (unsigned bin = threadIdx.x; bin < Count; bin += blockDim.x) counts_[bin + 1] = 0;
+    }
+
+    __device__ void operator()(int bin) { atomicAdd(&counts_[bin + 1], 1U); }
+
+    __device__ void addTo(unsigned long long* totals) const {
+        for (unsigned bin = threadIdx.x; bin < Count; bin += blockDim.x) {
+            if (const unsigned count = counts_[bin + 1]) atomicAdd(&totals[bin], count);
+        }
+    }
+
+private:
+    static_assert(spareBin == -1);
+    unsigned counts_[Count + 1];
+};
 
 /// One for each bin. Large blocks also mean few of them, and each ends by adding its bins to global memory.
 constexpr int threadsInCount = binCount;
 
-/// If there are moments, an earlier kernel has left them, and the binning is fitted to them.
-template <class Source, class Binning, class Partial>
-__global__ void __launch_bounds__(threadsInCount)
-    countKernel(const __grid_constant__ Source source, Binning binning, const Partial* moments,
-                CudaScratch::Counters* counters, std::int64_t* result) {
-    if constexpr (!std::is_void_v<Partial>) binning.fit(*moments);
-    __shared__ unsigned bins[threadsInCount];
-    const unsigned own = threadIdx.x;
-    bins[own] = 0;
+template <class Source, class Binning>
+__global__ void __launch_bounds__(threadsInCount) countKernel(const __grid_constant__ Source source, Binning binning,
+                                                              CudaScratch::Counters* counters, std::int64_t* result) {
+    __shared__ BlockBins<binCount> bins;
+    bins.clear();
     __syncthreads();
-    const auto tally = [&](int bin) { atomicAdd(&bins[bin], 1U); };
-    accumulate(source.size(), Counting<Source, Binning>{source, binning}, tally);
+    accumulate(source.size(), Counting<Source, Binning>{source, binning}, bins);
     __syncthreads();
-    if (bins[own] != 0) atomicAdd(&counters->bins[own], bins[own]);
+    bins.addTo(counters->bins);
     if (isLastBlock(&counters->finishedBlocks))
-        result[own] = static_cast<std::int64_t>(atomicExch(&counters->bins[own], 0));
+        result[threadIdx.x] = static_cast<std::int64_t>(atomicExch(&counters->bins[threadIdx.x], 0));
 }
 
 template <class Shader>
@@ -178,20 +200,24 @@ struct CudaMachine {
                    });
     }
 
-    template <class Reduction>
-    static auto reduce(Extent size, const Reduction& reduction, cudaStream_t stream) {
-        const auto* result = startReduction(size, reduction, stream);
+    template <class Reduction, class Partial = typename Reduction::Partial>
+    static Partial reduce(Extent size, const Reduction& reduction, cudaStream_t stream) {
+        static_assert(sizeof(Partial) <= CudaScratch::largestPartial);
+        const CudaScratch& scratch = CudaScratch::current();
+        auto* result = static_cast<Partial*>(scratch.result());
+        const auto kernel = reduceKernel<Reduction, Partial>;
+        launch(kernel, residentBlocks(kernel, threadsInBlock, size, scratch), stream, size, reduction,
+               static_cast<Partial*>(scratch.partials()), &scratch.counters()->finishedBlocks, result);
         check(cudaStreamSynchronize(stream), "measure an array");
         return *result;
     }
 
-    template <class Source, class Binning, class Partial = void>
-    static Bins count(const Source& source, const Binning& binning, cudaStream_t stream,
-                      const Partial* moments = nullptr) {
+    template <class Source, class Binning>
+    static Bins count(const Source& source, const Binning& binning, cudaStream_t stream) {
         const CudaScratch& scratch = CudaScratch::current();
-        auto* result = static_cast<std::int64_t*>(scratch.result()) + CudaScratch::largestPartial;
-        const auto kernel = countKernel<Source, Binning, Partial>;
-        launch(kernel, residentBlocks(kernel, threadsInCount, source.size(), scratch), stream, source, binning, moments,
+        auto* result = static_cast<std::int64_t*>(scratch.result());
+        const auto kernel = countKernel<Source, Binning>;
+        launch(kernel, residentBlocks(kernel, threadsInCount, source.size(), scratch), stream, source, binning,
                scratch.counters(), result);
         check(cudaStreamSynchronize(stream), "measure an array");
         Bins bins;
@@ -199,28 +225,7 @@ struct CudaMachine {
         return bins;
     }
 
-    /// It counts backwards, since the first pass has just left the end of the samples in the cache.
-    template <class Reduction, class Binning, class Partial = typename Reduction::Partial>
-    static Partial reduceAndCount(const Reduction& moments, const Binning& binning, Bins& bins, cudaStream_t stream) {
-        const Partial* total = startReduction(moments.source.size(), moments, stream);
-        bins = count(moments.source.reversed(), binning, stream,
-                     static_cast<const Partial*>(CudaScratch::current().partials()));
-        return *total;
-    }
-
-private:
-    /// Gives the place on the host where the result will be.
-    template <class Reduction, class Partial = typename Reduction::Partial>
-    static const Partial* startReduction(Extent size, const Reduction& reduction, cudaStream_t stream) {
-        static_assert(sizeof(Partial) <= CudaScratch::largestPartial);
-        const CudaScratch& scratch = CudaScratch::current();
-        auto* result = static_cast<Partial*>(scratch.result());
-        const auto kernel = reduceKernel<Reduction, Partial>;
-        launch(kernel, residentBlocks(kernel, threadsInBlock, size, scratch), stream, size, reduction,
-               static_cast<Partial*>(scratch.partials()), &scratch.counters()->finishedBlocks, result);
-        return result;
-    }
-
+protected:
     /// As many blocks as run at once, so that they all finish together.
     template <class Kernel>
     static Launch residentBlocks(Kernel kernel, int threads, Extent size, const CudaScratch& scratch) {

@@ -1,4 +1,4 @@
-#include "kernels/src/cuda_machine.cuh"
+#include "kernels/src/measure_kernel.cuh"
 #include "kernels/src/packing.hpp"
 #include "kernels/src/tensor_engine.hpp"
 #include "kernels/src/transpose_kernel.cuh"
@@ -24,7 +24,7 @@ __global__ void __launch_bounds__(threadsInBlock, 4) segmentKernel(const __grid_
     if (part < segments.parts && lane == 0) job.store(index, part, moments);
 }
 
-struct SegmentMachine : CudaMachine {
+struct TensorMachine : MeasuringMachine {
     template <class Job>
     static void reduceSegments(const Job& job, cudaStream_t stream) {
         const std::int64_t threads = job.segments.count * job.segments.parts * job.segments.lanes;
@@ -42,7 +42,7 @@ struct GatherTransform {
     }
 };
 
-class CudaTensorEngine final : public TensorEngineOn<SegmentMachine> {
+class CudaTensorEngine final : public TensorEngineOn<TensorMachine> {
 public:
     using TensorEngineOn::run;
 

@@ -79,6 +79,16 @@ private:
 template <class R, int Channels>
 struct ChannelMoments {
     Moments<R> channel[Channels];
+
+    /// Of the first few channels. They are infinite and reversed if no value is finite.
+    CUSCOPE_SHARED Range extremes(int channels) const {
+        Range all{HUGE_VAL, -HUGE_VAL};
+        for (int c = 0; c < Channels; ++c) {
+            if (c < channels)
+                all = {std::fmin(all.lo, double{channel[c].min}), std::fmax(all.hi, double{channel[c].max})};
+        }
+        return all;
+    }
 };
 
 /// A reduction reads each texel with `fetch`, folds it into a Partial with `add`, and joins Partials with `merge`.

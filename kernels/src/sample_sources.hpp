@@ -4,7 +4,7 @@
 #include "kernels/src/strided.hpp"
 #include "kernels/src/unroll.hpp"
 
-// A source gives a tensor's samples to a reduction, in no promised order. `fetch` loads a few, `forEachFinite` calls
+// A source gives a tensor's samples to a reduction, in no promised order. `fetch` loads a few, `forEach` calls
 // `visit(channel, value)` for those, and `addTo` adds them to the moments of their channels.
 namespace cuscope {
 
@@ -75,10 +75,9 @@ struct TexelSource {
     }
 
     template <class Visit>
-    CUSCOPE_SHARED void forEachFinite(const Samples& samples, const Visit& visit) const {
+    CUSCOPE_SHARED void forEach(const Samples& samples, const Visit& visit) const {
         for (int c = 0; c < MostChannels; ++c) {
-            const R value = samples.channel[c];
-            if ((c == 0 || c < texels.channels) && (std::is_integral_v<T> || isFinite(value))) visit(c, value);
+            if (c == 0 || c < texels.channels) visit(c, samples.channel[c]);
         }
     }
 
@@ -136,19 +135,14 @@ public:
         return {first_[x * step_], x == 0};
     }
 
+    CUSCOPE_SHARED const void* address(std::int64_t x) const { return &first_[x * step_]; }
+
     template <class Visit>
     CUSCOPE_SHARED void forEach(const Samples& samples, const Visit& visit) const {
         R values[Channels][length];
         unpack(samples.group, values);
         for (int i = 0; i < Channels * length; ++i) visit(i / length, values[i / length][i % length]);
         forEachInTail(samples, visit);
-    }
-
-    template <class Visit>
-    CUSCOPE_SHARED void forEachFinite(const Samples& samples, const Visit& visit) const {
-        forEach(samples, [&](int channel, R value) {
-            if (isFinite(value)) visit(channel, value);
-        });
     }
 
     CUSCOPE_SHARED void addTo(ChannelMoments<R, Channels>& moments, const Samples& samples, double scale) const {

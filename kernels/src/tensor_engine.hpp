@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -53,8 +54,8 @@ const TensorEngine& tensorEngineFor(Memory memory);
 const TensorEngine& cpuTensorEngine();
 const TensorEngine& cudaTensorEngine();
 
-/// All but `pack`, `gather` and the plot's pixels. A Machine is CpuMachine or CudaMachine, with `reduceSegments(job,
-/// stream)`.
+/// All but `pack`, `gather` and the plot's pixels. A Machine is CpuMachine or CudaMachine, with `reduceSegments`, and
+/// with `reduceMoments`, which may also give the histogram's bins.
 template <class Machine>
 class TensorEngineOn : public TensorEngine {
 public:
@@ -64,10 +65,13 @@ public:
                      cudaStream_t stream) const override {
         return withSource<4>(texels, [&](const auto& source) {
             using Source = std::decay_t<decltype(source)>;
-            HistogramBinning<typename Source::R> binning(rule);
-            Bins bins;
-            const auto total = Machine::reduceAndCount(MomentsReduction<Source>{source, scale}, binning, bins, stream);
-            return measuresOf(total, binning.fit(total), bins, texels.positions.size.count(), repeats, scale);
+            std::optional<Bins> bins;
+            const auto total =
+                Machine::reduceMoments(MomentsReduction<Source>{source, scale}, rule, texels.channels, bins, stream);
+            const HistogramBinning<typename Source::R> binning(rule, total.extremes(rule.channels));
+            // It counts backwards, since the first pass has just left the end of the samples in the cache.
+            if (!bins) bins = Machine::count(source.reversed(), binning, stream);
+            return measuresOf(total, binning, *bins, texels.positions.size.count(), repeats, scale);
         });
     }
 
@@ -138,13 +142,13 @@ private:
     }
 
     template <class R, int Channels>
-    static Measures measuresOf(const ChannelMoments<R, Channels>& moments, Range range, const Bins& bins,
-                               std::int64_t count, std::int64_t repeats, double scale) {
-        Measures result{{}, {}, range};
+    static Measures measuresOf(const ChannelMoments<R, Channels>& moments, const HistogramBinning<R>& binning,
+                               const Bins& bins, std::int64_t count, std::int64_t repeats, double scale) {
+        Measures result{{}, {binning.range(), binning.bins()}};
         for (int c = 0; c < 4; ++c) {
             result.statistics[c] = (c < Channels ? moments.channel[c] : Moments<R>{}).statistics(count, repeats, scale);
-            for (int bin = 0; bin < histogramBins; ++bin)
-                result.histogram[c][bin] = bins[c * histogramBins + bin] * repeats;
+            for (int bin = 0; bin < Histogram::mostBins; ++bin)
+                result.histogram.counts[c][bin] = bins[c * Histogram::mostBins + bin] * repeats;
         }
         return result;
     }

@@ -101,8 +101,8 @@ TEST_CASE("measures and pictures are right past 2^31 elements") {
         CHECK(statistics.min == 3);
         CHECK(statistics.max == 250);
         CHECK(statistics.mean == (3.0 * size.count() + 247) / size.count());
-        CHECK(measures.histogram[0][3] == size.count() - 1);
-        CHECK(measures.histogram[0][250] == 1);
+        CHECK(measures.histogram.counts[0][3] == size.count() - 1);
+        CHECK(measures.histogram.counts[0][250] == 1);
     }
     const GuardedTarget target({2});
     resample(whole, target, {size.x - 6, size.y - 1, 1}, {0, 255});

@@ -28,9 +28,9 @@ void checkStatistics(const ChannelStatistics& statistics, const std::vector<doub
 
 void checkChannel(const Measures& measures, int channel, const std::vector<double>& values, double lo) {
     checkStatistics(measures.statistics[channel], values);
-    std::array<std::int64_t, histogramBins> bins{};
+    std::array<std::int64_t, Histogram::mostBins> bins{};
     for (const double value : values) ++bins[static_cast<std::size_t>((value - lo) / 2)];
-    CHECK(measures.histogram[channel] == bins);
+    CHECK(measures.histogram.counts[channel] == bins);
 }
 
 TEST_CASE("statistics and histograms match float64 for every type, rank and strides") {
@@ -74,7 +74,7 @@ TEST_CASE("a broadcast axis counts in full, and takes no time") {
     constexpr std::int64_t copies = std::int64_t{1} << 35;
     const Tensor wide{row.data, Type::f32, {copies, 3}, {0, 4}, row.memory};
     const Measures measures = measure(wide, {}, {}, nullptr);
-    CHECK(std::tuple(measures.statistics[0].mean, measures.statistics[0].nan, measures.histogram[0][255]) ==
+    CHECK(std::tuple(measures.statistics[0].mean, measures.statistics[0].nan, measures.histogram.counts[0][191]) ==
           std::tuple(2.5, copies, copies));
     CHECK(statisticsAlong(wide, 1, nullptr)[1].nan == copies);
     CHECK(percentiles(wide, {49, 51}, nullptr) == Range{1, 4});
@@ -98,20 +98,68 @@ TEST_CASE("NaN and infinity are counted, and spoil nothing") {
     CHECK((std::isnan(allNan.min) && std::isnan(allNan.max) && std::isnan(allNan.mean)));
 
     const Histogram histogram = measured(samples, Type::f32, 2, fixedAt({-1, 1})).histogram;
-    Histogram expected{};
-    expected[0].front() = expected[0].back() = 1;
+    Histogram expected{{-1, 1}, 256};
+    expected.counts[0].front() = expected.counts[0].back() = 1;
     CHECK(histogram == expected);
 }
 
-TEST_CASE("a histogram's range follows the samples, within its rule") {
+TEST_CASE("a histogram's range follows the samples within its rule, and is rounded out to bins of a power of two") {
+    const auto binsOf = [](const Measures& measures) {
+        return std::tuple(measures.histogram.range.lo, measures.histogram.range.hi, measures.histogram.bins);
+    };
     const std::vector<float> samples{-4, 900, 0, 900, 124, 900, NAN, 900};
     const Measures measures = measured(samples, Type::f32, 2, {.channels = 1});
-    CHECK(measures.histogramRange == Range{-4, 124});
-    CHECK(std::tuple(measures.histogram[0][0], measures.histogram[0][8], measures.histogram[0][255]) ==
+    CHECK(binsOf(measures) == std::tuple(-4, 124, 256));
+    const auto& counts = measures.histogram.counts;
+    CHECK(std::tuple(counts[0][0], counts[0][8], counts[0][255], counts[1][255]) == std::tuple(1, 1, 1, 4));
+    CHECK(binsOf(measured(samples, Type::f32, 2, {2, {-11, 0}, {-99, 500}, true})) == std::tuple(-12, 504, 129));
+    CHECK(binsOf(measured<float>({900, 900}, Type::f32)) == std::tuple(0, 900, 225));
+    CHECK(binsOf(measured<float>({NAN, 900}, Type::f32, 2, {.channels = 1})) == std::tuple(0, 1, 256));
+    CHECK(binsOf(measured<std::int16_t>({-3, 7}, Type::i16, 1, {.isWhole = true})) == std::tuple(-3, 8, 11));
+}
+
+TEST_CASE("each sample is counted in its own bin, however the samples are spread") {
+    struct Spread {
+        double centre;
+        double deviation;
+        double outlier;  ///< In deviations. So far out, it is beyond any range that could be guessed from the rest.
+    };
+    const Spread spread = GENERATE(values<Spread>({{0, 1, 0},
+                                                   {0, 1, 12},
+                                                   {0, 1, -1e4},
+                                                   {0, 1e-30, 1e60},
+                                                   {1e6, 0.1, 0},
+                                                   {-5e-39, 1e-39, 0},
+                                                   {0, 1e37, 0},
+                                                   {3, 0, 0}}));
+    const bool isDouble = GENERATE(false, true);
+    const int channels = GENERATE(1, 2, 3, 4);
+    CAPTURE(spread.centre, spread.deviation, spread.outlier, isDouble, channels);
+    std::mt19937 random(7);
+    std::normal_distribution<double> normal;
+    std::vector<float> floats(channels * std::size_t{50'021});
+    for (float& sample : floats) sample = static_cast<float>(spread.centre + spread.deviation * normal(random));
+    floats[777] = static_cast<float>(spread.centre + spread.deviation * spread.outlier);
+    const std::vector<double> doubles(floats.begin(), floats.end());
+    const Histogram histogram =
+        (isDouble ? measured(doubles, Type::f64, channels) : measured(floats, Type::f32, channels)).histogram;
+
+    const auto [lo, hi] = histogram.range;
+    CHECK((lo <= std::ranges::min(doubles) && std::ranges::max(doubles) <= hi));
+    std::vector<double> innerEdges;
+    for (int bin = 1; bin < histogram.bins; ++bin) innerEdges.push_back(lo + bin * ((hi - lo) / histogram.bins));
+    Histogram expected{histogram.range, histogram.bins};
+    for (std::size_t i = 0; i < doubles.size(); ++i)
+        ++expected.counts[i % channels][std::ranges::upper_bound(innerEdges, doubles[i]) - innerEdges.begin()];
+    CHECK(histogram.counts == expected.counts);
+}
+
+TEST_CASE("a histogram can span all doubles") {
+    constexpr double largest = std::numeric_limits<double>::max();
+    const Histogram histogram = measured<double>({-largest, 0, largest}, Type::f64).histogram;
+    CHECK(histogram.range == Range{-largest, largest});
+    CHECK(std::tuple(histogram.counts[0][0], histogram.counts[0][128], histogram.counts[0][255]) ==
           std::tuple(1, 1, 1));
-    CHECK(measured(samples, Type::f32, 2, {2, {-10, 0}, {-99, 500}, 1}).histogramRange == Range{-10, 501});
-    CHECK(measured<float>({900, 900}, Type::f32).histogramRange == Range{0, 900});
-    CHECK(measured<float>({NAN, 900}, Type::f32, 2, {.channels = 1}).histogramRange == Range{0, 1});
 }
 
 TEST_CASE("the mean of huge doubles does not overflow") {

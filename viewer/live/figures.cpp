@@ -8,12 +8,13 @@
 namespace cuscope::live {
 namespace {
 
-std::array<std::uint8_t, Figures::bins> coarsened(const Histogram& fine, Range from, Range to) {
+std::array<std::uint8_t, Figures::bins> coarsened(const Histogram& fine, bool isWhole, Range to) {
     std::array<double, Figures::bins> counts{};
-    for (int bin = 0; bin < histogramBins; ++bin) {
-        const double value = std::lerp(from.lo, from.hi, (bin + 0.5) / histogramBins);
+    for (int bin = 0; bin < fine.bins; ++bin) {
+        // The last whole number of a bin is one short of its upper edge.
+        const double value = fine.edge(bin + 0.5) - (isWhole ? 0.5 : 0);
         const double place = Figures::bins * ((value / 2 - to.lo / 2) / (to.hi / 2 - to.lo / 2));
-        for (const auto& channel : fine)
+        for (const auto& channel : fine.counts)
             counts[static_cast<int>(std::clamp(place, 0.0, Figures::bins - 1.0))] += static_cast<double>(channel[bin]);
     }
     std::array<std::uint8_t, Figures::bins> levels{};
@@ -24,8 +25,7 @@ std::array<std::uint8_t, Figures::bins> coarsened(const Histogram& fine, Range f
 
 }  // namespace
 
-Figures figuresOf(const Tensor& tensor, std::span<const ChannelStatistics> channels, const Histogram& histogram,
-                  Range histogramRange) {
+Figures figuresOf(const Tensor& tensor, std::span<const ChannelStatistics> channels, const Histogram& histogram) {
     Figures figures;
     double finite = 0;
     double mean = 0;
@@ -39,7 +39,7 @@ Figures figuresOf(const Tensor& tensor, std::span<const ChannelStatistics> chann
         figures.mean = mean = std::lerp(mean, channel.mean, static_cast<double>(count) / finite);
     }
     if (figures.min / 2 < figures.max / 2)
-        figures.histogram = coarsened(histogram, histogramRange, {figures.min, figures.max});
+        figures.histogram = coarsened(histogram, !isFloat(tensor.type), {figures.min, figures.max});
     return figures;
 }
 
@@ -57,8 +57,8 @@ Figures figuresOf(const Tensor& tensor) {
         writeComplexPart(tensor, ComplexPart::magnitude, 0, magnitudes.get(), nullptr);
         return figuresOf(packedTensor(magnitudes.get(), realTypeOf(tensor.type), tensor.shape, Memory::host));
     }
-    const Measures measures = measure(tensor, std::nullopt, {.channels = 1}, nullptr);
-    return figuresOf(tensor, std::span(measures.statistics).first(1), measures.histogram, measures.histogramRange);
+    const Measures measures = measure(tensor, std::nullopt, {.channels = 1, .isWhole = !isFloat(tensor.type)}, nullptr);
+    return figuresOf(tensor, std::span(measures.statistics).first(1), measures.histogram);
 }
 
 }  // namespace cuscope::live

@@ -27,8 +27,7 @@ struct Figures {
 };
 
 /// From a tensor's statistics and its finer histogram.
-Figures figuresOf(const Tensor& tensor, std::span<const ChannelStatistics> channels, const Histogram& histogram,
-                  Range histogramRange);
+Figures figuresOf(const Tensor& tensor, std::span<const ChannelStatistics> channels, const Histogram& histogram);
 
 /// With no histogram. Any findings will do, since a program may have written them.
 Figures figuresOf(const Findings& findings);

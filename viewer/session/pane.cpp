@@ -23,9 +23,10 @@ ComplexPart usualPartOf(const Frame& numbers) {
 /// take a trip to the GPU, which interrupts the watched program at every frame.
 std::optional<Range> roughPercentiles(const Frame& frame, Range percents) {
     constexpr int fewestBins = 16;
-    std::array<std::int64_t, histogramBins> upTo{};
+    const Histogram& histogram = frame.histogram;
+    std::vector<std::int64_t> upTo(histogram.bins);
     for (int c = 0; c < (frame.channels() > 4 ? 1 : frame.colourChannels()); ++c) {
-        for (int bin = 0; bin < histogramBins; ++bin) upTo[bin] += frame.histogram[c][bin];
+        for (int bin = 0; bin < histogram.bins; ++bin) upTo[bin] += histogram.counts[c][bin];
     }
     std::partial_sum(upTo.begin(), upTo.end(), upTo.begin());
     const double onePercent = static_cast<double>(upTo.back()) / 100;
@@ -33,9 +34,7 @@ std::optional<Range> roughPercentiles(const Frame& frame, Range percents) {
     const auto last = std::ranges::lower_bound(upTo, std::llround(percents.hi * onePercent)) - upTo.begin();
     if (last - first < fewestBins) return std::nullopt;
 
-    const auto edge = [&](std::ptrdiff_t bin) {
-        return std::lerp(frame.histogramRange.lo, frame.histogramRange.hi, static_cast<double>(bin) / histogramBins);
-    };
+    const auto edge = [&](std::ptrdiff_t bin) { return histogram.edge(static_cast<double>(bin)); };
     return Range{std::max(edge(first), frame.bounds().lo), std::min(edge(last + 1), frame.bounds().hi)};
 }
 

@@ -30,7 +30,7 @@ std::optional<Range> fixedRangeOf(const Part& part) {
 /// one bin.
 HistogramRule histogramRuleOf(const Frame& frame, std::optional<Range> fixed) {
     HistogramRule rule{.channels = frame.channels() > 4 ? 1 : frame.colourChannels(),
-                       .lastWidth = isFloat(frame.tensor.type) ? 0. : 1.};
+                       .isWhole = !isFloat(frame.tensor.type)};
     if (!fixed) return rule;
     const auto [lo, hi] = std::minmax(fixed->lo, fixed->hi);
     rule.atLeast = {lo, hi};
@@ -127,7 +127,6 @@ Frame measure(Part part, cudaStream_t stream) {
     const Measures measures =
         measure(values, channels > 4 ? std::nullopt : axis, histogramRuleOf(frame, fixed), stream);
     frame.histogram = measures.histogram;
-    frame.histogramRange = measures.histogramRange;
     frame.statistics = channels > 4 ? statisticsAlong(values, *axis, stream)
                                     : std::vector(measures.statistics.begin(), measures.statistics.begin() + channels);
     if (frame.kind() == Kind::points) measurePoints(frame, stream);

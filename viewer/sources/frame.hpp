@@ -27,7 +27,6 @@ using FramePtr = std::shared_ptr<const Frame>;
 struct Frame : Part {
     std::vector<ChannelStatistics> statistics;  ///< For each channel. Those of complex numbers are of their magnitudes.
     Histogram histogram{};                      ///< With more than four channels, the first has them all.
-    Range histogramRange;
 
     Range nominalRange;  ///< Black and white, as the format, the type or the usual 0 to 1 has them.
     Range defaultRange;  ///< The same, unless that would leave the picture blank.

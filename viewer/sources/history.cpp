@@ -50,8 +50,7 @@ void History::add(const std::string& name, const Frame& frame, const Part& gave,
                   bool isSummarized) {
     // The points of a depth image are NaN wherever there is no depth.
     const Frame& values = frame.depthImage ? *frame.depthImage : frame;
-    const live::Figures figures =
-        live::figuresOf(values.tensor, values.statistics, values.histogram, values.histogramRange);
+    const live::Figures figures = live::figuresOf(values.tensor, values.statistics, values.histogram);
     const Stamp& stamp = frame.stamp.value();
     if (!shouldKeep(name, gave, stamp, figures.hasNonFinite))
         return add(name, stamp, figures, std::nullopt, isSummarized);

@@ -32,20 +32,18 @@ void drawBars(const viewer::Frame& frame, const std::vector<std::int64_t>& chann
     const int end = one || pooled ? first + 1 : frame.colourChannels();
     std::int64_t tallest = 1;
     for (int c = first; c < end; ++c) {
-        auto bins = frame.histogram[c];
+        auto bins = frame.histogram.counts[c];
         std::partial_sort(bins.begin(), bins.begin() + 2, bins.end(), std::greater());
         tallest = std::max(tallest, bins[1] != 0 ? bins[1] : bins[0]);
     }
     ImDrawList& list = *ImGui::GetWindowDrawList();
     for (int c = first; c < end; ++c) {
         const ImU32 colour = viewer::withAlpha(viewer::nameOfChannel(frame, c).colour, end - first > 1 ? 120 : 190);
-        for (int bin = 0; bin < histogramBins; ++bin) {
-            const std::int64_t count = frame.histogram[c][bin];
+        for (int bin = 0; bin < frame.histogram.bins; ++bin) {
+            const std::int64_t count = frame.histogram.counts[c][bin];
             if (count == 0) continue;
             const float share = std::sqrt(std::min(1.f, static_cast<float>(count) / static_cast<float>(tallest)));
-            const auto edge = [&](double i) {
-                return axis.positionOf(std::lerp(frame.histogramRange.lo, frame.histogramRange.hi, i / histogramBins));
-            };
+            const auto edge = [&](int i) { return axis.positionOf(frame.histogram.edge(i)); };
             list.AddRectFilled({edge(bin), bottom - std::max(1.f, share * (bottom - top))}, {edge(bin + 1), bottom},
                                colour);
         }
@@ -84,7 +82,7 @@ void dragRange(const Layer& layer, const Axis& axis, Actions& actions) {
 
 void drawPlainHistogram(const viewer::Frame& frame) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const Axis axis{frame.histogramRange, corner.x, ImGui::GetContentRegionAvail().x};
+    const Axis axis{frame.histogram.range, corner.x, ImGui::GetContentRegionAvail().x};
     ImGui::Dummy({axis.width, em(4)});
     ImGui::GetWindowDrawList()->AddRectFilled(corner, {corner.x + axis.width, corner.y + em(4)}, wellColour);
     drawBars(frame, {}, axis, corner.y + em(0.3f), corner.y + em(4));
@@ -92,7 +90,7 @@ void drawPlainHistogram(const viewer::Frame& frame) {
 
 void drawHistogram(const Layer& layer, Actions& actions) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const auto [lo, hi] = std::minmax({layer.shown()->histogramRange.lo, layer.shown()->histogramRange.hi,
+    const auto [lo, hi] = std::minmax({layer.shown()->histogram.range.lo, layer.shown()->histogram.range.hi,
                                        layer.shown()->defaultRange.lo, layer.shown()->defaultRange.hi});
     const Axis axis{{lo, hi}, corner.x + em(0.25f), std::floor(ImGui::GetContentRegionAvail().x - em(0.5f))};
     const float right = axis.left + axis.width;

@@ -125,6 +125,12 @@ TEST_CASE("a large source does not push out the frames of a small one") {
     CHECK(program.keptSteps("small").size() == 100);
 }
 
+TEST_CASE("the figures of integers count each in the bin of its own value") {
+    const std::vector<std::int32_t> labels{0, 0, 0, 1, 4};
+    const live::Figures figures = live::figuresOf(packedTensor(labels.data(), Type::i32, {5}, Memory::host));
+    CHECK(figures.histogram == std::array<std::uint8_t, 16>{255, 0, 0, 0, 85, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 85});
+}
+
 TEST_CASE("the overview has the figures of every frame, and counts the calls that were skipped") {
     Program program(0);
     program.show("a", {.step = 100, .call = 0}, {1, 1, 1, 9});

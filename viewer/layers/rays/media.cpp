@@ -83,13 +83,13 @@ void Media::addOverlays(MediaShader& shader, const Subject& subject, const TopLa
 }
 
 Range solidRangeOf(const Frame& frame, std::int64_t channel) {
-    const auto& bins = frame.histogram[frame.channels() > 4 ? 0 : channel];
+    const auto& bins = frame.histogram.counts[frame.channels() > 4 ? 0 : channel];
     std::int64_t above = std::accumulate(bins.begin(), bins.end(), std::int64_t{0}) / 1000;
-    int top = histogramBins - 1;
+    int top = frame.histogram.bins - 1;
     while (top > 0 && (above -= bins[top]) >= 0) --top;
 
     const ChannelStatistics& statistics = frame.statistics[channel];
-    const double bright = std::lerp(frame.histogramRange.lo, frame.histogramRange.hi, (top + 1.0) / histogramBins);
+    const double bright = frame.histogram.edge(top + 1);
     // In a volume that is nearly all background, the brightest thousandth is all there is to see.
     const bool sparse = bins[top] == *std::max_element(bins.begin(), bins.end());
     const Range range{statistics.mean, sparse ? statistics.max : std::min(bright, statistics.max)};

@@ -1,0 +1,135 @@
+#pragma once
+
+#include <optional>
+
+#include "kernels/src/cuda_machine.cuh"
+
+// The moments and the histogram of a source in one pass, although the histogram's range is known only at its end.
+// Every block guesses the range from the same few samples, and counts in several times as many bins as that needs. The
+// last block then joins those into the histogram's. If the guess was too far off, only the moments are of use.
+namespace cuscope {
+
+constexpr int fineCount = CudaScratch::mostBins;
+using FineBins = BlockBins<fineCount>;
+
+template <class Partial>
+struct MeasureResult {
+    Partial moments;
+    bool hasBins;
+    std::int64_t bins[binCount];
+};
+
+template <class R>
+struct Extremes {
+    R lo = std::numeric_limits<R>::infinity();
+    R hi = -std::numeric_limits<R>::infinity();
+
+    __device__ static void merge(Extremes& all, const Extremes& other) {
+        all = {fmin(all.lo, other.lo), fmax(all.hi, other.hi)};
+    }
+};
+
+/// Keeps the memory busy during the guess.
+template <class Source>
+__device__ void prefetchFirstLoads(const Source& source) {
+    if constexpr (requires { source.address(0); }) {
+        for (int k = 0; k < Source::inFlight; ++k) {
+            const std::int64_t x = threadX() + k * std::int64_t{gridDim.x} * blockDim.x;
+            if (x < source.size().x) asm volatile("prefetch.global.L2 [%0];" ::"l"(source.address(x)));
+        }
+    }
+}
+
+/// Thread 0 gets the extremes of some texels. The golden ratio spreads those evenly, whatever the source's shape.
+template <class Source>
+__device__ Range guessExtremes(const Source& source, int channels) {
+    using Found = Extremes<typename Source::R>;
+    const Extent size = source.size();
+    const std::uint64_t index = __umul64hi(threadIdx.x * 0x9e3779b97f4a7c15ULL, size.count());
+    const auto samples = atIndex(size, index, [&](auto... at) { return source.fetch(at...); });
+    prefetchFirstLoads(source);
+    Found found;
+    source.forEach(samples, [&](int channel, auto value) {
+        if (channel < channels && isFinite(value)) Found::merge(found, {value, value});
+    });
+    mergeBlock<Found>(found);
+    return {found.lo, found.hi};
+}
+
+/// A reduction that also counts each sample.
+template <class Source>
+struct MomentsAndCounting {
+    static constexpr int inFlight = Source::inFlight;
+
+    const MomentsReduction<Source>& moments;
+    Counting<Source, HistogramBinning<typename Source::R>> counting;
+    FineBins& bins;
+
+    __device__ auto fetch(std::int64_t x, std::int64_t y, std::int64_t z) const { return moments.fetch(x, y, z); }
+
+    __device__ void add(typename MomentsReduction<Source>::Partial& partial,
+                        const typename Source::Samples& samples) const {
+        moments.add(partial, samples);
+        counting.add(bins, samples);
+    }
+};
+
+template <class Source, class Partial>
+__global__ void __launch_bounds__(threadsInBlock, fewestResidentBlocks<Partial>)
+    measureKernel(const __grid_constant__ MomentsReduction<Source> moments, const __grid_constant__ HistogramRule rule,
+                  int channels, Partial* ofBlock, CudaScratch::Counters* counters, MeasureResult<Partial>* result) {
+    using Binning = HistogramBinning<typename Source::R>;
+    __shared__ Binning guessed;
+    __shared__ FineBins fine;
+    fine.clear();
+    const Range guess = guessExtremes(moments.source, rule.channels);
+    if (threadIdx.x == 0) guessed = Binning(rule, guess).widened(fineCount / channels);
+    __syncthreads();
+
+    Partial partial;
+    accumulate(moments.source.size(), MomentsAndCounting<Source>{moments, {moments.source, guessed}, fine}, partial);
+    __syncthreads();
+    fine.addTo(counters->bins);
+    if (!mergeGrid<MomentsReduction<Source>>(partial, ofBlock, &counters->finishedBlocks)) return;
+
+    __shared__ Binning exact;
+    __shared__ unsigned long long joined[binCount];
+    unsigned long long counts[fineCount / threadsInBlock];
+#pragma unroll
+    for (int i = 0; i < fineCount / threadsInBlock; ++i)
+        counts[i] = atomicExch(&counters->bins[i * threadsInBlock + threadIdx.x], 0);
+    for (unsigned bin = threadIdx.x; bin < binCount; bin += threadsInBlock) joined[bin] = 0;
+    bool hasBins = false;
+    if (threadIdx.x == 0) {
+        const Range extremes = partial.extremes(rule.channels);
+        exact = Binning(rule, extremes);
+        result->moments = partial;
+        result->hasBins = hasBins = guessed.serves(exact, rule.rangeFor(extremes));
+    }
+    if (__syncthreads_or(hasBins) == 0) return;
+#pragma unroll
+    for (int i = 0; i < fineCount / threadsInBlock; ++i) {
+        if (counts[i] != 0) atomicAdd(&joined[guessed.binIn(exact, i * threadsInBlock + threadIdx.x)], counts[i]);
+    }
+    __syncthreads();
+    for (unsigned bin = threadIdx.x; bin < binCount; bin += threadsInBlock)
+        result->bins[bin] = static_cast<std::int64_t>(joined[bin]);
+}
+
+struct MeasuringMachine : CudaMachine {
+    template <class Source, class Partial = typename MomentsReduction<Source>::Partial>
+    static Partial reduceMoments(const MomentsReduction<Source>& moments, const HistogramRule& rule, int channels,
+                                 std::optional<Bins>& bins, cudaStream_t stream) {
+        static_assert(sizeof(Partial) <= CudaScratch::largestPartial);
+        const CudaScratch& scratch = CudaScratch::current();
+        auto* result = static_cast<MeasureResult<Partial>*>(scratch.result());
+        const auto kernel = measureKernel<Source, Partial>;
+        launch(kernel, residentBlocks(kernel, threadsInBlock, moments.source.size(), scratch), stream, moments, rule,
+               channels, static_cast<Partial*>(scratch.partials()), scratch.counters(), result);
+        check(cudaStreamSynchronize(stream), "measure an array");
+        if (result->hasBins) bins = std::to_array(result->bins);
+        return result->moments;
+    }
+};
+
+}  // namespace cuscope
