@@ -55,7 +55,7 @@ if(CMAKE_SYSTEM_NAME MATCHES "^(Linux|Windows)$")
     find_path(CUSCOPE_BOOST_INCLUDE_DIR boost/beast/websocket.hpp REQUIRED)
     target_sources(cuscope_viewer PRIVATE
         web/access.cpp web/bitmap.cpp web/browser.cpp web/browser_screen.cpp web/compositor.cpp web/encoding.cpp
-        web/frame.cpp web/link.cpp web/message.cpp web/server.cpp cli/run_server.cpp)
+        web/frame.cpp web/link.cpp web/message.cpp web/panel.cpp web/server.cpp cli/run_server.cpp)
     target_include_directories(cuscope_viewer SYSTEM PRIVATE ${CUSCOPE_BOOST_INCLUDE_DIR})
     target_link_libraries(cuscope_viewer PRIVATE JPEG::JPEG $<$<BOOL:${WIN32}>:mswsock> $<$<BOOL:${WIN32}>:ws2_32>)
     target_compile_definitions(cuscope_viewer PRIVATE BOOST_ALL_NO_LIB)

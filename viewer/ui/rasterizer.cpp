@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstring>
 
 namespace cuscope::ui {
 namespace {
@@ -38,7 +39,9 @@ private:
 /// The first pixel whose centre is at or past a position, within limits. Triangles that share an edge then share no
 /// pixel, and leave none out.
 std::int64_t pixelFrom(float position, std::int64_t least, std::int64_t most) {
-    return std::llround(std::fmin(std::fmax(std::ceil(position - 0.5f), least), most));
+    const float inside = clamped(position - 0.5f, static_cast<float>(least), static_cast<float>(most));
+    const auto whole = static_cast<std::int64_t>(inside);
+    return whole + (static_cast<float>(whole) < inside ? 1 : 0);
 }
 
 /// Where the edge between two corners, the upper one first, crosses a height.
@@ -57,7 +60,9 @@ void fillSpan(Rgba8* first, Rgba8* last, Rgba8 colour) {
     }
 }
 
-void drawTriangle(std::array<ImDrawVert, 3> corners, Rect clip, const Atlas& atlas, Bitmap& bitmap) {
+using Triangle = std::array<ImDrawVert, 3>;
+
+void drawTriangle(Triangle corners, Rect clip, const Atlas& atlas, Bitmap& bitmap) {
     std::ranges::sort(corners, {}, [](const ImDrawVert& corner) { return corner.pos.y; });
     const auto& [a, b, c] = corners;
     const float area = (b.pos.x - a.pos.x) * (c.pos.y - a.pos.y) - (c.pos.x - a.pos.x) * (b.pos.y - a.pos.y);
@@ -92,6 +97,36 @@ void drawTriangle(std::array<ImDrawVert, 3> corners, Rect clip, const Atlas& atl
     }
 }
 
+/// The pixels of a region whose centres are between two corners.
+Rect pixelsBetween(ImVec2 least, ImVec2 most, Rect region) {
+    const std::int64_t x = pixelFrom(least.x, region.x, region.x + region.width);
+    const std::int64_t y = pixelFrom(least.y, region.y, region.y + region.height);
+    return {x, y, pixelFrom(most.x, x, region.x + region.width) - x,
+            pixelFrom(most.y, y, region.y + region.height) - y};
+}
+
+/// Calls `visit(triangle, box)` for those that may cover a pixel of the region. The box has all that they may cover.
+template <class Visit>
+void forEachTriangle(const ImDrawList& list, std::int64_t left, Rect region, const Visit& visit) {
+    const auto shift = static_cast<float>(left);
+    for (const ImDrawCmd& command : list.CmdBuffer) {
+        const ImVec4& limits = command.ClipRect;
+        const Rect clip = pixelsBetween({limits.x - shift, limits.y}, {limits.z - shift, limits.w}, region);
+        if (clip.width == 0 || clip.height == 0) continue;
+        for (unsigned first = command.IdxOffset; first < command.IdxOffset + command.ElemCount; first += 3) {
+            Triangle corners;
+            for (unsigned i = 0; i < 3; ++i) {
+                corners[i] = list.VtxBuffer.Data[command.VtxOffset + list.IdxBuffer.Data[first + i]];
+                corners[i].pos.x -= shift;
+            }
+            const auto [leftmost, rightmost] = std::minmax({corners[0].pos.x, corners[1].pos.x, corners[2].pos.x});
+            const auto [top, bottom] = std::minmax({corners[0].pos.y, corners[1].pos.y, corners[2].pos.y});
+            const Rect box = pixelsBetween({leftmost, top}, {rightmost, bottom}, clip);
+            if (box.width > 0 && box.height > 0) visit(corners, box);
+        }
+    }
+}
+
 template <class T>
 void appendBytes(std::string& bytes, const T* values, int count) {
     if (count > 0) bytes.append(reinterpret_cast<const char*>(values), sizeof(T) * count);
@@ -99,23 +134,19 @@ void appendBytes(std::string& bytes, const T* values, int count) {
 
 }  // namespace
 
-void rasterize(const ImDrawList& list, Bitmap& bitmap, std::int64_t left) {
+void rasterize(const ImDrawList& list, Bitmap& bitmap, std::int64_t left, std::optional<Rect> within) {
     const Atlas atlas;
-    const auto shift = static_cast<float>(left);
-    for (const ImDrawCmd& command : list.CmdBuffer) {
-        Rect clip{pixelFrom(command.ClipRect.x - shift, 0, bitmap.size.x),
-                  pixelFrom(command.ClipRect.y, 0, bitmap.size.y)};
-        clip.width = pixelFrom(command.ClipRect.z - shift, clip.x, bitmap.size.x) - clip.x;
-        clip.height = pixelFrom(command.ClipRect.w, clip.y, bitmap.size.y) - clip.y;
-        for (unsigned first = command.IdxOffset; first < command.IdxOffset + command.ElemCount; first += 3) {
-            std::array<ImDrawVert, 3> corners;
-            for (unsigned i = 0; i < 3; ++i) {
-                corners[i] = list.VtxBuffer.Data[command.VtxOffset + list.IdxBuffer.Data[first + i]];
-                corners[i].pos.x -= shift;
-            }
-            drawTriangle(corners, clip, atlas, bitmap);
-        }
-    }
+    forEachTriangle(list, left, within.value_or(bitmap.whole()),
+                    [&](const Triangle& corners, Rect box) { drawTriangle(corners, box, atlas, bitmap); });
+}
+
+void hashTriangles(const ImDrawList& list, Extent screen, const std::function<void(Rect, std::uint64_t)>& visit) {
+    forEachTriangle(list, 0, {0, 0, screen.x, screen.y}, [&](const Triangle& corners, Rect box) {
+        std::array<char, sizeof corners + sizeof box> bytes{};
+        std::memcpy(bytes.data(), &corners, sizeof corners);
+        std::memcpy(&bytes[sizeof corners], &box, sizeof box);
+        visit(box, std::hash<std::string_view>()({bytes.data(), bytes.size()}));
+    });
 }
 
 std::string fingerprintOf(const ImDrawList& list) {

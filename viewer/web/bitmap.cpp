@@ -5,17 +5,7 @@
 
 namespace cuscope::web {
 
-std::vector<Rect> changedRegions(const Bitmap* before, const Bitmap& after) {
-    constexpr std::int64_t tileWidth = 64;
-    const std::vector<Rgba8> clearRow(after.size.x);
-    const auto differs = [&](Rect tile) {
-        for (std::int64_t y = tile.y; y < tile.y + tile.height; ++y) {
-            const Rgba8* old = before != nullptr ? before->row(y) : clearRow.data();
-            if (std::memcmp(old + tile.x, after.row(y) + tile.x, sizeof(Rgba8) * tile.width) != 0) return true;
-        }
-        return false;
-    };
-
+std::vector<Rect> regionsOfTiles(Extent size, const std::function<bool(Rect)>& isChanged) {
     std::vector<Rect> regions;
     const auto add = [&](Rect run) {
         const auto above = std::ranges::find_if(
@@ -26,18 +16,29 @@ std::vector<Rect> changedRegions(const Bitmap* before, const Bitmap& after) {
             regions.push_back(run);
         }
     };
-    for (std::int64_t y = 0; y < after.size.y; y += bandHeight) {
-        Rect run{0, y, 0, std::min(bandHeight, after.size.y - y)};
-        for (std::int64_t x = 0; x < after.size.x; x += tileWidth) {
-            const Rect tile{x, y, std::min(tileWidth, after.size.x - x), run.height};
-            if (!differs(tile)) continue;
+    for (std::int64_t y = 0; y < size.y; y += tileSide) {
+        Rect run{0, y, 0, std::min(tileSide, size.y - y)};
+        for (std::int64_t x = 0; x < size.x; x += tileSide) {
+            const Rect tile{x, y, std::min(tileSide, size.x - x), run.height};
+            if (!isChanged(tile)) continue;
             // Each region costs the browser a decode, so a short gap is cheaper to send along.
-            if (run.width == 0 || x > run.x + run.width + 3 * tileWidth) add(std::exchange(run, tile));
+            if (run.width == 0 || x > run.x + run.width + 3 * tileSide) add(std::exchange(run, tile));
             run.width = x + tile.width - run.x;
         }
         add(run);
     }
     return regions;
+}
+
+std::vector<Rect> changedRegions(const Bitmap* before, const Bitmap& after) {
+    const std::vector<Rgba8> clearRow(after.size.x);
+    return regionsOfTiles(after.size, [&](Rect tile) {
+        for (std::int64_t y = tile.y; y < tile.y + tile.height; ++y) {
+            const Rgba8* old = before != nullptr ? before->row(y) : clearRow.data();
+            if (std::memcmp(old + tile.x, after.row(y) + tile.x, sizeof(Rgba8) * tile.width) != 0) return true;
+        }
+        return false;
+    });
 }
 
 Bitmap halved(const Bitmap& bitmap) {

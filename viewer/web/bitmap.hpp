@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "viewer/ui/bitmap.hpp"
@@ -9,8 +10,11 @@ namespace cuscope::web {
 using ui::Bitmap;
 using ui::blend;
 
-/// Changes are found and sent in bands of this many rows.
-constexpr std::int64_t bandHeight = 64;
+/// Changes are found in square tiles, and sent in bands of tiles.
+constexpr std::int64_t tileSide = 64;
+
+/// A few rectangles that cover all the tiles for which `isChanged(tile)` holds, and do not overlap.
+std::vector<Rect> regionsOfTiles(Extent size, const std::function<bool(Rect)>& isChanged);
 
 /// Rectangles that cover every pixel that differs. A null `before` stands for a clear bitmap.
 std::vector<Rect> changedRegions(const Bitmap* before, const Bitmap& after);

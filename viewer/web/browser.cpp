@@ -57,8 +57,8 @@ void Browser::forget(bool atOnce) {
 }
 
 bool Browser::isBehind(const Composite& composite) const {
-    return composite.picture != sent_.picture || composite.panel != sent_.panel || composite.state != sent_.state ||
-           input_ != sentInput_;
+    return composite.picture != sent_.picture || composite.panel.hashes() != sent_.panel ||
+           composite.state != sent_.state || input_ != sentInput_;
 }
 
 Time Browser::beforeRoom(Clock::duration lead) const {
@@ -84,13 +84,11 @@ void Browser::update(const Composite& composite, Time now) {
 
     if (composite.picture != sent_.picture) addPicture(*composite.picture, frame);
     if (Clock::now() >= lastLossy_ + restingDelay) refine(*composite.picture, frame);
-    if (composite.panel != sent_.panel) {
-        for (const Rect region : changedRegions(sent_.panel.get(), *composite.panel))
-            frame.patches.push_back({Patch::Layer::panel, region, pngOf(*composite.panel, region)});
-    }
+    for (const Rect region : composite.panel.changesSince(sent_.panel))
+        frame.patches.push_back({Patch::Layer::panel, region, pngOf(composite.panel.bitmap(), region)});
     frame.isExact = exactRows_ == composite.picture->size.y;
 
-    sent_ = composite;
+    sent_ = {composite.state, composite.picture, composite.panel.hashes()};
     sentInput_ = input_;
     isLost_ = false;
     encoding_ = Clock::now() - now;
@@ -129,7 +127,7 @@ void Browser::refine(const Bitmap& picture, Frame& frame) {
     const Time start = Clock::now();
     std::size_t bytes = 0;
     while (exactRows_ < picture.size.y && link_.timeFor(bytes) < quickFrame && Clock::now() - start < refiningTime) {
-        const Rect band{0, exactRows_, picture.size.x, std::min(bandHeight, picture.size.y - exactRows_)};
+        const Rect band{0, exactRows_, picture.size.x, std::min(tileSide, picture.size.y - exactRows_)};
         bytes += frame.patches.emplace_back(Patch{Patch::Layer::picture, band, pngOf(picture, band)}).image.size();
         exactRows_ += band.height;
     }

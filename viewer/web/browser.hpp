@@ -3,17 +3,17 @@
 #include <functional>
 #include <memory>
 
-#include "viewer/web/bitmap.hpp"
 #include "viewer/web/frame.hpp"
 #include "viewer/web/link.hpp"
+#include "viewer/web/panel.hpp"
 
 namespace cuscope::web {
 
-/// What is on the screen. A bitmap that has not changed is the same object.
+/// What is on the screen. A picture that has not changed is the same object.
 struct Composite {
     ScreenState state;
     std::shared_ptr<const Bitmap> picture;  ///< The panes and their marks, from column `state.left` on.
-    std::shared_ptr<const Bitmap> panel;    ///< The panel and all else that lies over the picture. Mostly clear.
+    Panel panel;
 };
 
 /// Keeps one page up to date. It remembers what the page has, and sends the difference when the link has room, so
@@ -59,7 +59,12 @@ private:
     Clock::duration encoding_{};  ///< How long the last frame took.
 
     // What the page has been sent.
-    Composite sent_;
+    struct Sent {
+        ScreenState state;
+        std::shared_ptr<const Bitmap> picture;
+        Panel::Hashes panel;
+    };
+    Sent sent_;
     std::uint64_t sentInput_ = 0;
     bool isLost_ = true;
     std::int64_t exactRows_ = 0;  ///< From the top of the picture.

@@ -38,20 +38,15 @@ void Compositor::drawInterface(Extent screen) {
 
     const ImDrawData& data = *ImGui::GetDrawData();
     std::vector<const ImDrawList*> lists;
-    std::string fingerprint;
     for (int i = 0; i < data.CmdListsCount; ++i) {
-        if (data.CmdLists[i] != marks) fingerprint += ui::fingerprintOf(*lists.emplace_back(data.CmdLists[i]));
+        if (data.CmdLists[i] != marks) lists.push_back(data.CmdLists[i]);
     }
-    if (composite.panel && composite.panel->size == screen && fingerprint == panel_) return;
-    const auto panel = std::make_shared<Bitmap>(screen);
-    for (const ImDrawList* list : lists) ui::rasterize(*list, *panel);
-    composite.panel = panel;
+    composite.panel.draw(lists, screen);
     composite.state.size = screen;
-    panel_ = std::move(fingerprint);
 }
 
 Bitmap flattened(const Composite& composite) {
-    Bitmap flat = *composite.panel;
+    Bitmap flat = composite.panel.bitmap();
     for (std::int64_t y = 0; y < flat.size.y; ++y) {
         Rgba8* row = flat.row(y) + composite.state.left;
         for (std::int64_t x = 0; x < composite.picture->size.x; ++x)

@@ -21,10 +21,7 @@ private:
     live::SpareBuffers spares_;
     std::shared_ptr<const Bitmap> panes_;
     std::vector<std::uint64_t> paneVersions_;
-
-    // Fingerprints of the draw lists that the composite shows.
-    std::optional<std::string> marks_;
-    std::string panel_;
+    std::optional<std::string> marks_;  ///< The fingerprint of those in the picture.
 };
 
 /// Both layers in one.
