@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <memory>
 
 #include "kernels/src/binning.hpp"
@@ -81,17 +82,18 @@ __device__ void mergeWarp(Partial& partial, int lanes) {
 }
 
 /// Leaves the merge of the block in thread 0.
-template <class Reduction, class Partial>
+template <class Reduction, int Threads = threadsInBlock, class Partial>
 __device__ void mergeBlock(Partial& partial) {
-    constexpr int warps = threadsInBlock / 32;
+    constexpr unsigned warps = Threads / 32;
     __shared__ std::uint64_t storage[warps * sizeof(Partial) / 8];
     auto* ofWarp = reinterpret_cast<Partial*>(storage);
     mergeWarp<Reduction>(partial, 32);
     if (threadIdx.x % 32 == 0) ofWarp[threadIdx.x / 32] = partial;
     __syncthreads();
     if (threadIdx.x >= 32) return;
-    partial = ofWarp[threadIdx.x % warps];
-    mergeWarp<Reduction>(partial, warps);
+    partial = threadIdx.x < warps ? ofWarp[threadIdx.x] : Partial{};
+    constexpr unsigned lanes = std::bit_ceil(warps);
+    mergeWarp<Reduction>(partial, lanes);
 }
 
 /// On a multiprocessor. Three blocks leave a thread 80 registers, too few to merge two large partial results.
@@ -100,17 +102,17 @@ constexpr int fewestResidentBlocks = sizeof(Partial) > 192 ? 2 : 3;
 
 /// Merges the partial results of all threads. True in the last block, whose thread 0 then has the total. The order of
 /// merging is fixed, so a sum is the same on every run.
-template <class Reduction, class Partial>
+template <class Reduction, int Threads = threadsInBlock, class Partial>
 __device__ bool mergeGrid(Partial& partial, Partial* ofBlock, unsigned* finishedBlocks) {
-    mergeBlock<Reduction>(partial);
+    mergeBlock<Reduction, Threads>(partial);
     if (threadIdx.x == 0) ofBlock[blockIdx.x] = partial;
     if (!isLastBlock(finishedBlocks)) return false;
 
     partial = {};
-    for (unsigned block = threadIdx.x; block < gridDim.x; block += threadsInBlock) {
+    for (unsigned block = threadIdx.x; block < gridDim.x; block += Threads) {
         Reduction::merge(partial, ofBlock[block]);
     }
-    mergeBlock<Reduction>(partial);
+    mergeBlock<Reduction, Threads>(partial);
     return true;
 }
 

@@ -11,7 +11,7 @@ namespace cuscope {
 class CudaScratch {
 public:
     static constexpr int mostBlocks = 2048;
-    static constexpr int mostBins = 4096;
+    static constexpr int mostBins = 4608;
     static constexpr std::size_t largestPartial = 256;
     static constexpr std::size_t resultBytes = std::size_t{1} << 20;
 

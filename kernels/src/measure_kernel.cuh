@@ -9,7 +9,12 @@
 // last block then joins those into the histogram's. If the guess was too far off, only the moments are of use.
 namespace cuscope {
 
+/// Large blocks are few, and each ends by adding its bins to the same ones in global memory. More threads would leave
+/// each too few registers.
+constexpr int threadsInMeasure = 768;
+
 constexpr int fineCount = CudaScratch::mostBins;
+static_assert(fineCount % threadsInMeasure == 0);
 using FineBins = BlockBins<fineCount>;
 
 template <class Partial>
@@ -52,14 +57,14 @@ __device__ Range guessExtremes(const Source& source, int channels) {
     source.forEach(samples, [&](int channel, auto value) {
         if (channel < channels && isFinite(value)) Found::merge(found, {value, value});
     });
-    mergeBlock<Found>(found);
+    mergeBlock<Found, threadsInMeasure>(found);
     return {found.lo, found.hi};
 }
 
 /// A reduction that also counts each sample.
 template <class Source>
 struct MomentsAndCounting {
-    static constexpr int inFlight = Source::inFlight;
+    static constexpr int inFlight = std::min(int{Source::inFlight}, 4);  // More would spill registers.
 
     const MomentsReduction<Source>& moments;
     Counting<Source, HistogramBinning<typename Source::R>> counting;
@@ -75,7 +80,7 @@ struct MomentsAndCounting {
 };
 
 template <class Source, class Partial>
-__global__ void __launch_bounds__(threadsInBlock, fewestResidentBlocks<Partial>)
+__global__ void __launch_bounds__(threadsInMeasure)
     measureKernel(const __grid_constant__ MomentsReduction<Source> moments, const __grid_constant__ HistogramRule rule,
                   int channels, Partial* ofBlock, CudaScratch::Counters* counters, MeasureResult<Partial>* result) {
     using Binning = HistogramBinning<typename Source::R>;
@@ -90,15 +95,15 @@ __global__ void __launch_bounds__(threadsInBlock, fewestResidentBlocks<Partial>)
     accumulate(moments.source.size(), MomentsAndCounting<Source>{moments, {moments.source, guessed}, fine}, partial);
     __syncthreads();
     fine.addTo(counters->bins);
-    if (!mergeGrid<MomentsReduction<Source>>(partial, ofBlock, &counters->finishedBlocks)) return;
+    if (!mergeGrid<MomentsReduction<Source>, threadsInMeasure>(partial, ofBlock, &counters->finishedBlocks)) return;
 
     __shared__ Binning exact;
     __shared__ unsigned long long joined[binCount];
-    unsigned long long counts[fineCount / threadsInBlock];
+    unsigned long long counts[fineCount / threadsInMeasure];
 #pragma unroll
-    for (int i = 0; i < fineCount / threadsInBlock; ++i)
-        counts[i] = atomicExch(&counters->bins[i * threadsInBlock + threadIdx.x], 0);
-    for (unsigned bin = threadIdx.x; bin < binCount; bin += threadsInBlock) joined[bin] = 0;
+    for (int i = 0; i < fineCount / threadsInMeasure; ++i)
+        counts[i] = atomicExch(&counters->bins[i * threadsInMeasure + threadIdx.x], 0);
+    for (unsigned bin = threadIdx.x; bin < binCount; bin += threadsInMeasure) joined[bin] = 0;
     bool hasBins = false;
     if (threadIdx.x == 0) {
         const Range extremes = partial.extremes(rule.channels);
@@ -108,11 +113,11 @@ __global__ void __launch_bounds__(threadsInBlock, fewestResidentBlocks<Partial>)
     }
     if (__syncthreads_or(hasBins) == 0) return;
 #pragma unroll
-    for (int i = 0; i < fineCount / threadsInBlock; ++i) {
-        if (counts[i] != 0) atomicAdd(&joined[guessed.binIn(exact, i * threadsInBlock + threadIdx.x)], counts[i]);
+    for (int i = 0; i < fineCount / threadsInMeasure; ++i) {
+        if (counts[i] != 0) atomicAdd(&joined[guessed.binIn(exact, i * threadsInMeasure + threadIdx.x)], counts[i]);
     }
     __syncthreads();
-    for (unsigned bin = threadIdx.x; bin < binCount; bin += threadsInBlock)
+    for (unsigned bin = threadIdx.x; bin < binCount; bin += threadsInMeasure)
         result->bins[bin] = static_cast<std::int64_t>(joined[bin]);
 }
 
@@ -124,7 +129,7 @@ struct MeasuringMachine : CudaMachine {
         const CudaScratch& scratch = CudaScratch::current();
         auto* result = static_cast<MeasureResult<Partial>*>(scratch.result());
         const auto kernel = measureKernel<Source, Partial>;
-        launch(kernel, residentBlocks(kernel, threadsInBlock, moments.source.size(), scratch), stream, moments, rule,
+        launch(kernel, residentBlocks(kernel, threadsInMeasure, moments.source.size(), scratch), stream, moments, rule,
                channels, static_cast<Partial*>(scratch.partials()), scratch.counters(), result);
         check(cudaStreamSynchronize(stream), "measure an array");
         if (result->hasBins) bins = std::to_array(result->bins);
