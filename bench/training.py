@@ -68,7 +68,7 @@ def percent_lost(step: Work, show: Work, rounds: int = 4) -> tuple[float, float]
 
 
 def percent_lost_in_turns(step: Work, after: Work) -> tuple[float, float]:
-    """The same, several times as precisely, for a cost that falls within its own step. Every second step has it."""
+    """The same, several times as precisely, but blind to the viewer's own work. Every second step calls `after`."""
     events = [torch.cuda.Event(enable_timing=True) for _ in range(622)]
     for count, event in enumerate(events):
         step()
@@ -77,8 +77,9 @@ def percent_lost_in_turns(step: Work, after: Work) -> tuple[float, float]:
         event.record()
     torch.cuda.synchronize()
     times = [start.elapsed_time(end) for start, end in itertools.pairwise(events[20:])]
-    losses = [100 * (1 - alone / showing) for showing, alone in zip(times[::2], times[1::2], strict=False)]
-    return statistics.mean(losses), statistics.stdev(losses) / len(losses) ** 0.5
+    lost = [showing - alone for showing, alone in zip(times[::2], times[1::2], strict=False)]
+    percent = 100 / statistics.mean(times[::2])
+    return percent * statistics.mean(lost), percent * statistics.stdev(lost) / len(lost) ** 0.5
 
 
 def main() -> None:
@@ -109,7 +110,7 @@ def main() -> None:
     with page_of("--listen", slow=False) as page:
         measure("with a browser", percent_lost, 1)
         page.connection.close()
-        measure("when no browser looks", percent_lost_in_turns, 0.2)
+        measure("to calls that no browser sees", percent_lost_in_turns, 0.2)
     copy = torch.empty_like(image)
     measure("to a bare copy_", percent_lost_in_turns, after=lambda: copy.copy_(image))
 

@@ -60,7 +60,8 @@ def export(array: Any, stream: int | None = None) -> _native.Array:
     if (numbers := flatten(array)) is not None:
         return export_numbers(*numbers)
     raise TypeError(
-        f"{type(array).__name__} is not an array: it needs __dlpack__, __cuda_array_interface__ or __array_interface__"
+        f"{type(array).__name__} is not an array: it needs __dlpack__, __cuda_array_interface__ or __array_interface__."
+        " Put several arrays in a dict, list or tuple"
     )
 
 

@@ -96,9 +96,11 @@ def show(name: str, value: object, options: Mapping[str, Any]) -> None:
     """To the usual viewer. All the entries are checked before the first is sent."""
     torch = sys.modules.get("torch")
     if torch is not None and type(value) is torch.Tensor and options.keys() <= SIMPLE_OPTIONS:
-        if is_stored(torch, value) and value.numel() and shortcut_for(torch)(name, value, convert(options)):
-            return
-    send(checked(name, value, options))
+        converted = convert(options)
+        if not (is_stored(torch, value) and value.numel() and shortcut_for(torch)(name, value, converted)):
+            send([_native.Source(name, "", export(value), converted)])
+    else:
+        send(checked(name, value, options))
 
 
 @functools.cache

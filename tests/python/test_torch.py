@@ -194,3 +194,18 @@ def test_show_in_hooks_checkpoints_and_functions_that_are_not_compiled_whole(lis
     assert run(script, library) == ("True", [])
     for name, value in {"hook": 3, "checkpoint": 4, "loop 0": 3, "loop 11": 14, "<string>:20": 53}.items():
         viewer.wait_for(name=name, max=[value])
+
+
+def test_show_gives_a_views_own_values_and_reads_each_option_once(listen, library):
+    listener = listen()
+    script = """
+        tensor = library.array(np.arange(24, dtype=np.float32).reshape(4, 6) * 1j + 1).conj()
+        column = tensor.resolve_conj().imag[1:, 2]
+        for name, view in (("plain", tensor.real), ("negated", tensor.imag), ("column", column)):
+            cuscope.show(view, name, range=map(float, "05"))
+        assert cuscope.flush()
+    """
+    run(script, library)
+    for name, extremes in (("plain", (1, 1)), ("negated", (-23, 0)), ("column", (-20, -8))):
+        frame = listener.wait_for(name=name)
+        assert (frame["min"][0], frame["max"][0]) == extremes
