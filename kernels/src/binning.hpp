@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <utility>
+#include <optional>
 
 #include "kernels/src/moments.hpp"
 #include "kernels/src/rgba8.hpp"
@@ -38,19 +38,20 @@ class HistogramBinning {
 public:
     HistogramBinning() = default;
 
-    /// That of the Histogram of samples with these extremes.
-    CUSCOPE_SHARED HistogramBinning(const HistogramRule& rule, Range extremes) : perChannel_(Histogram::mostBins) {
-        using Limits = std::numeric_limits<R>;
-        const Range range = rule.rangeFor(extremes);
-        // R must be able to count the bins from zero, and to hold the inverse of their width.
-        const int finest = std::max(std::ilogb(std::fmax(-range.lo, range.hi)) + 4 - Limits::digits,
-                                    rule.isWhole ? 0 : Limits::min_exponent);
-        exponent_ = std::max(finest, std::ilogb((range.hi / 2 - range.lo / 2) / (Histogram::mostBins / 2)));
-        for (;; ++exponent_) {
-            const auto [first, last] = binsOf(range);
-            first_ = static_cast<R>(first);
-            last_ = static_cast<R>(last);
-            if (last - first < Histogram::mostBins) break;
+    /// That of a Histogram with this range.
+    CUSCOPE_SHARED HistogramBinning(Range range, bool isWhole) : perChannel_(Histogram::mostBins) {
+        // With ends that R can hold, it can also hold the number of the first bin, and the inverse of the width.
+        constexpr double largest = std::numeric_limits<R>::max();
+        const double lo = static_cast<R>(clamped(range.lo, -largest, largest));
+        const double hi = static_cast<R>(clamped(range.hi, -largest, largest));
+        const int finest = isWhole ? 0 : std::numeric_limits<R>::min_exponent;
+        // Ends that have become equal still get a width, of a small part of their size.
+        const double width = std::fmax(hi / 2 - lo / 2, std::fabs(lo) * 0x1p-60) / (Histogram::mostBins / 2);
+        for (exponent_ = std::max(finest, std::ilogb(width));; ++exponent_) {
+            first_ = static_cast<R>(std::floor(std::ldexp(lo, -exponent_)));
+            // The last bin also takes a value on its upper edge.
+            bins_ = std::max(static_cast<int>(std::ceil(std::ldexp(hi, -exponent_)) - first_), 1);
+            if (bins_ <= Histogram::mostBins) break;
         }
         scale_ = static_cast<R>(std::ldexp(1.0, -exponent_));
     }
@@ -58,9 +59,8 @@ public:
     /// With more bins of the same width on both sides, `bins` in all.
     CUSCOPE_SHARED HistogramBinning widened(int bins) const {
         HistogramBinning wide = *this;
-        wide.first_ -= static_cast<R>((bins - this->bins()) >> 1);
-        wide.last_ = wide.first_ + static_cast<R>(bins - 1);
-        wide.perChannel_ = bins;
+        wide.first_ -= static_cast<R>((bins - bins_) >> 1);
+        wide.bins_ = wide.perChannel_ = bins;
         return wide;
     }
 
@@ -70,54 +70,56 @@ public:
         count(isFinite(value) ? bin : spareBin);
     }
 
-    /// True if these bins' counts give those of a binning that was made for this range.
-    CUSCOPE_SHARED bool serves(const HistogramBinning& coarse, Range range) const {
-        const auto [first, last] = binsOf(range);
-        return exponent_ <= coarse.exponent_ && first >= first_ && last <= last_;
+    /// How the bins of one binning join into those of a coarser one.
+    struct Joining {
+        int perChannel;
+        int skipped;  ///< The bins before the coarse one's first.
+        int shift;
+        int lastCoarse;
+
+        CUSCOPE_SHARED int operator()(int bin) const {
+            const int channel = bin / perChannel;
+            const int within = std::max(bin - channel * perChannel - skipped, 0) >> shift;
+            return channel * Histogram::mostBins + std::min(within, lastCoarse);
+        }
+    };
+
+    /// Nothing unless these bins cover those of a Histogram's binning, and are at least as fine.
+    CUSCOPE_SHARED std::optional<Joining> joiningInto(const HistogramBinning& coarse) const {
+        const int shift = coarse.exponent_ - exponent_;
+        const double skipped = std::ldexp(double{coarse.first_}, shift) - first_;
+        if (!(shift >= 0 && skipped >= 0 && skipped + std::ldexp(1.0 * coarse.bins_, shift) <= bins_))
+            return std::nullopt;
+        return Joining{perChannel_, static_cast<int>(skipped), shift, coarse.bins_ - 1};
     }
 
-    /// The bin of such a binning in which one of these lies.
-    CUSCOPE_SHARED int binIn(const HistogramBinning& coarse, int bin) const {
-        const int channel = bin / perChannel_;
-        const Whole fromZero = static_cast<Whole>(first_) + (bin - channel * perChannel_);
-        const Whole within = fromZero >> std::min(coarse.exponent_ - exponent_, int{8 * sizeof(Whole) - 1});
-        return channel * coarse.perChannel_ +
-               static_cast<int>(clamped(static_cast<R>(within), coarse.first_, coarse.last_) - coarse.first_);
-    }
+    int bins() const { return bins_; }
 
-    CUSCOPE_SHARED int bins() const { return static_cast<int>(last_ - first_) + 1; }
-
-    Range range() const {
+    /// Of the first bin and the last.
+    Range outerEdges() const {
         constexpr double largest = std::numeric_limits<double>::max();
         return {std::fmax(std::ldexp(double{first_}, exponent_), -largest),
-                std::fmin(std::ldexp(double{last_} + 1, exponent_), largest)};
+                std::fmin(std::ldexp(double{first_} + bins_, exponent_), largest)};
     }
 
 private:
-    using Whole = std::conditional_t<sizeof(R) == 4, std::int32_t, std::int64_t>;
-
     CUSCOPE_SHARED int binOf(R value) const {
+        const auto last = static_cast<R>(bins_ - 1);
 #ifdef __CUDA_ARCH__
         if constexpr (std::is_same_v<R, float>) {
-            // The floats around this one are whole numbers, so rounding down to one leaves the bin in its bits.
-            constexpr float zero = 0x1.8p23f;
-            const float bin = clamped(__fmaf_rd(value, scale_, zero - first_), zero, zero + (last_ - first_));
-            return static_cast<int>(bitsOf(bin) - bitsOf(zero));
+            // The floats from this one on are whole numbers, so rounding down to one leaves the bin in its bits.
+            constexpr float zero = 0x1p23f;
+            const float place = clamped(__fmaf_rd(value, scale_, -first_), 0.f, last);
+            return static_cast<int>(bitsOf(__fadd_rd(place, zero)) - bitsOf(zero));
         }
 #endif
-        return static_cast<int>(std::floor(clamped<double>(double{value} * scale_, first_, last_)) - first_);
-    }
-
-    /// The first and the last, counted from zero. The last also takes a value on its upper edge.
-    CUSCOPE_SHARED std::pair<double, double> binsOf(Range range) const {
-        const double first = std::floor(std::ldexp(range.lo, -exponent_));
-        return {first, std::fmax(std::ceil(std::ldexp(range.hi, -exponent_)) - 1, first)};
+        return static_cast<int>(clamped<double>(std::floor(double{value} * scale_) - first_, 0, last));
     }
 
     int exponent_;  ///< Of the width.
     R scale_;
-    R first_;
-    R last_;
+    R first_;  ///< Counted from the bin that begins at zero.
+    int bins_;
     int perChannel_;
 };
 

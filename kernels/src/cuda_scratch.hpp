@@ -11,7 +11,7 @@ namespace cuscope {
 class CudaScratch {
 public:
     static constexpr int mostBlocks = 2048;
-    static constexpr int mostBins = 4608;
+    static constexpr int binCounters = 4608;
     static constexpr std::size_t largestPartial = 256;
     static constexpr std::size_t resultBytes = std::size_t{1} << 20;
 
@@ -25,7 +25,7 @@ public:
 
     /// Device memory that is zero between kernels: a kernel that counts in it clears it again.
     struct Counters {
-        unsigned long long bins[mostBins];
+        unsigned long long bins[binCounters];
         unsigned finishedBlocks;
     };
     Counters* counters() const { return counters_.data<Counters>(); }

@@ -13,7 +13,8 @@ namespace cuscope {
 /// each too few registers.
 constexpr int threadsInMeasure = 768;
 
-constexpr int fineCount = CudaScratch::mostBins;
+/// Four channels then get at least four times the bins that the guessed range needs.
+constexpr int fineCount = CudaScratch::binCounters;
 static_assert(fineCount % threadsInMeasure == 0);
 using FineBins = BlockBins<fineCount>;
 
@@ -79,6 +80,7 @@ struct MomentsAndCounting {
     }
 };
 
+/// It counts all `channels` of the source, of which the range may follow only some.
 template <class Source, class Partial>
 __global__ void __launch_bounds__(threadsInMeasure)
     measureKernel(const __grid_constant__ MomentsReduction<Source> moments, const __grid_constant__ HistogramRule rule,
@@ -88,7 +90,7 @@ __global__ void __launch_bounds__(threadsInMeasure)
     __shared__ FineBins fine;
     fine.clear();
     const Range guess = guessExtremes(moments.source, rule.channels);
-    if (threadIdx.x == 0) guessed = Binning(rule, guess).widened(fineCount / channels);
+    if (threadIdx.x == 0) guessed = Binning(rule.rangeFor(guess), rule.isWhole).widened(fineCount / channels);
     __syncthreads();
 
     Partial partial;
@@ -97,7 +99,7 @@ __global__ void __launch_bounds__(threadsInMeasure)
     fine.addTo(counters->bins);
     if (!mergeGrid<MomentsReduction<Source>, threadsInMeasure>(partial, ofBlock, &counters->finishedBlocks)) return;
 
-    __shared__ Binning exact;
+    __shared__ typename Binning::Joining joining;
     __shared__ unsigned long long joined[binCount];
     unsigned long long counts[fineCount / threadsInMeasure];
 #pragma unroll
@@ -106,15 +108,15 @@ __global__ void __launch_bounds__(threadsInMeasure)
     for (unsigned bin = threadIdx.x; bin < binCount; bin += threadsInMeasure) joined[bin] = 0;
     bool hasBins = false;
     if (threadIdx.x == 0) {
-        const Range extremes = partial.extremes(rule.channels);
-        exact = Binning(rule, extremes);
+        const auto found = guessed.joiningInto({rule.rangeFor(partial.extremes(rule.channels)), rule.isWhole});
+        if (found) joining = *found;
         result->moments = partial;
-        result->hasBins = hasBins = guessed.serves(exact, rule.rangeFor(extremes));
+        result->hasBins = hasBins = found.has_value();
     }
     if (__syncthreads_or(hasBins) == 0) return;
 #pragma unroll
     for (int i = 0; i < fineCount / threadsInMeasure; ++i) {
-        if (counts[i] != 0) atomicAdd(&joined[guessed.binIn(exact, i * threadsInMeasure + threadIdx.x)], counts[i]);
+        if (counts[i] != 0) atomicAdd(&joined[joining(i * threadsInMeasure + threadIdx.x)], counts[i]);
     }
     __syncthreads();
     for (unsigned bin = threadIdx.x; bin < binCount; bin += threadsInMeasure)

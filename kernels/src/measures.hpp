@@ -21,22 +21,23 @@ struct ChannelStatistics {
 };
 using Statistics = std::array<ChannelStatistics, 4>;
 
-/// Equal bins over a range, for each channel. Finite samples outside it count in the end bins.
+/// Equal bins over a range, for each channel. Finite samples outside it count in the end bins. The width of a bin is
+/// the least power of two that needs no more than `mostBins`, and every edge is a multiple of it.
 struct Histogram {
     static constexpr int mostBins = 256;
 
-    Range range{0, 1};
+    Range range;
+    Range outerEdges;  ///< The range, rounded outwards to whole bins.
     int bins = 1;
     std::array<std::array<std::int64_t, mostBins>, 4> counts{};
 
     /// The value at which a bin begins. A fraction of a bin gives a value within it.
-    double edge(double bin) const { return std::lerp(range.lo, range.hi, bin / bins); }
+    double edge(double bin) const { return std::lerp(outerEdges.lo, outerEdges.hi, bin / bins); }
 
     bool operator==(const Histogram&) const = default;
 };
 
-/// How a histogram's range follows from the samples, so that both are measured in one trip to the GPU. The range is
-/// then rounded outwards to whole bins, whose width is the least power of two that needs no more than `mostBins`.
+/// How a histogram's range follows from the samples, so that both are measured in one trip to the GPU.
 struct HistogramRule {
     int channels = 4;                    ///< The range reaches the finite extremes of this many channels,
     Range atLeast{HUGE_VAL, -HUGE_VAL};  ///< and covers this,
@@ -45,10 +46,8 @@ struct HistogramRule {
 
     /// Takes extremes that are infinite and reversed if no sample is finite. The result is never empty.
     CUSCOPE_SHARED Range rangeFor(Range extremes) const {
-        constexpr double largest = std::numeric_limits<double>::max();
-        const double lo = std::fmax(std::fmin(extremes.lo, atLeast.lo), std::fmax(atMost.lo, -largest));
-        const double hi =
-            std::fmin(std::fmax(extremes.hi, atLeast.hi), std::fmin(atMost.hi, largest)) + (isWhole ? 1 : 0);
+        const double lo = std::fmax(std::fmin(extremes.lo, atLeast.lo), atMost.lo);
+        const double hi = std::fmin(std::fmax(extremes.hi, atLeast.hi), atMost.hi) + (isWhole ? 1 : 0);
         return lo < hi ? Range{lo, hi} : rangeAround(lo == hi ? lo : 0);
     }
 

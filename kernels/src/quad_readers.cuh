@@ -118,6 +118,7 @@ struct RowLayout {
     __device__ void withWideReader(const Visit& visit) const {
         if (wideReach == AlignedQuads<T>::reach) return visit(AlignedQuads<T>{});
         if constexpr (sizeof(T) < 4) {
+            static_assert(ShiftedQuads<T>::reach != AlignedQuads<T>::reach);
             if (wideReach == ShiftedQuads<T>::reach) visit(ShiftedQuads<T>{});
         }
     }

@@ -68,10 +68,15 @@ public:
             std::optional<Bins> bins;
             const auto total =
                 Machine::reduceMoments(MomentsReduction<Source>{source, scale}, rule, texels.channels, bins, stream);
-            const HistogramBinning<typename Source::R> binning(rule, total.extremes(rule.channels));
+            const Range range = rule.rangeFor(total.extremes(rule.channels));
+            const HistogramBinning<typename Source::R> binning(range, rule.isWhole);
             // It counts backwards, since the first pass has just left the end of the samples in the cache.
             if (!bins) bins = Machine::count(source.reversed(), binning, stream);
-            return measuresOf(total, binning, *bins, texels.positions.size.count(), repeats, scale);
+            Measures measures = measuresOf(total, *bins, texels.positions.size.count(), repeats, scale);
+            measures.histogram.range = range;
+            measures.histogram.outerEdges = binning.outerEdges();
+            measures.histogram.bins = binning.bins();
+            return measures;
         });
     }
 
@@ -142,9 +147,9 @@ private:
     }
 
     template <class R, int Channels>
-    static Measures measuresOf(const ChannelMoments<R, Channels>& moments, const HistogramBinning<R>& binning,
-                               const Bins& bins, std::int64_t count, std::int64_t repeats, double scale) {
-        Measures result{{}, {binning.range(), binning.bins()}};
+    static Measures measuresOf(const ChannelMoments<R, Channels>& moments, const Bins& bins, std::int64_t count,
+                               std::int64_t repeats, double scale) {
+        Measures result{};
         for (int c = 0; c < 4; ++c) {
             result.statistics[c] = (c < Channels ? moments.channel[c] : Moments<R>{}).statistics(count, repeats, scale);
             for (int bin = 0; bin < Histogram::mostBins; ++bin)

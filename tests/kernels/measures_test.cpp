@@ -2,6 +2,7 @@
 #include <limits>
 #include <numeric>
 
+#include "kernels/src/binning.hpp"
 #include "kernels/src/tensor_kernels.hpp"
 #include "tests/kernels/random_tensor.hpp"
 #include "tests/support/catch.hpp"
@@ -98,14 +99,14 @@ TEST_CASE("NaN and infinity are counted, and spoil nothing") {
     CHECK((std::isnan(allNan.min) && std::isnan(allNan.max) && std::isnan(allNan.mean)));
 
     const Histogram histogram = measured(samples, Type::f32, 2, fixedAt({-1, 1})).histogram;
-    Histogram expected{{-1, 1}, 256};
+    Histogram expected{{-1, 1}, {-1, 1}, 256};
     expected.counts[0].front() = expected.counts[0].back() = 1;
     CHECK(histogram == expected);
 }
 
 TEST_CASE("a histogram's range follows the samples within its rule, and is rounded out to bins of a power of two") {
     const auto binsOf = [](const Measures& measures) {
-        return std::tuple(measures.histogram.range.lo, measures.histogram.range.hi, measures.histogram.bins);
+        return std::tuple(measures.histogram.outerEdges.lo, measures.histogram.outerEdges.hi, measures.histogram.bins);
     };
     const std::vector<float> samples{-4, 900, 0, 900, 124, 900, NAN, 900};
     const Measures measures = measured(samples, Type::f32, 2, {.channels = 1});
@@ -113,6 +114,8 @@ TEST_CASE("a histogram's range follows the samples within its rule, and is round
     const auto& counts = measures.histogram.counts;
     CHECK(std::tuple(counts[0][0], counts[0][8], counts[0][255], counts[1][255]) == std::tuple(1, 1, 1, 4));
     CHECK(binsOf(measured(samples, Type::f32, 2, {2, {-11, 0}, {-99, 500}, true})) == std::tuple(-12, 504, 129));
+    CHECK(measured(samples, Type::f32, 2, {2, {-11, 0}, {-99, 500}, true}).histogram.range == Range{-11, 501});
+    CHECK(binsOf(measured<float>({1, 1 + 0x1p-23f}, Type::f32)) == std::tuple(1, 1 + 0x1p-23, 256));
     CHECK(binsOf(measured<float>({900, 900}, Type::f32)) == std::tuple(0, 900, 225));
     CHECK(binsOf(measured<float>({NAN, 900}, Type::f32, 2, {.channels = 1})) == std::tuple(0, 1, 256));
     CHECK(binsOf(measured<std::int16_t>({-3, 7}, Type::i16, 1, {.isWhole = true})) == std::tuple(-3, 8, 11));
@@ -144,20 +147,44 @@ TEST_CASE("each sample is counted in its own bin, however the samples are spread
     const Histogram histogram =
         (isDouble ? measured(doubles, Type::f64, channels) : measured(floats, Type::f32, channels)).histogram;
 
-    const auto [lo, hi] = histogram.range;
+    const auto [lo, hi] = histogram.outerEdges;
     CHECK((lo <= std::ranges::min(doubles) && std::ranges::max(doubles) <= hi));
+    // No bin of floats is narrower than the least normal one.
+    if (isDouble || spread.deviation != 1e-39) CHECK(histogram.bins > 128);
     std::vector<double> innerEdges;
     for (int bin = 1; bin < histogram.bins; ++bin) innerEdges.push_back(lo + bin * ((hi - lo) / histogram.bins));
-    Histogram expected{histogram.range, histogram.bins};
+    Histogram expected;
     for (std::size_t i = 0; i < doubles.size(); ++i)
         ++expected.counts[i % channels][std::ranges::upper_bound(innerEdges, doubles[i]) - innerEdges.begin()];
     CHECK(histogram.counts == expected.counts);
 }
 
+TEST_CASE("bins for a guessed range join into those of any range that they cover") {
+    using Binning = HistogramBinning<float>;
+    // Its bins are 1/256 wide, from -2 to 3.
+    const Binning guessed = Binning({0, 1}, false).widened(1280);
+    CHECK_FALSE(guessed.joiningInto({{-2.1, 1}, false}));
+    CHECK_FALSE(guessed.joiningInto({{0, 3.1}, false}));
+    CHECK_FALSE(guessed.joiningInto({{0, 0.4}, false}));
+
+    // These are 1/64 wide, from -1 to 2.
+    const Binning::Joining joining = guessed.joiningInto({{-1, 2}, false}).value();
+    const auto joinedBinOf = [&](int channel, float value) {
+        int joined = -1;
+        const auto count = [&](int bin) { joined = joining(bin); };
+        guessed.add(count, channel, value);
+        return joined;
+    };
+    CHECK(std::tuple(joinedBinOf(0, -1), joinedBinOf(0, -1e-20f), joinedBinOf(0, 0), joinedBinOf(0, 2)) ==
+          std::tuple(0, 63, 64, 191));
+    CHECK(std::tuple(joinedBinOf(3, -77), joinedBinOf(3, 0.5f), joinedBinOf(3, 77)) ==
+          std::tuple(768, 768 + 96, 768 + 191));
+}
+
 TEST_CASE("a histogram can span all doubles") {
     constexpr double largest = std::numeric_limits<double>::max();
     const Histogram histogram = measured<double>({-largest, 0, largest}, Type::f64).histogram;
-    CHECK(histogram.range == Range{-largest, largest});
+    CHECK(histogram.outerEdges == Range{-largest, largest});
     CHECK(std::tuple(histogram.counts[0][0], histogram.counts[0][128], histogram.counts[0][255]) ==
           std::tuple(1, 1, 1));
 }

@@ -109,7 +109,7 @@ TEST_CASE("the vectorized case of a reduced view agrees with the general one") {
     CHECK(levelsApart(target.pixels(), resampled(general, size, viewport, display)) <= 1);
 }
 
-TEST_CASE("rows of any length may start at any sample, up to the end of their memory") {
+TEST_CASE("rows may have any length, and so start at any sample") {
     const Type type = GENERATE(Type::u8, Type::boolean, Type::f16, Type::u16, Type::f32);
     const int channels = GENERATE(1, 2, 3, 4);
     const Arrangement arrangement = GENERATE(Arrangement::packed, Arrangement::planar);

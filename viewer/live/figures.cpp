@@ -10,12 +10,20 @@ namespace {
 
 std::array<std::uint8_t, Figures::bins> coarsened(const Histogram& fine, bool isWhole, Range to) {
     std::array<double, Figures::bins> counts{};
+    const auto placeOf = [&](double value) {
+        return std::clamp<double>(Figures::bins * ((value / 2 - to.lo / 2) / (to.hi / 2 - to.lo / 2)), 0,
+                                  Figures::bins);
+    };
     for (int bin = 0; bin < fine.bins; ++bin) {
-        // The last whole number of a bin is one short of its upper edge.
-        const double value = fine.edge(bin + 0.5) - (isWhole ? 0.5 : 0);
-        const double place = Figures::bins * ((value / 2 - to.lo / 2) / (to.hi / 2 - to.lo / 2));
-        for (const auto& channel : fine.counts)
-            counts[static_cast<int>(std::clamp(place, 0.0, Figures::bins - 1.0))] += static_cast<double>(channel[bin]);
+        double count = 0;
+        for (const auto& channel : fine.counts) count += static_cast<double>(channel[bin]);
+        // A bin is shared among those that it overlaps. Its last whole number is one short of its upper edge.
+        const double from = placeOf(fine.edge(bin));
+        const double until = std::max(from, placeOf(fine.edge(bin + 1) - (isWhole ? 1 : 0)));
+        const int first = std::min<int>(static_cast<int>(from), Figures::bins - 1);
+        if (from == until) counts[first] += count;
+        for (int i = first; i < until && from < until; ++i)
+            counts[i] += count * (std::min<double>(i + 1, until) - std::max<double>(i, from)) / (until - from);
     }
     std::array<std::uint8_t, Figures::bins> levels{};
     const double fullest = std::max(std::ranges::max(counts), 1.0);

@@ -131,6 +131,17 @@ TEST_CASE("the figures of integers count each in the bin of its own value") {
     CHECK(figures.histogram == std::array<std::uint8_t, 16>{255, 0, 0, 0, 85, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 85});
 }
 
+TEST_CASE("the figures of evenly spread floats are flat, and those of a narrow range are not") {
+    const auto histogramOf = [](const std::vector<float>& values) {
+        return live::figuresOf(packedTensor(values.data(), Type::f32, {std::ssize(values)}, Memory::host)).histogram;
+    };
+    std::vector<float> even(100'000);
+    for (std::size_t i = 0; i < even.size(); ++i) even[i] = 0.1f + 5.2e-5f * static_cast<float>(i);
+    CHECK(std::ranges::min(histogramOf(even)) >= 254);
+    CHECK(histogramOf({1, 1, 1, 1.0000002f}) ==
+          std::array<std::uint8_t, 16>{255, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 85});
+}
+
 TEST_CASE("the overview has the figures of every frame, and counts the calls that were skipped") {
     Program program(0);
     program.show("a", {.step = 100, .call = 0}, {1, 1, 1, 9});

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <random>
+#include <utility>
 
 #include "tests/support/catch.hpp"
 #include "viewer/ui/imgui_host.hpp"
@@ -30,7 +31,9 @@ TEST_CASE("a panel that is drawn and patched tile by tile has the pixels of one 
     std::vector<Shape> shapes(60);
     for (Shape& shape : shapes) shape = {{upTo(540) - 20, upTo(370) - 20}, static_cast<ImU32>(random())};
     web::Panel panel;
+    panel.draw({}, {70, 70});
     web::Bitmap page(screen);
+    web::Panel::Hashes ofPage;
     for (int round = 0; round < 60; ++round) {
         // A shape moves, changes places with another, or is clipped.
         Shape& changed = shapes[random() % shapes.size()];
@@ -47,10 +50,10 @@ TEST_CASE("a panel that is drawn and patched tile by tile has the pixels of one 
         }
         ImGui::Render();
 
-        const web::Panel::Hashes before = panel.hashes();
         panel.draw(std::array<const ImDrawList*, 1>{list}, screen);
+        if (round % 12 == 1) continue;  // The page misses this one.
         std::int64_t area = 0;
-        for (const Rect region : panel.changesSince(before)) {
+        for (const Rect region : panel.changesSince(std::exchange(ofPage, panel.hashes()))) {
             area += region.width * region.height;
             for (std::int64_t y = region.y; y < region.y + region.height; ++y)
                 std::copy_n(panel.bitmap().row(y) + region.x, region.width, page.row(y) + region.x);
@@ -59,7 +62,7 @@ TEST_CASE("a panel that is drawn and patched tile by tile has the pixels of one 
         ui::rasterize(*list, whole);
         CAPTURE(round);
         REQUIRE((page.pixels == whole.pixels));
-        if (round > 0 && round % 3 != 1) CHECK(area <= 4 * web::tileSide * web::tileSide);
+        if (round > 0 && round % 3 == 0) CHECK(area <= 4 * web::tileSide * web::tileSide);
     }
 }
 
