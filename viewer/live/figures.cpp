@@ -27,7 +27,7 @@ std::array<std::uint8_t, Figures::bins> coarsened(const Histogram& fine, bool is
     }
     std::array<std::uint8_t, Figures::bins> levels{};
     const double fullest = std::max(std::ranges::max(counts), 1.0);
-    std::ranges::transform(counts, levels.begin(), [&](double count) { return std::ceil(255 * count / fullest); });
+    std::ranges::transform(counts, levels.begin(), [&](double count) { return std::ceil(255 * (count / fullest)); });
     return levels;
 }
 

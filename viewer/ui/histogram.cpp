@@ -22,8 +22,8 @@ struct Axis {
     }
 };
 
-/// Heights go by the square root, and are scaled to the second tallest bin, so that a flat background does not
-/// flatten everything else.
+/// Heights go by the square root, and among many bins are scaled to the second tallest, so that a flat background
+/// does not flatten everything else.
 void drawBars(const viewer::Frame& frame, const std::vector<std::int64_t>& channels, const Axis& axis, float top,
               float bottom) {
     const bool pooled = frame.channels() > 4;
@@ -34,7 +34,7 @@ void drawBars(const viewer::Frame& frame, const std::vector<std::int64_t>& chann
     for (int c = first; c < end; ++c) {
         auto bins = frame.histogram.counts[c];
         std::partial_sort(bins.begin(), bins.begin() + 2, bins.end(), std::greater());
-        tallest = std::max(tallest, bins[1] != 0 ? bins[1] : bins[0]);
+        tallest = std::max(tallest, bins[1] != 0 && frame.histogram.bins > 16 ? bins[1] : bins[0]);
     }
     ImDrawList& list = *ImGui::GetWindowDrawList();
     for (int c = first; c < end; ++c) {
@@ -62,17 +62,26 @@ void drawScale(const Layer& layer, const Axis& axis, float top, float bottom) {
     }
 }
 
+/// What each end of the range is moved by where it is drawn. A whole number's bar reaches to the next, and the range
+/// has all of it.
+Range shiftsOfEnds(const Layer& layer) {
+    const double width = isFloat(layer.shown()->tensor.type) ? 0 : 1;
+    return layer.range().lo < layer.range().hi ? Range{0, width} : Range{width, 0};
+}
+
 /// A press takes the nearer handle, and keeps it until it is released.
 void dragRange(const Layer& layer, const Axis& axis, Actions& actions) {
     Range range = layer.range();
+    const Range shifts = shiftsOfEnds(layer);
     const float mouse = ImGui::GetIO().MousePos.x;
     bool& holdsLo = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID("holds lo"));
     if (ImGui::IsItemActivated()) {
-        holdsLo = std::abs(mouse - axis.positionOf(range.lo)) < std::abs(mouse - axis.positionOf(range.hi));
+        holdsLo = std::abs(mouse - axis.positionOf(range.lo + shifts.lo)) <
+                  std::abs(mouse - axis.positionOf(range.hi + shifts.hi));
     }
     if (ImGui::IsItemHovered() || ImGui::IsItemActive()) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
     if (!ImGui::IsItemActive()) return;
-    const double value = axis.valueAt(mouse);
+    const double value = axis.valueAt(mouse) - (holdsLo ? shifts.lo : shifts.hi);
     (holdsLo ? range.lo : range.hi) = isFloat(layer.shown()->tensor.type) ? value : std::round(value);
     if (range.lo != range.hi && (range.lo < range.hi) == (layer.range().lo < layer.range().hi))
         actions.emplace_back("range", range.lo, range.hi);
@@ -103,7 +112,9 @@ void drawHistogram(const Layer& layer, Actions& actions) {
     drawBars(*layer.shown(), layer.shownChannels(), axis, corner.y + em(0.3f), baseline);
     drawScale(layer, axis, baseline + em(0.15f), corner.y + em(5.2f));
 
-    const auto [from, to] = std::minmax({axis.positionOf(layer.range().lo), axis.positionOf(layer.range().hi)});
+    const Range shifts = shiftsOfEnds(layer);
+    const auto [from, to] =
+        std::minmax({axis.positionOf(layer.range().lo + shifts.lo), axis.positionOf(layer.range().hi + shifts.hi)});
     list.AddRectFilled({axis.left, corner.y}, {from, baseline}, IM_COL32(31, 34, 40, 170));
     list.AddRectFilled({to, corner.y}, {right, baseline}, IM_COL32(31, 34, 40, 170));
     for (const float x : {from, to}) {

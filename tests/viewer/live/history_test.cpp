@@ -1,5 +1,6 @@
 // Earlier frames of live sources.
 #include <numeric>
+#include <random>
 
 #include "tests/support/catch.hpp"
 #include "tests/support/opened.hpp"
@@ -140,6 +141,16 @@ TEST_CASE("the figures of evenly spread floats are flat, and those of a narrow r
     CHECK(std::ranges::min(histogramOf(even)) >= 254);
     CHECK(histogramOf({1, 1, 1, 1.0000002f}) ==
           std::array<std::uint8_t, 16>{255, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 85});
+}
+
+TEST_CASE("the fullest bin of a frame's figures is 255") {
+    std::mt19937 random(GENERATE(range(0U, 60U)));
+    std::normal_distribution<double> normal;
+    std::vector<double> values(6000);
+    for (double& value : values) value = normal(random);
+    const Tensor tensor = packedTensor(values.data(), Type::f64, {std::ssize(values)}, Memory::host);
+    const auto histogram = live::figuresOf(tensor).histogram;
+    CHECK((std::ranges::max(histogram) == 255 && histogram[7] > 100 && histogram[8] > 100));
 }
 
 TEST_CASE("the overview has the figures of every frame, and counts the calls that were skipped") {
