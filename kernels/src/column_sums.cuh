@@ -44,10 +44,14 @@ public:
     static constexpr bool isStrided = std::is_same_v<Reader, StridedQuads<T>>;
 
     /// They lie a warp's quads apart, or else one in each plane.
-    static constexpr int quads = isInPlanes ? 4 : isStrided ? 1 : std::max<int>(1, 4 / sizeof(T));
+    static constexpr int quads = isInPlanes ? 4 : std::max(1, 4 / Reader::registers);
 
     /// The rows that are loaded at once. More would spill registers.
-    static constexpr int inFlight = std::min((isStrided && sizeof(T) > 1 ? 16 : 24) / (quads * Reader::registers), 6);
+    static constexpr int inFlight = std::min((!isStrided       ? 24
+                                              : sizeof(T) == 1 ? 20
+                                                               : 16) /
+                                                 (quads * Reader::registers),
+                                             6);
 
     /// Only the first `wanted` quads are read. The footprint has the gain. Each of a quad's samples has its pivot.
     __device__ ColumnSums(const Reader& reader, const char* top, int inRow, const Strides& strides, const Footprint& y,

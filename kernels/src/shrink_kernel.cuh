@@ -15,12 +15,12 @@ struct ShrinkPlan {
     int planeQuads;  ///< Of a line.
 };
 
-/// On a multiprocessor. Doubles, bytes, and sums that are weighted by alpha need more registers than eight blocks
-/// would leave.
+/// On a multiprocessor. Doubles, and sums that are weighted by alpha, need more registers than eight blocks would
+/// leave.
 template <class T, AlphaAt Where>
-constexpr int fewestShrinkBlocks = std::is_same_v<Real<T>, double>               ? 6
-                                   : sizeof(T) == 1 || Where != AlphaAt::nowhere ? 7
-                                                                                 : 8;
+constexpr int fewestShrinkBlocks = std::is_same_v<Real<T>, double> ? 6
+                                   : Where != AlphaAt::nowhere     ? 7
+                                                                   : 8;
 
 template <class T, AlphaAt Where>
 __global__ void __launch_bounds__(shrinkThreads, fewestShrinkBlocks<T, Where>)
