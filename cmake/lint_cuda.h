@@ -19,6 +19,8 @@ extern const uint3 threadIdx, blockIdx;
 extern const dim3 blockDim, gridDim;
 
 unsigned __byte_perm(unsigned, unsigned, unsigned);
+unsigned __funnelshift_r(unsigned, unsigned, unsigned);
+unsigned long long __umul64hi(unsigned long long, unsigned long long);
 float __fmaf_ieee_rn(float, float, float);
 float __fdividef(float, float);
 unsigned __float_as_uint(float);

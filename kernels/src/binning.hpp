@@ -46,7 +46,7 @@ public:
         const double hi = static_cast<R>(clamped(range.hi, -largest, largest));
         const int finest = isWhole ? 0 : std::numeric_limits<R>::min_exponent;
         // Ends that have become equal still get a width, of a small part of their size.
-        const double width = std::fmax(hi / 2 - lo / 2, std::fabs(lo) * 0x1p-60) / (Histogram::mostBins / 2);
+        const double width = std::fmax(hi / 2 - lo / 2, std::fabs(lo) * 0x1p-60) / (Histogram::mostBins / 2.0);
         for (exponent_ = std::max(finest, std::ilogb(width));; ++exponent_) {
             first_ = static_cast<R>(std::floor(std::ldexp(lo, -exponent_)));
             // The last bin also takes a value on its upper edge.

@@ -31,7 +31,7 @@ struct Extremes {
     R hi = -std::numeric_limits<R>::infinity();
 
     __device__ static void merge(Extremes& all, const Extremes& other) {
-        all = {fmin(all.lo, other.lo), fmax(all.hi, other.hi)};
+        all = {std::fmin(all.lo, other.lo), std::fmax(all.hi, other.hi)};
     }
 };
 

@@ -36,7 +36,7 @@ template <class T>
 struct ShiftedQuads {
     using Loaded = std::array<std::uint32_t, sizeof(T) + 1>;
     static constexpr std::int64_t sampleStride = sizeof(T);
-    static constexpr int reach = sizeof(Loaded) / sizeof(T);
+    static constexpr int reach = 4 + 4 / sizeof(T);
     static constexpr int registers = sizeof(T) + 1;
 
     __device__ Loaded load(const char* first, int index, int) const {

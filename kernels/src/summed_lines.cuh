@@ -69,6 +69,7 @@ private:
                 R* into = plane + 4 * quad;
 #pragma unroll
                 for (int k = 0; k < Columns::quads; ++k, into += takesPlanesAtOnce ? planeLength : 4 * lanes) {
+                    // NOLINTNEXTLINE(misc-redundant-expression): the first test spares the first quad the second.
                     if (k == 0 || k < wanted) columns.store(k, into);
                 }
             }
