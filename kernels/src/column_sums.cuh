@@ -46,12 +46,11 @@ public:
     /// They lie a warp's quads apart, or else one in each plane.
     static constexpr int quads = isInPlanes ? 4 : std::max(1, 4 / Reader::registers);
 
-    /// The rows that are loaded at once. More would spill registers.
-    static constexpr int inFlight = std::min((!isStrided       ? 24
-                                              : sizeof(T) == 1 ? 20
-                                                               : 16) /
-                                                 (quads * Reader::registers),
-                                             6);
+    /// For loads that are under way. With more, others would spill, and a strided reader's addresses need some too.
+    static constexpr int freeRegisters = !isStrided ? 24 : sizeof(T) == 1 ? 20 : 16;
+
+    /// The rows that are loaded at once.
+    static constexpr int inFlight = std::min(freeRegisters / (quads * Reader::registers), 6);
 
     /// Only the first `wanted` quads are read. The footprint has the gain. Each of a quad's samples has its pivot.
     __device__ ColumnSums(const Reader& reader, const char* top, int inRow, const Strides& strides, const Footprint& y,
