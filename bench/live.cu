@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <cstdio>
+#include <future>
 #include <string>
 #include <thread>
 #include <vector>
@@ -107,11 +108,10 @@ void measureLayers(int rounds, double freeAtStart, const Stream& stream, Report&
     report.push_back({"lost by a step of 34 ms that shows 53 layers, 2.8 GB", 100 * (1 - alone / loop(60, true)), "%"});
     report.push_back({"  each call takes", 1e6 * median(calls), "us"});
     loop(280, true);
+    // The most is taken only for moments.
+    const std::future<double> running = std::async(std::launch::async, loop, 120, true);
     double leastFree = HUGE_VAL;
-    for (int i = 0; i < 30; ++i) {
-        loop(4, true);
-        leastFree = std::min(leastFree, freeMebibytes());
-    }
+    while (running.wait_for(1ms) == std::future_status::timeout) leastFree = std::min(leastFree, freeMebibytes());
     report.push_back({"  from 12 s to 16 s, the viewer and the channel take up to",
                       freeAtStart - static_cast<double>(buffer.size() >> 20) - leastFree, "MiB"});
 }

@@ -36,6 +36,7 @@ struct Frame {
     // What the viewer is told:
     bool isSummarized = false;                ///< Its figures come apart from it, in a Summary.
     std::optional<std::int64_t> trappedAt{};  ///< If it has sprung the trap, the position of the element that did.
+    bool isInSlot = false;                    ///< Its memory is still the program's, as `Reception::parks` has asked.
 
     std::string detailsText{};  ///< The part's details, as they travel.
 

@@ -21,12 +21,12 @@ std::size_t describeCatch(const Frame& frame, const Stamp& stamp, std::span<char
 /// Writes `frameBytes` bytes.
 void copyFrame(const Frame& frame, void* to, Lane& lane);
 
-/// The viewer's copy of a frame's bytes.
+/// A frame's bytes, as the viewer reads them.
 struct Payload {
     std::shared_ptr<const void> data;
     std::int64_t bytes = 0;
     Memory memory = Memory::host;
-    cudaStream_t stream = nullptr;  ///< In which device memory is being filled.
+    cudaStream_t stream = nullptr;  ///< In which device memory is ready.
 };
 
 /// Throws a MachineError if there are more bytes than the limit.

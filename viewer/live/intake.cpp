@@ -52,25 +52,34 @@ MappedBlock Intake::map(const BlockOffer& offer, const Descriptor& descriptor) c
     return {};
 }
 
-/// Each wait for the GPU takes it from the program once more, so a device copy is left to the one in `prepare`.
-Payload Intake::startCopy(const MappedBlock& from, std::int64_t offset, std::int64_t bytes) {
+Payload Intake::locate(const MappedBlock& from, std::int64_t offset, std::int64_t bytes) const {
     if (bytes < 0) throw InputError("a frame has a negative size");
     if (offset < 0 || offset > from.bytes || bytes > from.bytes - offset)
         throw InputError("a frame reaches outside its block");
     checkLimit(bytes, reception_.sizeLimit);
+    Payload payload{{from.data, static_cast<const char*>(from.data.get()) + offset}, bytes, from.memory};
+#if CUSCOPE_HAS_CUDA
+    if (from.memory == Memory::device) payload.stream = cudaStreamPerThread;
+#endif
+    return payload;
+}
+
+/// Each wait for the GPU takes it from the program once more, so a device copy is left to the one in `prepare`.
+Payload Intake::startCopy(const Payload& from) {
+    const std::int64_t bytes = from.bytes;
     const std::int64_t room = std::max<std::int64_t>(bytes, 1);
-    const char* first = static_cast<const char*>(from.data.get()) + offset;
+    const void* first = from.data.get();
 #if CUSCOPE_HAS_CUDA
     if (from.memory == Memory::device && admitsToGpu(room)) {
         std::shared_ptr<void> to = spares_.take(room);
-        check(cudaMemcpyAsync(to.get(), first, bytes, cudaMemcpyDeviceToDevice, cudaStreamPerThread), "copy a frame");
-        return {std::move(to), bytes, from.memory, cudaStreamPerThread};
+        check(cudaMemcpyAsync(to.get(), first, bytes, cudaMemcpyDeviceToDevice, from.stream), "copy a frame");
+        return {std::move(to), bytes, from.memory, from.stream};
     }
 #endif
     std::shared_ptr<void> to = cpuEngine().allocate(room);
     if (from.memory == Memory::host) std::memcpy(to.get(), first, bytes);
 #if CUSCOPE_HAS_CUDA
-    if (from.memory == Memory::device) copyAndWait(to.get(), first, bytes, cudaStreamPerThread);
+    if (from.memory == Memory::device) copyAndWait(to.get(), first, bytes, from.stream);
 #endif
     return {std::move(to), bytes};
 }

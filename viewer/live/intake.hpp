@@ -40,9 +40,12 @@ public:
     /// It has no data if this viewer cannot map the block.
     MappedBlock map(const BlockOffer& offer, const Descriptor& descriptor) const;
 
-    /// Copies a frame's bytes out of a block. On a device the copy is still being made, in the thread's own stream.
+    /// A frame's bytes where they lie in a block.
+    Payload locate(const MappedBlock& from, std::int64_t offset, std::int64_t bytes) const;
+
+    /// Copies them out of the block. On a device the copy is still being made, in the thread's own stream.
     /// It goes to the host if the GPU has no room.
-    Payload startCopy(const MappedBlock& from, std::int64_t offset, std::int64_t bytes);
+    Payload startCopy(const Payload& from);
 
     /// Reads a frame's `unread` bytes from the socket, and sets that to zero. It stays as it is if there is no room.
     Payload readPayload(std::int64_t& unread) const;

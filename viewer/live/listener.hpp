@@ -46,6 +46,10 @@ struct Reception {
 
     /// How much idle device memory may be kept for a program's next frames.
     std::function<std::int64_t()> spareBytes = [] { return INT64_MAX; };
+
+    /// Whether a device frame of this name and size is to wait on the host. Then no copy of it is made on the GPU, and
+    /// nothing may read its memory once `prepare` has returned. It may be empty.
+    std::function<bool(const std::string& name, std::int64_t bytes)> parks{};
 };
 
 /// The viewer's side of the channel.

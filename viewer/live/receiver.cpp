@@ -189,12 +189,20 @@ private:
         const MappedBlock& from = trapBlocks_.at(caught.block().value());
         if (!from.data) return false;  // Its message is on the way.
         intake_.hasRoomFor([&] {
-            const Payload payload = intake_.startCopy(from, 0, caught.bytes());
+            const Payload payload = intake_.startCopy(intake_.locate(from, 0, caught.bytes()));
             const Frame frame = frameOf(caught.description(), payload, reception_.sizeLimit);
             const Reception::Delivery delivery = reception_.prepare(frame);
             if (caught.isIntact()) intake_.deliver(frame.listedName(), delivery, [] {});
         });
         return true;
+    }
+
+    Frame frameIn(const Claim& claim, const Payload& slot) {
+        const bool isParked =
+            slot.memory == Memory::device && reception_.parks && reception_.parks(reader_->nameOf(claim), slot.bytes);
+        Frame frame = frameOf(claim.description(), isParked ? slot : intake_.startCopy(slot), reception_.sizeLimit);
+        frame.isInSlot = isParked;
+        return frame;
     }
 
     void take(const Claim& claim) {
@@ -207,8 +215,7 @@ private:
         const auto tellOfLoss = [table = table_, id = claim.id()] { markLost(*table, id); };
         const bool shown = intake_.hasRoomFor([&] {
             try {
-                const Payload payload = intake_.startCopy(from, at.offset, at.bytes);
-                const Frame frame = frameOf(claim.description(), payload, reception_.sizeLimit);
+                const Frame frame = frameIn(claim, intake_.locate(from, at.offset, at.bytes));
                 const Reception::Delivery delivery = reception_.prepare(frame);
                 isWhole = claim.isIntact();
                 if (isWhole) intake_.deliver(frame.listedName(), delivery, tellOfLoss);

@@ -28,6 +28,8 @@ public:
     void round(const std::function<void(const std::string&)>& announce, const std::function<void(const Claim&)>& take,
                Clock::time_point deadline = Clock::time_point::max());
 
+    const std::string& nameOf(const Claim& offered) const { return names_[offered.id().name].text; }
+
     /// Offers the summaries that are ready, in order, and then any trapped frame that has not been taken. That counts
     /// as taken if `take` gives true. Summaries that are not ready are waited for, unless the program `hasEnded`.
     void offerInspections(const std::function<void(const std::vector<Summary>&)>& summarize,

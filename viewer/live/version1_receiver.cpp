@@ -121,7 +121,7 @@ private:
         const auto tellOfLoss = [table = table_, &slot, number = which.frame] { slot.skipped = number; };
         bool isWhole = true;
         const bool shown = intake_.hasRoomFor([&] {
-            const Frame frame = decode(header, intake_.startCopy(from, 0, header.bytes));
+            const Frame frame = decode(header, intake_.startCopy(intake_.locate(from, 0, header.bytes)));
             const Reception::Delivery delivery = reception_.prepare(frame);
             isWhole = isIntact(slot, which.frame);
             if (!isWhole) return;

@@ -118,7 +118,7 @@ std::vector<std::pair<std::string, FramePtr>> Inbox::chooseToPark(std::int64_t e
 bool Inbox::park(std::int64_t most, cudaStream_t stream) {
     const auto chosen = chooseToPark(gpuBytes().offScreen - most);
     for (const auto& [name, frame] : chosen) {
-        FramePtr copy = parked(*frame, stream);
+        FramePtr copy = std::make_shared<Frame>(parked(*frame, stream));
         const std::lock_guard lock(mutex_);
         const auto account = accounts_.find(name);
         if (account == accounts_.end() || account->second.frame.lock() != frame) continue;
@@ -126,6 +126,14 @@ bool Inbox::park(std::int64_t most, cudaStream_t stream) {
         (news.frame ? news.frame : news.parked) = std::move(copy);
     }
     return !chosen.empty();
+}
+
+bool Inbox::wouldPark(std::int64_t most, const std::string& name, std::int64_t bytes) {
+    const std::int64_t offScreen = gpuBytes().offScreen;
+    const std::lock_guard lock(mutex_);
+    const auto account = accounts_.find(name);
+    if (account == accounts_.end() || !account->second.taken || protected_.contains(name)) return false;
+    return offScreen - account->second.gpuBytes + bytes > most;
 }
 
 void Inbox::end(const std::vector<std::string>& names) {

@@ -201,10 +201,9 @@ Frame prepareLive(Part part, const Backend& backend) {
     return frame;
 }
 
-FramePtr parked(const Frame& frame, cudaStream_t stream) {
-    const auto copy = std::make_shared<Frame>(frameIn(Memory::host, frame, stream));
-    copy->isParked = true;
-    return copy;
+Frame parked(Frame frame, cudaStream_t stream) {
+    frame.isParked = true;
+    return frameIn(Memory::host, std::move(frame), stream);
 }
 
 FramePtr unparked(const FramePtr& frame, const Backend& backend) {
@@ -219,6 +218,16 @@ FramePtr unparked(const FramePtr& frame, const Backend& backend) {
     result->isParked = false;
     result->hostCopy = frame;
     return result;
+}
+
+Frame prepareParked(Part& part, const Backend& backend) {
+    const cudaStream_t stream = backend.enter();
+    Part onDevice = std::exchange(part, downloaded(part, stream));
+    if (part.depth) return prepareLive(part, backend);
+    Frame frame = frameOf(std::move(onDevice), stream);
+    frame.tensor = part.tensor;
+    frame.storage = part.storage;
+    return parked(std::move(frame), stream);
 }
 
 Frame borrow(const Part& part, cudaStream_t stream) {

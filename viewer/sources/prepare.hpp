@@ -14,8 +14,12 @@ Frame prepare(Part part, const Backend& backend);
 Frame prepareLive(Part part, const Backend& backend);
 
 /// A copy of a frame on the host, and the way back. A frame stays on the host, with a note, if the GPU has no room.
-FramePtr parked(const Frame& frame, cudaStream_t stream);
+Frame parked(Frame frame, cudaStream_t stream);
 FramePtr unparked(const FramePtr& frame, const Backend& backend);
+
+/// A parked frame of a part whose device memory is about to be reused, and of which the GPU needs no copy. The part
+/// moves to the host, where the frame shares its elements. The points of a depth image are made on the GPU, and stay.
+Frame prepareParked(Part& part, const Backend& backend);
 
 /// Over a caller's memory, where it lies, after the work that is in `stream`.
 Frame borrow(const Part& part, cudaStream_t stream);

@@ -29,7 +29,8 @@ live::Reception receptionFor(const LiveOptions& options, const Backend& backend,
     const live::FrameSink record = options.record.empty() ? nullptr : live::recordingSink(options.record);
     reception.prepare = [&backend, record, take = std::move(take)](live::Frame given) {
         given.stamp.program = programOfThread();
-        return [=, &backend, frame = arrived(prepareLive(given.part, backend), given.stamp, given.container())] {
+        Frame prepared = given.isInSlot ? prepareParked(given.part, backend) : prepareLive(given.part, backend);
+        return [=, &backend, frame = arrived(std::move(prepared), given.stamp, given.container())] {
             if (record) record(given, backend.enter());
             take(given, frame);
         };
@@ -66,6 +67,7 @@ LiveFeed::LiveFeed(live::Listener& listener, Inbox& inbox, History& history, con
     live::Reception reception = receptionFor(options, backend, take);
     reception.tidy = park;
     reception.spareBytes = [&inbox] { return live::spareBytesFor(inbox.gpuBytes().onScreen); };
+    reception.parks = std::bind_front(&Inbox::wouldPark, &inbox, live::offScreenBytes);
     reception.summarize = [&inbox, &history, &listener, wake](const std::vector<live::Summary>& summaries) {
         for (auto [name, stamp, findings] : summaries) {
             stamp.program = programOfThread();

@@ -13,7 +13,7 @@ cuscope_tests(cuscope_live_tests history_test.cpp live_sources_test.cpp offscree
 if(CMAKE_SYSTEM_NAME MATCHES "^(Linux|Windows)$")
     add_dependencies(cuscope_live_tests cuscope)
     cuscope_tests(cuscope_live_tests codec_test.cpp slots_test.cpp turns_test.cpp)
-    cuscope_tests(cuscope_live_tests channel_test.cpp recorder_test.cpp trap_test.cpp ${everywhere})
+    cuscope_tests(cuscope_live_tests channel_test.cpp parking_test.cpp recorder_test.cpp trap_test.cpp ${everywhere})
 endif()
 if(WIN32)
     cuscope_tests(cuscope_live_tests win32_live_test.cpp)

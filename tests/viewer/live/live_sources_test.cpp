@@ -115,7 +115,8 @@ TEST_CASE("frames that are not on screen wait on the host beyond a budget, and c
 
     // With no GPU nothing is parked of itself.
     const SourceId b = live.named("b").id;
-    if (usual == Memory::host) live.session.library.park(b, parked(*live.named("b").frame, nullptr));
+    if (usual == Memory::host)
+        live.session.library.park(b, std::make_shared<Frame>(parked(*live.named("b").frame, nullptr)));
     live.session.select(b);
     live.session.layOut();
     CHECK(live.session.layer() == nullptr);
