@@ -103,12 +103,14 @@ void measureLayers(int rounds, double freeAtStart, const Stream& stream, Report&
             }
         });
     };
-    const double alone = loop(60, false);
-    loop(30, true);
-    report.push_back({"lost by a step of 34 ms that shows 53 layers, 2.8 GB", 100 * (1 - alone / loop(60, true)), "%"});
+    const double alone = loop(90, false);
+    const auto loss = [&] { return 100 * (1 - alone / loop(90, true)); };
+    report.push_back({"lost by a step of 34 ms that shows 53 layers, 2.8 GB, in the first 3 s", loss(), "%"});
+    loop(180, true);
+    report.push_back({"  from 9 s to 12 s", loss(), "%"});
     report.push_back({"  each call takes", 1e6 * median(calls), "us"});
-    loop(280, true);
-    // The most is taken only for moments.
+
+    // A peak may last only a moment.
     const std::future<double> running = std::async(std::launch::async, loop, 120, true);
     double leastFree = HUGE_VAL;
     while (running.wait_for(1ms) == std::future_status::timeout) leastFree = std::min(leastFree, freeMebibytes());

@@ -133,6 +133,13 @@ void Arena::disown(Entry& entry) {
     name->record->slots[listed - name->entries.begin()] = 0;
 }
 
+void Arena::disownOutdated(Region& region) {
+    for (const auto& [offset, entry] : region.entries) {
+        const Name* name = entry->name;
+        if (name != nullptr && name->lastCall > entry->frame && name->served() != 0 && !isHeld(*entry)) disown(*entry);
+    }
+}
+
 void Arena::remove(Entry& entry) {
     std::exchange(entry.region, nullptr)->entries.erase(entry.offset);
     free_.push_back(&entry);

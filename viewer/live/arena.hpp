@@ -87,6 +87,9 @@ public:
     /// Takes a frame from its name and from the reader. Its bytes stay in use until it is removed.
     void disown(Entry& entry);
 
+    /// Disowns the frames whose names have been called again since, unless the reader has yet to get one of that name.
+    void disownOutdated(Region& region);
+
     /// Removes the spent frames that were last used before a time. True if the block is then empty.
     bool sweep(Region& region, std::chrono::steady_clock::time_point idleSince);
 

@@ -75,9 +75,13 @@ std::optional<Place> Budget::grow(int pool, std::int64_t bytes, std::int64_t roo
     return allocate(pool, std::min(std::max(wanted / room, std::int64_t{1}) * room, most - open), room, lane, now);
 }
 
-bool Budget::mayClose(int pool, Clock::time_point now) {
+bool Budget::readerRuns(Clock::time_point now) {
     if (const std::uint64_t rounds = table_.rounds; std::exchange(roundsSeen_, rounds) != rounds) readerSeen_ = now;
-    return readerSeen_ && now - *readerSeen_ < longestSilence && usageOf(pool).leaving < limit(pool, 0) / 8;
+    return readerSeen_ && now - *readerSeen_ < longestSilence;
+}
+
+bool Budget::mayClose(int pool, Clock::time_point now) {
+    return readerRuns(now) && usageOf(pool).leaving < limit(pool, 0) / 8;
 }
 
 std::optional<Place> Budget::replace(int pool, std::int64_t bytes, bool isOverdue, Lane& lane, Clock::time_point now) {
@@ -118,14 +122,22 @@ void Budget::relocate(const Lane& lane, Clock::time_point now) {
     }
 }
 
+void Budget::shrinkCrowded(Clock::time_point now) {
+    if (crowded_.empty() || !readerRuns(now)) return;
+    for (auto region = arena_.regions().rbegin(); region != arena_.regions().rend(); ++region) {
+        const int pool = region->pool;
+        if (!crowded_.contains(pool)) continue;
+        // A GPU rounds a block's size up, so the last one may pass the limit by a little.
+        if (region->state == State::open && usageOf(pool).open > limit(pool, 0) / 16 * 17)
+            region->state = State::closed;
+        // With many names, a frame's turn may be half a minute away.
+        if (region->state == State::closed) arena_.disownOutdated(*region);
+    }
+}
+
 std::vector<Block> Budget::trim(Clock::time_point now) {
     if (now >= nextRetry_) ceilings_.clear();
-    for (auto region = arena_.regions().rbegin(); !crowded_.empty() && region != arena_.regions().rend(); ++region) {
-        const int pool = region->pool;
-        if (!crowded_.contains(pool) || region->state != State::open) continue;
-        // A GPU rounds a block's size up, so the last one may pass the limit by a little.
-        if (usageOf(pool).open > limit(pool, 0) / 16 * 17 && mayClose(pool, now)) region->state = State::closed;
-    }
+    shrinkCrowded(now);
 
     // A whole round has begun and ended since these were taken from the table.
     arena_.regions().remove_if(

@@ -54,7 +54,9 @@ private:
         std::int64_t largestBlock = 0;
     };
     Usage usageOf(int pool) const;
+    bool readerRuns(Clock::time_point now);
     bool mayClose(int pool, Clock::time_point now);
+    void shrinkCrowded(Clock::time_point now);
     std::optional<Place> allocate(int pool, std::int64_t bytes, std::int64_t frameBytes, Lane& lane,
                                   Clock::time_point now);
 

@@ -178,6 +178,20 @@ TEST_CASE("names that have to take turns anyway do so in a part of a GPU's budge
     CHECK((channel.slots.bytes() <= budget * 36 / 100) != fits);
 }
 
+TEST_CASE("the room shrinks before the waiting frames have had their turns, but a name's first frame stays") {
+    constexpr std::int64_t budget = 48 * page;
+    SlotChannel channel(budget);
+    channel.lane.device = 0;
+    const bool haveHadFrames = GENERATE(true, false);
+    for (int name = 0; haveHadFrames && name < 48; ++name) channel.write(std::to_string(name), 1);
+    channel.lane.run();
+    channel.take();
+
+    train(channel, Sizes(60, page), 10, 0);
+    CHECK(channel.slots.bytes() == (haveHadFrames ? budget / 4 : budget));
+    CHECK(train(channel, Sizes(60, page), 100, 1).counts.size() == 60);
+}
+
 TEST_CASE("many small frames take turns in a quarter of a GPU's budget") {
     constexpr std::int64_t budget = 48 * page;
     SlotChannel channel(budget);
