@@ -102,7 +102,7 @@ bool ImGuiHost::needsFrameBefore(const Event& event) const {
 
 void ImGuiHost::take(const Event& event) {
     const Scope scope(*this);
-    if (const auto* key = std::get_if<Key>(&event); key != nullptr && wantsKeyboard_) {
+    if (const auto* key = std::get_if<Key>(&event); key != nullptr && (wantsKeyboard_ || key->chord == "escape")) {
         takeKey(key->chord);
     } else if (const auto* typing = std::get_if<Typing>(&event); typing != nullptr && wantsKeyboard_) {
         ImGui::GetIO().AddInputCharactersUTF8(typing->text.c_str());

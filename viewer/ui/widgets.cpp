@@ -63,6 +63,7 @@ std::optional<std::size_t> combo(std::size_t current, std::span<const std::strin
             text(words[i]);
             ImGui::PopID();
         }
+        if (ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
         ImGui::EndCombo();
     }
     list.AddText({corner.x + padding.x, corner.y + padding.y}, textColour, shown.c_str());

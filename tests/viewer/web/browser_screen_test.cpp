@@ -5,6 +5,7 @@
 #include "viewer/session/startup.hpp"
 #include "viewer/sources/prepare.hpp"
 #include "viewer/ui/event_loop.hpp"
+#include "viewer/ui/imgui_host.hpp"
 
 namespace cuscope::test {
 namespace {
@@ -50,16 +51,20 @@ TEST_CASE("a screen closes once its last page and its last program have been gon
     CHECK(Clock::now() - left >= patience);
 }
 
-TEST_CASE("a key that comes together with Ctrl+S does not change what is saved") {
-    viewer::Startup startup(viewer::SessionOptions{});
+viewer::Session& withTwoImages(viewer::Startup& startup) {
     viewer::Session& session = startup.begin({});
-    const std::vector<float> values(4);
+    static const std::vector<float> values(4);
     const Part image = partOf(View::packed(values.data(), Type::f32, {2, 2}, 1, Memory::host), nullptr);
     for (const char* name : {"first", "second"})
         session.library.put(session.library.add(name, viewer::Origin::pinned),
                             viewer::arrived(viewer::prepare(image, {})));
     session.select(session.library.nth(0));
+    return session;
+}
 
+TEST_CASE("a key that comes together with Ctrl+S does not change what is saved") {
+    viewer::Startup startup(viewer::SessionOptions{});
+    viewer::Session& session = withTwoImages(startup);
     web::BrowserScreen screen;
     std::string sent;
     const auto page = screen.connect([&](const std::string& bytes) { sent += bytes; });
@@ -70,6 +75,30 @@ TEST_CASE("a key that comes together with Ctrl+S does not change what is saved")
     for (int step = 0; step < 2; ++step) loop.step(0);
     CHECK(sent.find("first-view.png") != std::string::npos);
     CHECK(session.currentSource()->name == "second");
+}
+
+TEST_CASE("Escape closes a drop-down list") {
+    viewer::Startup startup(viewer::SessionOptions{});
+    viewer::Session& session = withTwoImages(startup);
+    session.canvas = {500, 900};
+    session.prepare({});
+    ui::ImGuiHost host;
+    host.setScale(1);
+    const auto isOpenAfter = [&](const ui::Event& event) {
+        host.take(event);
+        host.draw(session, {800, 900}, 0);
+        const ui::ImGuiHost::Scope scope(host);
+        return ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+    };
+    // From below, so that no section is folded before its lists have been tried.
+    bool isOpen = false;
+    for (double y = 890; y > 0 && !isOpen; y -= 10) {
+        for (const ui::Event& event : {ui::Event(ui::Motion{{200, y}}), {ui::Click{0, true}}, {ui::Click{0, false}}})
+            isOpen = isOpenAfter(event);
+    }
+    REQUIRE(isOpen);
+    CHECK(isOpenAfter(ui::Key{"tab"}));
+    CHECK_FALSE(isOpenAfter(ui::Key{"escape"}));
 }
 
 }  // namespace
