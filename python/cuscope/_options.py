@@ -138,7 +138,7 @@ def numbers(option: str, given: Any) -> list[float]:
     try:
         if len(values := [float(number) for number in given]) in counts:
             return values
-    except (TypeError, ValueError):
+    except (OverflowError, TypeError, ValueError):
         pass
     raise ValueError(f"{option} is {form}, and not {given!r}")
 
@@ -200,7 +200,7 @@ def switch(option: str, given: object) -> bool:
 def allowance(option: str, given: Any) -> float:
     try:
         return 0.0 if given is None else float(given)
-    except (TypeError, ValueError):
+    except (OverflowError, TypeError, ValueError):
         raise ValueError(f"{option} is a number, and not {given!r}") from None
 
 

@@ -148,6 +148,8 @@ def test_mistakes_that_would_pass_unnoticed(tmp_path):
         (np.zeros((7, 7), object), {}, ValueError, "object"),
         (np.zeros((7, 7)), {"colormap": "jet"}, ValueError, "grey, viridis"),
         (np.zeros((7, 7)), {"labels": np.zeros((7, 6))}, ValueError, "do not fit"),
+        (np.zeros((7, 7)), {"range": (0, 10**400)}, ValueError, r"range is \(lo, hi\)"),
+        (np.zeros((7, 7)), {"rtol": 10**400}, ValueError, "rtol is a number"),
         (np.zeros((7, 7)), {"range": (1, 2, 3)}, ValueError, r"range is \(lo, hi\)"),
         (np.zeros((7, 7)), {"intrinsics": np.eye(3)}, ValueError, "fx, fy, cx, cy"),
         (np.zeros((7, 3)), {"color": np.zeros(7)}, ValueError, "colours.*do not fit"),
