@@ -13,7 +13,7 @@ find_file(CUSCOPE_FONT NAMES Roboto-Regular.ttf DejaVuSans.ttf segoeui.ttf Arial
 add_subdirectory(io)
 
 cuscope_library(viewer
-    base/failure.cpp base/names.cpp
+    base/failure.cpp base/names.cpp base/values.cpp
     sources/alignment.cpp sources/attacher.cpp sources/backend.cpp sources/background.cpp sources/cloud.cpp
     sources/comparison.cpp sources/frame.cpp sources/gathering.cpp sources/history.cpp sources/inbox.cpp
     sources/info.cpp sources/labels.cpp

@@ -12,6 +12,14 @@ std::string saveLevel(const ScratchFolder& folder, const std::string& name, floa
     return saveNpy(folder, name, "<f4", "(10, 10)", std::vector(100, level));
 }
 
+TEST_CASE("a value is printed with five digits, or with enough for a narrow range") {
+    CHECK((brief(1000.00123) == "1000" && brief(1234567) == "1234567" && brief(0.123456) == "0.12346"));
+    CHECK(brief(1000.00123, {1000.002, 1000}) == "1000.0012");
+    CHECK(brief(-3e9 - 1, {-3e9 - 2, -3e9}) == "-3000000001");
+    for (const Range range : {Range{0, 0}, Range{7, 7}, Range{-1e308, 1e308}, Range{NAN, NAN}, Range{0, 1e-300}})
+        CHECK(digitsFor(range) == 5);
+}
+
 TEST_CASE("zooming keeps the texel under the cursor, and dragging takes it along") {
     const ScratchFolder folder;
     Opened opened({{savePlainPng(folder / "a.png", {800, 400}, 0)}});

@@ -1,10 +1,7 @@
 #include "viewer/base/names.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cctype>
-#include <cmath>
 
 namespace cuscope::viewer {
 namespace {
@@ -67,12 +64,6 @@ bool matchesGlob(std::string_view pattern, std::string_view text) {
         }
     }
     return pattern.find_first_not_of('*', p) == std::string_view::npos;
-}
-
-std::string brief(double value) {
-    if (std::isnan(value)) return "nan";
-    return value == std::trunc(value) && std::abs(value) < 1e7 ? fmt::format("{:.0f}", value + 0.0)
-                                                               : fmt::format("{:.5g}", value);
 }
 
 }  // namespace cuscope::viewer

@@ -20,7 +20,4 @@ bool naturalLess(std::string_view a, std::string_view b);
 /// In the pattern, `*` stands for any text and `?` for any one character.
 bool matchesGlob(std::string_view pattern, std::string_view text);
 
-/// Five digits, or all of a whole number of up to seven.
-std::string brief(double value);
-
 }  // namespace cuscope::viewer

@@ -101,8 +101,10 @@ private:
             const double value = std::ceil(from / step) * step + 0.0;
             const double y = std::round(heightOf(value, scale));
             overlay.lines.push_back({{corner_.x, y}, {corner_.x + size_.x, y}, gridColour});
-            overlay.labels.push_back(
-                {{corner_.x - 0.5 * em, y}, {1, 0.5}, {{brief(value), dimColour}}, Overlay::Label::Style::bare});
+            overlay.labels.push_back({{corner_.x - 0.5 * em, y},
+                                      {1, 0.5},
+                                      {{brief(value, {from, to}), dimColour}},
+                                      Overlay::Label::Style::bare});
         }
     }
 
@@ -132,16 +134,18 @@ bool isCurve(const Subject& s) {
 }  // namespace
 
 std::vector<std::string> describeColumn(const Overview& overview, double place) {
-    const std::int64_t step = overview.stepAt(place);
-    const Overview::Column& column = overview.columns[overview.columnOf(step)];
-    if (column.frames == 0) return {fmt::format("no frame came near step {}", step)};
+    // Between two frames a click goes to the earlier, and the first column always has one.
+    std::size_t index = overview.columnOf(overview.stepAt(place));
+    while (overview.columns[index].frames == 0) --index;
+    const Overview::Column& column = overview.columns[index];
+    const Range all = ValueScale(overview).values;
     std::vector lines{column.frames == 1 ? fmt::format("step {}", column.lastStep)
                                          : fmt::format("steps {} to {}", column.firstStep, column.lastStep)};
     if (const live::Figures& figures = column.figures; figures.min < figures.max) {
-        lines.push_back(
-            fmt::format("min {}, mean {}, max {}", brief(figures.min), brief(figures.mean), brief(figures.max)));
+        lines.push_back(fmt::format("min {}, mean {}, max {}", brief(figures.min, all), brief(figures.mean, all),
+                                    brief(figures.max, all)));
     } else if (!std::isnan(figures.mean)) {
-        lines.push_back(brief(figures.mean));
+        lines.push_back(brief(figures.mean, all));
     }
     if (column.figures.hasNonFinite) lines.emplace_back("NaN or infinity");
     if (column.skipped > 0) lines.push_back(fmt::format("{} calls before it were skipped", column.skipped));

@@ -7,6 +7,7 @@
 
 #include "kernels/src/painting.hpp"
 #include "viewer/base/action.hpp"
+#include "viewer/base/values.hpp"
 #include "viewer/sources/measurements.hpp"
 
 // What a layer says of itself, as plain data that the user interface draws.
@@ -20,11 +21,6 @@ constexpr Rgba8 warningColour = rgba8(240, 190, 90);
 constexpr Rgba8 ruleColour = rgba8(45, 49, 58);
 
 constexpr Rgba8 withAlpha(Rgba8 colour, std::uint32_t alpha) { return (colour & 0xffffffU) | alpha << 24; }
-
-/// 0 at `range.lo` and 1 at `range.hi`. It takes halves, since a range of doubles may be wider than any double.
-constexpr double shareOfRange(double value, Range range) {
-    return (value / 2 - range.lo / 2) / (range.hi / 2 - range.lo / 2);
-}
 
 struct Text {
     std::string words;

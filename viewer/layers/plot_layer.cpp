@@ -14,13 +14,6 @@ namespace {
 
 constexpr Rgba8 gridColour = rgba8(255, 255, 255, 22);
 
-/// With as many digits as tell it from the next tick.
-std::string tickText(double value, double step) {
-    if (std::abs(value) < step / 2) return "0";
-    const auto digits = static_cast<int>(std::floor(std::log10(std::abs(value))) - std::floor(std::log10(step))) + 1;
-    return fmt::format("{:.{}g}", value, std::clamp(digits, 5, 17));
-}
-
 class PlotLayer final : public Layer {
 public:
     bool prepare(const Drawing&, std::optional<glm::dvec2>, cudaStream_t) override {
@@ -185,7 +178,7 @@ private:
             overlay.lines.push_back(
                 {{left() - 0.3 * em, y}, {right(), y}, isZero ? rgba8(255, 255, 255, 70) : gridColour});
             const std::string text =
-                plot_.logarithmic ? fmt::format("{:.3g}", std::pow(10.0, value)) : tickText(value, step);
+                plot_.logarithmic ? fmt::format("{:.3g}", std::pow(10.0, value)) : brief(value, {value, value + step});
             overlay.labels.push_back(
                 {{left() - 0.5 * em, y}, {1, 0.5}, {{text, dimColour}}, Overlay::Label::Style::bare});
         }

@@ -4,6 +4,7 @@
 
 #include "kernels/src/engine.hpp"
 #include "kernels/src/tensor_kernels.hpp"
+#include "viewer/base/values.hpp"
 
 namespace cuscope::live {
 namespace {
@@ -11,8 +12,7 @@ namespace {
 std::array<std::uint8_t, Figures::bins> coarsened(const Histogram& fine, bool isWhole, Range to) {
     std::array<double, Figures::bins> counts{};
     const auto placeOf = [&](double value) {
-        return std::clamp<double>(Figures::bins * ((value / 2 - to.lo / 2) / (to.hi / 2 - to.lo / 2)), 0,
-                                  Figures::bins);
+        return Figures::bins * std::clamp(viewer::shareOfRange(value, to), 0.0, 1.0);
     };
     for (int bin = 0; bin < fine.bins; ++bin) {
         double count = 0;

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "viewer/base/names.hpp"
+#include "viewer/base/values.hpp"
 #include "viewer/session/actions.hpp"
 #include "viewer/sources/probe.hpp"
 

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "viewer/base/names.hpp"
+#include "viewer/base/values.hpp"
 #include "viewer/ui/interface.hpp"
 
 namespace cuscope::ui {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernels/src/tone.hpp"
 #include "viewer/layers/readout.hpp"
 #include "viewer/ui/imgui_host.hpp"
 #include "viewer/ui/marks.hpp"
@@ -49,7 +50,7 @@ void drawColourBar(const viewer::ColourBar& bar, ImVec2 corner, float height) {
         const float y = std::round(corner.y + height * static_cast<float>(1 - share));
         list.AddRectFilled({right, y - std::ceil(em(0.04f))}, {right + em(0.3f), y + std::floor(em(0.04f))},
                            textColour);
-        put(viewer::brief(value), {right + em(0.5f), y}, {0, 0.5});
+        put(viewer::brief(value, visibleRange(bar.display)), {right + em(0.5f), y}, {0, 0.5});
     }
 }
 

@@ -125,9 +125,10 @@ void drawHistogram(const Layer& layer, Actions& actions) {
     }
 
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() - em(0.25f));
-    text(viewer::brief(axis.values.lo), dimColour);
+    text(viewer::brief(axis.values.lo, axis.values), dimColour);
     ImGui::SameLine();
-    rightAlignedText(viewer::brief(axis.values.hi - (isFloat(layer.shown()->tensor.type) ? 0 : 1)), dimColour);
+    rightAlignedText(viewer::brief(axis.values.hi - (isFloat(layer.shown()->tensor.type) ? 0 : 1), axis.values),
+                     dimColour);
 }
 
 }  // namespace cuscope::ui

@@ -100,7 +100,7 @@ void drawExtremes(const Plot& plot) {
     const float left = plot.corner.x + em(0.2f);
     for (const auto& [value, top] :
          {std::pair(plot.scale.values.hi, em(0.3f)), std::pair(plot.scale.values.lo, plot.size.y - em(1.1f))}) {
-        const std::string words = viewer::brief(value);
+        const std::string words = viewer::brief(value, plot.scale.values);
         const ImVec2 corner{left, plot.corner.y + top};
         list.AddRectFilled(corner, {left + widthOf(words), corner.y + em()}, IM_COL32(20, 22, 26, 170));
         list.AddText(corner, dimColour, words.c_str());

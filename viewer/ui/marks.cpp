@@ -90,8 +90,8 @@ void drawProfile(ImDrawList& list, const viewer::Profile& profile, const viewer:
                 list.AddLine(pointAt(i - 1), pointAt(i), colour);
         }
     }
-    list.AddText({corner.x + em(0.2f), corner.y}, dimColour, viewer::brief(values.hi).c_str());
-    list.AddText({corner.x + em(0.2f), corner.y + size.y - em()}, dimColour, viewer::brief(values.lo).c_str());
+    list.AddText({corner.x + em(0.2f), corner.y}, dimColour, viewer::brief(values.hi, values).c_str());
+    list.AddText({corner.x + em(0.2f), corner.y + size.y - em()}, dimColour, viewer::brief(values.lo, values).c_str());
 }
 
 std::string titleOf(const viewer::Session& session, const viewer::Pane& pane) {

@@ -62,7 +62,7 @@ void drawStatus(const viewer::Pane& pane, Placement placement) {
             layer.display().colormap == Colormap::diverging ? visibleRange(layer.display()) : layer.range();
         range = layer.subject().state.display.rangePerTile && !layer.subject().reading.tiled.empty()
                     ? "    a range for each tile"
-                    : fmt::format("    {} to {}", viewer::brief(shown.lo), viewer::brief(shown.hi));
+                    : fmt::format("    {} to {}", viewer::brief(shown.lo, shown), viewer::brief(shown.hi, shown));
     }
     text(pane.overlay().status + range, dimColour);
 }

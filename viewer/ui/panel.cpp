@@ -70,8 +70,11 @@ void drawStatistics(const Layer& layer) {
         const ChannelStatistics& s = frame.statistics[c];
         for (const double value : {s.min, s.mean, s.max}) {
             ImGui::TableNextColumn();
-            const bool fits = widthOf(brief(value)) <= ImGui::GetContentRegionAvail().x;
-            rightAlignedText(fits ? brief(value) : fmt::format("{:.3g}", value));
+            std::string digits = brief(value, {s.min, s.max});
+            for (int fewer = viewer::digitsFor({s.min, s.max}) - 1;
+                 fewer >= 3 && widthOf(digits) > ImGui::GetContentRegionAvail().x; --fewer)
+                digits = fmt::format("{:.{}g}", value, fewer);
+            rightAlignedText(digits);
         }
     }
     ImGui::EndTable();

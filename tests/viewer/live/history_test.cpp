@@ -4,6 +4,7 @@
 
 #include "tests/support/catch.hpp"
 #include "tests/support/opened.hpp"
+#include "viewer/layers/value_scale.hpp"
 #include "viewer/live/frame.hpp"
 #include "viewer/sources/prepare.hpp"
 
@@ -166,6 +167,7 @@ TEST_CASE("the overview has the figures of every frame, and counts the calls tha
     CHECK((first.histogram.front() == 255 && first.histogram[7] == 0 && first.histogram.back() == 85));
     CHECK((second.min == -2 && second.mean == 1 && second.max == 4 && second.hasNonFinite));
     CHECK(overview.columns[2].frames == 0);
+    CHECK(describeColumn(overview, overview.placeOf(125)).front() == "step 110");
 }
 
 TEST_CASE("a window saves its history as a recording, and a browser cannot") {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "viewer/base/names.hpp"
+#include "viewer/base/values.hpp"
 #include "viewer/layers/kinds.hpp"
 #include "viewer/layers/label_legend.hpp"
 #include "viewer/layers/points/cloud_painter.hpp"
