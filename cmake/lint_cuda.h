@@ -23,6 +23,7 @@ unsigned __funnelshift_r(unsigned, unsigned, unsigned);
 unsigned long long __umul64hi(unsigned long long, unsigned long long);
 float __fmaf_ieee_rn(float, float, float);
 float __fdividef(float, float);
+void* __cvta_global_to_generic(size_t);
 unsigned __float_as_uint(float);
 void __syncwarp();
 void __syncthreads();

@@ -82,7 +82,9 @@ private:
         const auto inFirst = static_cast<float>(static_cast<int>(one - (begin & (one - 1))));
         const auto inLast = static_cast<float>(static_cast<int>((end - 1) & (one - 1)) + 1);
 #ifdef __CUDA_ARCH__
-        const float perUnit = __fdividef(1, length);
+        // `__fdividef` would spend four instructions on subnormal lengths, and a whole number is never one.
+        float perUnit;
+        asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(perUnit) : "f"(length));
 #else
         const float perUnit = 1 / length;
 #endif

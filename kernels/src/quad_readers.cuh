@@ -40,7 +40,9 @@ struct ShiftedQuads {
     static constexpr int registers = sizeof(T) + 1;
 
     __device__ Loaded load(const char* first, int index, int) const {
-        const auto* words = reinterpret_cast<const std::uint32_t*>(first - lowBitsOf(first) % 4);
+        // Masking is quicker than subtracting, but the compiler must then be told that the memory is global.
+        const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(first) & ~std::uintptr_t{3};
+        const auto* words = static_cast<const std::uint32_t*>(__cvta_global_to_generic(address));
         Loaded around;
 #pragma unroll
         for (int i = 0; i < registers; ++i) around[i] = words[index * sizeof(T) + i];
