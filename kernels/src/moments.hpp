@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -57,7 +58,10 @@ struct Moments {
     ChannelStatistics statistics(std::int64_t count, std::int64_t repeats, double scale) const {
         constexpr double none = std::numeric_limits<double>::quiet_NaN();
         if (min > max) return {none, none, none, nan * repeats, inf * repeats};
-        return {min, max, sum / static_cast<double>(count - nan - inf) / scale, nan * repeats, inf * repeats};
+        double mean = sum / static_cast<double>(count - nan - inf) / scale;
+        // The rounding of a long sum can be more than a narrow range's width. An overflow is left for callers to see.
+        if (std::isfinite(sum)) mean = std::clamp<double>(mean, min, max);
+        return {min, max, mean, nan * repeats, inf * repeats};
     }
 
 private:

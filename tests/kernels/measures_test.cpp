@@ -91,6 +91,11 @@ TEST_CASE("the mean of many floats keeps the digits of float64") {
           Approx(static_cast<double>(sum / 2'000'003)).epsilon(1e-13));
 }
 
+TEST_CASE("the mean of a constant is that constant, however its sum rounds") {
+    const double value = GENERATE(0.1, 1.7e18 + 256);
+    CHECK(measured(std::vector(300'007, value), Type::f64).statistics[0].mean == value);
+}
+
 TEST_CASE("NaN and infinity are counted, and spoil nothing") {
     const std::vector<float> samples{NAN, NAN, 2, NAN, -infinity, NAN, -4, NAN, infinity, NAN};
     const auto [mixed, allNan, third, fourth] = measured(samples, Type::f32, 2).statistics;
