@@ -136,7 +136,8 @@ void Arena::disown(Entry& entry) {
 void Arena::disownOutdated(Region& region) {
     for (const auto& [offset, entry] : region.entries) {
         const Name* name = entry->name;
-        if (name != nullptr && name->lastCall > entry->frame && name->served() != 0 && !isHeld(*entry)) disown(*entry);
+        if (name == nullptr || name->goesFirst() || name->served() == 0) continue;
+        if (name->lastCall > entry->frame && !isHeld(*entry)) disown(*entry);
     }
 }
 

@@ -87,7 +87,8 @@ public:
     /// Takes a frame from its name and from the reader. Its bytes stay in use until it is removed.
     void disown(Entry& entry);
 
-    /// Disowns the frames whose names have been called again since, unless the reader has yet to get one of that name.
+    /// Disowns the frames whose names have been called again since. Those that the reader takes soon stay: a name's
+    /// first, and any of a name that goes first.
     void disownOutdated(Region& region);
 
     /// Removes the spent frames that were last used before a time. True if the block is then empty.

@@ -46,6 +46,7 @@ Budget::Usage Budget::usageOf(int pool) const {
     for (const Region& region : arena_.regions()) {
         if (region.pool != pool || region.state == State::abandoned) continue;
         (region.state == State::open ? usage.open : usage.leaving) += region.block.bytes;
+        usage.largestFrame = std::max(usage.largestFrame, region.frameBytes);
         if (region.state == State::open) usage.largestBlock = std::max(usage.largestBlock, region.block.bytes);
     }
     return usage;
@@ -128,7 +129,8 @@ void Budget::shrinkCrowded(Clock::time_point now) {
         const int pool = region->pool;
         if (!crowded_.contains(pool)) continue;
         // A GPU rounds a block's size up, so the last one may pass the limit by a little.
-        if (region->state == State::open && usageOf(pool).open > limit(pool, 0) / 16 * 17)
+        const Usage usage = usageOf(pool);
+        if (region->state == State::open && usage.open > limit(pool, usage.largestFrame) / 16 * 17)
             region->state = State::closed;
         // With many names, a frame's turn may be half a minute away.
         if (region->state == State::closed) arena_.disownOutdated(*region);

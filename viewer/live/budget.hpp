@@ -50,8 +50,9 @@ public:
 private:
     struct Usage {
         std::int64_t open = 0;
-        std::int64_t leaving = 0;  ///< Closed or retired.
-        std::int64_t largestBlock = 0;
+        std::int64_t leaving = 0;       ///< Closed or retired.
+        std::int64_t largestBlock = 0;  ///< Of the open ones.
+        std::int64_t largestFrame = 0;  ///< That any block was made for.
     };
     Usage usageOf(int pool) const;
     bool readerRuns(Clock::time_point now);

@@ -133,7 +133,8 @@ bool Inbox::wouldPark(std::int64_t most, const std::string& name, std::int64_t b
     const std::lock_guard lock(mutex_);
     const auto account = accounts_.find(name);
     if (account == accounts_.end() || !account->second.taken || protected_.contains(name)) return false;
-    return offScreen - account->second.gpuBytes + bytes > most;
+    const FramePtr last = account->second.frame.lock();
+    return !(last && last->depthImage) && offScreen - account->second.gpuBytes + bytes > most;
 }
 
 void Inbox::end(const std::vector<std::string>& names) {

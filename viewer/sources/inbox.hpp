@@ -55,7 +55,7 @@ public:
 
     /// Any thread may call these three as well. The second copies frames that are off screen to the host, the newest
     /// first, until at most `most` bytes are left. It is true if it has moved any. The third is true if the second
-    /// would move a name's next frame of this size.
+    /// would move a name's next frame, if it has this size and is otherwise like the last.
     GpuBytes gpuBytes();
     bool park(std::int64_t most, cudaStream_t stream);
     bool wouldPark(std::int64_t most, const std::string& name, std::int64_t bytes);

@@ -222,11 +222,15 @@ FramePtr unparked(const FramePtr& frame, const Backend& backend) {
 
 Frame prepareParked(Part& part, const Backend& backend) {
     const cudaStream_t stream = backend.enter();
-    Part onDevice = std::exchange(part, downloaded(part, stream));
+    const Part onDevice = std::exchange(part, downloaded(part, stream));
     if (part.depth) return prepareLive(part, backend);
-    Frame frame = frameOf(std::move(onDevice), stream);
+    Frame frame = frameOf(onDevice, stream);
     frame.tensor = part.tensor;
     frame.storage = part.storage;
+    // Measuring has replaced some, as when it packs colours.
+    for (const auto& [name, member] : attachments) {
+        if (frame.*member == onDevice.*member) frame.*member = part.*member;
+    }
     return parked(std::move(frame), stream);
 }
 
@@ -258,8 +262,13 @@ FramePtr owned(FramePtr frame, cudaStream_t stream) {
 
 Part downloaded(const Part& part, cudaStream_t stream) {
     return withAttachments(part, [&](Part each) {
-        if (std::exchange(each.tensor.memory, Memory::host) == Memory::host || elementCount(each.tensor) == 0)
+        if (std::exchange(each.tensor.memory, Memory::host) == Memory::host) return each;
+        if (elementCount(each.tensor) == 0) {
+            // Its storage may be that of a whole frame, or a program's block.
+            each.tensor.data = nullptr;
+            each.storage.reset();
             return each;
+        }
         const ByteSpan span = byteSpan(each.tensor);
         const char* first = static_cast<const char*>(each.tensor.data) + span.offset;
         const Array host = engineFor(Memory::device).probe(View::packed(first, Type::u8, {span.size}, 1), stream);

@@ -67,7 +67,10 @@ LiveFeed::LiveFeed(live::Listener& listener, Inbox& inbox, History& history, con
     live::Reception reception = receptionFor(options, backend, take);
     reception.tidy = park;
     reception.spareBytes = [&inbox] { return live::spareBytesFor(inbox.gpuBytes().onScreen); };
-    reception.parks = std::bind_front(&Inbox::wouldPark, &inbox, live::offScreenBytes);
+    reception.parks = [&inbox](const std::string& name, std::int64_t bytes) {
+        // Measuring may take memory too, so on a GPU that is nearly full it is left to the CPU.
+        return inbox.wouldPark(live::offScreenBytes, name, bytes) && live::roomOnGpu() >= bytes;
+    };
     reception.summarize = [&inbox, &history, &listener, wake](const std::vector<live::Summary>& summaries) {
         for (auto [name, stamp, findings] : summaries) {
             stamp.program = programOfThread();
