@@ -73,6 +73,14 @@ def test_a_figure_has_the_picture_and_a_colour_bar_beside_it(library):
         assert abs(ramp[:, None] - margin).max(-1).min(1).max() <= 6
 
 
+@pytest.mark.parametrize("first", [1000.0, 1.7e12, 1.7e18])
+def test_a_colour_bar_has_room_for_the_digits_of_a_narrow_range(first):
+    array = np.linspace(first, first * (1 + 1e-9), 1200).reshape(30, 40)
+    figure = np.asarray(cuscope.snapshot(array, size=(640, 420), annotate=True))
+    assert (figure[:, -3:] == figure[0, -1]).all()
+    assert not (figure[:, -30:] == figure[0, -1]).all()
+
+
 @pytest.mark.parametrize("dtype", ["bool", "i1", ">u2", "i8", "f2", "f8", "c8"])
 @pytest.mark.parametrize("shape", [(), (5,), (2, 3, 4, 5, 6)])
 def test_a_source_is_saved_in_its_own_shape_and_type(tmp_path, dtype, shape):

@@ -14,6 +14,8 @@ std::string saveLevel(const ScratchFolder& folder, const std::string& name, floa
 
 TEST_CASE("a value is printed with five digits, or with enough for a narrow range") {
     CHECK((brief(1000.00123) == "1000" && brief(1234567) == "1234567" && brief(0.123456) == "0.12346"));
+    CHECK((brief(101325.25) == "101325" && brief(2e9) == "2e+09" && brief(1.23456e12) == "1.2346e+12"));
+    CHECK(brief(1700000199, {1700000000, 1700000199}) == "1700000199");
     CHECK(brief(1000.00123, {1000.002, 1000}) == "1000.0012");
     CHECK(brief(-3e9 - 1, {-3e9 - 2, -3e9}) == "-3000000001");
     for (const Range range : {Range{0, 0}, Range{7, 7}, Range{-1e308, 1e308}, Range{NAN, NAN}, Range{0, 1e-300}})

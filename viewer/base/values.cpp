@@ -15,8 +15,11 @@ int digitsFor(Range range) {
 
 std::string brief(double value, Range within) {
     if (std::isnan(value)) return "nan";
-    return value == std::trunc(value) && std::abs(value) < 1e7 ? fmt::format("{:.0f}", value + 0.0)
-                                                               : fmt::format("{:.{}g}", value, digitsFor(within));
+    const std::string rounded = fmt::format("{:.{}g}", value, digitsFor(within));
+    const std::string whole = fmt::format("{:.0f}", value + 0.0);
+    const bool isSmallAndWhole = value == std::trunc(value) && std::abs(value) < 1e7;
+    const bool savesNothing = rounded.find("e+") != std::string::npos && whole.size() <= rounded.size();
+    return isSmallAndWhole || savesNothing ? whole : rounded;
 }
 
 }  // namespace cuscope::viewer

@@ -15,7 +15,8 @@ constexpr double shareOfRange(double value, Range range) {
 /// Five, or as many more as it takes to tell the tenths of a narrow range apart.
 int digitsFor(Range range);
 
-/// With the digits for a range that the value stands in, or all of a whole number of up to seven.
+/// With the digits for a range that the value stands in. It has no exponent if it is whole and has up to seven digits,
+/// or if it is no longer without one.
 std::string brief(double value, Range within = {});
 
 }  // namespace cuscope::viewer

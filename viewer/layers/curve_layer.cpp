@@ -101,10 +101,7 @@ private:
             const double value = std::ceil(from / step) * step + 0.0;
             const double y = std::round(heightOf(value, scale));
             overlay.lines.push_back({{corner_.x, y}, {corner_.x + size_.x, y}, gridColour});
-            overlay.labels.push_back({{corner_.x - 0.5 * em, y},
-                                      {1, 0.5},
-                                      {{brief(value, {from, to}), dimColour}},
-                                      Overlay::Label::Style::bare});
+            overlay.labels.push_back(tickLabel(brief(value, {from, to}), {corner_.x, y}, em));
         }
     }
 

@@ -58,13 +58,13 @@ std::vector<std::pair<double, double>> ColourBar::ticks(int count) const {
 
 std::string Measured::Figure::brief() const {
     std::string text;
-    for (const double value : values) text += (text.empty() ? "" : ", ") + viewer::brief(value);
+    for (const double value : values) text += (text.empty() ? "" : ", ") + viewer::brief(value, within);
     return unit.empty() ? text : text + ' ' + unit;
 }
 
 std::string Measured::text() const {
     std::string text;
-    for (const auto& [name, values, unit] : figures)
+    for (const auto& [name, values, unit, within] : figures)
         text += fmt::format("{}\t{}{}{}\n", name, fmt::join(values, "\t"), unit.empty() ? "" : "\t", unit);
     for (std::int64_t i = 0; i < profile.samples(); ++i)
         text += fmt::format("sample {}\t{}\n", i,

@@ -52,6 +52,7 @@ struct Measured {
         std::string name;
         std::vector<double> values;
         std::string unit{};
+        Range within{};  ///< What the values are to be told apart in.
 
         /// The values in a few digits, and the unit.
         std::string brief() const;

@@ -179,8 +179,7 @@ private:
                 {{left() - 0.3 * em, y}, {right(), y}, isZero ? rgba8(255, 255, 255, 70) : gridColour});
             const std::string text =
                 plot_.logarithmic ? fmt::format("{:.3g}", std::pow(10.0, value)) : brief(value, {value, value + step});
-            overlay.labels.push_back(
-                {{left() - 0.5 * em, y}, {1, 0.5}, {{text, dimColour}}, Overlay::Label::Style::bare});
+            overlay.labels.push_back(tickLabel(text, {left(), y}, em));
         }
     }
 

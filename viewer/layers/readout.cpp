@@ -84,6 +84,11 @@ Overlay::Label::Style styleOfNumber(std::string_view digits, double width, doubl
                                                                     : Overlay::Label::Style::bare;
 }
 
+Overlay::Label tickLabel(std::string digits, glm::dvec2 onAxis, double em) {
+    const double right = std::max(onAxis.x - 0.5 * em, 0.56 * em * static_cast<double>(digits.size()));
+    return {{right, onAxis.y}, {1, 0.5}, {{std::move(digits), dimColour}}, Overlay::Label::Style::bare};
+}
+
 double roundStep(double least) {
     const double power = std::pow(10.0, std::floor(std::log10(least)));
     for (const double factor : {1, 2, 5}) {

@@ -24,6 +24,9 @@ std::string tickAt(const Subject& subject, std::size_t axis, std::int64_t positi
 /// Large if all the digits then fit into the width, since a number that is cut off reads as another.
 Overlay::Label::Style styleOfNumber(std::string_view digits, double width, double em);
 
+/// The number of a tick, which ends just left of an axis. One that is too long for the margin reaches over the axis.
+Overlay::Label tickLabel(std::string digits, glm::dvec2 onAxis, double em);
+
 /// The round number of at least `least` that is 1, 2 or 5 times a power of ten.
 double roundStep(double least);
 

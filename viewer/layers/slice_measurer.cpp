@@ -46,7 +46,10 @@ Measured measureRectangle(const Subject& subject, const Part& item, Extent from,
     const Frame& frame = *subject.frame;
     const Extent first{std::min(from.x, to.x), std::min(from.y, to.y), std::min(from.z, to.z)};
     const Extent size{std::abs(to.x - from.x) + 1, std::abs(to.y - from.y) + 1, std::abs(to.z - from.z) + 1};
-    Measured measured{{{"mean"}, {"std"}, {"min"}, {"max"}}, {}, regionOf(item, first, size, stream)};
+    const Range all = frame.bounds();
+    Measured measured{{{"mean", {}, "", all}, {"std"}, {"min", {}, "", all}, {"max", {}, "", all}},
+                      {},
+                      regionOf(item, first, size, stream)};
     const Frame& region = *measured.region;
     for (std::int64_t c = 0; c < region.channels(); ++c) {
         const ChannelStatistics& s = region.statistics[c];

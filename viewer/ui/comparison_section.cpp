@@ -15,7 +15,7 @@ void figure(std::string_view name, const std::string& value, ImU32 colour = text
 }
 
 void drawTolerance(Tolerance tolerance, Actions& actions) {
-    const auto typed = twoNumbers("rtol, atol", {tolerance.rtol, tolerance.atol}, "%g");
+    const auto typed = twoNumbers("rtol, atol", {tolerance.rtol, tolerance.atol});
     if (typed && std::ranges::all_of(*typed, [](double number) { return number >= 0 && std::isfinite(number); }))
         actions.emplace_back("tolerance", typed->front(), typed->back(), tolerance.equalNan);
 }

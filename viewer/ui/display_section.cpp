@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -14,9 +12,7 @@ namespace {
 void drawRange(const Layer& layer, Actions& actions) {
     const viewer::DisplayState& state = layer.subject().state.display;
     Range range = layer.range();
-    const std::string format = fmt::format("%.{}g", viewer::digitsFor(range));
-    if (const auto typed = twoNumbers("Range", {range.lo, range.hi}, format.c_str()))
-        range = {typed->front(), typed->back()};
+    if (const auto typed = twoNumbers("Range", {range.lo, range.hi}, range)) range = {typed->front(), typed->back()};
     if (range != layer.range() && std::isfinite(range.lo) && std::isfinite(range.hi) && range.lo != range.hi)
         actions.emplace_back("range", range.lo, range.hi);
 

@@ -20,8 +20,9 @@ using viewer::Pane;
 
 /// In ems.
 constexpr float titleHeight = 1.8f;
-constexpr float barRoom = 5.5f;
 constexpr float widestLegend = 16;
+
+constexpr int mostTicks = 10;
 
 /// A small picture is enlarged to about this many pixels, by a whole factor.
 constexpr std::int64_t leastSide = 640;
@@ -38,15 +39,23 @@ float legendWidthOf(const Overlay& overlay) {
     return std::min(widest, em(widestLegend));
 }
 
+/// With its numbers, which are long in a narrow range.
+float widthOfBar(const viewer::ColourBar& bar) {
+    float width = em(5.5f);
+    for (const auto& [value, share] : bar.ticks(mostTicks))
+        width = std::max(width, widthOf(viewer::brief(value, visibleRange(bar.display))) + em(1.8f));
+    return std::round(width);
+}
+
 void drawColourBar(const viewer::ColourBar& bar, ImVec2 corner, float height) {
     ImDrawList& list = *ImGui::GetBackgroundDrawList();
-    put(elided(bar.title, em(barRoom - 0.5f)), {corner.x, corner.y - em(0.6f)}, {0, 1}, dimColour);
+    put(elided(bar.title, widthOfBar(bar) - em(0.5f)), {corner.x, corner.y - em(0.6f)}, {0, 1}, dimColour);
     const float right = corner.x + std::round(em(0.9f));
     for (int row = 0; row < static_cast<int>(height); ++row) {
         const float y = corner.y + static_cast<float>(row);
         list.AddRectFilled({corner.x, y}, {right, y + 1}, bar.colourAt(1 - (row + 0.5) / height));
     }
-    for (const auto& [value, share] : bar.ticks(std::clamp(static_cast<int>(height / em(3)), 2, 10))) {
+    for (const auto& [value, share] : bar.ticks(std::clamp(static_cast<int>(height / em(3)), 2, mostTicks))) {
         const float y = std::round(corner.y + height * static_cast<float>(1 - share));
         list.AddRectFilled({right, y - std::ceil(em(0.04f))}, {right + em(0.3f), y + std::floor(em(0.04f))},
                            textColour);
@@ -106,7 +115,7 @@ void explainPane(const Session& session, const Pane& pane) {
     float left = std::round(static_cast<float>(region.x + region.width) + em(0.7f));
     for (const viewer::ColourBar& bar : overlay.colourBars) {
         drawColourBar(bar, {left, top + std::round(em(0.5f))}, std::max(1.f, height - std::round(em(1.5f))));
-        left += std::round(em(barRoom));
+        left += widthOfBar(bar);
     }
     const float room = static_cast<float>(region.x + region.width + session.margins.x) + em(0.7f) - left;
     // Rounding may have taken a pixel.
@@ -152,7 +161,8 @@ Bitmap drawFigure(Session& session, FigureSize size) {
     prepareWhole(session);
     float right = em(0.4f);
     for (const Pane& pane : session.panes) {
-        const float bars = static_cast<float>(pane.overlay().colourBars.size()) * std::round(em(barRoom));
+        float bars = 0;
+        for (const viewer::ColourBar& bar : pane.overlay().colourBars) bars += widthOfBar(bar);
         // A legend gives way, where it would crowd out the picture.
         const float spare = size == FigureSize::canvas ? 0.4f * static_cast<float>(cell.x) - bars : HUGE_VALF;
         const float legend = legendWidthOf(pane.overlay());

@@ -12,11 +12,11 @@
 namespace cuscope::ui {
 namespace {
 
-/// One probe reads all the panes.
-void drawProbe(const Session& session, Placement placement) {
+/// One probe reads all the panes. Gives the width that it covers.
+float drawProbe(const Session& session, Placement placement) {
     const auto hasRows = [](const viewer::Pane& pane) { return !pane.overlay().probe.empty(); };
     const auto reading = std::ranges::count_if(session.panes, hasRows);
-    if (reading == 0) return;
+    if (reading == 0) return 0;
     const Plate plate("probe", placement, {0, 1});
     plate.stopWrapping();
     for (const viewer::Pane& pane : session.panes) {
@@ -29,6 +29,7 @@ void drawProbe(const Session& session, Placement placement) {
             }
         }
     }
+    return ImGui::GetWindowWidth();
 }
 
 /// Each has its name and an edge, and the place that the probe reads.
@@ -52,10 +53,9 @@ void drawGrid(const Session& session, Placement placement) {
     }
 }
 
-void drawStatus(const viewer::Pane& pane, Placement placement) {
+/// It gives way to the probe, since a value that is partly covered reads as another.
+void drawStatus(const viewer::Pane& pane, Placement placement, float probeWidth) {
     const Layer& layer = *pane.layer();
-    const Plate plate("status", placement, {1, 1});
-    plate.stopWrapping();
     std::string range;
     if (layer.mapsValues()) {
         const Range shown =
@@ -64,7 +64,12 @@ void drawStatus(const viewer::Pane& pane, Placement placement) {
                     ? "    a range for each tile"
                     : fmt::format("    {} to {}", viewer::brief(shown.lo, shown), viewer::brief(shown.hi, shown));
     }
-    text(pane.overlay().status + range, dimColour);
+    const std::string status = pane.overlay().status + range;
+    const float room = ImGui::GetIO().DisplaySize.x - placement.left - probeWidth;
+    if (probeWidth > 0 && widthOf(status) + em(3) > room) return;
+    const Plate plate("status", placement, {1, 1});
+    plate.stopWrapping();
+    text(status, dimColour);
 }
 
 void drawDivider(const Session& session, Placement placement) {
@@ -150,10 +155,10 @@ void drawOverlays(const Session& session, Placement placement) {
     for (const viewer::Pane& pane : session.panes) {
         if (pane.isDrawn()) drawMarks(pane, placement);
     }
-    drawProbe(session, placement);
+    const float probeWidth = drawProbe(session, placement);
     if (session.grouping == viewer::Grouping::panes) drawGrid(session, placement);
     if (session.grouping == viewer::Grouping::single && session.panes.size() > 1) drawDivider(session, placement);
-    if (!session.pane().overlay().status.empty()) drawStatus(session.pane(), placement);
+    if (!session.pane().overlay().status.empty()) drawStatus(session.pane(), placement, probeWidth);
     drawMessages(session, placement);
     if (session.showHelp) drawHelp();
 }

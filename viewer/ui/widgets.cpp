@@ -25,7 +25,7 @@ float shareOfRow(int count) {
     return (ImGui::GetContentRegionAvail().x - static_cast<float>(count - 1) * em(0.25f)) / static_cast<float>(count);
 }
 
-std::optional<std::array<double, 2>> twoNumbers(const char* name, std::array<double, 2> numbers, const char* format) {
+std::optional<std::array<double, 2>> twoNumbers(const char* name, std::array<double, 2> numbers, Range within) {
     label(name);
     const float half = shareOfRow(2);
     bool isEdited = false;
@@ -33,7 +33,9 @@ std::optional<std::array<double, 2>> twoNumbers(const char* name, std::array<dou
     for (const int i : {0, 1}) {
         if (i == 1) beside();
         ImGui::SetNextItemWidth(half);
-        isEdited |= ImGui::InputDouble(i == 0 ? "##first" : "##second", &numbers[i], 0, 0, format);
+        // Digits with no percent sign are a format that prints itself.
+        const std::string digits = viewer::brief(numbers[i], within);
+        isEdited |= ImGui::InputDouble(i == 0 ? "##first" : "##second", &numbers[i], 0, 0, digits.c_str());
     }
     ImGui::PopID();
     return isEdited ? std::optional(numbers) : std::nullopt;

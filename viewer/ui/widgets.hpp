@@ -30,8 +30,8 @@ void label(std::string_view name);
 /// The width of each of `count` widgets that fill the rest of the row.
 float shareOfRow(int count);
 
-/// A row of two numbers to type. `format` is printf's.
-std::optional<std::array<double, 2>> twoNumbers(const char* name, std::array<double, 2> numbers, const char* format);
+/// A row of two numbers to type. They are printed with the digits for a range.
+std::optional<std::array<double, 2>> twoNumbers(const char* name, std::array<double, 2> numbers, Range within = {});
 
 /// Puts the next widget close beside the last.
 inline void beside() { ImGui::SameLine(0, em(0.25f)); }
