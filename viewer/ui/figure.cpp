@@ -43,7 +43,7 @@ float legendWidthOf(const Overlay& overlay) {
 float widthOfBar(const viewer::ColourBar& bar) {
     float width = em(5.5f);
     for (const auto& [value, share] : bar.ticks(mostTicks))
-        width = std::max(width, widthOf(viewer::brief(value, visibleRange(bar.display))) + em(1.8f));
+        width = std::max(width, widthOf(viewer::brief(value, visibleRange(bar.display))) + em(2.6f));
     return std::round(width);
 }
 
