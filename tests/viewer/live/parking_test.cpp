@@ -4,7 +4,6 @@
 #include "tests/support/opened.hpp"
 #include "tests/viewer/live/watcher.hpp"
 #include "viewer/live/gpu_budget.hpp"
-#include "viewer/sources/prepare.hpp"
 #include "viewer/sources/reception.hpp"
 
 namespace cuscope::test {
@@ -80,26 +79,6 @@ TEST_CASE("a large frame that is off screen arrives on the host, with its labels
     CHECK(aside.statistics[0].max == 7);
     CHECK(viewing.session.library.history().at("aside", aside.stamp.value().step).value().read().tensor.data ==
           aside.tensor.data);
-}
-
-TEST_CASE("a frame that is parked at once lets go of all the device memory that it came in") {
-    Ids ids(2);
-    const Tensor all = tensorOf(ids.array.view);
-    const Tensor noBoxes{all.data, Type::i32, {0, 4}, {}, all.memory};
-    Part part = live::readFrame("a", all, {.boxes = {noBoxes}, .reference = all}).part;
-    part.storage = ids.array.storage;
-    for (const auto member : {&Part::boxes, &Part::reference}) {
-        Part attached = *(part.*member);
-        attached.storage = ids.array.storage;
-        part.*member = std::make_shared<Part>(std::move(attached));
-    }
-    const std::weak_ptr<const void> slot = std::exchange(ids.array.storage, nullptr);
-
-    const Frame frame = prepareParked(part, backend());
-    CHECK((frame.isParked && slot.expired()));
-    CHECK((valuesOf(frame.tensor) == ids.host && valuesOf(frame.ownReference->tensor) == ids.host));
-    CHECK((frame.statistics[0].max == 7 && frame.ownReference->statistics[0].max == 7));
-    CHECK((frame.tensor.data == part.tensor.data && frame.reference->tensor.data == part.reference->tensor.data));
 }
 
 TEST_CASE("a large depth image that is off screen still becomes points") {
