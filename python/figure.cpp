@@ -15,8 +15,8 @@ std::string captionOf(const viewer::Layer& layer, const Tensor& tensor) {
     const viewer::Frame& frame = *layer.subject().frame;
     std::string caption = viewer::describeShape(tensor);
     if (const Range bounds = frame.bounds(); bounds.lo <= bounds.hi)
-        caption += concat(layer.subject().error ? ", errors" : ", values", " from ", brief(bounds.lo), " to ",
-                          brief(bounds.hi));
+        caption += concat(layer.subject().error ? ", errors" : ", values", " from ", brief(bounds.lo, bounds), " to ",
+                          brief(bounds.hi, bounds));
     if (frame.nanCount() > 0) caption += concat(", ", frame.nanCount(), " NaN");
     if (frame.infCount() > 0) caption += concat(", ", frame.infCount(), " infinite");
     return caption;
@@ -30,7 +30,7 @@ ColourBar barOf(const viewer::Layer& layer) {
         colours[level] = tone.colour(static_cast<float>(level), 0, 0, 1, 255);
     const Range visible = visibleRange(layer.display());
     return {viewer::snapshotOf({View::packed(colours.data(), Type::u8, {256, 1}, 4, Memory::host), nullptr}),
-            {brief(visible.lo), brief(visible.hi)}};
+            {brief(visible.lo, visible), brief(visible.hi, visible)}};
 }
 
 }  // namespace

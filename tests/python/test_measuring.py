@@ -81,6 +81,11 @@ def test_a_colour_bar_has_room_for_the_digits_of_a_narrow_range(first):
     assert not (figure[:, -30:] == figure[0, -1]).all()
 
 
+def test_long_numbers_do_not_crowd_a_small_figure_out():
+    array = np.linspace(1.7e12, 1.7e12 + 500, 1200).reshape(30, 40)
+    assert np.asarray(cuscope.snapshot(array, size=(110, 200), annotate=True)).shape[:2] == (200, 110)
+
+
 @pytest.mark.parametrize("dtype", ["bool", "i1", ">u2", "i8", "f2", "f8", "c8"])
 @pytest.mark.parametrize("shape", [(), (5,), (2, 3, 4, 5, 6)])
 def test_a_source_is_saved_in_its_own_shape_and_type(tmp_path, dtype, shape):

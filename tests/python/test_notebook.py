@@ -111,6 +111,12 @@ def test_an_inline_snapshot_has_a_readable_size_and_its_own_pixels(shape, shown)
     assert np.array_equal(picture_in(text), np.asarray(snapshot)[..., :3]) and snapshot.size == shape[::-1]
 
 
+def test_an_inline_snapshot_tells_the_ends_of_a_narrow_range_apart():
+    html = cuscope.snapshot(np.array([[1000, 1000.01]] * 2))._repr_html_()
+    assert "values from 1000 to 1000.01" in html
+    assert "> 1000.01</div>" in html
+
+
 def test_an_inline_snapshot_has_a_colour_bar_and_a_caption():
     html = cuscope.snapshot(np.array([[-3, 5, np.nan]] * 2, np.float32), range=(-10, 10))._repr_html_()
     assert "(2, 3) f32, values from -3 to 5, 2 NaN" in html

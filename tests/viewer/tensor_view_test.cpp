@@ -149,6 +149,20 @@ TEST_CASE("a number is large only in a pane that has room for all its digits") {
     CHECK(opened.session.pane().overlay().labels.at(0).style == style);
 }
 
+TEST_CASE("a plot's ticks tell a narrow range apart, also on a log scale") {
+    const ScratchFolder folder;
+    const std::string path = saveNpy(folder, "a.npy", "<f8", "(3,)", std::vector{1000.0, 1000.005, 1000.01});
+    Opened opened(Opened::flags(GENERATE(false, true) ? std::vector<std::string>{path, "--log"} : std::vector{path}));
+    CHECK_THAT(opened.asInWindow().labelText(), mentions("1000.00"));
+}
+
+TEST_CASE("a region's mean has the digits for its own range, whatever lies outside it") {
+    const ScratchFolder folder;
+    const std::vector values{1000.0, 1000.002, 0.0, 1000.004, 1000.01, 0.0};
+    Opened opened(Opened::flags({saveNpy(folder, "a.npy", "<f8", "(2, 3)", values), "--region", "0,0,2,2"}));
+    CHECK_THAT(opened.asInWindow().labelText(), mentions("mean 1000.004"));
+}
+
 TEST_CASE("signed data is centred on zero, and one outlier does not blank it") {
     const ScratchFolder folder;
     std::vector<float> samples(100 * 100);

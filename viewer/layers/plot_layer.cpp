@@ -1,6 +1,4 @@
 // The values along w as a line, with ticks.
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -177,9 +175,9 @@ private:
             const bool isZero = first + i == 0 && !plot_.logarithmic;
             overlay.lines.push_back(
                 {{left() - 0.3 * em, y}, {right(), y}, isZero ? rgba8(255, 255, 255, 70) : gridColour});
-            const std::string text =
-                plot_.logarithmic ? fmt::format("{:.3g}", std::pow(10.0, value)) : brief(value, {value, value + step});
-            overlay.labels.push_back(tickLabel(text, {left(), y}, em));
+            const Range toNext = plot_.logarithmic ? Range{std::pow(10.0, value), std::pow(10.0, value + step)}
+                                                   : Range{value, value + step};
+            overlay.labels.push_back(tickLabel(brief(toNext.lo, toNext), {left(), y}, em));
         }
     }
 

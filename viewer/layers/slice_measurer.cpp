@@ -46,11 +46,11 @@ Measured measureRectangle(const Subject& subject, const Part& item, Extent from,
     const Frame& frame = *subject.frame;
     const Extent first{std::min(from.x, to.x), std::min(from.y, to.y), std::min(from.z, to.z)};
     const Extent size{std::abs(to.x - from.x) + 1, std::abs(to.y - from.y) + 1, std::abs(to.z - from.z) + 1};
-    const Range all = frame.bounds();
-    Measured measured{{{"mean", {}, "", all}, {"std"}, {"min", {}, "", all}, {"max", {}, "", all}},
-                      {},
-                      regionOf(item, first, size, stream)};
+    Measured measured{{}, {}, regionOf(item, first, size, stream)};
     const Frame& region = *measured.region;
+    // A flat region has no range of its own.
+    const Range within = std::ranges::max({frame.bounds(), region.bounds()}, {}, digitsFor);
+    measured.figures = {{"mean", {}, "", within}, {"std"}, {"min", {}, "", within}, {"max", {}, "", within}};
     for (std::int64_t c = 0; c < region.channels(); ++c) {
         const ChannelStatistics& s = region.statistics[c];
         const std::array values{s.mean, standardDeviationOf(region, c, stream), s.min, s.max};

@@ -39,17 +39,24 @@ float legendWidthOf(const Overlay& overlay) {
     return std::min(widest, em(widestLegend));
 }
 
-/// With its numbers, which are long in a narrow range.
-float widthOfBar(const viewer::ColourBar& bar) {
-    float width = em(5.5f);
+struct BarLayout {
+    float width;   ///< With its numbers.
+    Range within;  ///< What they are told apart in.
+};
+
+/// The numbers of a narrow range are long. They are rounded like any others if the bar would pass `widest`.
+BarLayout layoutOf(const viewer::ColourBar& bar, float widest) {
+    const Range visible = visibleRange(bar.display);
+    const float usual = std::round(em(5.5f));
+    float width = usual;
     for (const auto& [value, share] : bar.ticks(mostTicks))
-        width = std::max(width, widthOf(viewer::brief(value, visibleRange(bar.display))) + em(2.6f));
-    return std::round(width);
+        width = std::max(width, std::round(widthOf(viewer::brief(value, visible)) + em(2.6f)));
+    return width <= std::max(widest, usual) ? BarLayout{width, visible} : BarLayout{usual, {}};
 }
 
-void drawColourBar(const viewer::ColourBar& bar, ImVec2 corner, float height) {
+void drawColourBar(const viewer::ColourBar& bar, BarLayout layout, ImVec2 corner, float height) {
     ImDrawList& list = *ImGui::GetBackgroundDrawList();
-    put(elided(bar.title, widthOfBar(bar) - em(0.5f)), {corner.x, corner.y - em(0.6f)}, {0, 1}, dimColour);
+    put(elided(bar.title, layout.width - em(0.5f)), {corner.x, corner.y - em(0.6f)}, {0, 1}, dimColour);
     const float right = corner.x + std::round(em(0.9f));
     for (int row = 0; row < static_cast<int>(height); ++row) {
         const float y = corner.y + static_cast<float>(row);
@@ -59,7 +66,7 @@ void drawColourBar(const viewer::ColourBar& bar, ImVec2 corner, float height) {
         const float y = std::round(corner.y + height * static_cast<float>(1 - share));
         list.AddRectFilled({right, y - std::ceil(em(0.04f))}, {right + em(0.3f), y + std::floor(em(0.04f))},
                            textColour);
-        put(viewer::brief(value, visibleRange(bar.display)), {right + em(0.5f), y}, {0, 0.5});
+        put(viewer::brief(value, layout.within), {right + em(0.5f), y}, {0, 0.5});
     }
 }
 
@@ -102,7 +109,7 @@ std::string headingOf(const Session& session, const Pane& pane) {
     return heading;
 }
 
-void explainPane(const Session& session, const Pane& pane) {
+void explainPane(const Session& session, const Pane& pane, float widestBar) {
     const Rect region = pane.region();
     const Overlay& overlay = pane.overlay();
     drawMarks(pane, {0});
@@ -114,8 +121,9 @@ void explainPane(const Session& session, const Pane& pane) {
 
     float left = std::round(static_cast<float>(region.x + region.width) + em(0.7f));
     for (const viewer::ColourBar& bar : overlay.colourBars) {
-        drawColourBar(bar, {left, top + std::round(em(0.5f))}, std::max(1.f, height - std::round(em(1.5f))));
-        left += widthOfBar(bar);
+        const BarLayout layout = layoutOf(bar, widestBar);
+        drawColourBar(bar, layout, {left, top + std::round(em(0.5f))}, std::max(1.f, height - std::round(em(1.5f))));
+        left += layout.width;
     }
     const float room = static_cast<float>(region.x + region.width + session.margins.x) + em(0.7f) - left;
     // Rounding may have taken a pixel.
@@ -159,10 +167,11 @@ Bitmap drawFigure(Session& session, FigureSize size) {
 
     // The first overlays tell how much room their colour bars and legends need.
     prepareWhole(session);
+    const float widestBar = size == FigureSize::canvas ? static_cast<float>(cell.x) / 3 : HUGE_VALF;
     float right = em(0.4f);
     for (const Pane& pane : session.panes) {
         float bars = 0;
-        for (const viewer::ColourBar& bar : pane.overlay().colourBars) bars += widthOfBar(bar);
+        for (const viewer::ColourBar& bar : pane.overlay().colourBars) bars += layoutOf(bar, widestBar).width;
         // A legend gives way, where it would crowd out the picture.
         const float spare = size == FigureSize::canvas ? 0.4f * static_cast<float>(cell.x) - bars : HUGE_VALF;
         const float legend = legendWidthOf(pane.overlay());
@@ -176,7 +185,7 @@ Bitmap drawFigure(Session& session, FigureSize size) {
     live::SpareBuffers spares;
     Bitmap bitmap = pictureOf(session, scale, spares);
     for (const Pane& pane : session.panes) {
-        if (pane.isDrawn()) explainPane(session, pane);
+        if (pane.isDrawn()) explainPane(session, pane, widestBar);
     }
     ImGui::Render();
     rasterize(*ImGui::GetBackgroundDrawList(), bitmap);
