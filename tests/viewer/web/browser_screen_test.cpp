@@ -92,8 +92,9 @@ TEST_CASE("Escape closes a drop-down list") {
     };
     // From below, so that no section is folded before its lists have been tried.
     bool isOpen = false;
-    for (double y = 890; y > 0 && !isOpen; y -= 10) {
-        for (const ui::Event& event : {ui::Event(ui::Motion{{200, y}}), {ui::Click{0, true}}, {ui::Click{0, false}}})
+    for (int y = 890; y > 0 && !isOpen; y -= 10) {
+        for (const ui::Event& event :
+             {ui::Event(ui::Motion{glm::dvec2(200, y)}), {ui::Click{0, true}}, {ui::Click{0, false}}})
             isOpen = isOpenAfter(event);
     }
     REQUIRE(isOpen);
